@@ -1,0 +1,3 @@
+//! The `bitlife` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Bit-packed Game of Life engines.
