@@ -1,1 +1,56 @@
-//! Bit-packed Game of Life engines.
+//! Conway's Game of Life and every Life-like rule: bit-packed, vectorised and exact.
+//!
+//! ```
+//! use bitlife_core::{Grid, Rule, Soup, Universe};
+//!
+//! let mut universe = Universe::new(Grid::torus(1024, 1024)?, Rule::LIFE)?;
+//! universe.fill(Soup::new(42))?;
+//! universe.step(1000)?;
+//! println!("{} cells are alive", universe.population());
+//! # Ok::<(), bitlife_core::Error>(())
+//! ```
+//!
+//! - [`Universe`] is the way in. It takes any [`Grid`], the infinite plane included, and changes by
+//!   itself between computing every cell and computing only where something happens.
+//! - [`Board`] is the dense engine alone, indexed like a matrix, for callers with rows of their own.
+//! - [`step_matrix`] advances a plain matrix of integers in place.
+//!
+//! This crate starts no threads and opens no files. `bitlife-par` lends it threads through
+//! [`Options::executor`], and `bitlife-io` reads and writes patterns.
+
+mod backend;
+mod bits;
+mod circuit;
+mod dense;
+mod digest;
+mod error;
+mod executor;
+mod grid;
+mod matrix;
+mod options;
+mod rect;
+#[cfg(test)]
+mod reference;
+mod rule;
+mod simd;
+mod soup;
+mod span;
+mod sparse;
+mod universe;
+mod words;
+
+pub use backend::Backend;
+/// The version of `bitvec` that [`Board::read_row`] and [`Board::write_row`] use.
+pub use bitvec;
+pub use dense::Board;
+pub use digest::Digest;
+pub use error::Error;
+pub use executor::Executor;
+pub use grid::{Grid, Topology};
+pub use matrix::step_matrix;
+pub use options::{Engine, Options};
+pub use rect::{COORDINATE_LIMIT, Rect};
+pub use rule::Rule;
+pub use soup::Soup;
+pub use span::Span;
+pub use universe::Universe;

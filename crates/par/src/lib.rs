@@ -1,1 +1,114 @@
-//! Threads for bitlife.
+//! Runs bitlife's engines on rayon's threads.
+//!
+//! ```
+//! use bitlife_core::{Grid, Options, Rule, Soup, Universe};
+//! use bitlife_par::Threads;
+//!
+//! let options = Options::new().executor(Threads::current());
+//! let mut universe = Universe::with_options(Grid::torus(4096, 4096)?, Rule::LIFE, &options)?;
+//! universe.fill(Soup::new(42))?;
+//! universe.step(100)?;
+//! # Ok::<(), bitlife_core::Error>(())
+//! ```
+//!
+//! The dense engine gives each thread bands of rows, and the sparse engine a run of active tiles.
+//! Filling, counting and the digest are parallel too. Work that is too small to gain stays on the
+//! calling thread, and the cells are the same for every number of threads.
+
+use std::num::NonZeroUsize;
+use std::sync::{Arc, OnceLock};
+
+use bitlife_core::Executor;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+/// Rayon's threads, for [`Options::executor`](bitlife_core::Options::executor). Clones share them.
+#[derive(Clone, Debug, Default)]
+pub struct Threads(Option<Arc<OwnPool>>);
+
+#[derive(Debug)]
+struct OwnPool {
+    threads: NonZeroUsize,
+    /// Holds none if the threads could not be started.
+    pool: OnceLock<Option<ThreadPool>>,
+}
+
+/// The system would not start the threads.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot start {threads} threads")]
+pub struct Error {
+    threads: NonZeroUsize,
+    source: rayon::ThreadPoolBuildError,
+}
+
+impl Threads {
+    /// Whichever pool the caller is in at each call: their own inside
+    /// [`install`](ThreadPool::install), and otherwise rayon's global one. This is the default.
+    pub fn current() -> Self {
+        Self(None)
+    }
+
+    /// A new pool of this many threads.
+    ///
+    /// # Errors
+    /// If the system refuses to start them.
+    pub fn new(threads: NonZeroUsize) -> Result<Self, Error> {
+        let pool = OnceLock::from(Some(start(threads)?));
+        Ok(Self(Some(Arc::new(OwnPool { threads, pool }))))
+    }
+
+    /// A new pool whose threads start only when there is work for them. If the system then
+    /// refuses, the calling thread does that work.
+    pub fn on_demand(threads: NonZeroUsize) -> Self {
+        Self(Some(Arc::new(OwnPool { threads, pool: OnceLock::new() })))
+    }
+
+    /// Runs `work` on one of the threads, if there are any.
+    fn inside(&self, work: impl FnOnce() + Send) -> Option<()> {
+        match &self.0 {
+            None => rayon::scope(|_| work()),
+            Some(own) => own.pool.get_or_init(|| start(own.threads).ok()).as_ref()?.install(work),
+        }
+        Some(())
+    }
+}
+
+fn start(threads: NonZeroUsize) -> Result<ThreadPool, Error> {
+    let builder = ThreadPoolBuilder::new().num_threads(threads.get());
+    builder
+        .thread_name(|index| format!("bitlife-{index}"))
+        .build()
+        .map_err(|source| Error { threads, source })
+}
+
+/// Forks in a tree, so that waking many threads takes logarithmic time.
+fn fork(tasks: usize, task: &(dyn Fn() + Sync)) {
+    match tasks {
+        0 => {}
+        1 => task(),
+        _ => {
+            rayon::join(|| fork(tasks / 2, task), || fork(tasks - tasks / 2, task));
+        }
+    }
+}
+
+impl Executor for Threads {
+    fn threads(&self) -> usize {
+        match &self.0 {
+            None => rayon::current_num_threads(),
+            Some(own) if matches!(own.pool.get(), Some(None)) => 1,
+            Some(own) => own.threads.get(),
+        }
+    }
+
+    fn run(&self, tasks: usize, task: &(dyn Fn() + Sync)) {
+        if self.inside(|| fork(tasks, task)).is_none() {
+            (0..tasks).for_each(|_| task());
+        }
+    }
+
+    fn enter(&self, work: &mut (dyn FnMut() + Send)) {
+        if self.inside(&mut *work).is_none() {
+            work();
+        }
+    }
+}

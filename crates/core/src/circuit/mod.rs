@@ -1,0 +1,150 @@
+//! Rules as logic circuits that decide a whole vector of cells at once.
+//!
+//! The nine cells around a cell are three [`Triple`]s side by side. Both engines compute two
+//! neighbouring cells together, from four triples, because the middle two serve both:
+//!
+//! ```text
+//!     a  b  c  d
+//!     .  .  .  .
+//!     .  B  C  .       B is decided by a, b and c;  C by b, c and d
+//!     .  .  .  .
+//! ```
+
+mod known;
+mod life;
+mod table;
+
+use crate::Rule;
+use crate::simd::{Cpu, Isa, Kernel, Vector};
+use known::Known;
+use life::Life;
+use table::Table;
+
+/// The live count of three cells in a line, and the middle one of them.
+#[derive(Clone, Copy)]
+pub(crate) struct Triple<V> {
+    low: V,
+    high: V,
+    /// The count is 1 or 2.
+    mixed: V,
+    cell: V,
+}
+
+impl<V: Vector> Triple<V> {
+    #[inline(always)]
+    pub(crate) fn new(before: V, cell: V, after: V) -> Self {
+        if V::THREE_INPUT_GATES {
+            // The second gate takes `low` for an input that it may then overwrite.
+            let low = V::gate::<0x96>(before, cell, after);
+            let high = V::gate::<0xd4>(before, after, low);
+            Self { low, high, mixed: low ^ high, cell }
+        } else {
+            // Triples that overlap in two cells share one of these differences.
+            let low = (before ^ cell) ^ after;
+            let mixed = (before ^ cell) | (cell ^ after);
+            Self { low, high: low ^ mixed, mixed, cell }
+        }
+    }
+}
+
+/// A rule as gates.
+pub(crate) trait Circuit: Copy {
+    /// The next states of the middle cells of the second and the third triple.
+    fn pair<V: Vector>(&self, triples: [Triple<V>; 4]) -> [V; 2];
+}
+
+/// A cell, and the count of its block of nine: `ones + 2 * (two + also_two) + 4 * four`.
+#[derive(Clone, Copy)]
+struct Block<V> {
+    cell: V,
+    ones: V,
+    two: V,
+    also_two: V,
+    four: V,
+}
+
+impl<V: Vector> Block<V> {
+    /// The block of `cell`, the middle of `b` or `c`; `outer` is the triple on its other side.
+    #[inline(always)]
+    fn new(outer: Triple<V>, b: Triple<V>, c: Triple<V>, cell: V) -> Self {
+        let (ones, two) = add(b.low, c.low, outer.low);
+        let (also_two, four) = add(b.high, c.high, outer.high);
+        Self { cell, ones, two, also_two, four }
+    }
+}
+
+/// A full adder: the sum and the carry. Gates on `b` and `c` alone serve both cells of a pair.
+#[inline(always)]
+fn add<V: Vector>(b: V, c: V, outer: V) -> (V, V) {
+    if V::THREE_INPUT_GATES {
+        (V::gate::<0x96>(outer, b, c), V::gate::<0xe8>(outer, b, c))
+    } else {
+        ((b ^ c) ^ outer, (b & c) | ((b ^ c) & outer))
+    }
+}
+
+/// An algorithm for any instruction set and any circuit. `run` must be `#[inline(always)]`.
+pub(crate) trait RuleKernel {
+    type Output;
+
+    /// `circuits` are for a step from an even and from an odd generation.
+    fn run<I: Isa, C: Circuit>(self, isa: I, circuits: [C; 2]) -> Self::Output;
+}
+
+/// The best circuit for a rule, on an instruction set.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Logic {
+    pub(crate) cpu: Cpu,
+    choice: Choice,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Choice {
+    Life,
+    Known(Known),
+    Tables([Table; 2]),
+}
+
+impl Logic {
+    pub(crate) fn new(rule: Rule, cpu: Cpu) -> Self {
+        let counts @ [even, odd] = rule.stored_counts();
+        let choice = if counts == Rule::LIFE.stored_counts() {
+            Choice::Life
+        } else if let Some(known) = Known::find(even).filter(|_| even == odd) {
+            Choice::Known(known)
+        } else {
+            Choice::Tables(counts.map(Table::new))
+        };
+        Self { cpu, choice }
+    }
+
+    /// The circuit's cost, where Conway's is 1.
+    pub(crate) fn cost(&self) -> f64 {
+        match self.choice {
+            Choice::Life => 1.0,
+            Choice::Known(_) => 1.3,
+            Choice::Tables(_) => 2.3,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn call<K: RuleKernel>(&self, kernel: K) -> K::Output {
+        match self.choice {
+            Choice::Life => self.cpu.call(Wired(kernel, [Life; 2])),
+            Choice::Known(known) => known.call(self.cpu, kernel),
+            Choice::Tables(tables) => self.cpu.call(Wired(kernel, tables)),
+        }
+    }
+}
+
+/// A kernel with its circuits.
+struct Wired<K, C>(K, [C; 2]);
+
+impl<K: RuleKernel, C: Circuit> Kernel for Wired<K, C> {
+    type Output = K::Output;
+
+    #[inline(always)]
+    fn run<I: Isa>(self, isa: I) -> K::Output {
+        self.0.run(isa, self.1)
+    }
+}

@@ -1,0 +1,166 @@
+//! A board's cells, rows and measures, in natural order.
+
+use bitvec::field::BitField;
+use bitvec::order::Lsb0;
+use bitvec::slice::BitSlice;
+use bitvec::store::BitStore;
+
+use super::Board;
+use super::transpose::Window;
+use crate::{Digest, Rect, Soup, Span, bits};
+
+impl Board {
+    /// Whether the cell is alive.
+    ///
+    /// # Panics
+    /// If the cell is outside the board.
+    #[inline]
+    #[track_caller]
+    pub fn get(&self, x: usize, y: usize) -> bool {
+        self.check(x, y);
+        self.cells.get(x + self.inset, y + self.inset)
+    }
+
+    /// Makes the cell alive or dead.
+    ///
+    /// # Panics
+    /// If the cell is outside the board.
+    #[inline]
+    #[track_caller]
+    pub fn set(&mut self, x: usize, y: usize, alive: bool) {
+        self.check(x, y);
+        self.cells.set(x + self.inset, y + self.inset, alive);
+    }
+
+    /// Copies row `y` into a `bitvec` slice.
+    ///
+    /// # Panics
+    /// If the row is outside the board, or the slice is not as long as the board is wide.
+    #[track_caller]
+    pub fn read_row<T: BitStore>(&self, y: usize, row: &mut BitSlice<T, Lsb0>) {
+        assert_eq!(row.len(), self.width(), "the slice must be as long as the board is wide");
+        for (chunk, word) in row.chunks_mut(64).zip(self.row_words(y)) {
+            chunk.store_le(word);
+        }
+    }
+
+    /// Replaces row `y` with a `bitvec` slice.
+    ///
+    /// # Panics
+    /// If the row is outside the board, or the slice is not as long as the board is wide.
+    #[track_caller]
+    pub fn write_row<T: BitStore>(&mut self, y: usize, row: &BitSlice<T, Lsb0>) {
+        assert_eq!(row.len(), self.width(), "the slice must be as long as the board is wide");
+        self.write_words(y, &row.chunks(64).map(BitField::load_le).collect::<Vec<u64>>());
+    }
+
+    /// Copies the cells of row `y` from column `x` on: bit `i` of `words[k]` is the cell at
+    /// `x + 64 * k + i`. Bits past the row's end become zero.
+    ///
+    /// # Panics
+    /// If (`x`, `y`) is outside the board.
+    #[track_caller]
+    pub fn read_words(&self, x: usize, y: usize, words: &mut [u64]) {
+        self.check(x, y);
+        let length = (self.width() - x).min(words.len().saturating_mul(64));
+        self.cells.read(y + self.inset, Window { start: x + self.inset, length }, words);
+    }
+
+    /// Replaces row `y`: bit `i` of `words[k]` is the cell at `64 * k + i`. Bits past the row's end
+    /// are ignored, and cells past the words' end become dead.
+    ///
+    /// # Panics
+    /// If the row is outside the board.
+    #[track_caller]
+    pub fn write_words(&mut self, y: usize, words: &[u64]) {
+        self.check(0, y);
+        let mut row = self.cells.row_mut(y + self.inset);
+        row.clear();
+        row.insert(self.inset, words);
+        if self.inset == 1 {
+            self.cells.set(self.width() + 1, y + 1, false);
+        }
+    }
+
+    /// Replaces every cell with the soup's.
+    pub fn fill(&mut self, soup: Soup) {
+        self.fill_with(|y, words| soup.row(y as u64, words));
+    }
+
+    /// Replaces every row, in any order and on the executor's threads. `row` gets a row's number
+    /// and its words, zeroed, to fill as for [`write_words`](Self::write_words).
+    pub fn fill_with(&mut self, row: impl Fn(usize, &mut [u64]) + Sync) {
+        let (width, height, inset) = (self.width(), self.height(), self.inset);
+        self.cells.rewrite(&self.options.pool, &|y, mut stored, words| {
+            if (inset..inset + height).contains(&y) {
+                let words = &mut words[..width.div_ceil(64)];
+                words.fill(0);
+                row(y - inset, words);
+                bits::truncate(words, width);
+                stored.insert(inset, words);
+            }
+        });
+    }
+
+    /// The number of live cells.
+    pub fn population(&self) -> u64 {
+        self.cells.population(&self.options.pool)
+    }
+
+    /// The smallest rectangle that holds the live cells, if there are any.
+    pub fn bounding_box(&self) -> Option<Rect> {
+        let stored = self.cells.bounding_box(&self.options.pool)?;
+        Some(Rect { x: stored.x - self.inset as i64, y: stored.y - self.inset as i64, ..stored })
+    }
+
+    /// A fingerprint of the live cells: the same as that of a [`Universe`](crate::Universe) made
+    /// from this board.
+    pub fn digest(&self) -> Digest {
+        let (pool, extent, height) = (&self.options.pool, self.grid.extent(), self.height());
+        let (threads, rows) = self.cells.sweep(pool);
+        let part = |first: usize| {
+            let mut words = vec![0; self.width().div_ceil(64)];
+            let row = |y: usize| {
+                self.read_words(0, y, &mut words);
+                Digest::of(Span { x: extent.x, y: extent.y + y as i64, words: &words })
+            };
+            (first..height.min(first + rows)).map(row).sum()
+        };
+        pool.reduce(threads, (0..height).step_by(rows), part, |a, b| a + b).unwrap_or_default()
+    }
+
+    /// The live cells, row by row from the top left.
+    pub fn live_cells(&self) -> impl Iterator<Item = (usize, usize)> + '_ {
+        (0..self.height()).flat_map(|y| {
+            let words = self.row_words(y).into_iter().enumerate();
+            words.flat_map(move |(k, word)| bits::ones(word).map(move |i| (64 * k + i, y)))
+        })
+    }
+
+    /// Sets the live cells of `words` from (`x`, `y`) on. All of them lie on the board.
+    pub(crate) fn insert(&mut self, x: usize, y: usize, words: &[u64]) {
+        self.cells.row_mut(y + self.inset).insert(x + self.inset, words);
+    }
+
+    /// Whether a board of the same size has the same live cells.
+    pub(super) fn same_cells(&self, other: &Self) -> bool {
+        if self.cells.layout == other.cells.layout {
+            return *self.cells.words == *other.cells.words;
+        }
+        (0..self.height()).all(|y| self.row_words(y) == other.row_words(y))
+    }
+
+    #[track_caller]
+    fn row_words(&self, y: usize) -> Vec<u64> {
+        let mut words = vec![0; self.width().div_ceil(64)];
+        self.read_words(0, y, &mut words);
+        words
+    }
+
+    #[inline]
+    #[track_caller]
+    fn check(&self, x: usize, y: usize) {
+        let (width, height) = (self.width(), self.height());
+        assert!(x < width && y < height, "({x}, {y}) is outside the {width}x{height} board");
+    }
+}

@@ -1,0 +1,325 @@
+//! Advancing a band of rows by several generations, in place, given its halos.
+
+use std::ops::Range;
+
+use super::ends::{Edges, Ends};
+use super::layout::{Layout, Mask};
+use super::plan::Plan;
+use super::wave::{self, Ring};
+use crate::circuit::{Circuit, Logic, RuleKernel};
+use crate::simd::{self, Isa, Kernel, Vector};
+use crate::words::LINE;
+
+/// What all the bands of one trip through memory share.
+pub(super) struct Pass<'a> {
+    pub(super) layout: &'a Layout,
+    pub(super) plan: &'a Plan,
+    pub(super) logic: &'a Logic,
+    pub(super) edges: Edges,
+    pub(super) ends: &'a Ends<Mask>,
+    pub(super) depth: usize,
+    /// Whether the pass starts from an odd generation.
+    pub(super) odd: bool,
+}
+
+/// A band at work. Its rows are counted from the top of its upper halo.
+pub(super) struct Band<'a> {
+    pub(super) pass: &'a Pass<'a>,
+    /// The stored row that `cells` start at.
+    pub(super) first_row: usize,
+    pub(super) cells: &'a mut [u64],
+    /// `depth` rows from above the band, then as many from below.
+    pub(super) halos: &'a [u64],
+    pub(super) ring: &'a mut [u64],
+    /// For each row, the margins that later panels need from cells that earlier ones overwrite.
+    pub(super) seams: &'a mut [u64],
+    /// Whether to look for a live cell on a dead edge. Finding one clears it.
+    pub(super) watching: &'a mut bool,
+}
+
+/// The slots `pairs` of one panel.
+struct Batch<'a, 'b> {
+    band: &'a mut Band<'b>,
+    panel: Range<usize>,
+    pairs: Range<usize>,
+    /// The rows of the band with its halos.
+    rows: usize,
+    margin: usize,
+}
+
+impl Band<'_> {
+    pub(super) fn advance(&mut self) {
+        let Pass { layout, plan, logic, depth, .. } = *self.pass;
+        let rows = self.cells.len() / layout.stride() + 2 * depth;
+        let margin = if plan.panels == 1 { 1 } else { depth };
+        for panel in (0..plan.panels).map(|index| plan.panel(layout, index)) {
+            let mut batch = Batch { band: self, panel, pairs: 0..0, rows, margin };
+            while batch.pairs.end < rows.div_ceil(2) {
+                batch.pairs = batch.pairs.end..rows.div_ceil(2).min(batch.pairs.end + plan.batch);
+                logic.cpu.call(Load(&mut batch));
+                logic.call(Generations(&mut batch));
+                logic.cpu.call(Store(&mut batch));
+            }
+        }
+    }
+}
+
+/// The columns of a row of a band with `depth` rows of halo on each side.
+#[inline(always)]
+fn row_of<'a, T>(
+    cells: &'a [T],
+    halos: &'a [T],
+    length: usize,
+    depth: usize,
+    row: usize,
+) -> &'a [T] {
+    let (start, halo) = (row * length, depth * length);
+    if start < halo {
+        &halos[start..][..length]
+    } else if start < halo + cells.len() {
+        &cells[start - halo..][..length]
+    } else {
+        &halos[start - cells.len()..][..length]
+    }
+}
+
+impl Batch<'_, '_> {
+    #[inline(always)]
+    fn slots(&self) -> (usize, usize) {
+        let pass = self.band.pass;
+        (pass.depth + pass.plan.batch, self.panel.len() + 2 * self.margin)
+    }
+
+    /// The slots that reach generation `g` in this batch.
+    #[inline(always)]
+    fn reaching(&self, g: usize) -> Range<usize> {
+        self.pairs.start.saturating_sub(g)..self.pairs.end.saturating_sub(g)
+    }
+
+    /// The stored row of a row of the band; beyond the storage for the outermost halos.
+    #[inline(always)]
+    fn stored(&self, row: usize) -> isize {
+        (self.band.first_row + row) as isize - self.band.pass.depth as isize
+    }
+
+    /// Whether the slots at generation `g` need [`Self::tend_dead_edges`].
+    #[inline(always)]
+    fn meets_dead_edges(&self, g: usize) -> bool {
+        let (pass, pairs) = (self.band.pass, self.reaching(g));
+        pass.edges == Edges::Dead
+            && (*self.band.watching
+                || pass.plan.panels > 1
+                    && (self.panel.start == 0 || self.panel.end == pass.layout.columns)
+                || self.stored(2 * pairs.start + g) < 0
+                || self.stored(2 * pairs.end + g) > pass.layout.full_rows() as isize)
+    }
+
+    /// Kills what generation `g` bore beyond the dead edges, and looks for life on them.
+    #[inline(never)]
+    fn tend_dead_edges(&mut self, g: usize) {
+        let Pass { layout, plan, ends, depth, .. } = *self.band.pass;
+        let (lanes, height) = (layout.lanes, layout.height as isize);
+        let (slots, width) = self.slots();
+        let words = |columns: Range<usize>| 2 * lanes * columns.start..2 * lanes * columns.end;
+        // The panel's outermost column and the one beyond it, on each side that is the board's.
+        let (first, last) = (self.margin, width - self.margin - 1);
+        let sides = [
+            (self.panel.start == 0).then_some((first, first - 1, &ends.first_strip)),
+            (self.panel.end == layout.columns).then_some((last, last + 1, &ends.last_strip)),
+        ];
+        for (p, half) in self.reaching(g).flat_map(|p| [(p, 0), (p, 1)]) {
+            let row = 2 * p + g + half;
+            let stored = self.stored(row);
+            let slot = &mut self.band.ring[words(p % slots * width..(p % slots + 1) * width)];
+            if !(0..layout.full_rows() as isize).contains(&stored) {
+                wave::keep(
+                    slot,
+                    lanes,
+                    half,
+                    &layout.lane_mask(stored, |y| (0..height).contains(&y)),
+                );
+            }
+            for &(_, beyond, strip) in sides.iter().flatten().filter(|_| plan.panels > 1) {
+                wave::keep(
+                    &mut slot[words(beyond..beyond + 1)],
+                    lanes,
+                    half,
+                    &strip.map(|bit| !bit),
+                );
+            }
+            if *self.band.watching && (depth..self.rows - depth).contains(&row) {
+                let mut rim = layout.lane_mask(stored, |y| y == 0 || y == height - 1);
+                rim.iter_mut().for_each(|lane| *lane &= crate::bits::low(layout.strips));
+                let on_side =
+                    |&(x, _, strip): &_| wave::any(&slot[words(x..x + 1)], lanes, half, strip);
+                *self.band.watching = !(sides.iter().flatten().any(on_side)
+                    || rim != Mask::default()
+                        && wave::any(&slot[words(first..last + 1)], lanes, half, &rim));
+            }
+        }
+    }
+}
+
+/// Copies a batch into the ring, and gives it its margins.
+struct Load<'a, 'b, 'c>(&'a mut Batch<'b, 'c>);
+
+impl Kernel for Load<'_, '_, '_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<I: Isa>(self, isa: I) {
+        let (slots, width) = self.0.slots();
+        let Batch { ref mut band, ref panel, ref pairs, rows, margin } = *self.0;
+        let Pass { layout, plan, depth, .. } = *band.pass;
+        let (cells, halos) = (isa.vectors(band.cells), isa.vectors(band.halos));
+        let ends = band.pass.ends.load(isa);
+        let mut ring = Ring::new(isa.vectors_mut(band.ring), slots, width);
+        let mut place = ring.place(pairs.start);
+        for p in pairs.clone() {
+            let slot = ring.slot(place);
+            // An odd row count ends in half a pair, whose other half decides nothing that is kept.
+            let first = row_of(cells, halos, layout.columns, depth, 2 * p);
+            let second = row_of(cells, halos, layout.columns, depth, (2 * p + 1).min(rows - 1));
+            let sources = first[panel.clone()].iter().zip(&second[panel.clone()]);
+            for (pair, (&first, &second)) in slot[margin..].iter_mut().zip(sources) {
+                *pair = [first, second];
+            }
+            if plan.panels == 1 {
+                wave::join_ends(&ends, slot);
+            } else {
+                let seams = &mut isa.vectors_mut(band.seams)[4 * margin * p..][..4 * margin];
+                let (first_seams, second_seams) = seams.split_at_mut(2 * margin);
+                panel_margins(&ends, first, panel, first_seams, slot, 0);
+                panel_margins(&ends, second, panel, second_seams, slot, 1);
+            }
+            place = ring.after(place);
+        }
+    }
+}
+
+/// Fills the margins of one row of a panel's slot. Panels go from west to east.
+#[inline(always)]
+fn panel_margins<V: Vector>(
+    ends: &Ends<V>,
+    row: &[V],
+    panel: &Range<usize>,
+    seams: &mut [V],
+    slot: &mut [[V; 2]],
+    half: usize,
+) {
+    let margin = seams.len() / 2;
+    let (for_next_panel, for_last_panel) = seams.split_at_mut(margin);
+    for i in 0..margin {
+        if panel.start == 0 {
+            let x = row.len() - margin + i;
+            for_next_panel[i] = ends.west(row[x], row[x - 1]);
+            for_last_panel[i] = ends.east(row[i], row[i + 1]);
+        }
+        slot[i][half] = std::mem::replace(&mut for_next_panel[i], row[panel.end - margin + i]);
+        slot[margin + panel.len() + i][half] =
+            if panel.end == row.len() { for_last_panel[i] } else { row[panel.end + i] };
+    }
+}
+
+/// Takes a batch through every generation of the pass.
+struct Generations<'a, 'b, 'c>(&'a mut Batch<'b, 'c>);
+
+impl RuleKernel for Generations<'_, '_, '_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<I: Isa, C: Circuit>(self, isa: I, circuits: [C; 2]) {
+        let batch = self.0;
+        let Pass { plan, depth, odd, .. } = *batch.band.pass;
+        let (slots, width) = batch.slots();
+        let ends = batch.band.pass.ends.load(isa);
+        let mut ahead = Ahead::new(batch);
+        let mut place = batch.pairs.start % slots * width;
+        if batch.meets_dead_edges(0) {
+            batch.tend_dead_edges(0);
+        }
+        for g in 1..=depth {
+            ahead.fetch_some(batch.band.cells);
+            let count = batch.reaching(g).len();
+            let mut ring = Ring::new(isa.vectors_mut(batch.band.ring), slots, width);
+            if g <= batch.pairs.start {
+                place = ring.before(place);
+            }
+            let circuit = circuits[(usize::from(odd) + g - 1) % 2];
+            let (worn, ends) = if plan.panels == 1 { (0, Some(&ends)) } else { (g - 1, None) };
+            ring.advance(&circuit, place, count, worn..width - worn, ends);
+            if batch.meets_dead_edges(g) {
+                batch.tend_dead_edges(g);
+            }
+        }
+    }
+}
+
+/// Fetches the next batch from memory a little in each generation, so that loading it never waits.
+struct Ahead {
+    /// The words left in the current row.
+    run: Range<usize>,
+    length: usize,
+    stride: usize,
+    lines_at_a_time: usize,
+}
+
+impl Ahead {
+    #[inline(always)]
+    fn new(batch: &Batch<'_, '_>) -> Self {
+        let Pass { layout, plan, depth, .. } = *batch.band.pass;
+        let (stride, length) = (layout.stride(), batch.panel.len() * layout.lanes);
+        let start =
+            (2 * batch.pairs.end).saturating_sub(depth) * stride + batch.panel.start * layout.lanes;
+        let cached = batch.band.cells.len() < 1 << 16;
+        let lines_at_a_time =
+            if cached { 0 } else { (2 * plan.batch * length).div_ceil(LINE * depth) };
+        // Whole rows follow one another without a gap.
+        let end = if plan.panels == 1 { usize::MAX } else { start + length };
+        Self { run: start..end, length, stride, lines_at_a_time }
+    }
+
+    #[inline(always)]
+    fn fetch_some(&mut self, cells: &[u64]) {
+        for _ in 0..self.lines_at_a_time {
+            let Some(word) = cells.get(self.run.start) else { return };
+            simd::prefetch(word);
+            self.run.start += LINE;
+            if self.run.is_empty() {
+                self.run = self.run.end + self.stride - self.length..self.run.end + self.stride;
+            }
+        }
+    }
+}
+
+/// Copies the slots that have been through every generation back to the board.
+struct Store<'a, 'b, 'c>(&'a mut Batch<'b, 'c>);
+
+impl Kernel for Store<'_, '_, '_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<I: Isa>(self, isa: I) {
+        let Pass { layout, depth, .. } = *self.0.band.pass;
+        let ((slots, width), pairs) = (self.0.slots(), self.0.reaching(depth));
+        let Batch { ref mut band, ref panel, margin, .. } = *self.0;
+        let cells = isa.vectors_mut(band.cells);
+        let mut ring = Ring::new(isa.vectors_mut(band.ring), slots, width);
+        let mut place = ring.place(pairs.start);
+        for p in pairs {
+            let slot = &ring.slot(place)[margin..];
+            let (first, rest) = cells[2 * p * layout.columns..].split_at_mut(layout.columns);
+            let first = &mut first[panel.clone()];
+            if let Some(second) = rest.get_mut(panel.clone()) {
+                for ((first, second), pair) in first.iter_mut().zip(second).zip(slot) {
+                    [*first, *second] = *pair;
+                }
+            } else {
+                for (first, pair) in first.iter_mut().zip(slot) {
+                    *first = pair[0];
+                }
+            }
+            place = ring.after(place);
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! The stored cells of a rectangle: reading, writing and measuring them.
+
+use super::layout::{Arrangement, Layout};
+use super::transpose::{Insert, Read, Window};
+use crate::executor::Pool;
+use crate::simd::Cpu;
+use crate::words::Words;
+use crate::{Error, Rect, Span, bits};
+
+/// A sweep over the board gives each thread this many words at a time.
+pub(super) const CHUNK_WORDS: usize = 1 << 15;
+
+#[derive(Clone)]
+pub(super) struct Cells {
+    pub(super) layout: Layout,
+    pub(super) cpu: Cpu,
+    pub(super) words: Words,
+}
+
+impl Cells {
+    pub(super) fn new(layout: Layout, cpu: Cpu) -> Result<Self, Error> {
+        Ok(Self { layout, cpu, words: Words::zeroed(layout.rows.saturating_mul(layout.stride()))? })
+    }
+
+    /// The index of the word of a strip's cell in row `y`, and its bit.
+    #[inline]
+    fn address(&self, (strip, column): (usize, usize), y: usize) -> (usize, u64) {
+        let (row, first_lane) = self.layout.place_of_row(y);
+        let vector = row * self.layout.columns + column;
+        (vector * self.layout.lanes + first_lane + strip / 64, 1 << (strip % 64))
+    }
+
+    #[inline]
+    pub(super) fn get(&self, x: usize, y: usize) -> bool {
+        let (word, bit) = self.address(self.layout.place_of_column(x), y);
+        self.words[word] & bit != 0
+    }
+
+    #[inline]
+    pub(super) fn set(&mut self, x: usize, y: usize, alive: bool) {
+        let place @ (strip, column) = self.layout.place_of_column(x);
+        let copied = column == 0 && (1..=self.layout.short_strips).contains(&strip);
+        let copy = copied.then(|| (strip - 1, self.layout.columns - 1));
+        for place in [place].into_iter().chain(copy) {
+            let (word, bit) = self.address(place, y);
+            self.words[word] = self.words[word] & !bit | if alive { bit } else { 0 };
+        }
+    }
+
+    /// Fills `words` with a window of row `y`, and zeros.
+    pub(super) fn read(&self, y: usize, window: Window, words: &mut [u64]) {
+        let (row, first_lane) = self.layout.place_of_row(y);
+        let stride = self.layout.stride();
+        let stored = &self.words[row * stride..][..stride];
+        words.fill(0);
+        if window.length > 0 {
+            self.cpu.call(Read { layout: &self.layout, stored, first_lane, window, words });
+            bits::truncate(words, window.length);
+        }
+    }
+
+    /// Row `y`, to write to.
+    pub(super) fn row_mut(&mut self, y: usize) -> Row<'_> {
+        let (row, first_lane) = self.layout.place_of_row(y);
+        let stride = self.layout.stride();
+        let stored = &mut self.words[row * stride..][..stride];
+        Row { layout: &self.layout, cpu: self.cpu, stored, first_lane }
+    }
+
+    /// Clears every row and hands it to `write`, in parallel, with a row's worth of scratch words.
+    pub(super) fn rewrite(
+        &mut self,
+        pool: &Pool,
+        write: &(dyn Fn(usize, Row<'_>, &mut [u64]) + Sync),
+    ) {
+        let (threads, rows) = self.sweep(pool);
+        let (layout, cpu) = (&self.layout, self.cpu);
+        let chunks = self.words.chunks_mut(rows * layout.stride()).zip((0..).step_by(rows));
+        pool.for_each(threads, chunks, |(chunk, first)| {
+            let mut scratch = vec![0; layout.width.div_ceil(64)];
+            for (stored, row) in chunk.chunks_exact_mut(layout.stride()).zip(first..) {
+                stored.fill(0);
+                for (y, first_lane) in layout.rows_in(row) {
+                    write(y, Row { layout, cpu, stored, first_lane }, &mut scratch);
+                }
+            }
+        });
+    }
+
+    /// The threads for a sweep over the board, and the stored rows that each takes at a time.
+    pub(super) fn sweep(&self, pool: &Pool) -> (usize, usize) {
+        // Whole huge pages, where the board has enough of them, so that threads fault on different ones.
+        let words = (self.words.len() / 1024).clamp(CHUNK_WORDS, 16 * CHUNK_WORDS);
+        (
+            pool.threads_for(self.words.len() / (2 * CHUNK_WORDS)),
+            words.div_ceil(self.layout.stride()),
+        )
+    }
+
+    pub(super) fn population(&self, pool: &Pool) -> u64 {
+        let (threads, rows) = self.sweep(pool);
+        let Layout { lanes, short_strips, .. } = self.layout;
+        let (stride, short) = (self.layout.stride(), self.layout.strip_mask(0, short_strips));
+        let copies = |row: &[u64]| -> u64 {
+            let last = row[stride - lanes..].iter().zip(short);
+            last.map(|(word, short)| u64::from((word & short).count_ones())).sum()
+        };
+        let count = |chunk: &[u64]| match short_strips {
+            0 => self.cpu.count_ones(chunk),
+            _ => self.cpu.count_ones(chunk) - chunk.chunks_exact(stride).map(copies).sum::<u64>(),
+        };
+        pool.reduce(threads, self.words.chunks(rows * stride), count, |a, b| a + b).unwrap_or(0)
+    }
+
+    pub(super) fn bounding_box(&self, pool: &Pool) -> Option<Rect> {
+        let (threads, rows) = self.sweep(pool);
+        let chunks = self.words.chunks(rows * self.layout.stride()).zip((0..).step_by(rows));
+        let union = |a: Option<Rect>, b| a.into_iter().chain(b).reduce(Rect::union);
+        pool.reduce(threads, chunks, |(chunk, first)| self.box_of(chunk, first), union).flatten()
+    }
+
+    /// The box of the stored rows from `first` on.
+    fn box_of(&self, chunk: &[u64], first: usize) -> Option<Rect> {
+        let layout = &self.layout;
+        let stored_rows = chunk.chunks_exact(layout.stride());
+        let mut overlay = vec![0; layout.stride()];
+        for stored in stored_rows.clone() {
+            overlay.iter_mut().zip(stored).for_each(|(any, word)| *any |= word);
+        }
+        let lane_box = |lane: usize| {
+            let occupied =
+                |words: &[u64]| words[lane..].iter().step_by(layout.lanes).any(|&w| w != 0);
+            let first_strip = if layout.arrangement == Arrangement::Across { 64 * lane } else { 0 };
+            let words = overlay[lane..].iter().step_by(layout.lanes).enumerate();
+            let ends = words.filter_map(|(column, word)| {
+                let (low, high) = Span { x: first_strip as i64, y: 0, words: &[*word] }.extent()?;
+                Some((
+                    layout.start_of(low as usize) + column,
+                    layout.start_of(high as usize) + column,
+                ))
+            });
+            let (left, right) = ends.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
+            let top = stored_rows.clone().position(occupied)?;
+            let bottom = stored_rows.clone().rposition(occupied)?;
+            let y = layout.row_at((first + top) as isize, lane) as i64;
+            Some(Rect::new(left as i64, y, (right - left + 1) as u64, (bottom - top + 1) as u64))
+        };
+        (0..layout.lanes).filter_map(lane_box).reduce(Rect::union)
+    }
+}
+
+/// One row, to write to.
+pub(super) struct Row<'a> {
+    layout: &'a Layout,
+    cpu: Cpu,
+    stored: &'a mut [u64],
+    first_lane: usize,
+}
+
+impl Row<'_> {
+    pub(super) fn clear(&mut self) {
+        match self.layout.arrangement {
+            Arrangement::Across => self.stored.fill(0),
+            Arrangement::Stacked => {
+                let lane = self.stored[self.first_lane..].iter_mut().step_by(self.layout.lanes);
+                lane.for_each(|word| *word = 0);
+            }
+        }
+    }
+
+    /// Sets the live cells of `words` from column `start`. Those past the row's end are dropped.
+    pub(super) fn insert(&mut self, start: usize, words: &[u64]) {
+        let window = Window { start, length: (64 * words.len()).min(self.layout.width - start) };
+        if window.length > 0 {
+            let Self { layout, first_lane, .. } = *self;
+            self.cpu.call(Insert { layout, stored: self.stored, first_lane, window, words });
+        }
+    }
+}

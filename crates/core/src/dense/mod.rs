@@ -1,0 +1,226 @@
+//! The dense engine: one bit for every cell, stepped in place.
+//!
+//! [`layout`] says where a cell is, and [`cells`] reads and writes there. A step goes from
+//! [`stepper`] (passes and threads) through [`band`] to the inner loops in [`wave`].
+
+mod access;
+mod band;
+mod border;
+mod cells;
+mod ends;
+mod halo;
+mod layout;
+pub(crate) mod plan;
+mod stepper;
+#[cfg(test)]
+mod tests;
+mod transpose;
+mod wave;
+
+use std::fmt;
+
+use crate::circuit::Logic;
+use crate::simd::Cpu;
+use crate::{Backend, Error, Grid, Options, Rule, Topology};
+use cells::Cells;
+use ends::Edges;
+use layout::Layout;
+use plan::Plan;
+use stepper::Stepper;
+
+/// A finite grid at one bit per cell, every one of which is computed in every generation.
+///
+/// A board is indexed like a matrix: (0, 0) is its top left cell, and a position outside it is a
+/// bug that panics. For an infinite or mostly idle grid, use a [`Universe`](crate::Universe).
+///
+/// ```
+/// use bitlife_core::{Board, Grid, Rule};
+///
+/// let mut board = Board::new(Grid::bounded(5, 5)?, Rule::LIFE)?;
+/// for x in 1..4 {
+///     board.set(x, 2, true);
+/// }
+/// board.step(1);
+/// assert_eq!(board.live_cells().collect::<Vec<_>>(), [(2, 1), (2, 2), (2, 3)]);
+/// # Ok::<(), bitlife_core::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Board {
+    grid: Grid,
+    rule: Rule,
+    generation: u64,
+    options: Options,
+    cells: Cells,
+    stepper: Stepper,
+    /// The width of the [`border`] around the cells: 1 on a twisted grid, and otherwise 0.
+    inset: usize,
+    /// Room for that border's cells.
+    ghosts: Vec<u64>,
+}
+
+impl Board {
+    /// An empty board at generation 0, with the default [`Options`].
+    ///
+    /// # Errors
+    /// [`Error::NeedsFiniteGrid`], or [`Error::Allocation`].
+    pub fn new(grid: Grid, rule: Rule) -> Result<Self, Error> {
+        Self::with_options(grid, rule, &Options::new())
+    }
+
+    /// An empty board at generation 0.
+    ///
+    /// # Errors
+    /// [`Error::NeedsFiniteGrid`], [`Error::UnsupportedBackend`], [`Error::Memory`] or
+    /// [`Error::Allocation`].
+    pub fn with_options(grid: Grid, rule: Rule, options: &Options) -> Result<Self, Error> {
+        let cpu = options.cpu()?;
+        let (layout, plan) = Self::shape(grid, cpu, options)
+            .ok_or(Error::NeedsFiniteGrid { what: "the dense engine" })?;
+        options.allow(Self::bytes(&layout, &plan))?;
+        Self::build(grid, rule, options, cpu, layout, plan)
+    }
+
+    fn build(
+        grid: Grid,
+        rule: Rule,
+        options: &Options,
+        cpu: Cpu,
+        layout: Layout,
+        plan: Plan,
+    ) -> Result<Self, Error> {
+        let edges = if grid.topology() == Topology::Bounded { Edges::Dead } else { Edges::Wrapped };
+        let inset = usize::from(grid.is_twisted());
+        Ok(Self {
+            grid,
+            rule,
+            generation: 0,
+            options: options.clone(),
+            cells: Cells::new(layout, cpu)?,
+            stepper: Stepper::new(&layout, plan, Logic::new(rule, cpu), edges)?,
+            inset,
+            ghosts: vec![0; inset * Self::border_words(layout.width, layout.height)],
+        })
+    }
+
+    /// The bytes that a board on this grid needs, stepping included; none unless the grid is finite.
+    pub fn memory_needed(grid: Grid, options: &Options) -> Option<u64> {
+        let (layout, plan) =
+            Self::shape(grid, options.cpu().unwrap_or_else(|_| Cpu::best()), options)?;
+        Some(Self::bytes(&layout, &plan))
+    }
+
+    fn shape(grid: Grid, cpu: Cpu, options: &Options) -> Option<(Layout, Plan)> {
+        let border = 2 * usize::from(grid.is_twisted());
+        let (width, height) = (grid.width()? as usize + border, grid.height()? as usize + border);
+        let layout = Layout::best(width, height, cpu.lanes());
+        Some((layout, Plan::new(&layout, Plan::threads_for(&layout, &options.pool))))
+    }
+
+    fn bytes(layout: &Layout, plan: &Plan) -> u64 {
+        8 * (layout.rows as u64 * layout.stride() as u64
+            + Stepper::scratch_words(layout, plan) as u64)
+    }
+
+    /// Advances by this many generations, in place and without allocating.
+    ///
+    /// Up to 16 generations share one trip through memory, so on a large board one call for many
+    /// generations is several times faster than a call for each.
+    ///
+    /// # Panics
+    /// If the generation number would pass [`u64::MAX`].
+    pub fn step(&mut self, generations: u64) {
+        let end =
+            self.generation.checked_add(generations).expect("the generation number overflows");
+        let (layout, pool) = (self.cells.layout, self.options.pool.clone());
+        // An executor may stand for whichever pool the caller is in.
+        let threads = Plan::threads_for(&layout, &pool);
+        if threads != self.threads() {
+            let plan = Plan::new(&layout, threads);
+            if self.options.allow(Self::bytes(&layout, &plan)).is_ok() {
+                self.stepper.replan(&layout, plan);
+            }
+        }
+        pool.enter(threads, || match self.inset {
+            0 => self.stepper.advance(&mut self.cells, &pool, self.generation, generations),
+            _ => self.step_twisted(generations),
+        });
+        self.generation = end;
+    }
+
+    /// The number of columns.
+    pub fn width(&self) -> usize {
+        self.cells.layout.width - 2 * self.inset
+    }
+
+    /// The number of rows.
+    pub fn height(&self) -> usize {
+        self.cells.layout.height - 2 * self.inset
+    }
+
+    /// The size and the topology.
+    pub fn grid(&self) -> Grid {
+        self.grid
+    }
+
+    /// The rule.
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    /// The instruction set in use.
+    pub fn backend(&self) -> Backend {
+        self.cells.cpu.backend()
+    }
+
+    /// The threads that a step uses: fewer than the executor has, if the board is too small to gain.
+    pub fn threads(&self) -> usize {
+        self.stepper.plan.threads
+    }
+
+    /// The generation number.
+    pub fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    /// Renumbers the current generation. The cells stay as they are.
+    pub fn set_generation(&mut self, generation: u64) {
+        self.generation = generation;
+    }
+
+    /// Whether a live cell has been on a dead edge, in a generation stepped from or to.
+    /// Until then, the board has evolved as it would on the infinite plane.
+    pub fn touched_edge(&self) -> bool {
+        !self.stepper.watching
+    }
+
+    pub(crate) fn options(&self) -> &Options {
+        &self.options
+    }
+
+    pub(crate) fn logic(&self) -> &Logic {
+        &self.stepper.logic
+    }
+
+    pub(crate) fn memory_used(&self) -> u64 {
+        Self::bytes(&self.cells.layout, &self.stepper.plan)
+    }
+}
+
+impl fmt::Debug for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Board")
+            .field("grid", &format_args!("{}", self.grid))
+            .field("rule", &self.rule)
+            .field("generation", &self.generation)
+            .finish_non_exhaustive()
+    }
+}
+
+/// Boards are equal when their grids, rules and cells are, whatever their generation numbers.
+impl PartialEq for Board {
+    fn eq(&self, other: &Self) -> bool {
+        (self.grid, self.rule) == (other.grid, other.rule) && self.same_cells(other)
+    }
+}
+
+impl Eq for Board {}

@@ -1,0 +1,121 @@
+//! How a board's work is cut up, from its shape, the caches and the threads.
+
+use std::ops::Range;
+
+use super::layout::Layout;
+use crate::executor::Pool;
+use crate::words::LINE;
+
+/// The most generations in one trip through memory.
+const MAX_DEPTH: usize = 16;
+
+/// A band with fewer vectors than this is computed faster than a thread is woken.
+const LEAST_BAND_VECTORS: usize = 1 << 12;
+
+/// With fewer stored rows than this, a band is mostly halo.
+const LEAST_BAND_ROWS: usize = 8;
+
+/// Bands of this many rows lose under 1% to their halos, so a thread may as well have several,
+/// which lets the others make up for one that is held up.
+const AMPLE_BAND_ROWS: usize = 2048;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Plan {
+    pub(super) threads: usize,
+    /// The stored rows of every band but the last.
+    pub(super) band_rows: usize,
+    /// The generations in one pass; no more than the stored rows.
+    pub(super) depth: usize,
+    /// The pairs of rows that go through a generation before the next generation starts.
+    pub(super) batch: usize,
+    /// The vertical panels that a band is advanced in. If there are several, each is wider than `depth`.
+    pub(super) panels: usize,
+}
+
+pub(crate) fn knob(name: &str, default: usize) -> usize {
+    std::env::var(name).map_or(default, |v| v.parse().unwrap())
+}
+
+impl Plan {
+    pub(super) fn threads_for(layout: &Layout, pool: &Pool) -> usize {
+        let vectors = layout.rows.saturating_mul(layout.columns);
+        pool.threads_for((vectors / LEAST_BAND_VECTORS).min(layout.rows / LEAST_BAND_ROWS))
+    }
+
+    pub(super) fn new(layout: &Layout, threads: usize) -> Self {
+        let spare =
+            if threads == 1 { 1 } else { (layout.rows / threads / AMPLE_BAND_ROWS).clamp(1, 8) };
+        let band_rows = layout.rows.div_ceil(threads * spare);
+        // A pass costs about two generations in copying, and a row for each generation in halos.
+        let depth = knob("DEPTH", (2 * band_rows).isqrt().min(MAX_DEPTH)).min(layout.rows);
+        let pair_bytes = 2 * 8 * layout.stride();
+        let (mut panels, mut batch) = (1, band_rows.div_ceil(2) + depth);
+        if pair_bytes.saturating_mul(batch) > Caches::LEAST.first / 2 {
+            let caches = Caches::detect();
+            let ring_bytes = pair_bytes.saturating_mul(depth + 2);
+            panels = knob("PANELS", ring_bytes.div_ceil(caches.second / 2))
+                .min(layout.columns / (8 * depth))
+                .max(1);
+            batch = knob("BATCH", (caches.first / 4 / (pair_bytes / panels)).max(2)).min(batch);
+        }
+        Self { threads, band_rows, depth, batch, panels }
+    }
+
+    pub(super) fn bands(&self, layout: &Layout) -> usize {
+        layout.rows.div_ceil(self.band_rows)
+    }
+
+    /// The columns of a panel.
+    pub(super) fn panel(&self, layout: &Layout, index: usize) -> Range<usize> {
+        let (width, wider) = (layout.columns / self.panels, layout.columns % self.panels);
+        let start = |index: usize| index * width + index.min(wider);
+        start(index)..start(index + 1)
+    }
+
+    /// The words of a band's halos, ring and seams, each in whole cache lines.
+    pub(super) fn scratch_words(&self, layout: &Layout) -> [usize; 3] {
+        let (margin, seams) = if self.panels == 1 { (1, 0) } else { (self.depth, 2 * self.depth) };
+        let slot = 2 * (self.panel(layout, 0).len() + 2 * margin);
+        let vectors = [
+            layout.columns.saturating_mul(2 * self.depth),
+            slot * (self.depth + self.batch),
+            seams * (self.band_rows + 2 * self.depth),
+        ];
+        vectors.map(|vectors| vectors.saturating_mul(layout.lanes).div_ceil(LINE) * LINE)
+    }
+}
+
+/// The bytes of a core's first-level and second-level data caches.
+#[derive(Clone, Copy)]
+struct Caches {
+    first: usize,
+    second: usize,
+}
+
+impl Caches {
+    const LEAST: Self = Self { first: 32 << 10, second: 256 << 10 };
+
+    /// Assumed where the CPU does not tell.
+    const USUAL: Self = Self { first: 32 << 10, second: 512 << 10 };
+
+    #[cfg(target_arch = "x86_64")]
+    fn detect() -> Self {
+        static FOUND: std::sync::OnceLock<Caches> = std::sync::OnceLock::new();
+        let size = |level: u8| {
+            let mut caches = raw_cpuid::CpuId::new().get_cache_parameters()?;
+            let cache = caches.find(|cache| {
+                cache.level() == level && cache.cache_type() != raw_cpuid::CacheType::Instruction
+            })?;
+            Some(cache.associativity() * cache.coherency_line_size() * cache.sets())
+        };
+        *FOUND.get_or_init(|| Self {
+            first: size(1).unwrap_or(Self::USUAL.first).max(Self::LEAST.first),
+            second: size(2).unwrap_or(Self::USUAL.second).max(Self::LEAST.second),
+        })
+    }
+
+    #[cfg(not(target_arch = "x86_64"))]
+    fn detect() -> Self {
+        Self::USUAL
+    }
+}

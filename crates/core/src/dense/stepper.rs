@@ -1,0 +1,93 @@
+//! Driving the bands: passes, halos and threads.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use super::band::{Band, Pass};
+use super::cells::Cells;
+use super::ends::{Edges, Ends};
+use super::halo::Halos;
+use super::layout::{Layout, Mask};
+use super::plan::Plan;
+use crate::Error;
+use crate::circuit::Logic;
+use crate::executor::Pool;
+use crate::words::Words;
+
+/// Everything that stepping needs besides the cells, so that a step allocates nothing.
+#[derive(Clone)]
+pub(super) struct Stepper {
+    pub(super) logic: Logic,
+    pub(super) plan: Plan,
+    edges: Edges,
+    ends: Ends<Mask>,
+    scratch: Words,
+    /// Whether a live cell on a dead edge is yet to be seen.
+    pub(super) watching: bool,
+}
+
+impl Stepper {
+    pub(super) fn new(
+        layout: &Layout,
+        plan: Plan,
+        logic: Logic,
+        edges: Edges,
+    ) -> Result<Self, Error> {
+        let scratch = Words::zeroed(Self::scratch_words(layout, &plan))?;
+        Ok(Self { logic, plan, edges, ends: Ends::new(layout, edges), scratch, watching: true })
+    }
+
+    pub(super) fn scratch_words(layout: &Layout, plan: &Plan) -> usize {
+        let band = plan.scratch_words(layout).into_iter().fold(0, usize::saturating_add);
+        band.saturating_mul(plan.bands(layout))
+    }
+
+    /// Follows another plan, unless there is no memory for it.
+    pub(super) fn replan(&mut self, layout: &Layout, plan: Plan) {
+        if let Ok(scratch) = Words::zeroed(Self::scratch_words(layout, &plan)) {
+            (self.plan, self.scratch) = (plan, scratch);
+        }
+    }
+
+    pub(super) fn advance(&mut self, cells: &mut Cells, pool: &Pool, from: u64, generations: u64) {
+        if self.edges == Edges::Wrapped {
+            cells.wrap_phantoms();
+        }
+        let mut done = 0;
+        for passes_left in (1..=generations.div_ceil(self.plan.depth as u64)).rev() {
+            let depth = (generations - done).div_ceil(passes_left);
+            self.pass(cells, pool, from.wrapping_add(done) % 2 == 1, depth as usize);
+            done += depth;
+        }
+        cells.tidy();
+    }
+
+    /// All bands take their halos, and then all advance without talking.
+    fn pass(&mut self, cells: &mut Cells, pool: &Pool, odd: bool, depth: usize) {
+        let Self { ref logic, ref plan, edges, ref ends, .. } = *self;
+        let layout = &cells.layout.clone();
+        let [halo_words, ring_words, seam_words] = plan.scratch_words(layout);
+        let band_scratch = halo_words + ring_words + seam_words;
+        let first_rows = (0..layout.rows).step_by(plan.band_rows);
+
+        let bands = self.scratch.chunks_mut(band_scratch).zip(first_rows.clone());
+        pool.for_each(plan.threads, bands, |(halos, first)| {
+            let band = first..layout.rows.min(first + plan.band_rows);
+            logic.cpu.call(Halos { cells, edges, band, depth, halos });
+        });
+
+        let pass = &Pass { layout, plan, logic, edges, ends, depth, odd };
+        let still_watching = AtomicBool::new(self.watching);
+        let bands = cells.words.chunks_mut(plan.band_rows * layout.stride());
+        let bands = bands.zip(self.scratch.chunks_mut(band_scratch)).zip(first_rows);
+        pool.for_each(plan.threads, bands, |((cells, scratch), first_row)| {
+            let (halos, scratch) = scratch.split_at_mut(halo_words);
+            let (ring, seams) = scratch.split_at_mut(ring_words);
+            let mut watching = still_watching.load(Relaxed);
+            Band { pass, first_row, cells, halos, ring, seams, watching: &mut watching }.advance();
+            if !watching {
+                still_watching.store(false, Relaxed);
+            }
+        });
+        self.watching = still_watching.into_inner();
+    }
+}

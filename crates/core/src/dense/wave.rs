@@ -1,0 +1,133 @@
+//! The inner loops: a batch of rows goes through every generation of a pass.
+//!
+//! Rows travel in pairs, interleaved in the *slots* of a small ring. Two neighbouring slots hold
+//! four rows, which decide the middle two; those overwrite the upper slot, whose rows nothing needs
+//! any more. So slot `p` holds rows `2p + g` and `2p + g + 1` at generation `g`, and each generation
+//! trails the one before by a slot:
+//!
+//! ```text
+//!     slot        p-3      p-2      p-1       p
+//!     generation   3   <-   2   <-   1   <-   0
+//!                  |                          ^
+//!                  v back to the board        | from the board
+//! ```
+//!
+//! A slot has a *margin* of extra vectors at each end. For a whole row that is one vector, made
+//! anew in each generation. For a panel it is as wide as the pass is deep, and wears away.
+
+use std::ops::Range;
+
+use super::ends::Ends;
+use super::layout::Mask;
+use crate::circuit::{Circuit, Triple};
+use crate::simd::Vector;
+
+/// The slots in flight.
+pub(super) struct Ring<'a, V> {
+    pairs: &'a mut [[V; 2]],
+    slots: usize,
+    /// The length of a slot, margins included.
+    width: usize,
+}
+
+impl<'a, V: Vector> Ring<'a, V> {
+    #[inline(always)]
+    pub(super) fn new(vectors: &'a mut [V], slots: usize, width: usize) -> Self {
+        Self { pairs: &mut vectors.as_chunks_mut().0[..slots * width], slots, width }
+    }
+
+    /// The place of slot `p`.
+    #[inline(always)]
+    pub(super) fn place(&self, p: usize) -> usize {
+        p % self.slots * self.width
+    }
+
+    #[inline(always)]
+    pub(super) fn after(&self, place: usize) -> usize {
+        if place + self.width == self.pairs.len() { 0 } else { place + self.width }
+    }
+
+    #[inline(always)]
+    pub(super) fn before(&self, place: usize) -> usize {
+        (if place == 0 { self.pairs.len() } else { place }) - self.width
+    }
+
+    #[inline(always)]
+    pub(super) fn slot(&mut self, place: usize) -> &mut [[V; 2]] {
+        &mut self.pairs[place..][..self.width]
+    }
+
+    /// Advances `count` slots from `place` by a generation. Only `columns` are still valid.
+    #[inline(always)]
+    pub(super) fn advance(
+        &mut self,
+        circuit: &impl Circuit,
+        mut place: usize,
+        count: usize,
+        columns: Range<usize>,
+        ends: Option<&Ends<V>>,
+    ) {
+        for _ in 0..count {
+            let next = self.after(place);
+            let (head, tail) = self.pairs.split_at_mut(place.max(next));
+            let (upper, lower) = if next == 0 { (tail, head) } else { (&mut head[place..], tail) };
+            let upper = &mut upper[columns.clone()];
+            step(circuit, upper, &lower[columns.clone()]);
+            if let Some(ends) = ends {
+                join_ends(ends, upper);
+            }
+            place = next;
+        }
+    }
+}
+
+/// One generation of the middle two of four rows, in all but the outermost columns.
+#[inline(always)]
+fn step<V: Vector>(circuit: &impl Circuit, upper: &mut [[V; 2]], lower: &[[V; 2]]) {
+    #[inline(always)]
+    fn triples<V: Vector>([top, first]: [V; 2], [second, bottom]: [V; 2]) -> [Triple<V>; 2] {
+        [Triple::new(top, first, second), Triple::new(bottom, second, first)]
+    }
+
+    let lower = &lower[..upper.len()];
+    let (mut a, mut b) = (triples(upper[0], lower[0]), triples(upper[1], lower[1]));
+    let mut x = 1;
+    while x + 2 < upper.len() {
+        let c = triples(upper[x + 1], lower[x + 1]);
+        let d = triples(upper[x + 2], lower[x + 2]);
+        let first = circuit.pair([a[0], b[0], c[0], d[0]]);
+        let second = circuit.pair([a[1], b[1], c[1], d[1]]);
+        upper[x] = [first[0], second[0]];
+        upper[x + 1] = [first[1], second[1]];
+        (a, b, x) = (c, d, x + 2);
+    }
+    if x + 1 < upper.len() {
+        let c = triples(upper[x + 1], lower[x + 1]);
+        let first = circuit.pair([a[0], b[0], c[0], c[0]]);
+        let second = circuit.pair([a[1], b[1], c[1], c[1]]);
+        upper[x] = [first[0], second[0]];
+    }
+}
+
+/// Makes the margins of a slot that holds whole rows.
+#[inline(always)]
+pub(super) fn join_ends<V: Vector>(ends: &Ends<V>, slot: &mut [[V; 2]]) {
+    let last = slot.len() - 2;
+    let (first, second, end, before_end) = (slot[1], slot[2], slot[last], slot[last - 1]);
+    slot[0] = [ends.west(end[0], before_end[0]), ends.west(end[1], before_end[1])];
+    slot[last + 1] = [ends.east(first[0], second[0]), ends.east(first[1], second[1])];
+}
+
+/// Keeps only the masked bits of one row of a slot, given as words.
+pub(super) fn keep(slot: &mut [u64], lanes: usize, row: usize, mask: &Mask) {
+    for pair in slot.chunks_exact_mut(2 * lanes) {
+        pair[row * lanes..][..lanes].iter_mut().zip(mask).for_each(|(word, mask)| *word &= mask);
+    }
+}
+
+/// Whether any masked bit is set in one row of a slot, given as words.
+pub(super) fn any(slot: &[u64], lanes: usize, row: usize, mask: &Mask) -> bool {
+    let meets =
+        |pair: &[u64]| pair[row * lanes..][..lanes].iter().zip(mask).any(|(w, m)| w & m != 0);
+    slot.chunks_exact(2 * lanes).any(meets)
+}

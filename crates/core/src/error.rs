@@ -1,0 +1,113 @@
+//! What can go wrong.
+
+use std::fmt;
+
+use crate::Backend;
+
+/// Everything that this crate can refuse to do.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The text is not a Life-like rule.
+    #[error("cannot use the rule {text:?}: {reason}")]
+    #[non_exhaustive]
+    Rule {
+        /// The rule as it was given.
+        text: String,
+        /// What is wrong with it.
+        reason: &'static str,
+    },
+    /// The text or the size does not describe a grid.
+    #[error("cannot use the grid {text:?}: {reason}")]
+    #[non_exhaustive]
+    Grid {
+        /// The grid, as a rule's suffix.
+        text: String,
+        /// What is wrong with it.
+        reason: &'static str,
+    },
+    /// A soup's density is not a probability.
+    #[error("the density must be between 0 and 1, not {0}")]
+    Density(f64),
+    /// The work needs more than [`Options::max_memory`](crate::Options::max_memory) allows.
+    #[error("this needs {} of memory, and the limit is {}", Bytes(*.needed), Bytes(*.limit))]
+    #[non_exhaustive]
+    Memory {
+        /// The bytes needed, at the least.
+        needed: u64,
+        /// The bytes allowed.
+        limit: u64,
+    },
+    /// The system refused an allocation.
+    #[error("the system could not provide {} of memory", Bytes(*.needed))]
+    #[non_exhaustive]
+    Allocation {
+        /// The bytes asked for.
+        needed: u64,
+    },
+    /// A live cell lies off the grid.
+    #[error("the cell ({x}, {y}) is outside the grid")]
+    #[non_exhaustive]
+    Outside {
+        /// The cell's column.
+        x: i64,
+        /// The cell's row.
+        y: i64,
+    },
+    /// A pattern has reached [`COORDINATE_LIMIT`](crate::COORDINATE_LIMIT).
+    #[error("the pattern has reached the limit of the coordinates, 2^62 cells from the origin")]
+    CoordinateLimit,
+    /// The generation number would pass [`u64::MAX`].
+    #[error("the generation number would pass its limit, 2^64 - 1")]
+    GenerationLimit,
+    /// The text names no [`Backend`].
+    #[error("unknown back end {0:?}: the back ends are portable, avx2, avx512 and neon")]
+    UnknownBackend(String),
+    /// The CPU lacks the instructions of this back end.
+    #[error("this CPU cannot run the {0} back end")]
+    UnsupportedBackend(Backend),
+    /// The grid has an infinite side.
+    #[error("{what} needs a grid of finite width and height")]
+    #[non_exhaustive]
+    NeedsFiniteGrid {
+        /// What cannot do with an infinite side.
+        what: &'static str,
+    },
+    /// A literal B0 rule fills empty space, which the sparse engine does not store.
+    #[error("a literal B0 rule fills empty space, so it needs a finite grid and the dense engine")]
+    LiteralB0NeedsDense,
+    /// The rows of a matrix differ in length.
+    #[error("the matrix is ragged: matrix[{row}] has {found} cells, and matrix[0] has {expected}")]
+    #[non_exhaustive]
+    RaggedMatrix {
+        /// The index of the first row of another length.
+        row: usize,
+        /// That row's length.
+        found: usize,
+        /// The first row's length.
+        expected: usize,
+    },
+    /// A matrix holds something other than 0 and 1.
+    #[error("matrix[{row}][{column}] is neither 0 nor 1")]
+    #[non_exhaustive]
+    NotACell {
+        /// The index of the value's row.
+        row: usize,
+        /// The index of the value in that row.
+        column: usize,
+    },
+}
+
+struct Bytes(u64);
+
+impl fmt::Display for Bytes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0.max(1).ilog(1024) as usize {
+            0 => write!(f, "{} bytes", self.0),
+            power => {
+                let unit = ["KiB", "MiB", "GiB", "TiB", "PiB", "EiB"][power - 1];
+                write!(f, "{:.1} {unit}", self.0 as f64 / (1u64 << (10 * power)) as f64)
+            }
+        }
+    }
+}

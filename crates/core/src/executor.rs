@@ -1,0 +1,100 @@
+//! The seam through which other crates lend their threads.
+
+use std::fmt::Debug;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+/// Something that can run a function on several threads at once.
+///
+/// This crate starts no threads. `bitlife-par` implements this trait for rayon; implement it to
+/// use another pool. Results never depend on the executor.
+pub trait Executor: Debug + Send + Sync {
+    /// The number of threads worth dividing work among.
+    fn threads(&self) -> usize;
+
+    /// Calls `task` `tasks` times, in parallel where it can, and returns when all have returned.
+    /// The calls never wait for one another, so they may as well run one after the other.
+    fn run(&self, tasks: usize, task: &(dyn Fn() + Sync));
+
+    /// Calls `work` once, on a thread from which many short [`run`](Self::run)s are cheap.
+    fn enter(&self, work: &mut (dyn FnMut() + Send)) {
+        work();
+    }
+}
+
+impl<E: Executor + ?Sized> Executor for Arc<E> {
+    fn threads(&self) -> usize {
+        (**self).threads()
+    }
+
+    fn run(&self, tasks: usize, task: &(dyn Fn() + Sync)) {
+        (**self).run(tasks, task);
+    }
+
+    fn enter(&self, work: &mut (dyn FnMut() + Send)) {
+        (**self).enter(work);
+    }
+}
+
+/// An executor, or the calling thread alone.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Pool(Option<Arc<dyn Executor>>);
+
+impl Pool {
+    pub(crate) fn new(executor: impl Executor + 'static) -> Self {
+        Self(Some(Arc::new(executor)))
+    }
+
+    /// The threads to use on work that is worth dividing into `shares` parts at the most.
+    pub(crate) fn threads_for(&self, shares: usize) -> usize {
+        match &self.0 {
+            Some(executor) if shares > 1 => executor.threads().clamp(1, shares),
+            _ => 1,
+        }
+    }
+
+    /// Hands each item to one of `threads` threads, without allocating.
+    pub(crate) fn for_each<I: Iterator + Send>(
+        &self,
+        threads: usize,
+        mut items: I,
+        work: impl Fn(I::Item) + Sync,
+    ) {
+        if let (Some(executor), 2..) = (&self.0, threads) {
+            let queue = Mutex::new(&mut items);
+            let next = || lock(&queue).next();
+            executor.run(threads, &|| std::iter::from_fn(next).for_each(&work));
+        } else {
+            items.for_each(work);
+        }
+    }
+
+    /// Combines the results of `work` on every item, in any order.
+    pub(crate) fn reduce<I: Iterator + Send, T: Send>(
+        &self,
+        threads: usize,
+        items: I,
+        work: impl Fn(I::Item) -> T + Sync,
+        combine: impl Fn(T, T) -> T + Sync,
+    ) -> Option<T> {
+        let total = Mutex::new(None);
+        self.for_each(threads, items, |item| {
+            let part = work(item);
+            let mut total = lock(&total);
+            *total = total.take().into_iter().chain([part]).reduce(&combine);
+        });
+        total.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Runs `work`, which will use `threads` threads many times over.
+    pub(crate) fn enter(&self, threads: usize, mut work: impl FnMut() + Send) {
+        match (&self.0, threads) {
+            (Some(executor), 2..) => executor.enter(&mut work),
+            _ => work(),
+        }
+    }
+}
+
+/// Locks a mutex. A panic that poisoned it is already on its way to the caller.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,96 @@
+//! How to run: choices that change speed and memory, never a cell.
+
+use std::fmt;
+
+use crate::executor::Pool;
+use crate::simd::Cpu;
+use crate::{Backend, Error, Executor};
+
+/// How a [`Universe`](crate::Universe) stores and advances its cells.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Engine {
+    /// Whichever is faster at the moment, as far as memory allows.
+    #[default]
+    Auto,
+    /// One bit for every cell of a finite grid, each computed in every generation.
+    Dense,
+    /// Small tiles that exist only where there is life, and sleep while it is still or has period 2.
+    Sparse,
+}
+
+/// The name in lower case.
+impl fmt::Display for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Auto => "auto",
+            Self::Dense => "dense",
+            Self::Sparse => "sparse",
+        })
+    }
+}
+
+/// Choices that change speed and memory use, but never a cell.
+///
+/// By default: the best back end, the automatic engine, no memory limit, and the calling thread.
+///
+/// ```
+/// use bitlife_core::{Backend, Grid, Options, Rule, Universe};
+///
+/// let options = Options::new().backend(Backend::Portable).max_memory(1 << 30);
+/// let universe = Universe::with_options(Grid::INFINITE, Rule::LIFE, &options)?;
+/// assert_eq!(universe.backend(), Backend::Portable);
+/// # Ok::<(), bitlife_core::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Options {
+    backend: Option<Backend>,
+    pub(crate) engine: Engine,
+    max_memory: Option<u64>,
+    pub(crate) pool: Pool,
+}
+
+impl Options {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Uses this instruction set.
+    pub fn backend(self, backend: Backend) -> Self {
+        Self { backend: Some(backend), ..self }
+    }
+
+    /// Makes a [`Universe`](crate::Universe) use this engine. A [`Board`](crate::Board) is always dense.
+    pub fn engine(self, engine: Engine) -> Self {
+        Self { engine, ..self }
+    }
+
+    /// Fails with [`Error::Memory`] rather than use more than this many bytes.
+    pub fn max_memory(self, bytes: u64) -> Self {
+        Self { max_memory: Some(bytes), ..self }
+    }
+
+    /// Spreads work that is large enough to gain across this executor's threads.
+    pub fn executor(self, executor: impl Executor + 'static) -> Self {
+        Self { pool: Pool::new(executor), ..self }
+    }
+
+    pub(crate) fn cpu(&self) -> Result<Cpu, Error> {
+        match self.backend {
+            Some(backend) => Cpu::detect(backend).ok_or(Error::UnsupportedBackend(backend)),
+            None => Ok(Cpu::best()),
+        }
+    }
+
+    pub(crate) fn memory_limit(&self) -> u64 {
+        self.max_memory.unwrap_or(u64::MAX)
+    }
+
+    /// Fails unless this many bytes are within the limit.
+    pub(crate) fn allow(&self, needed: u64) -> Result<(), Error> {
+        let limit = self.memory_limit();
+        if needed <= limit { Ok(()) } else { Err(Error::Memory { needed, limit }) }
+    }
+}

@@ -1,0 +1,57 @@
+//! Rectangles of cells.
+
+/// Cells lie in `-COORDINATE_LIMIT..COORDINATE_LIMIT` on both axes.
+pub const COORDINATE_LIMIT: i64 = 1 << 62;
+
+/// A rectangle of cells. x grows to the right and y downwards.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Rect {
+    /// The leftmost column.
+    pub x: i64,
+    /// The top row.
+    pub y: i64,
+    /// The number of columns.
+    pub width: u64,
+    /// The number of rows.
+    pub height: u64,
+}
+
+impl Rect {
+    /// Every cell there can be.
+    pub const ALL: Self = Self::new(-COORDINATE_LIMIT, -COORDINATE_LIMIT, 1 << 63, 1 << 63);
+
+    /// The rectangle whose top left cell is (`x`, `y`).
+    pub const fn new(x: i64, y: i64, width: u64, height: u64) -> Self {
+        Self { x, y, width, height }
+    }
+
+    /// The first column past the rectangle.
+    pub const fn right(self) -> i64 {
+        self.x.saturating_add_unsigned(self.width)
+    }
+
+    /// The first row below the rectangle.
+    pub const fn bottom(self) -> i64 {
+        self.y.saturating_add_unsigned(self.height)
+    }
+
+    /// Whether the cell lies inside.
+    pub const fn contains(self, x: i64, y: i64) -> bool {
+        self.x <= x && x < self.right() && self.y <= y && y < self.bottom()
+    }
+
+    /// The cells in both rectangles, if there are any.
+    pub fn intersection(self, other: Self) -> Option<Self> {
+        let (x, right) = (self.x.max(other.x), self.right().min(other.right()));
+        let (y, bottom) = (self.y.max(other.y), self.bottom().min(other.bottom()));
+        (x < right && y < bottom).then(|| Self::new(x, y, right.abs_diff(x), bottom.abs_diff(y)))
+    }
+
+    /// The smallest rectangle that holds both.
+    #[must_use]
+    pub fn union(self, other: Self) -> Self {
+        let (x, right) = (self.x.min(other.x), self.right().max(other.right()));
+        let (y, bottom) = (self.y.min(other.y), self.bottom().max(other.bottom()));
+        Self::new(x, y, right.abs_diff(x), bottom.abs_diff(y))
+    }
+}

@@ -1,0 +1,73 @@
+//! Random starting states.
+
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::{RngCore, SeedableRng};
+
+use crate::Error;
+use crate::digest::{GOLDEN, mix};
+
+/// A seeded random pattern: each cell is alive with the same probability, independently.
+///
+/// A seed and a density give the same cells on every machine, thread count and release. The soup
+/// starts at a board's top left cell, so a smaller board holds a corner of a larger one's soup.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Soup {
+    seed: u64,
+    /// The density in units of 2⁻⁶³.
+    density: u64,
+}
+
+const CERTAIN: u64 = 1 << 63;
+
+impl Soup {
+    /// The soup of this seed, with half of its cells alive.
+    pub const fn new(seed: u64) -> Self {
+        Self { seed, density: CERTAIN / 2 }
+    }
+
+    /// The soup in which each cell is alive with this probability.
+    ///
+    /// # Errors
+    /// [`Error::Density`] unless the density is between 0 and 1.
+    pub fn with_density(self, density: f64) -> Result<Self, Error> {
+        if !(0.0..=1.0).contains(&density) {
+            return Err(Error::Density(density));
+        }
+        Ok(Self { density: (density * CERTAIN as f64) as u64, ..self })
+    }
+
+    /// Writes the start of row `y`, counted from the top, into `words`.
+    pub fn row(self, y: u64, words: &mut [u64]) {
+        words.iter_mut().zip(self.words(y)).for_each(|(word, cells)| *word = cells);
+    }
+
+    /// Row `y`, a word at a time.
+    pub(crate) fn words(self, y: u64) -> impl Iterator<Item = u64> {
+        let mut random = self.generator(y);
+        std::iter::repeat_with(
+            move || if self.density == CERTAIN { !0 } else { self.word(&mut random) },
+        )
+    }
+
+    pub(crate) fn density(self) -> f64 {
+        self.density as f64 / CERTAIN as f64
+    }
+
+    fn generator(self, y: u64) -> Xoshiro256PlusPlus {
+        Xoshiro256PlusPlus::seed_from_u64(mix(mix(self.seed.wrapping_add(GOLDEN)).wrapping_add(y)))
+    }
+
+    /// Compares 64 random fractions with the density, one binary digit at a time, until each is
+    /// known to be below it or not. That takes one draw at density ½, and about seven at any other.
+    #[inline]
+    fn word(self, random: &mut Xoshiro256PlusPlus) -> u64 {
+        let (mut alive, mut undecided, mut digits) = (0, !0, self.density << 1);
+        while undecided != 0 && digits != 0 {
+            let differs = random.next_u64() & undecided;
+            alive |= if digits >> 63 == 1 { differs } else { 0 };
+            undecided ^= differs;
+            digits <<= 1;
+        }
+        alive
+    }
+}

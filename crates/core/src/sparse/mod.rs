@@ -1,0 +1,202 @@
+//! The sparse engine: tiles that exist only where there is life, and sleep where it repeats.
+//!
+//! A step writes over a [`tile`]'s buffer of two generations ago. If that changes nothing, the next
+//! step would change nothing either, so a tile is visited only when the last step changed a cell
+//! that it reads. Still lifes and blinkers therefore cost nothing.
+
+mod census;
+mod marks;
+mod read;
+mod rim;
+mod step;
+mod store;
+mod tile;
+mod visit;
+
+use crate::circuit::Logic;
+use crate::{Error, Grid, Options, Rule, Span, bits};
+use census::Census;
+use marks::{Marks, Run};
+use rim::Rim;
+pub(crate) use store::TILE_BYTES;
+use store::{NONE, Store};
+use tile::Place;
+use visit::Outcome;
+
+/// The cells of a tile.
+pub(crate) const TILE_CELLS: u64 = 64 * tile::ROWS as u64;
+
+#[derive(Clone)]
+pub(crate) struct Plane {
+    pub(crate) grid: Grid,
+    pub(crate) rule: Rule,
+    pub(crate) options: Options,
+    pub(crate) logic: Logic,
+    generation: u64,
+    /// The buffers that hold the current generation.
+    phase: usize,
+    store: Store,
+    rim: Rim,
+    /// The tiles that [`Rim::meets`].
+    on_rim: Marks,
+    /// What the next generation must attend to.
+    agenda: Outcome,
+    /// Tiles that were edited since the last step, and since the one before. Until both of a
+    /// tile's buffers are computed again, they say nothing about what repeats.
+    edited: [Marks; 2],
+    /// The steps until `edited` is empty.
+    edits_last: u8,
+    /// Room for a generation's work, and for what the other threads find.
+    runs: Vec<Run>,
+    outcomes: Vec<Outcome>,
+    census: Census,
+    /// All visits to tiles so far.
+    pub(crate) visits: u64,
+    /// The visits, and the tiles that were left, at the last sweep.
+    swept: (u64, usize),
+    /// The threads that the last generation used.
+    pub(crate) threads: usize,
+    pub(crate) touched_edge: bool,
+}
+
+impl Plane {
+    pub(crate) fn new(grid: Grid, rule: Rule, options: &Options) -> Result<Self, Error> {
+        if rule.is_literal_b0() {
+            return Err(Error::LiteralB0NeedsDense);
+        }
+        let mut plane = Self {
+            grid,
+            rule,
+            options: options.clone(),
+            logic: Logic::new(rule, options.cpu()?),
+            generation: 0,
+            phase: 0,
+            store: Store::new()?,
+            rim: Rim::new(grid),
+            on_rim: Marks::default(),
+            agenda: Outcome::default(),
+            edited: Default::default(),
+            edits_last: 0,
+            runs: Vec::new(),
+            outcomes: Vec::new(),
+            census: Census::default(),
+            visits: 0,
+            swept: (0, 0),
+            threads: 1,
+            touched_edge: false,
+        };
+        plane.fit_marks();
+        Ok(plane)
+    }
+
+    #[cfg(test)]
+    pub(crate) fn on(mut self, cpu: crate::simd::Cpu) -> Self {
+        self.logic = Logic::new(self.rule, cpu);
+        self
+    }
+
+    pub(crate) fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    pub(crate) fn set_generation(&mut self, generation: u64) {
+        // Rules that alternate are now out of step with what the sleeping tiles repeat.
+        let [even, odd] = self.rule.stored_counts();
+        if even != odd && (generation ^ self.generation) & 1 == 1 {
+            (1..self.store.len()).for_each(|tile| self.note_edit(tile));
+        }
+        self.generation = generation;
+    }
+
+    pub(crate) fn memory_used(&self) -> u64 {
+        TILE_BYTES * self.store.len() as u64
+    }
+
+    /// Sets a cell of the grid.
+    pub(crate) fn set(&mut self, x: i64, y: i64, alive: bool) -> Result<(), Error> {
+        if self.get(x, y) == alive {
+            return Ok(());
+        }
+        let (place, bit, row) = Place::of(x, y, self.phase);
+        self.edit(place, row, |word| word ^ 1 << bit)
+    }
+
+    /// Sets the live cells of a span, which all lie on the grid.
+    pub(crate) fn insert(&mut self, span: Span<'_>) -> Result<(), Error> {
+        let (Place { y, .. }, _, row) = Place::of(0, span.y, self.phase);
+        let mut words = span.aligned(self.phase as i64);
+        words.try_for_each(|(x, more)| self.edit(Place { x, y }, row, |word| word | more))
+    }
+
+    fn edit(
+        &mut self,
+        place: Place,
+        row: usize,
+        change: impl FnOnce(u64) -> u64,
+    ) -> Result<(), Error> {
+        let (tile, index) = (self.tile_at(place)?, self.word_of(row));
+        let word = &mut self.store.buffer_mut(self.phase, tile)[index];
+        let changed = *word ^ change(*word);
+        *word ^= changed;
+        if self.on_rim.has(tile) {
+            let (x, top) = place.corner(self.phase);
+            let y = top + row as i64;
+            let cells = bits::ones(changed & self.rim.on(x, y)).map(|bit| (x + bit as i64, y));
+            self.agenda.rim_changes.extend(cells);
+        }
+        self.note_edit(tile);
+        Ok(())
+    }
+
+    fn note_edit(&mut self, tile: usize) {
+        self.edited[0].mark(tile);
+        self.edits_last = 2;
+        self.census.stale(self.phase).mark(tile);
+    }
+
+    fn word_of(&self, row: usize) -> usize {
+        tile::word_of(row, self.logic.cpu.lanes())
+    }
+
+    /// The tile at a place, made if need be. That may renumber all the others.
+    fn tile_at(&mut self, place: Place) -> Result<usize, Error> {
+        let found = self.store.find(place);
+        if found != NONE {
+            return Ok(found);
+        }
+        // At the limit, sweep only while that can still gain a fair amount.
+        let needed = |plane: &Self| plane.memory_used() + TILE_BYTES;
+        if self.options.allow(needed(self)).is_err()
+            && self.store.len() > self.swept.1 + self.swept.1 / 32
+        {
+            self.sweep();
+        }
+        self.options.allow(needed(self))?;
+        let tile = self.store.create(place)?;
+        if tile % 64 == 0 {
+            self.fit_marks();
+        }
+        self.on_rim.mark_if(tile, self.rim.meets(place));
+        Ok(tile)
+    }
+
+    fn marks(&mut self) -> [&mut Marks; 4] {
+        let [newer, older] = &mut self.edited;
+        [&mut self.on_rim, &mut self.agenda.woken, newer, older]
+    }
+
+    fn fit_marks(&mut self) {
+        let tiles = self.store.len();
+        self.marks().into_iter().for_each(|marks| marks.fit(tiles));
+        self.census.fit(tiles);
+    }
+
+    /// Frees the tiles that are empty and asleep.
+    fn sweep(&mut self) {
+        let pending = [&self.agenda.woken, &self.edited[0], &self.edited[1]];
+        let old = self.store.compact(|tile| pending.iter().any(|marks| marks.has(tile)));
+        self.marks().into_iter().for_each(|marks| marks.renumber(&old));
+        self.census.restart(old.len());
+        self.swept = (self.visits, old.len());
+    }
+}

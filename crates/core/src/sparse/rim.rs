@@ -1,0 +1,84 @@
+//! Grids with edges.
+//!
+//! The *rim* is the outermost cells of a grid, and the *ghosts* are the cells just beyond it. A step
+//! never changes a cell outside the grid. Instead, each change on the rim is copied to the ghosts
+//! that stand for that cell, which serves every topology alike. An infinite side has a dead edge
+//! where the coordinates end.
+
+use super::tile::{self, Buffer, Place, ROWS};
+use crate::{Grid, Rect, bits};
+
+#[derive(Clone, Debug)]
+pub(super) struct Rim {
+    grid: Grid,
+    pub(super) extent: Rect,
+}
+
+impl Rim {
+    pub(super) fn new(grid: Grid) -> Self {
+        Self { grid, extent: grid.extent() }
+    }
+
+    /// Whether a tile covers a cell on the rim or beyond it, in either phase.
+    pub(super) fn meets(&self, place: Place) -> bool {
+        let (x, y) = place.corner(0);
+        !(self.extent.contains(x - 1, y - 1) && self.extent.contains(x + 65, y + ROWS as i64 + 1))
+    }
+
+    /// The cells of the word at (`x`, `y`) that are in the grid.
+    pub(super) fn inside(&self, x: i64, y: i64) -> u64 {
+        self.inset(x, y, 0)
+    }
+
+    /// The cells of the word at (`x`, `y`) that are on the rim.
+    pub(super) fn on(&self, x: i64, y: i64) -> u64 {
+        self.inset(x, y, 0) & !self.inset(x, y, 1)
+    }
+
+    fn inset(&self, x: i64, y: i64, by: i64) -> u64 {
+        let extent = self.extent;
+        let row_inside = (extent.y + by..extent.bottom() - by).contains(&y);
+        if row_inside { bits::within(x, extent.x + by, extent.right() - by) } else { 0 }
+    }
+
+    /// A new buffer with the old one's ghosts. Notes the rim cells in which they differ.
+    #[inline(never)]
+    pub(super) fn confine(
+        &self,
+        (x, top): (i64, i64),
+        lanes: usize,
+        old: &Buffer,
+        mut new: Buffer,
+        changes: &mut Vec<(i64, i64)>,
+    ) -> Buffer {
+        for (row, y) in (0..ROWS).zip(top..) {
+            let word = tile::word_of(row, lanes);
+            if new[word] != old[word] {
+                let changed = (new[word] ^ old[word]) & self.inside(x, y);
+                new[word] = old[word] ^ changed;
+                changes.extend(bits::ones(changed & self.on(x, y)).map(|bit| (x + bit as i64, y)));
+            }
+        }
+        new
+    }
+
+    /// The ghosts that stand for a rim cell, some more than once. If a ghost beside this cell stands
+    /// for another, then a ghost beside that one stands for this.
+    pub(super) fn ghosts_of(&self, cell: (i64, i64)) -> impl Iterator<Item = (i64, i64)> + use<> {
+        let grid = self.grid;
+        let beside = move |(x, y): (i64, i64)| {
+            let around = (0..9).map(move |i| (x + i % 3 - 1, y + i / 3 - 1));
+            around.filter(move |&(x, y)| !grid.contains(x, y))
+        };
+        let behind = move |(x, y)| grid.behind(x, y);
+        beside(cell)
+            .filter_map(behind)
+            .flat_map(beside)
+            .filter(move |&ghost| behind(ghost) == Some(cell))
+    }
+
+    /// Whether a rim cell is where the coordinates end.
+    pub(super) fn is_limit(&self, (x, y): (i64, i64)) -> bool {
+        !(Rect::ALL.contains(x - 1, y - 1) && Rect::ALL.contains(x + 1, y + 1))
+    }
+}

@@ -1,0 +1,123 @@
+//! The tiles that exist, and the links between them.
+
+use rustc_hash::FxHashMap;
+
+use super::tile::{Buffer, Place, ROWS};
+use crate::Error;
+use crate::words::Words;
+
+/// The number of a tile that is always empty, and stands in for every tile that does not exist.
+pub(super) const NONE: usize = 0;
+
+/// A tile's memory: its buffers, links and place, and at the most its share of the map and the marks.
+pub(crate) const TILE_BYTES: u64 = 400;
+
+#[derive(Clone)]
+pub(super) struct Store {
+    /// For each phase, every tile's buffer.
+    pub(super) cells: [Words; 2],
+    /// For each phase, every tile's [`Place::neighbours`].
+    pub(super) links: [Vec<[u32; 3]>; 2],
+    pub(super) places: Vec<Place>,
+    numbers: FxHashMap<Place, u32>,
+}
+
+impl Store {
+    pub(super) fn new() -> Result<Self, Error> {
+        Ok(Self {
+            cells: [Words::zeroed(ROWS)?, Words::zeroed(ROWS)?],
+            links: [vec![[0; 3]], vec![[0; 3]]],
+            places: vec![Place::default()],
+            numbers: FxHashMap::default(),
+        })
+    }
+
+    /// The number of tiles, with [`NONE`].
+    pub(super) fn len(&self) -> usize {
+        self.places.len()
+    }
+
+    pub(super) fn find(&self, place: Place) -> usize {
+        self.numbers.get(&place).map_or(NONE, |&tile| tile as usize)
+    }
+
+    pub(super) fn buffer(&self, phase: usize, tile: usize) -> &Buffer {
+        &self.cells[phase].as_chunks().0[tile]
+    }
+
+    pub(super) fn buffer_mut(&mut self, phase: usize, tile: usize) -> &mut Buffer {
+        &mut self.cells[phase].as_chunks_mut().0[tile]
+    }
+
+    /// Adds an empty tile where there is none.
+    pub(super) fn create(&mut self, place: Place) -> Result<usize, Error> {
+        let tile = self.len();
+        let refused = || Error::Allocation { needed: TILE_BYTES * (tile as u64 + 1) };
+        let number = u32::try_from(tile).map_err(|_| refused())?;
+        self.numbers.try_reserve(1).and(self.places.try_reserve(1)).map_err(|_| refused())?;
+        for (cells, links) in self.cells.iter_mut().zip(&mut self.links) {
+            cells.reserve((tile + 1) * ROWS).map_err(|_| refused())?;
+            links.try_reserve(1).map_err(|_| refused())?;
+        }
+        self.numbers.insert(place, number);
+        self.places.push(place);
+        for phase in 0..2 {
+            self.cells[phase].grow(ROWS);
+            let links = place.neighbours(phase).map(|neighbour| self.find(neighbour) as u32);
+            self.links[phase].push(links);
+            for (way, &neighbour) in
+                links.iter().enumerate().filter(|&(_, &link)| link as usize != NONE)
+            {
+                self.links[1 - phase][neighbour as usize][way] = number;
+            }
+        }
+        Ok(tile)
+    }
+
+    /// Drops the empty tiles that are not wanted, and puts the rest in reading order, which keeps
+    /// neighbours close in memory and on one thread. Returns each tile's old number.
+    pub(super) fn compact(&mut self, wanted: impl Fn(usize) -> bool) -> Vec<u32> {
+        let occupied = |tile| (0..2).any(|phase| *self.buffer(phase, tile) != [0; ROWS]);
+        let kept =
+            |&tile: &u32| tile as usize == NONE || wanted(tile as usize) || occupied(tile as usize);
+        let (mut old, dropped): (Vec<u32>, Vec<u32>) = (0..self.len() as u32).partition(kept);
+        old[1..].sort_unstable_by_key(|&tile| self.places[tile as usize]);
+
+        let mut new = vec![0; self.len()];
+        old.iter().chain(&dropped).zip(0..).for_each(|(&tile, number)| new[tile as usize] = number);
+        let renumbered =
+            |tile: u32| Some(new[tile as usize]).filter(|&new| (new as usize) < old.len());
+        for link in self.links.iter_mut().flatten().flatten() {
+            *link = renumbered(*link).unwrap_or(NONE as u32);
+        }
+        self.numbers.retain(|_, tile| renumbered(*tile).map(|new| *tile = new).is_some());
+        for tile in 0..new.len() {
+            while new[tile] as usize != tile {
+                let other = new[tile] as usize;
+                self.swap(tile, other);
+                new.swap(tile, other);
+            }
+        }
+        self.truncate(old.len());
+        old
+    }
+
+    fn swap(&mut self, a: usize, b: usize) {
+        self.places.swap(a, b);
+        for (cells, links) in self.cells.iter_mut().zip(&mut self.links) {
+            cells.as_chunks_mut::<ROWS>().0.swap(a, b);
+            links.swap(a, b);
+        }
+    }
+
+    fn truncate(&mut self, tiles: usize) {
+        self.numbers.shrink_to(2 * tiles);
+        self.places.truncate(tiles);
+        self.places.shrink_to(2 * tiles);
+        for (cells, links) in self.cells.iter_mut().zip(&mut self.links) {
+            cells.truncate(tiles * ROWS);
+            links.truncate(tiles);
+            links.shrink_to(2 * tiles);
+        }
+    }
+}

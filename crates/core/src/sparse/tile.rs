@@ -1,0 +1,116 @@
+//! One tile, and one generation of it.
+//!
+//! A tile is 16 rows of one word. It has two buffers, one for each *phase*, and a generation reads
+//! one and writes the other. Phase 1 covers the cells one to the right and one down from phase 0.
+//! So a step from phase 0 needs only the tiles to the east, south and south-east, and a step back
+//! only those to the west, north and north-west: three neighbours instead of eight.
+//!
+//! Rows go down the lanes, so that the rows above and below are the same lane of other vectors.
+
+use crate::circuit::{Circuit, Triple};
+use crate::simd::{Isa, Vector};
+
+pub(super) const ROWS: usize = 16;
+
+/// The cells of a tile in one phase.
+pub(super) type Buffer = [u64; ROWS];
+
+/// A tile's place, counted in tiles. The order is that of reading.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) struct Place {
+    pub(super) y: i64,
+    pub(super) x: i64,
+}
+
+impl Place {
+    /// The tile that covers a cell in a phase, and the cell's bit and row in it.
+    pub(super) fn of(x: i64, y: i64, phase: usize) -> (Self, usize, usize) {
+        let (x, y) = (x - phase as i64, y - phase as i64);
+        (Self { x: x >> 6, y: y >> 4 }, (x & 63) as usize, (y & 15) as usize)
+    }
+
+    /// The top left cell in a phase.
+    pub(super) fn corner(self, phase: usize) -> (i64, i64) {
+        (64 * self.x + phase as i64, 16 * self.y + phase as i64)
+    }
+
+    /// The three tiles that a step from this phase reads: beside, above or below, and diagonal.
+    /// They are also the ones that read what that step writes.
+    pub(super) fn neighbours(self, phase: usize) -> [Self; 3] {
+        let (Self { x, y }, way) = (self, 1 - 2 * phase as i64);
+        [Self { x: x + way, y }, Self { x, y: y + way }, Self { x: x + way, y: y + way }]
+    }
+}
+
+/// The word of a buffer that holds a row.
+#[inline(always)]
+pub(super) fn word_of(row: usize, lanes: usize) -> usize {
+    let vectors = ROWS >> lanes.trailing_zeros();
+    (row & (vectors - 1)) * lanes + (row >> vectors.trailing_zeros())
+}
+
+/// The next generation of a tile, from its own buffer and those of its three neighbours.
+#[inline(always)]
+pub(super) fn step<V: Vector, const PHASE: usize>(
+    circuit: &impl Circuit,
+    inputs: [&[V]; 4],
+    next: &mut Buffer,
+) {
+    let lanes = V::LANES;
+    let (mut a, mut b) = (triple::<_, PHASE>(inputs, 0), triple::<_, PHASE>(inputs, 1));
+    for pair in 0..ROWS / lanes / 2 {
+        let c = triple::<_, PHASE>(inputs, 2 * pair + 2);
+        let d = triple::<_, PHASE>(inputs, 2 * pair + 3);
+        next[2 * pair * lanes..][..2 * lanes]
+            .copy_from_slice(Vector::words(&circuit.pair([a, b, c, d])));
+        (a, b) = (c, d);
+    }
+}
+
+/// The horizontal triples of one vector of the 18 rows that decide a tile.
+#[inline(always)]
+fn triple<V: Vector, const PHASE: usize>(
+    [own, side, end, corner]: [&[V]; 4],
+    index: usize,
+) -> Triple<V> {
+    let (own, side) = (rows::<V, PHASE>(own, end, index), rows::<V, PHASE>(side, corner, index));
+    if PHASE == 0 {
+        Triple::new(own, own.shr(1) | side.shl(63), own.shr(2) | side.shl(62))
+    } else {
+        Triple::new(own, own.shl(1) | side.shr(63), own.shl(2) | side.shr(62))
+    }
+}
+
+#[inline(always)]
+fn rows<V: Vector, const PHASE: usize>(own: &[V], beyond: &[V], index: usize) -> V {
+    let count = ROWS / V::LANES;
+    match PHASE {
+        0 if index < count => own[index],
+        0 => own[index - count].lanes_down(beyond[index - count]),
+        _ if index >= 2 => own[index - 2],
+        _ => own[index + count - 2].lanes_up(beyond[index + count - 2]),
+    }
+}
+
+/// Whom a step from this phase must wake by replacing `old` with `new`: the three neighbours, each
+/// if a cell changed in the two columns or rows that it reads, and then the tile itself.
+#[inline(always)]
+pub(super) fn changes<I: Isa, const PHASE: usize>(isa: I, old: &Buffer, new: &Buffer) -> [bool; 4] {
+    let lanes = I::Vector::LANES;
+    let (count, mut anywhere, mut at_end) = (ROWS / lanes, isa.splat(0), isa.splat(0));
+    for index in 0..count {
+        let changed = isa.load(&old[index * lanes..]) ^ isa.load(&new[index * lanes..]);
+        anywhere = anywhere | changed;
+        if if PHASE == 0 { index >= count - 2 } else { index < 2 } {
+            at_end = at_end | changed;
+        }
+    }
+    let (columns, lane) =
+        if PHASE == 0 { (isa.splat(3 << 62), 1 << (lanes - 1)) } else { (isa.splat(3), 1) };
+    [
+        (anywhere & columns).nonzero_lanes() != 0,
+        at_end.nonzero_lanes() & lane != 0,
+        (at_end & columns).nonzero_lanes() & lane != 0,
+        anywhere.nonzero_lanes() != 0,
+    ]
+}

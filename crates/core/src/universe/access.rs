@@ -1,0 +1,204 @@
+//! A universe's cells, rows and measures.
+
+use super::{Review, State, Universe};
+use crate::sparse::{Plane, TILE_BYTES, TILE_CELLS};
+use crate::{Board, Digest, Engine, Error, Rect, Soup, Span, bits};
+
+/// The board's position of a cell on its grid.
+fn on_board(board: &Board, x: i64, y: i64) -> (usize, usize) {
+    ((x + board.width() as i64 / 2) as usize, (y + board.height() as i64 / 2) as usize)
+}
+
+impl Universe {
+    /// Whether the cell is alive. Cells off the grid are dead.
+    pub fn get(&self, x: i64, y: i64) -> bool {
+        self.grid().contains(x, y)
+            && match &self.state {
+                State::Dense(board) => {
+                    let (x, y) = on_board(board, x, y);
+                    board.get(x, y)
+                }
+                State::Sparse(plane) => plane.get(x, y),
+            }
+    }
+
+    /// Makes the cell alive or dead.
+    ///
+    /// # Errors
+    /// [`Error::Outside`] for a live cell off the grid, [`Error::Memory`] or [`Error::Allocation`].
+    pub fn set(&mut self, x: i64, y: i64, alive: bool) -> Result<(), Error> {
+        if !self.grid().contains(x, y) {
+            return if alive { Err(Error::Outside { x, y }) } else { Ok(()) };
+        }
+        self.before_edit();
+        match &mut self.state {
+            State::Dense(board) => {
+                let (x, y) = on_board(board, x, y);
+                board.set(x, y, alive);
+                Ok(())
+            }
+            State::Sparse(plane) => plane.set(x, y, alive),
+        }
+    }
+
+    /// Makes the span's live cells alive, and leaves the others as they are.
+    ///
+    /// # Errors
+    /// [`Error::Outside`] for a live cell off the grid, in which case nothing changes.
+    /// [`Error::Memory`] or [`Error::Allocation`], in which case some of the cells may be set.
+    pub fn insert(&mut self, span: Span<'_>) -> Result<(), Error> {
+        let (Some((first, last)), y) = (span.extent(), span.y) else { return Ok(()) };
+        if let Some(x) = [first, last].into_iter().find(|&x| !self.grid().contains(x, y)) {
+            return Err(Error::Outside { x, y });
+        }
+        self.before_edit();
+        match &mut self.state {
+            State::Sparse(plane) => return plane.insert(span),
+            State::Dense(board) if last - first < 64 => {
+                for (x, y) in span.cells() {
+                    let (x, y) = on_board(board, x, y);
+                    board.set(x, y, true);
+                }
+            }
+            State::Dense(board) if board.grid().contains(span.x, y) => {
+                let (x, y) = on_board(board, span.x, y);
+                board.insert(x, y, span.words);
+            }
+            State::Dense(board) => {
+                let cut = (first - span.x..=last - span.x)
+                    .step_by(64)
+                    .map(|at| bits::extract(span.words, at));
+                let (x, y) = on_board(board, first, y);
+                board.insert(x, y, &cut.collect::<Vec<_>>());
+            }
+        }
+        Ok(())
+    }
+
+    fn before_edit(&mut self) {
+        if let State::Sparse(_) = self.state {
+            self.review.wait = self.review.wait.min(64);
+            self.make_room();
+        }
+    }
+
+    /// Replaces every cell with the soup's, which starts at the grid's top left cell.
+    ///
+    /// # Errors
+    /// [`Error::NeedsFiniteGrid`], or at once [`Error::Memory`] or [`Error::Allocation`] if the soup
+    /// cannot fit.
+    pub fn fill(&mut self, soup: Soup) -> Result<(), Error> {
+        let bounds = self.grid().bounds().ok_or(Error::NeedsFiniteGrid { what: "a soup" })?;
+        self.review = Review::new();
+        if let State::Sparse(plane) = &self.state {
+            let Plane { grid, rule, ref options, .. } = **plane;
+            if options.engine == Engine::Sparse {
+                let tiles = (bounds.width * bounds.height / TILE_CELLS) as f64;
+                let occupied = tiles * (1.0 - (1.0 - soup.density()).powi(TILE_CELLS as i32));
+                options.allow((occupied as u64).saturating_mul(TILE_BYTES))?;
+                self.take_over(State::Sparse(Box::new(Plane::new(grid, rule, options)?)));
+                return self.sow(bounds, soup);
+            }
+            self.take_over(State::Dense(Box::new(Board::with_options(grid, rule, options)?)));
+        }
+        if let State::Dense(board) = &mut self.state {
+            board.fill(soup);
+        }
+        Ok(())
+    }
+
+    fn sow(&mut self, bounds: Rect, soup: Soup) -> Result<(), Error> {
+        let mut words = vec![0; bounds.width.div_ceil(64) as usize];
+        (0..bounds.height).try_for_each(|row| {
+            soup.row(row, &mut words);
+            bits::truncate(&mut words, bounds.width as usize);
+            self.insert(Span { x: bounds.x, y: bounds.y + row as i64, words: &words })
+        })
+    }
+
+    /// Copies the cells of row `y` from column `x` on: bit `i` of `words[k]` is the cell at
+    /// `x + 64 * k + i`. Cells off the grid are dead.
+    pub fn read_words(&self, x: i64, y: i64, words: &mut [u64]) {
+        words.fill(0);
+        let window = Rect::new(x, y, 64 * words.len() as u64, 1);
+        let Some(part) = window.intersection(self.grid().extent()) else { return };
+        match &self.state {
+            State::Sparse(plane) => plane.read_words(x, part, words),
+            State::Dense(board) => {
+                let ((column, row), skipped) = (on_board(board, part.x, y), part.x - x);
+                let words = &mut words[skipped as usize / 64..];
+                board.read_words(column, row, words);
+                if skipped % 64 != 0 {
+                    (0..words.len()).rev().for_each(|k| {
+                        words[k] = bits::extract(words, 64 * k as i64 - skipped % 64)
+                    });
+                }
+            }
+        }
+    }
+
+    /// Visits spans that together hold the live cells within a rectangle, and no others: row by row
+    /// from the top left, without overlap, and skipping empty rows. [`Rect::ALL`] visits everything.
+    ///
+    /// # Errors
+    /// The first that `visit` returns.
+    pub fn try_for_each_span<E>(
+        &self,
+        within: Rect,
+        mut visit: impl FnMut(Span<'_>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let Some(part) = within.intersection(self.grid().extent()) else { return Ok(()) };
+        if let State::Sparse(plane) = &self.state {
+            return plane.try_for_each_span(part, &mut visit);
+        }
+        let mut words = vec![0; part.width.div_ceil(64) as usize];
+        (part.y..part.bottom()).try_for_each(|y| {
+            self.read_words(part.x, y, &mut words);
+            bits::truncate(&mut words, part.width as usize);
+            if words.iter().any(|&word| word != 0) {
+                visit(Span { x: part.x, y, words: &words })
+            } else {
+                Ok(())
+            }
+        })
+    }
+
+    /// The live cells, row by row from the top left.
+    pub fn live_cells(&self) -> impl Iterator<Item = (i64, i64)> + '_ {
+        let Rect { x: left, y: top, .. } = self.grid().extent();
+        let cells: Box<dyn Iterator<Item = _> + Send> = match &self.state {
+            State::Dense(board) => {
+                Box::new(board.live_cells().map(move |(x, y)| (left + x as i64, top + y as i64)))
+            }
+            State::Sparse(plane) => Box::new(plane.live_cells()),
+        };
+        cells
+    }
+
+    /// The number of live cells.
+    pub fn population(&self) -> u64 {
+        match &self.state {
+            State::Dense(board) => board.population(),
+            State::Sparse(plane) => plane.population(),
+        }
+    }
+
+    /// The smallest rectangle that holds the live cells, if there are any.
+    pub fn bounding_box(&self) -> Option<Rect> {
+        let extent = self.grid().extent();
+        match &self.state {
+            State::Dense(board) => {
+                board.bounding_box().map(|b| Rect { x: b.x + extent.x, y: b.y + extent.y, ..b })
+            }
+            State::Sparse(plane) => plane.bounding_box(),
+        }
+    }
+
+    /// A fingerprint of the live cells.
+    pub fn digest(&self) -> Digest {
+        match &self.state {
+            State::Dense(board) => board.digest(),
+            State::Sparse(plane) => plane.digest(),
+        }
+    }
+}

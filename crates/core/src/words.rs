@@ -1,0 +1,91 @@
+//! Word buffers that start on a cache line, as vectors need.
+
+use std::ops::{Deref, DerefMut};
+
+use crate::{Error, simd};
+
+/// The words in a cache line, and in the widest vector.
+pub(crate) const LINE: usize = 8;
+
+#[derive(Debug, Default)]
+pub(crate) struct Words {
+    /// Up to a line longer than needed. An over-aligned element type would cost lazy zeroing,
+    /// which lets each thread touch its own pages first, and growth without a copy.
+    buffer: Vec<u64>,
+    start: usize,
+    len: usize,
+}
+
+impl Words {
+    pub(crate) fn zeroed(len: usize) -> Result<Self, Error> {
+        let mut buffer = bytemuck::allocation::try_zeroed_vec(len.saturating_add(LINE))
+            .map_err(|()| refused(len))?;
+        simd::advise_huge_pages(&mut buffer);
+        Ok(Self { start: first_line(&buffer), buffer, len })
+    }
+
+    /// Makes room for `len` words, so that growing to that length cannot fail.
+    pub(crate) fn reserve(&mut self, len: usize) -> Result<(), Error> {
+        let more = (len + LINE).saturating_sub(self.buffer.len());
+        self.buffer.try_reserve(more).map_err(|_| refused(len))?;
+        self.buffer.resize(self.buffer.len() + more, 0);
+        self.realign();
+        Ok(())
+    }
+
+    /// Appends zeros, in room that was reserved.
+    pub(crate) fn grow(&mut self, more: usize) {
+        self.buffer[self.start + self.len..][..more].fill(0);
+        self.len += more;
+    }
+
+    /// Drops the words from `len` on, and returns their memory if it is much.
+    pub(crate) fn truncate(&mut self, len: usize) {
+        self.len = len;
+        self.buffer.truncate(len + LINE);
+        self.buffer.shrink_to(2 * (len + LINE));
+        self.realign();
+    }
+
+    fn realign(&mut self) {
+        let start = first_line(&self.buffer);
+        if start != self.start {
+            self.buffer.copy_within(self.start..self.start + self.len, start);
+            self.start = start;
+        }
+    }
+}
+
+fn first_line(buffer: &[u64]) -> usize {
+    buffer.as_ptr().addr().wrapping_neg() / 8 % LINE
+}
+
+fn refused(words: usize) -> Error {
+    Error::Allocation { needed: (words as u64).saturating_mul(8) }
+}
+
+impl Clone for Words {
+    fn clone(&self) -> Self {
+        let mut buffer = vec![0; self.len + LINE];
+        simd::advise_huge_pages(&mut buffer);
+        let mut copy = Self { start: first_line(&buffer), buffer, len: self.len };
+        copy.copy_from_slice(self);
+        copy
+    }
+}
+
+impl Deref for Words {
+    type Target = [u64];
+
+    #[inline]
+    fn deref(&self) -> &[u64] {
+        &self.buffer[self.start..][..self.len]
+    }
+}
+
+impl DerefMut for Words {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [u64] {
+        &mut self.buffer[self.start..][..self.len]
+    }
+}
