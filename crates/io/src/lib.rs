@@ -1,1 +1,46 @@
-//! Files for bitlife.
+//! Pattern files, snapshots and pictures for bitlife.
+//!
+//! ```
+//! use bitlife_core::Options;
+//! use bitlife_io::{Format, Reader, Writer};
+//!
+//! let glider = "#N Glider\nx = 3, y = 3\nbo$2bo$3o!";
+//! let (mut universe, info) = Reader::new().load(glider.as_bytes(), &Options::new())?;
+//! universe.step(4)?;
+//!
+//! let mut text = Vec::new();
+//! Writer::new(Format::Rle).comments(&info.comments).write(&universe, &mut text)?;
+//! assert_eq!(
+//!     String::from_utf8_lossy(&text),
+//!     "#CXRLE Pos=1,1 Gen=4\n#N Glider\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n"
+//! );
+//! # Ok::<(), bitlife_io::Error>(())
+//! ```
+//!
+//! A [`Reader`] tells the [`Format`] from the content and streams the cells into a universe, or
+//! into any other [`Sink`]. A [`Writer`] streams them out of any [`Source`]. Neither makes a second
+//! copy of the board in memory. A [`SafeFile`] replaces its target only once it is complete.
+
+#![forbid(unsafe_code)]
+
+mod comment;
+mod error;
+mod format;
+mod formats;
+mod limits;
+mod read;
+mod safe_file;
+mod scan;
+mod sink;
+mod source;
+mod write;
+
+pub use comment::Comment;
+pub use error::{Error, ErrorKind, Location, Result};
+pub use format::{Format, is_gzip_path};
+pub use formats::snapshot::SnapshotRows;
+pub use read::{Info, Reader, Warning};
+pub use safe_file::SafeFile;
+pub use sink::{Header, Sink};
+pub use source::Source;
+pub use write::{Loss, Writer};

@@ -1,0 +1,148 @@
+//! What can go wrong, and where in the file.
+
+use std::{fmt, io};
+
+use bitlife_core::{Grid, Topology};
+
+/// The result of reading or writing.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// A failure to read or write, with its place in the text if it has one.
+///
+/// It displays as `line 2, column 5: cause`, with any control characters from the file escaped.
+#[derive(Debug)]
+pub struct Error(Box<(ErrorKind, Option<Location>)>);
+
+/// A place in a text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Location {
+    /// The line, from 1.
+    pub line: u64,
+    /// The byte within the line, from 1.
+    pub column: u64,
+}
+
+/// The cause of an [`Error`].
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The operating system failed to read or write.
+    #[error(transparent)]
+    Io(io::Error),
+    /// The engine refused a rule, a grid or the memory.
+    #[error(transparent)]
+    Core(bitlife_core::Error),
+    /// The content breaks its format's rules.
+    #[error("{0}")]
+    Malformed(String),
+    /// The content ends too early.
+    #[error("the file is truncated: {0}")]
+    Truncated(String),
+    /// The input or output passes one of the documented limits.
+    #[error("{0}")]
+    Limit(String),
+    /// The content, or a name, is none of the known formats.
+    #[error("{0}")]
+    UnknownFormat(String),
+    /// A live cell lies off the grid.
+    #[error("the pattern does not fit: the live cell at ({x}, {y}) is outside the grid {grid}")]
+    #[non_exhaustive]
+    Outside {
+        /// The cell's column.
+        x: i64,
+        /// The cell's row.
+        y: i64,
+        /// The grid that it misses.
+        grid: Grid,
+    },
+    /// A finite topology was asked for, but neither the file nor the caller gave a size.
+    #[error("the topology \"{0}\" needs a size, and the pattern has none")]
+    NeedsSize(Topology),
+    /// A snapshot fails a checksum or contradicts itself.
+    #[error("the snapshot is damaged: {0}")]
+    DamagedSnapshot(String),
+    /// A snapshot was written by a later version of the format.
+    #[error("the snapshot has format version {version}, and needs a newer bitlife")]
+    #[non_exhaustive]
+    NewerSnapshot {
+        /// The version in the file.
+        version: u32,
+    },
+}
+
+impl Error {
+    /// The cause.
+    pub fn kind(&self) -> &ErrorKind {
+        &self.0.0
+    }
+
+    /// Where in the text the cause lies, if it lies in one place.
+    pub fn location(&self) -> Option<Location> {
+        self.0.1
+    }
+
+    /// Gives the error a place, unless it has one or is no fault of the text.
+    pub(crate) fn at(mut self, location: Location) -> Self {
+        if !matches!(self.kind(), ErrorKind::Io(_)) {
+            self.0.1.get_or_insert(location);
+        }
+        self
+    }
+
+    pub(crate) fn malformed(cause: impl Into<String>) -> Self {
+        ErrorKind::Malformed(cause.into()).into()
+    }
+
+    pub(crate) fn truncated(cause: impl Into<String>) -> Self {
+        ErrorKind::Truncated(cause.into()).into()
+    }
+
+    pub(crate) fn limit(cause: impl Into<String>) -> Self {
+        ErrorKind::Limit(cause.into()).into()
+    }
+
+    pub(crate) fn unknown_format(cause: impl Into<String>) -> Self {
+        ErrorKind::UnknownFormat(cause.into()).into()
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(Location { line, column }) = self.location() {
+            write!(f, "line {line}, column {column}: ")?;
+        }
+        self.kind().to_string().chars().try_for_each(|c| match c.is_control() {
+            true => write!(f, "{}", c.escape_default()),
+            false => write!(f, "{c}"),
+        })
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<ErrorKind> for Error {
+    fn from(kind: ErrorKind) -> Self {
+        Self(Box::new((kind, None)))
+    }
+}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        ErrorKind::Io(error).into()
+    }
+}
+
+impl From<bitlife_core::Error> for Error {
+    fn from(error: bitlife_core::Error) -> Self {
+        ErrorKind::Core(error).into()
+    }
+}
+
+/// The start of some text from a file, in quotes, for a message.
+pub(crate) fn excerpt(text: impl AsRef<[u8]>) -> String {
+    const SHOWN: usize = 40;
+    let text = text.as_ref();
+    let start = String::from_utf8_lossy(&text[..text.len().min(SHOWN)]);
+    format!("\"{start}{}\"", if text.len() > SHOWN { "…" } else { "" })
+}

@@ -1,0 +1,107 @@
+//! The formats, with their names and extensions.
+
+use std::ffi::OsStr;
+use std::fmt;
+use std::path::Path;
+use std::str::FromStr;
+
+use crate::error::{Error, excerpt};
+
+/// A file format that can be both read and written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// Golly's extended run-length encoding.
+    Rle,
+    /// Rows of `.` and `O`, usually named `.cells`.
+    Plaintext,
+    /// Life 1.05: blocks of `.` and `*`.
+    Life105,
+    /// Life 1.06: a list of coordinates.
+    Life106,
+    /// Golly's quadtree.
+    Macrocell,
+    /// A matrix in brackets: JSON, and on input also what Python and NumPy print.
+    Json,
+    /// A matrix of one row a line: with commas, and on input any usual separator or none.
+    Csv,
+    /// A portable bitmap: P4, and on input also P1.
+    Pbm,
+    /// bitlife's own checksummed `.blife`, which holds everything.
+    Snapshot,
+}
+
+impl Format {
+    /// Every format.
+    pub const ALL: &[Self] = &[
+        Self::Rle,
+        Self::Plaintext,
+        Self::Life105,
+        Self::Life106,
+        Self::Macrocell,
+        Self::Json,
+        Self::Csv,
+        Self::Pbm,
+        Self::Snapshot,
+    ];
+
+    /// The short name by which the format is displayed and parsed.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Rle => "rle",
+            Self::Plaintext => "cells",
+            Self::Life105 => "life105",
+            Self::Life106 => "life106",
+            Self::Macrocell => "mc",
+            Self::Json => "json",
+            Self::Csv => "csv",
+            Self::Pbm => "pbm",
+            Self::Snapshot => "snapshot",
+        }
+    }
+
+    /// The format that a file's extension asks for, in any case and before any `.gz`.
+    ///
+    /// This is for output: the format of an input is told from its content.
+    pub fn from_path(path: impl AsRef<Path>) -> Option<Self> {
+        let path = path.as_ref();
+        let name = if is_gzip_path(path) { Path::new(path.file_stem()?) } else { path };
+        match name.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "lif" | "life" => Some(Self::Life106),
+            "blife" => Some(Self::Snapshot),
+            other => other.parse().ok(),
+        }
+    }
+
+    /// Whether what is written is not text.
+    pub const fn is_binary(self) -> bool {
+        matches!(self, Self::Pbm | Self::Snapshot)
+    }
+
+    /// Whether a file is a board of its own size with dead edges, rather than a pattern.
+    pub const fn is_board(self) -> bool {
+        matches!(self, Self::Json | Self::Csv | Self::Pbm)
+    }
+}
+
+/// Whether a file's name ends in `.gz`, in any case.
+pub fn is_gzip_path(path: impl AsRef<Path>) -> bool {
+    path.as_ref().extension().is_some_and(|e: &OsStr| e.eq_ignore_ascii_case("gz"))
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Format {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        Self::ALL.iter().copied().find(|f| f.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
+            let names: Vec<_> = Self::ALL.iter().map(|format| format.name()).collect();
+            Error::unknown_format(format!("{} is none of {}", excerpt(name), names.join(", ")))
+        })
+    }
+}

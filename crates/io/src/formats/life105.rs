@@ -1,0 +1,103 @@
+//! Life 1.05: blocks of `.` and `*`, each below its `#P x y`.
+
+use std::io::Write;
+
+use bitlife_core::{Grid, Rule};
+
+use super::plaintext::read_row;
+use crate::comment::write_labelled;
+use crate::error::excerpt;
+use crate::read::Parse;
+use crate::read::notes::{Preamble, Remark};
+use crate::read::pen::Pen;
+use crate::read::placement::Anchor;
+use crate::scan::for_each_tile;
+use crate::write::output::Output;
+use crate::{Comment, Error, Result, Source};
+
+pub(crate) fn read(parse: &mut Parse<'_>, preamble: Preamble) -> Result<()> {
+    parse.canvas.declared.anchor = Anchor::At(0, 0);
+    let mut block = Block::default();
+    for remark in &preamble.remarks {
+        block = take_remark(parse, remark)?.unwrap_or(block);
+    }
+    let mut pen = Pen::default();
+    loop {
+        parse.input.skip_space();
+        match parse.input.peek() {
+            None => return Ok(()),
+            Some(b'#') => {
+                let remark = parse.notes.remark(&mut parse.input)?;
+                block = take_remark(parse, &remark)?.unwrap_or(block);
+            }
+            Some(_) => {
+                parse.canvas.start()?;
+                let margin = *block.margin.get_or_insert(parse.input.location().column);
+                pen.move_to(block.x, block.y, &mut parse.canvas)?;
+                read_row(parse, &mut pen, margin)?;
+                pen.flush(&mut parse.canvas)?;
+                block.y += 1;
+            }
+        }
+    }
+}
+
+/// Where the next row goes, and the column of the text in which rows start.
+#[derive(Clone, Copy, Default)]
+struct Block {
+    x: i128,
+    y: i128,
+    margin: Option<u64>,
+}
+
+/// Acts on a `#` line, and returns the block that it starts, if any.
+fn take_remark(parse: &mut Parse<'_>, remark: &Remark) -> Result<Option<Block>> {
+    let Some(('P' | 'p', text)) = remark.tag() else {
+        return take_rule_or_comment(parse, remark).map(|()| None);
+    };
+    parse.notes.forget(remark);
+    let (x, y) = remark.coordinates().or(text.is_empty().then_some((0, 0))).ok_or_else(|| {
+        let cause = format!("a block's position {} is not two 64-bit integers", excerpt(text));
+        Error::malformed(cause).at(remark.location)
+    })?;
+    Ok(Some(Block { x: x.into(), y: y.into(), margin: None }))
+}
+
+/// Acts on the `#` lines that both Life formats have.
+pub(super) fn take_rule_or_comment(parse: &mut Parse<'_>, remark: &Remark) -> Result<()> {
+    let normal = matches!(remark.tag(), Some(('N' | 'n', ""))).then_some("B3/S23");
+    match normal.or(remark.rule()) {
+        Some(rule) => parse.canvas.set_rule(rule).map_err(|error| error.at(remark.location))?,
+        None => parse.notes.keep(remark),
+    }
+    Ok(())
+}
+
+pub(crate) fn write(source: &dyn Source, comments: &[Comment], out: &mut Output<'_>) -> Result<()> {
+    writeln!(out, "#Life 1.05")?;
+    write_labelled(out, "#D ", comments)?;
+    match (source.rule(), source.grid()) {
+        (rule, grid) if rule == Rule::LIFE && grid == Grid::INFINITE => writeln!(out, "#N")?,
+        (rule, grid) => {
+            let counts = |holds: &dyn Fn(u8) -> bool| -> String {
+                (0..=8).filter(|&n| holds(n)).map(|n| char::from(b'0' + n)).collect()
+            };
+            let (survival, birth) = (counts(&|n| rule.survives(n)), counts(&|n| rule.births(n)));
+            writeln!(out, "#R {survival}/{birth}{grid}")?;
+        }
+    }
+    let Some(live) = source.bounding_box() else { return Ok(()) };
+    // Blocks of one word keep the lines within the format's 80 characters.
+    for_each_tile::<64>(source, (live.x, live.y), |column, band, rows| {
+        let top = rows.iter().take_while(|&&row| row == 0).count();
+        let bottom = rows.len() - rows.iter().rev().take_while(|&&row| row == 0).count();
+        let left = rows.iter().fold(0, |any, row| any | row).trailing_zeros();
+        let (x, y) = (live.x + column * 64 + i64::from(left), live.y + band * 64 + top as i64);
+        writeln!(out, "#P {x} {y}")?;
+        for row in rows[top..bottom].iter().map(|row| row >> left) {
+            out.cells(&[row], u64::from(64 - row.leading_zeros()).max(1), [*b".", *b"*"])?;
+            out.write_all(b"\n")?;
+        }
+        Ok(())
+    })
+}

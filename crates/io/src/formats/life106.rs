@@ -1,0 +1,61 @@
+//! Life 1.06: one `x y` for each live cell.
+
+use std::io::Write;
+
+use bitlife_core::Rect;
+
+use super::life105::take_rule_or_comment;
+use crate::read::Parse;
+use crate::read::input::is_blank;
+use crate::read::notes::Preamble;
+use crate::read::pen::Pen;
+use crate::read::placement::Anchor;
+use crate::write::output::Output;
+use crate::{Result, Source};
+
+pub(crate) fn read(parse: &mut Parse<'_>, preamble: Preamble) -> Result<()> {
+    parse.canvas.declared.anchor = Anchor::At(0, 0);
+    preamble.remarks.iter().try_for_each(|remark| take_rule_or_comment(parse, remark))?;
+    let mut pen = Pen::default();
+    loop {
+        parse.input.skip_space();
+        match parse.input.peek() {
+            None => return Ok(()),
+            Some(b'#') => {
+                let remark = parse.notes.remark(&mut parse.input)?;
+                take_rule_or_comment(parse, &remark)?;
+            }
+            Some(_) => read_cell(parse, &mut pen)?,
+        }
+    }
+}
+
+fn read_cell(Parse { input, canvas, .. }: &mut Parse<'_>, pen: &mut Pen) -> Result<()> {
+    canvas.start()?;
+    let location = input.location();
+    let x: i64 = input.integer("a cell's x")?;
+    if input.skip_while(|byte| is_blank(byte) || matches!(byte, b',' | b';')) == 0 {
+        return Err(input.unexpected("a space and a cell's y"));
+    }
+    let y: i64 = input.integer("a cell's y")?;
+    input.skip_blanks();
+    if !input.at_line_end() {
+        return Err(input.unexpected("the end of the line after x and y"));
+    }
+    pen.move_to(x.into(), y.into(), canvas)?;
+    pen.cell(true, canvas)?;
+    // A cell off the grid is reported on its own line, not where its row happens to end.
+    input.skip_space();
+    let last = !matches!(input.peek(), Some(b'-' | b'0'..=b'9'));
+    if last || canvas.is_off_grid(x.into(), y.into()) {
+        pen.flush(canvas).map_err(|error| error.at(location))?;
+    }
+    Ok(())
+}
+
+pub(crate) fn write(source: &dyn Source, out: &mut Output<'_>) -> Result<()> {
+    writeln!(out, "#Life 1.06")?;
+    source.for_each_span(Rect::ALL, &mut |span| {
+        Ok(span.cells().try_for_each(|(x, y)| writeln!(out, "{x} {y}"))?)
+    })
+}

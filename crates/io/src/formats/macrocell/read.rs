@@ -1,0 +1,100 @@
+//! The lines of a macrocell file.
+
+use super::LEAF;
+use super::tree::Tree;
+use crate::formats::rle::history_state;
+use crate::limits::TREE_DEPTH;
+use crate::read::Parse;
+use crate::read::input::Input;
+use crate::read::notes::{Preamble, Remark};
+use crate::read::placement::Anchor;
+use crate::{Error, Result};
+
+pub(crate) fn read(parse: &mut Parse<'_>, preamble: Preamble) -> Result<()> {
+    parse.canvas.declared.anchor = Anchor::At(0, 1);
+    preamble.remarks.iter().try_for_each(|remark| take_remark(parse, remark))?;
+    parse.input.take_line()?;
+    let mut tree = Tree::new(parse.canvas.memory_limit());
+    loop {
+        parse.input.skip_space();
+        let location = parse.input.location();
+        let line = match parse.input.peek() {
+            None => break,
+            Some(b'#') => parse.notes.remark(&mut parse.input).and_then(|r| take_remark(parse, &r)),
+            Some(b'.' | b'*' | b'$') => {
+                read_leaf(&mut parse.input).and_then(|cells| tree.add_leaf(LEAF, cells))
+            }
+            Some(_) => read_node(&mut parse.input, &mut tree, parse.canvas.declared.history),
+        };
+        line.map_err(|error| error.at(location))?;
+        parse.input.skip_blanks();
+        if !parse.input.at_line_end() {
+            return Err(parse.input.unexpected("the end of the node's line"));
+        }
+    }
+    parse.canvas.start()?;
+    tree.expand(&mut parse.canvas)
+}
+
+fn take_remark(parse: &mut Parse<'_>, remark: &Remark) -> Result<()> {
+    let taken = match (remark.rule(), remark.tag()) {
+        (Some(rule), _) => parse.canvas.set_rule(rule),
+        (_, Some(('G' | 'g', generation))) => parse.canvas.declared.set_generation(generation),
+        _ if remark.text.starts_with("FRAMES ") => {
+            Err(Error::malformed("this is a timeline of many generations; save one from Golly"))
+        }
+        _ => {
+            parse.notes.keep(remark);
+            Ok(())
+        }
+    };
+    taken.map_err(|error| error.at(remark.location))
+}
+
+fn read_leaf(input: &mut Input<'_>) -> Result<u64> {
+    let (mut cells, mut x, mut y) = (0, 0_u64, 0_u64);
+    loop {
+        match input.peek() {
+            Some(b'$') => (x, y) = (0, y + 1),
+            Some(b'.' | b'*') if x >= 8 || y >= 8 => {
+                return Err(Error::malformed("a leaf is larger than 8 x 8").at(input.location()));
+            }
+            Some(cell @ (b'.' | b'*')) => {
+                cells |= u64::from(cell == b'*') << (8 * y + x);
+                x += 1;
+            }
+            _ => return Ok(cells),
+        }
+        input.consume(1);
+    }
+}
+
+fn read_node(input: &mut Input<'_>, tree: &mut Tree, history: bool) -> Result<()> {
+    let level: u64 = input.integer("a leaf or a node's level")?;
+    let mut children = [0; 4];
+    for child in &mut children {
+        input.skip_blanks();
+        *child = input.integer("the number of a node")?;
+    }
+    match u16::try_from(level) {
+        Ok(0) => Err(Error::malformed("a node has level 0")),
+        Ok(1) => {
+            // Golly's algorithms for many states write 2 x 2 leaves, even for two.
+            let mut cells = 0;
+            for (state, bit) in children.into_iter().zip([0, 1, 8, 9]) {
+                cells |= u64::from(is_alive(state, history)?) << bit;
+            }
+            tree.add_leaf(1, cells)
+        }
+        Ok(level @ ..=TREE_DEPTH) => tree.add_branch(level, children),
+        _ => Err(Error::limit(format!("the level {level} is over the limit of {TREE_DEPTH}"))),
+    }
+}
+
+fn is_alive(state: u32, history: bool) -> Result<bool> {
+    match state {
+        _ if history => history_state(state.into()),
+        0 | 1 => Ok(state == 1),
+        _ => Err(Error::malformed(format!("a rule of two states has no state {state}"))),
+    }
+}

@@ -1,0 +1,126 @@
+//! Building a macrocell tree from rows: each level holds back one row of unfinished nodes.
+
+use std::collections::{BTreeMap, HashMap};
+use std::io::Write;
+
+use super::LEAF;
+use crate::comment::write_tagged;
+use crate::scan::for_each_tile;
+use crate::write::output::Output;
+use crate::{Comment, Result, Source};
+
+/// At this many nodes the memory of what has been written starts afresh. A square that is then
+/// written twice is still valid, and a soup has no repeats to find.
+const REMEMBERED_NODES: usize = 900_000;
+
+pub(crate) fn write(source: &dyn Source, comments: &[Comment], out: &mut Output<'_>) -> Result<()> {
+    writeln!(out, "[M2] (bitlife {})", env!("CARGO_PKG_VERSION"))?;
+    writeln!(out, "#R {}{}", source.rule(), source.grid())?;
+    if source.generation() != 0 {
+        writeln!(out, "#G {}", source.generation())?;
+    }
+    write_tagged(out, comments)?;
+    let Some(live) = source.bounding_box() else { return Ok(()) };
+
+    // The root's quarters are the four nodes around (0, 1) of the least level that holds it all.
+    let edges = [live.x, live.right() - 1, live.y - 1, live.bottom() - 2];
+    let reach = edges.into_iter().fold(0, |bits, edge| bits | edge.max(!edge));
+    let quarter_level = ((64 - reach.leading_zeros()) as u16).max(LEAF);
+    let mut builder = Builder {
+        out,
+        numbers: HashMap::new(),
+        written: 0,
+        unfinished: vec![Row::default(); usize::from(quarter_level - LEAF)],
+        root: [0; 4],
+    };
+    for_each_tile::<8>(source, (0, 1), |column, band, rows| {
+        for byte in 0..8 {
+            let leaf = rows.map(|row| (row >> (8 * byte)) as u8);
+            if leaf != [0; 8] {
+                let number = builder.number(Node::Leaf(leaf))?;
+                builder.place(0, 8 * column + byte, band, number)?;
+            }
+        }
+        Ok(())
+    })?;
+    (0..builder.unfinished.len()).try_for_each(|height| builder.finish_row(height))?;
+    builder.number(Node::Branch(quarter_level + 1, builder.root)).map(drop)
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Node {
+    Leaf([u8; 8]),
+    Branch(u16, [u64; 4]),
+}
+
+/// Nodes of one level in one row, by their column.
+#[derive(Clone, Default)]
+struct Row {
+    y: i64,
+    nodes: BTreeMap<i64, [u64; 4]>,
+}
+
+struct Builder<'a, 'b> {
+    out: &'a mut Output<'b>,
+    numbers: HashMap<Node, u64>,
+    written: u64,
+    /// Entry `h` holds the parents of the nodes that are `h` levels above a leaf.
+    unfinished: Vec<Row>,
+    root: [u64; 4],
+}
+
+impl Builder<'_, '_> {
+    /// Gives a finished node to its parent. Its coordinates are in units of its own side.
+    fn place(&mut self, height: usize, x: i64, y: i64, number: u64) -> Result<()> {
+        let Some(parents) = self.unfinished.get(height) else {
+            self.root[(2 * (y + 1) + x + 1) as usize] = number;
+            return Ok(());
+        };
+        if parents.y != y >> 1 {
+            self.finish_row(height)?;
+        }
+        let parents = &mut self.unfinished[height];
+        parents.y = y >> 1;
+        parents.nodes.entry(x >> 1).or_default()[(2 * (y & 1) + (x & 1)) as usize] = number;
+        Ok(())
+    }
+
+    fn finish_row(&mut self, height: usize) -> Result<()> {
+        let Row { y, nodes } = std::mem::take(&mut self.unfinished[height]);
+        nodes.into_iter().try_for_each(|(x, children)| {
+            let number = self.number(Node::Branch(LEAF + 1 + height as u16, children))?;
+            self.place(height + 1, x, y, number)
+        })
+    }
+
+    /// The node's number, after writing it if it is new.
+    fn number(&mut self, node: Node) -> Result<u64> {
+        if self.numbers.len() >= REMEMBERED_NODES {
+            self.numbers.clear();
+        }
+        self.numbers.try_reserve(1).map_err(std::io::Error::from)?;
+        let number = *self.numbers.entry(node).or_insert(self.written + 1);
+        if number > self.written {
+            self.written = number;
+            match node {
+                Node::Branch(level, [nw, ne, sw, se]) => {
+                    writeln!(self.out, "{level} {nw} {ne} {sw} {se}")?;
+                }
+                Node::Leaf(rows) => self.write_leaf(rows)?,
+            }
+        }
+        Ok(number)
+    }
+
+    fn write_leaf(&mut self, rows: [u8; 8]) -> Result<()> {
+        let height = 8 - rows.iter().rev().take_while(|&&row| row == 0).count();
+        for &row in &rows[..height] {
+            let width = 8 - row.leading_zeros() as usize;
+            let space = self.out.space::<9>()?;
+            *space = std::array::from_fn(|x| b".*"[usize::from(row) >> x & 1]);
+            space[width] = b'$';
+            self.out.keep(width + 1);
+        }
+        Ok(self.out.write_all(b"\n")?)
+    }
+}

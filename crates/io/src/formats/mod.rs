@@ -1,0 +1,11 @@
+//! One module for each format, with its parser and its encoder.
+
+pub(crate) mod life105;
+pub(crate) mod life106;
+pub(crate) mod macrocell;
+pub(crate) mod matrix;
+mod packed;
+pub(crate) mod pbm;
+pub(crate) mod plaintext;
+pub(crate) mod rle;
+pub(crate) mod snapshot;

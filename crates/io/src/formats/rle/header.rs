@@ -1,0 +1,123 @@
+//! What stands above the cells of RLE: `#` lines and `x = 3, y = 3, rule = B3/S23`.
+
+use crate::error::excerpt;
+use crate::read::Parse;
+use crate::read::input::is_blank;
+use crate::read::notes::{Preamble, Remark};
+use crate::read::placement::{Anchor, Declared};
+use crate::{Error, Location, Result};
+
+/// Whether the line starts with a header's key and `=`. `x = [[0, 1]]` is a matrix.
+pub(crate) fn is_header(line: &[u8]) -> bool {
+    let Some(equals) = line.iter().position(|&byte| byte == b'=') else { return false };
+    let key = line[..equals].trim_ascii();
+    let value = line[equals + 1..].trim_ascii();
+    let is_key = [&b"x"[..], b"y", b"rule"].iter().any(|known| key.eq_ignore_ascii_case(known));
+    is_key && !value.is_empty() && !value.iter().any(|byte| b"[({".contains(byte))
+}
+
+/// Reads up to the first cell, and returns the width and height declared, or 0.
+pub(super) fn read(parse: &mut Parse<'_>, preamble: Preamble) -> Result<(u64, u64)> {
+    let mut header = Fields::default();
+    for remark in preamble.remarks {
+        header.take_remark(parse, remark)?;
+    }
+    loop {
+        parse.input.skip_space();
+        if parse.input.peek() == Some(b'#') {
+            let remark = parse.notes.remark(&mut parse.input)?;
+            header.take_remark(parse, remark)?;
+        } else if is_header(parse.input.peek_line()) {
+            header.read_line(parse)?;
+        } else {
+            break;
+        }
+    }
+    if let Some((rule, location)) = header.rule {
+        parse.canvas.set_rule(&rule).map_err(|error| error.at(location))?;
+    }
+    if let Anchor::Sized(..) = parse.canvas.declared.anchor {
+        parse.canvas.declared.anchor = Anchor::Sized(header.width, header.height);
+    }
+    Ok((header.width, header.height))
+}
+
+#[derive(Default)]
+struct Fields {
+    width: u64,
+    height: u64,
+    /// Only the last rule counts, as in Golly.
+    rule: Option<(String, Location)>,
+}
+
+impl Fields {
+    fn take_remark(&mut self, parse: &mut Parse<'_>, remark: Remark) -> Result<()> {
+        let extended = remark.text.split_at_checked("CXRLE".len());
+        if let Some((_, pairs)) = extended.filter(|(word, _)| word.eq_ignore_ascii_case("CXRLE")) {
+            read_extension(pairs, &mut parse.canvas.declared).map_err(|e| e.at(remark.location))?;
+        } else if let Some(rule) = remark.rule() {
+            self.rule = Some((rule.into(), remark.location));
+        } else {
+            parse.notes.keep(&remark);
+        }
+        Ok(())
+    }
+
+    fn read_line(&mut self, Parse { input, .. }: &mut Parse<'_>) -> Result<()> {
+        loop {
+            input.skip_while(|byte| is_blank(byte) || matches!(byte, b',' | b';'));
+            if input.at_line_end() {
+                return Ok(());
+            }
+            let ahead = input.window(8).iter().take_while(|byte| byte.is_ascii_alphabetic());
+            let key: Vec<u8> = ahead.map(u8::to_ascii_lowercase).collect();
+            if !matches!(&key[..], b"x" | b"y" | b"rule") {
+                return Err(input.unexpected("x, y or rule in the header"));
+            }
+            input.consume(key.len());
+            input.skip_blanks();
+            if !input.eat(b'=') {
+                return Err(input.unexpected("\"=\" in the header"));
+            }
+            input.skip_blanks();
+            match &key[..] {
+                b"x" => self.width = input.integer("the width")?,
+                b"y" => self.height = input.integer("the height")?,
+                _ => {
+                    let location = input.location();
+                    self.rule = Some((rule_text(&input.take_line()?).into(), location));
+                }
+            }
+        }
+    }
+}
+
+/// The rule may hold commas, and other programs put further `key = value` pairs after it.
+fn rule_text(rest: &str) -> &str {
+    let before_next_pair = rest.split_once('=').and_then(|(start, _)| start.rsplit_once(','));
+    before_next_pair.map_or(rest, |(rule, _)| rule).trim().trim_end_matches([',', ';'])
+}
+
+/// Reads the `Pos=x,y Gen=n` of a `#CXRLE` line.
+fn read_extension(pairs: &str, declared: &mut Declared) -> Result<()> {
+    let lower = pairs.to_ascii_lowercase();
+    let value = |key: &str| {
+        let (_, rest) = lower.split_once(key)?;
+        let rest = rest.trim_start().strip_prefix('=')?;
+        let end = rest.split_once('=').map_or(rest, |(start, _)| start.trim_end());
+        let end = if end == rest { end } else { end.trim_end_matches(char::is_alphabetic) };
+        Some(end.trim_matches([' ', '\t', ',', ';']))
+    };
+    if let Some(text) = value("pos") {
+        let pair = text.split_once(',');
+        let position = pair.and_then(|(x, y)| x.trim().parse().ok().zip(y.trim().parse().ok()));
+        let (x, y) = position.ok_or_else(|| {
+            Error::malformed(format!("the position {} is not two 64-bit integers", excerpt(text)))
+        })?;
+        declared.anchor = Anchor::At(x, y);
+    }
+    if let Some(text) = value("gen") {
+        declared.set_generation(text)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,128 @@
+//! A snapshot's header: a frame that every version keeps, around the fields of version 1.
+
+use bitlife_core::{Rect, Rule};
+use crc32fast::Hasher;
+
+use super::{Seal, cut_short, damaged, take};
+use crate::comment::printable;
+use crate::limits::{COMMENT_BYTES, COMMENT_LINES};
+use crate::read::Parse;
+use crate::read::notes::Notes;
+use crate::read::placement::Anchor;
+use crate::{Comment, ErrorKind, Header, Result};
+
+pub(super) const MAGIC: [u8; 8] = *b"\x89BLIFE\r\n";
+const VERSION: u32 = 1;
+const LITERAL_B0: u8 = 1;
+
+/// More than the fields can take with the most comments allowed.
+const MOST_BYTES: usize = COMMENT_BYTES + 5 * COMMENT_LINES + 1024;
+
+#[derive(Clone, Copy)]
+pub(super) enum Layout {
+    /// Every row of this board.
+    Rows(Rect),
+    /// Only the words that hold a live cell.
+    Spans,
+}
+
+pub(super) fn encode(
+    header: Header,
+    layout: Layout,
+    comments: &[Comment],
+) -> Result<(Vec<u8>, Seal)> {
+    fn put_text(fields: &mut Vec<u8>, text: &str) {
+        fields.extend((text.len() as u32).to_le_bytes());
+        fields.extend(text.as_bytes());
+    }
+    let flags = if header.rule.is_literal_b0() { LITERAL_B0 } else { 0 };
+    let mut fields = vec![if let Layout::Rows(_) = layout { b'R' } else { b'S' }, flags];
+    fields.extend(header.generation.to_le_bytes());
+    put_text(&mut fields, &format!("{}{}", header.rule, header.grid));
+    // What is written must open again, so it is held to the reader's limits.
+    let mut allowance = Notes::default();
+    for comment in comments {
+        for line in
+            comment.text().lines().map(printable).chain(comment.text().is_empty().then(String::new))
+        {
+            allowance.count(&line)?;
+            fields.push(match comment {
+                Comment::Name(_) => b'N',
+                Comment::Author(_) => b'O',
+                Comment::Text(_) => b'C',
+            });
+            put_text(&mut fields, &line);
+        }
+    }
+    let length = (fields.len() as u32).to_le_bytes();
+    let mut bytes = [&MAGIC[..], &VERSION.to_le_bytes(), &length, &fields].concat();
+    let mut hasher = Hasher::new();
+    hasher.update(&bytes);
+    bytes.extend(hasher.clone().finalize().to_le_bytes());
+    Ok((bytes, Seal(hasher)))
+}
+
+pub(super) fn read(Parse { input, notes, canvas }: &mut Parse<'_>) -> Result<(Layout, Seal)> {
+    let (magic, version, length) = (take::<8>(input)?, take(input)?, take(input)?);
+    if magic != MAGIC {
+        return Err(damaged("its signature has changed, as a copy in text mode would do"));
+    }
+    let mut hasher = Hasher::new();
+    hasher.update(&[&magic[..], &version, &length].concat());
+    let (version, length) = (u32::from_le_bytes(version), u32::from_le_bytes(length) as usize);
+    if version > VERSION {
+        return Err(ErrorKind::NewerSnapshot { version }.into());
+    }
+    if version == 0 || length > MOST_BYTES {
+        return Err(damaged("its header is impossible"));
+    }
+    let fields = input.exactly(length).ok_or_else(cut_short)?.to_vec();
+    input.consume(length);
+    hasher.update(&fields);
+    if take(input)? != hasher.clone().finalize().to_le_bytes() {
+        return Err(damaged("its header fails its checksum"));
+    }
+
+    let (header, layout, comments) =
+        decode(&fields).ok_or_else(|| damaged("its header is invalid"))?;
+    comments.iter().try_for_each(|comment| notes.count(comment.text()))?;
+    notes.comments = comments;
+    let declared = &mut canvas.declared;
+    (declared.rule, declared.grid) = (header.rule, header.grid);
+    (declared.generation, declared.anchor) = (header.generation, Anchor::At(0, 0));
+    Ok((layout, Seal(hasher)))
+}
+
+fn decode(fields: &[u8]) -> Option<(Header, Layout, Vec<Comment>)> {
+    fn take_text<'a>(rest: &mut &'a [u8]) -> Option<&'a str> {
+        let (length, tail) = rest.split_first_chunk()?;
+        let (text, tail) = tail.split_at_checked(u32::from_le_bytes(*length) as usize)?;
+        *rest = tail;
+        str::from_utf8(text).ok()
+    }
+    let (&[layout, flags], rest) = fields.split_first_chunk()?;
+    let (generation, mut rest) = rest.split_first_chunk()?;
+    let (rule, grid) = Rule::parse_with_grid(take_text(&mut rest)?).ok()?;
+    let grid = grid.unwrap_or(bitlife_core::Grid::INFINITE);
+    let rule = match flags {
+        0 => rule,
+        LITERAL_B0 => rule.with_literal_b0(),
+        _ => return None,
+    };
+    let layout = match layout {
+        b'R' => Layout::Rows(grid.bounds()?),
+        b'S' => Layout::Spans,
+        _ => return None,
+    };
+    let mut comments = Vec::new();
+    while let Some(kind) = rest.split_off_first().filter(|_| comments.len() <= COMMENT_LINES) {
+        let text = printable(take_text(&mut rest)?);
+        comments.push(match kind {
+            b'N' => Comment::Name(text),
+            b'O' => Comment::Author(text),
+            b'C' => Comment::Text(text),
+            _ => return None,
+        });
+    }
+    Some((Header::new(rule, grid, u64::from_le_bytes(*generation)), layout, comments))
+}

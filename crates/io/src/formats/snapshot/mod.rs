@@ -1,0 +1,97 @@
+//! The `.blife` snapshot. The manual's page on formats specifies every byte.
+
+mod header;
+mod rows;
+mod spans;
+
+use std::io::Write;
+
+use bitlife_core::Rect;
+use crc32fast::Hasher;
+
+use self::header::{Layout, MAGIC};
+pub use self::rows::SnapshotRows;
+use crate::read::Parse;
+use crate::read::input::Input;
+use crate::scan::for_each_word;
+use crate::write::output::Output;
+use crate::{Comment, Error, ErrorKind, Header, Result, Source};
+
+/// Whether a snapshot comes next, even one with a damaged or incomplete signature.
+pub(crate) fn is_next(input: &mut Input<'_>) -> bool {
+    let ahead = input.window(MAGIC.len());
+    let wrong = ahead.iter().zip(MAGIC).filter(|&(&found, expected)| found != expected).count();
+    !ahead.is_empty() && (wrong == 0 || ahead.len() == MAGIC.len() && wrong <= 2)
+}
+
+pub(crate) fn read(parse: &mut Parse<'_>) -> Result<()> {
+    let (layout, seal) = header::read(parse)?;
+    parse.canvas.start()?;
+    match layout {
+        Layout::Rows(board) => rows::read(parse, board, &seal)?,
+        Layout::Spans => spans::read(parse, &seal)?,
+    }
+    match parse.input.peek() {
+        None => Ok(()),
+        Some(_) => Err(damaged("there is more data after its end")),
+    }
+}
+
+pub(crate) fn write(source: &dyn Source, comments: &[Comment], out: &mut Output<'_>) -> Result<()> {
+    let header = Header::new(source.rule(), source.grid(), source.generation());
+    let layout = match header.grid.bounds() {
+        Some(board) if is_crowded(source, board)? => Layout::Rows(board),
+        _ => Layout::Spans,
+    };
+    let (bytes, seal) = header::encode(header, layout, comments)?;
+    out.write_all(&bytes)?;
+    match layout {
+        Layout::Rows(board) => rows::write(source, board, &seal, out),
+        Layout::Spans => spans::write(source, &seal, out),
+    }
+}
+
+/// Whether one word in 16 holds a live cell. A soup shows that within its first band.
+fn is_crowded(source: &dyn Source, board: Rect) -> Result<bool> {
+    let enough = (board.width.div_ceil(64) * board.height).div_ceil(16);
+    let (band, mut words) = (board.height.div_ceil(12), 0);
+    for top in (0..board.height).step_by(band as usize) {
+        let rows =
+            Rect::new(board.x, board.y + top as i64, board.width, band.min(board.height - top));
+        for_each_word(source, rows, board.x, |_, _, _| {
+            words += 1;
+            Ok(())
+        })?;
+        if words >= enough {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// Ties each part's checksum to its header and its number, so that a part which is missing,
+/// moved, or left over from another snapshot is noticed.
+#[derive(Clone, Debug)]
+struct Seal(Hasher);
+
+impl Seal {
+    fn part(&self, number: u64) -> Hasher {
+        let mut hasher = self.0.clone();
+        hasher.update(&number.to_le_bytes());
+        hasher
+    }
+}
+
+fn take<const N: usize>(input: &mut Input<'_>) -> Result<[u8; N]> {
+    let bytes = *input.look(N).first_chunk().ok_or_else(cut_short)?;
+    input.consume(N);
+    Ok(bytes)
+}
+
+fn cut_short() -> Error {
+    Error::truncated("the snapshot is cut short")
+}
+
+fn damaged(cause: impl Into<String>) -> Error {
+    ErrorKind::DamagedSnapshot(cause.into()).into()
+}

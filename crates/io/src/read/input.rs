@@ -1,0 +1,295 @@
+//! Buffered bytes with look-ahead, lines and columns.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+
+use crate::error::excerpt;
+use crate::limits::LINE_BYTES;
+use crate::{Error, Location, Result};
+
+const CHUNK: usize = 64 << 10;
+
+/// A failure to read shows as the end of the input and is kept for
+/// [`take_failure`](Self::take_failure), which spares parsers a check on every byte.
+pub(crate) struct Input<'a> {
+    inner: Box<dyn Read + 'a>,
+    /// The file behind `inner`, if nothing decodes it on the way.
+    file: Option<&'a File>,
+    buffer: Vec<u8>,
+    start: usize,
+    end: usize,
+    ended: bool,
+    failure: Option<io::Error>,
+    /// The offset in the stream of `buffer[0]`.
+    base: u64,
+    line: u64,
+    line_offset: u64,
+}
+
+pub(crate) fn is_line_end(byte: u8) -> bool {
+    matches!(byte, b'\n' | b'\r')
+}
+
+/// Space within a line, with the form feed and the end-of-file mark of old systems.
+pub(crate) fn is_blank(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t' | 0x0b | 0x0c | 0x1a)
+}
+
+impl<'a> Input<'a> {
+    pub(crate) fn new(inner: impl Read + 'a) -> Self {
+        Self {
+            inner: Box::new(inner),
+            file: None,
+            buffer: vec![0; CHUNK],
+            start: 0,
+            end: 0,
+            ended: false,
+            failure: None,
+            base: 0,
+            line: 1,
+            line_offset: 0,
+        }
+    }
+
+    pub(crate) fn from_file(file: &'a File) -> Self {
+        let seekable = file.metadata().is_ok_and(|metadata| metadata.is_file());
+        Self { file: seekable.then_some(file), ..Self::new(file) }
+    }
+
+    /// The bytes not yet consumed, for a decoder to read.
+    pub(crate) fn into_rest(mut self) -> Result<impl Read + 'a> {
+        self.take_failure()?;
+        let held = self.buffer[self.start..self.end].to_vec();
+        Ok(io::Cursor::new(held).chain(self.inner.take(if self.ended { 0 } else { u64::MAX })))
+    }
+
+    pub(crate) fn take_failure(&mut self) -> Result<()> {
+        match self.failure.take() {
+            None => Ok(()),
+            Some(failure) => Err(failure.downcast::<Error>().unwrap_or_else(Error::from)),
+        }
+    }
+
+    /// The bytes ahead: at least `wanted` of them, unless the input ends first.
+    #[inline]
+    pub(crate) fn look(&mut self, wanted: usize) -> &[u8] {
+        if self.end - self.start < wanted {
+            self.refill(wanted);
+        }
+        &self.buffer[self.start..self.end]
+    }
+
+    #[cold]
+    fn refill(&mut self, wanted: usize) {
+        if self.ended {
+            return;
+        }
+        if self.start > 0 {
+            self.buffer.copy_within(self.start..self.end, 0);
+            self.base += self.start as u64;
+            (self.start, self.end) = (0, self.end - self.start);
+        }
+        self.buffer.resize(self.buffer.len().max(wanted), 0);
+        while self.end < wanted && !self.ended {
+            match self.inner.read(&mut self.buffer[self.end..]) {
+                Ok(0) => self.ended = true,
+                Ok(read) => self.end += read,
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => (self.ended, self.failure) = (true, Some(error)),
+            }
+        }
+    }
+
+    /// Exactly `wanted` bytes ahead, or all that is left, however the input arrives.
+    pub(crate) fn window(&mut self, wanted: usize) -> &[u8] {
+        let ahead = self.look(wanted);
+        &ahead[..ahead.len().min(wanted)]
+    }
+
+    /// The next `wanted` bytes, if there are so many.
+    pub(crate) fn exactly(&mut self, wanted: usize) -> Option<&[u8]> {
+        self.look(wanted).get(..wanted)
+    }
+
+    #[inline]
+    pub(crate) fn peek(&mut self) -> Option<u8> {
+        self.look(1).first().copied()
+    }
+
+    pub(crate) fn starts_with(&mut self, prefix: &[u8]) -> bool {
+        self.look(prefix.len()).starts_with(prefix)
+    }
+
+    /// Passes bytes that have been looked at, without counting any lines among them.
+    #[inline]
+    pub(crate) fn consume(&mut self, bytes: usize) {
+        self.start += bytes;
+    }
+
+    /// Passes bytes that have been looked at, counting lines.
+    pub(crate) fn consume_text(&mut self, bytes: usize) {
+        let end = self.offset() + bytes as u64;
+        while self.offset() < end {
+            if !self.end_line() {
+                self.consume(1);
+            }
+        }
+    }
+
+    /// The marks take up no column.
+    pub(crate) fn skip_byte_order_marks(&mut self) {
+        while self.starts_with("\u{feff}".as_bytes()) {
+            self.consume(3);
+        }
+        self.line_offset = self.offset();
+    }
+
+    /// Passes `byte` if it comes next.
+    #[inline]
+    pub(crate) fn eat(&mut self, byte: u8) -> bool {
+        let found = self.peek() == Some(byte);
+        self.consume(found.into());
+        found
+    }
+
+    /// Passes bytes while they satisfy `test`, and counts them.
+    #[inline]
+    pub(crate) fn skip_while(&mut self, test: impl Fn(u8) -> bool) -> u64 {
+        let from = self.offset();
+        while self.peek().is_some_and(&test) {
+            self.consume(1);
+        }
+        self.offset() - from
+    }
+
+    #[inline]
+    pub(crate) fn skip_blanks(&mut self) -> u64 {
+        self.skip_while(is_blank)
+    }
+
+    /// Passes blanks and line ends.
+    #[inline]
+    pub(crate) fn skip_space(&mut self) {
+        self.skip_blanks();
+        while self.end_line() {
+            self.skip_blanks();
+        }
+    }
+
+    /// Passes a line end if one comes next: LF, CR, CRLF, or a CRLF that was converted twice.
+    #[inline]
+    pub(crate) fn end_line(&mut self) -> bool {
+        let length = match self.look(3) {
+            [b'\r', b'\r', b'\n', ..] => 3,
+            [b'\r', b'\n', ..] => 2,
+            [b'\r' | b'\n', ..] => 1,
+            _ => return false,
+        };
+        self.consume(length);
+        self.line += 1;
+        self.line_offset = self.offset();
+        true
+    }
+
+    #[inline]
+    pub(crate) fn at_line_end(&mut self) -> bool {
+        self.peek().is_none_or(is_line_end)
+    }
+
+    /// The rest of the line, or one byte more than the longest line allowed.
+    pub(crate) fn peek_line(&mut self) -> &[u8] {
+        let mut wanted = 128;
+        let length = loop {
+            let ahead = self.window(wanted);
+            match ahead.iter().position(|&byte| is_line_end(byte)) {
+                Some(length) => break length,
+                None if ahead.len() < wanted || wanted > LINE_BYTES => break ahead.len(),
+                None => wanted = (wanted * 4).min(LINE_BYTES + 1),
+            }
+        };
+        self.window(length)
+    }
+
+    /// Passes the rest of the line but not its end, and returns it as UTF-8, or else Latin-1.
+    pub(crate) fn take_line(&mut self) -> Result<String> {
+        let line = self.peek_line();
+        let length = line.len();
+        if length > LINE_BYTES {
+            let cause = format!("a line of text is over the limit of {LINE_BYTES} bytes");
+            return Err(Error::limit(cause).at(self.location()));
+        }
+        let text = str::from_utf8(line)
+            .map_or_else(|_| line.iter().copied().map(char::from).collect(), String::from);
+        self.consume(length);
+        Ok(text)
+    }
+
+    /// Reads a decimal integer with an optional sign. `what` names it in an error.
+    pub(crate) fn integer<T: TryFrom<i128>>(&mut self, what: &str) -> Result<T> {
+        let location = self.location();
+        let negative = !self.eat(b'+') && self.eat(b'-');
+        if !self.peek().is_some_and(|byte| byte.is_ascii_digit()) {
+            return Err(self.unexpected(what));
+        }
+        let mut value = 0_i128;
+        while let Some(digit @ b'0'..=b'9') = self.peek() {
+            value = (value * 10 + i128::from(digit - b'0')).min(1 << 64);
+            self.consume(1);
+        }
+        T::try_from(if negative { -value } else { value }).map_err(|_| {
+            Error::limit(format!("the number is out of range for {what}")).at(location)
+        })
+    }
+
+    /// An error saying that `expected` should have come next.
+    pub(crate) fn unexpected(&mut self, expected: &str) -> Error {
+        let error = match self.window(4) {
+            [] => Error::truncated(format!("expected {expected}")),
+            [b'\n' | b'\r', ..] => {
+                Error::malformed(format!("expected {expected}, found the end of the line"))
+            }
+            ahead => {
+                let next = ahead.utf8_chunks().next().and_then(|c| c.valid().chars().next());
+                let found = match next {
+                    Some(c) if c.is_ascii() => excerpt([c as u8]),
+                    Some(c) => format!("\"{}\" (U+{:04X})", c.escape_debug(), u32::from(c)),
+                    None => format!("the byte 0x{:02X}", ahead[0]),
+                };
+                Error::malformed(format!("expected {expected}, found {found}"))
+            }
+        };
+        error.at(self.location())
+    }
+
+    /// Passes binary data, by seeking if possible. Returns whether all of it was there.
+    pub(crate) fn skip(&mut self, mut bytes: u64) -> Result<bool> {
+        let held = (self.end - self.start) as u64;
+        if let Some(mut file) = self.file
+            && bytes > held + 1
+        {
+            // The last byte is read, to prove that it exists.
+            let jump = bytes - held - 1;
+            if jump > file.metadata()?.len() {
+                return Ok(false);
+            }
+            file.seek(SeekFrom::Current(jump as i64))?;
+            (self.start, bytes) = (self.end, 1);
+        }
+        while bytes > 0 && self.peek().is_some() {
+            let step = bytes.min((self.end - self.start) as u64);
+            self.consume(step as usize);
+            bytes -= step;
+        }
+        Ok(bytes == 0)
+    }
+
+    #[inline]
+    fn offset(&self) -> u64 {
+        self.base + self.start as u64
+    }
+
+    #[inline]
+    pub(crate) fn location(&self) -> Location {
+        Location { line: self.line, column: self.offset() - self.line_offset + 1 }
+    }
+}

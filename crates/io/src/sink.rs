@@ -1,0 +1,64 @@
+//! Where readers put their cells.
+
+use bitlife_core::{Grid, Options, Rect, Rule, Span, Universe};
+
+use crate::Result;
+
+/// All that a simulation needs to know besides its cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Header {
+    /// The rule, with its reading of B0.
+    pub rule: Rule,
+    /// The grid.
+    pub grid: Grid,
+    /// The generation that the cells are in.
+    pub generation: u64,
+}
+
+impl Header {
+    /// A header of these parts.
+    pub const fn new(rule: Rule, grid: Grid, generation: u64) -> Self {
+        Self { rule, grid, generation }
+    }
+}
+
+/// Takes the cells of a file as they are read. See [`Reader::stream`](crate::Reader::stream).
+///
+/// If reading fails, what the sink has been given must be thrown away.
+pub trait Sink {
+    /// Called once, before any cells. Returns the window from which the sink wants cells:
+    /// [`Rect::ALL`], or a share of the board.
+    ///
+    /// # Errors
+    ///
+    /// Any error ends the reading.
+    fn begin(&mut self, header: Header) -> Result<Rect>;
+
+    /// Adds live cells. Spans come in any order and may overlap.
+    ///
+    /// Every live cell is on the grid and in the window. Dead cells may lie outside both.
+    ///
+    /// # Errors
+    ///
+    /// Any error ends the reading.
+    fn span(&mut self, span: Span<'_>) -> Result<()>;
+}
+
+/// Builds a universe once the header is known.
+pub(crate) struct UniverseSink<'a> {
+    pub(crate) options: &'a Options,
+    pub(crate) universe: Option<Universe>,
+}
+
+impl Sink for UniverseSink<'_> {
+    fn begin(&mut self, header: Header) -> Result<Rect> {
+        let universe = Universe::with_options(header.grid, header.rule, self.options)?;
+        self.universe.insert(universe).set_generation(header.generation);
+        Ok(Rect::ALL)
+    }
+
+    fn span(&mut self, span: Span<'_>) -> Result<()> {
+        Ok(self.universe.as_mut().expect("the header comes first").insert(span)?)
+    }
+}

@@ -1,0 +1,76 @@
+//! Where writers get their cells.
+
+use bitlife_core::{Grid, Rect, Rule, Span, Universe};
+
+use crate::Result;
+
+/// Cells that can be streamed out: a [`Universe`], or a board that is held elsewhere.
+pub trait Source {
+    /// The rule.
+    fn rule(&self) -> Rule;
+
+    /// The grid.
+    fn grid(&self) -> Grid;
+
+    /// The generation that the cells are in.
+    fn generation(&self) -> u64;
+
+    /// The number of live cells.
+    fn population(&self) -> u64;
+
+    /// The least rectangle around the live cells, if there are any.
+    fn bounding_box(&self) -> Option<Rect>;
+
+    /// Visits the live cells in `within` as disjoint spans, row by row and from left to right.
+    ///
+    /// A span may hold words of dead cells, and no live cell outside `within`. One writer may
+    /// make several calls.
+    ///
+    /// # Errors
+    ///
+    /// The first error of `visit`, or the source's own failure to get its cells.
+    fn for_each_span(
+        &self,
+        within: Rect,
+        visit: &mut dyn FnMut(Span<'_>) -> Result<()>,
+    ) -> Result<()>;
+
+    /// The universe itself, if this is one, so that it can be read on its own threads.
+    fn as_universe(&self) -> Option<&Universe> {
+        None
+    }
+}
+
+impl Source for Universe {
+    fn rule(&self) -> Rule {
+        self.rule()
+    }
+
+    fn grid(&self) -> Grid {
+        self.grid()
+    }
+
+    fn generation(&self) -> u64 {
+        self.generation()
+    }
+
+    fn population(&self) -> u64 {
+        self.population()
+    }
+
+    fn bounding_box(&self) -> Option<Rect> {
+        self.bounding_box()
+    }
+
+    fn for_each_span(
+        &self,
+        within: Rect,
+        visit: &mut dyn FnMut(Span<'_>) -> Result<()>,
+    ) -> Result<()> {
+        self.try_for_each_span(within, visit)
+    }
+
+    fn as_universe(&self) -> Option<&Universe> {
+        Some(self)
+    }
+}

@@ -1,0 +1,150 @@
+//! Bad input gets its place and its cause.
+
+use std::io::{self, Read};
+
+use bitlife_io::{ErrorKind, Reader};
+
+use crate::model::{Model, gzipped, refusal, utf16};
+
+/// A square of side 2^`level` in which every cell is alive.
+pub(crate) fn full_tree(level: u32) -> String {
+    let branches = (4..=level).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3));
+    format!("[M2]\n{}\n{}", "********$".repeat(8), branches.collect::<String>())
+}
+
+#[test]
+fn a_fault_is_named_with_its_line_and_column() {
+    for (text, place, cause) in [
+        ("x = 3, y = 3\r\nbo$\r\n2bz$3o!", (3, 3), "found \"z\""),
+        ("x = 3, y = 3\nbo$2\u{a0}bo!", (2, 5), "U+00A0"),
+        ("x = 3, y = 3\nBO$2BO$3O!", (2, 1), "lower-case"),
+        ("x = 3, y = 3\no0b!", (2, 2), "count is 0"),
+        ("x = 3, y = 3\nbo$2", (2, 5), "truncated"),
+        ("x = 3, y = 3\n", (2, 1), "truncated"),
+        ("x = 1, y = 1\n99999999999999999999o!", (2, 19), "limit"),
+        ("x = three, y = 3\no!", (1, 5), "the width"),
+        ("x = 1, y = 1, rul = B2/S\no!", (1, 15), "x, y or rule"),
+        ("x = 1, y = 1, rule = B39/S23\no!", (1, 22), "B39/S23"),
+        ("x = 1, y = 1, rule = WireWorld\nABC!", (1, 22), "WireWorld"),
+        ("x = 1, y = 1, rule = B3/S23:Q5\no!", (1, 22), "Q5"),
+        ("x = 3, y = 1, rule = LifeHistory\nAFA!", (2, 2), "boundary"),
+        ("#N a\n#CXRLE Pos=1\no!", (2, 1), "position"),
+        ("#CXRLE Gen=18446744073709551616\no!", (1, 1), "generation"),
+        ("x = 9, y = 1, rule = B3/S23:T8,8\n9o!", (2, 3), "(4, -4) is outside"),
+        ("!a\n.O\n.X\n", (3, 2), "found \"X\""),
+        ("#.#\n...\n", (1, 1), "not a cell"),
+        ("O O\n", (1, 2), "space"),
+        (" O\n  O\nOOO\n", (2, 3), "indented"),
+        ("#Life 1.05\n#P 1\n*\n", (2, 1), "position"),
+        ("#Life 1.05\n*\n#R 23/36\n", (3, 1), "rule changes"),
+        ("#Life 1.06\n1 2\n3\n", (3, 2), "end of the line"),
+        ("#Life 1.06\n1 2 3\n", (2, 5), "found \"3\""),
+        ("#Life 1.06\n1.5 2\n", (2, 2), "found \".\""),
+        ("#Life 1.06\n0 0\n4611686018427387904 0\n1 1\n", (3, 1), ""),
+        ("#Life 1.07\n", (1, 1), "1.07"),
+        ("[M2]\n*********$\n", (2, 9), "8 x 8"),
+        ("[M2]\n*$\n4 1 2 0 0\n", (3, 1), "before it is defined"),
+        ("[M2]\n*$\n5 1 0 0 0\n", (3, 1), "level 3"),
+        ("[M2]\n1 0 2 0 0\n", (2, 1), "state 2"),
+        ("[M2]\n*$\n4 1 0", (3, 6), "truncated"),
+        ("[M2]\n5000 0 0 0 0\n", (2, 1), "limit"),
+        ("P1\n2 2\n0 1 2 0\n", (3, 5), "0 or 1"),
+        ("P1\n2 2\n0 1 1", (3, 6), "truncated"),
+        ("Dear reader,\nhello.\n", (1, 1), "not a pattern"),
+    ] {
+        let error = refusal(text);
+        let location = error.location().map(|location| (location.line, location.column));
+        assert_eq!(location, Some(place), "{text:?}: {error}");
+        assert!(error.to_string().contains(cause), "{text:?}: {error}");
+    }
+}
+
+#[test]
+fn what_is_no_pattern_is_never_an_empty_board() {
+    let zipped = gzipped("x = 3, y = 3\nbo$2bo$3o!");
+    let mut damaged = zipped.clone();
+    damaged[zipped.len() - 6] ^= 1;
+    let cases: &[(&[u8], &str)] = &[
+        (b"", "empty"),
+        (b" \n\r\n", "empty"),
+        (b"#N Glider\n#C a\n", "empty but for comments"),
+        (b"\n<!DOCTYPE html><b>bob</b>", "HTML"),
+        (b"PK\x03\x04", "zip"),
+        (b"\x89PNG\r\n\x1a\n", "PNG"),
+        (b"#MCell 4.00\n#L 3A", "MCell"),
+        (b"P5\n1 1\n255\n\0", "PGM"),
+        (b"\x7fELF\x02\0\0\0", "binary"),
+        (b"\xff\xfe\0\0o\0\0\0", "UTF-32"),
+        (b"P4\n64 64\n\xff", "truncated"),
+        (b"P4\n2000000000 2000000000\n\xff", "truncated"),
+        (b"P4\n8 1\n\xff\xff", "more than"),
+        (b"[M2]\n*$\n4 1 0 0 0\n**$\n", "truncated"),
+        (&zipped[..zipped.len() - 1], "truncated"),
+        (&zipped[..15], "truncated"),
+        (&damaged, "gzip data is damaged"),
+        (&utf16("\u{feff}3o!\n", u16::to_le_bytes)[..9], "truncated"),
+    ];
+    for (bytes, cause) in cases {
+        let message = refusal(bytes).to_string();
+        assert!(message.contains(cause), "{:?}: {message}", String::from_utf8_lossy(bytes));
+    }
+}
+
+#[test]
+fn a_few_bytes_that_stand_for_too_many_cells_are_refused_unexpanded() {
+    for text in [full_tree(40), full_tree(4000), "4000000000000000000o!".into()] {
+        assert!(matches!(refusal(text).kind(), ErrorKind::Limit(_)));
+    }
+    let mut sink = Model::life([]);
+    let error = Reader::new().max_memory(1 << 20).stream(full_tree(12).as_bytes(), &mut sink);
+    assert!(error.unwrap_err().to_string().contains("at least 2 MiB"));
+    assert!(sink.cells.is_empty());
+}
+
+/// Its text over and over, without end.
+struct Endless(&'static [u8], usize);
+
+impl Read for Endless {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = (&self.0[self.1..]).read(buffer)?;
+        self.1 = (self.1 + length) % self.0.len();
+        Ok(length)
+    }
+}
+
+#[test]
+fn endless_comments_titles_and_values_meet_a_limit() {
+    for (start, repeated, cause) in [
+        ("#C ", "aaaaaaaaaaaaaaaa", "limit of 1048576 bytes"),
+        ("", "#\n", "250000 lines"),
+        ("o!", "a\n", "250000 lines"),
+        ("x = 1, y = 1, rule = B", "3333333333333333", "limit"),
+        ("[[", "1111111111111111", "not 0 or 1"),
+        ("", "title\n", "not a pattern"),
+        ("", "\0\0\0\0\0\0\0\0", "binary"),
+    ] {
+        let input = start.as_bytes().chain(Endless(repeated.as_bytes(), 0));
+        let error = Reader::new().stream(input, &mut Model::life([])).unwrap_err();
+        assert!(error.to_string().contains(cause), "{start:?}: {error}");
+    }
+}
+
+#[test]
+fn a_failed_read_is_not_taken_for_the_end() {
+    struct Failing;
+    impl Read for Failing {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            Err(io::Error::other("bad sector"))
+        }
+    }
+    for start in ["", "x = 3, y = 3\nbo$2bo", "[[0,1", "0,1\n"] {
+        let error = Reader::new().stream(start.as_bytes().chain(Failing), &mut Model::life([]));
+        assert_eq!(error.unwrap_err().to_string(), "bad sector");
+    }
+}
+
+#[test]
+fn a_message_holds_no_control_characters() {
+    let message = refusal("x = 1, y = 1, rule = \x1b[2J\no!").to_string();
+    assert!(message.contains("[2J") && !message.contains(char::is_control), "{message:?}");
+}

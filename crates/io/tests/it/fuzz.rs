@@ -1,0 +1,174 @@
+//! Mutated files never make a reader panic, break its promises to a sink, or misread its own copy.
+//!
+//! Each test tries a fixed few. `BITLIFE_FUZZ_SECONDS` makes each run for so long instead, and
+//! `BITLIFE_FUZZ_SEED` chooses other mutations.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Instant;
+
+use bitlife_core::{Options, Rect, Span, Topology};
+use bitlife_io::{Comment, Format, Header, Reader, Result, Sink, Writer};
+
+use crate::matrices::{BRACKETED, TABLES, TITLED};
+use crate::model::{Dice, Model, Trickle, gzipped, utf16};
+use crate::reading::GLIDERS;
+
+const QUICK_CASES: u64 = 1000;
+const MEMORY: u64 = 1 << 20;
+
+const WORDS: &str = "0|1|9|63|64|1024|2000000000|4294967296|4611686018427387903|-4611686018427387904|\
+    9223372036854775807|-9223372036854775808|9223372036854775808|18446744073709551615|-|$|!|o|b|.|*|\
+    [|]|{|(|,|;|\t| |\"|\n|\r|#|=|é|\n#P |\n#R |\n#N\n|\n#G |#CXRLE Pos=|:T|:K|:P0,|:S|History|1e0";
+
+fn seeds(format: Format) -> Vec<Vec<u8>> {
+    let comments = [Comment::Name("a".into())];
+    let mut texts: Vec<&str> =
+        GLIDERS.iter().filter(|pair| pair.0 == format).map(|pair| pair.1).collect();
+    let tree = crate::errors::full_tree(8);
+    match format {
+        Format::Json => texts.extend(BRACKETED),
+        Format::Csv => texts.extend(TABLES.iter().chain(TITLED.iter().map(|case| &case.0))),
+        Format::Pbm => texts.push("P1\n# a\n3 2\n0 1 0\n101\n"),
+        Format::Macrocell => texts.push(&tree),
+        _ => {}
+    }
+    let written = ["B36/S23", "Life:K70*+1,4", "Life:T0,4", "B0/S8:P70,4"].map(|rule| {
+        let model = Model::new(rule, Dice(1).soup(Rect::new(-35, -2, 70, 3), 9));
+        model.at_generation(5).bytes(Writer::new(format).comments(&comments))
+    });
+    texts.into_iter().map(Vec::from).chain(written).collect()
+}
+
+fn mutate(bytes: &mut Vec<u8>, seeds: &[Vec<u8>], dice: &mut Dice) {
+    let at = dice.below(bytes.len() + 1);
+    let end = (at + dice.below(12)).min(bytes.len());
+    let words: Vec<_> = WORDS.split('|').collect();
+    let (range, new) = match dice.below(9) {
+        0 => (at..end, vec![]),
+        1 => (at..bytes.len(), vec![]),
+        2 => (at..end.min(at + 1), vec![dice.below(256) as u8]),
+        3 => (at..end, vec![*dice.pick(&[0, 0x3f, 0x7f, 0x80, 0xff]); end - at]),
+        4 => (at..at, bytes[at..end].repeat(dice.below(40))),
+        5 => {
+            let other = dice.pick(seeds);
+            (at..bytes.len(), other[dice.below(other.len())..].to_vec())
+        }
+        6 => {
+            let start = at + bytes[at..].iter().take_while(|byte| !byte.is_ascii_digit()).count();
+            let digits = bytes[start..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+            (start..start + digits, dice.pick(&words[..14]).as_bytes().to_vec())
+        }
+        _ => (at..at, dice.pick(&words).as_bytes().to_vec()),
+    };
+    bytes.splice(range, new);
+}
+
+/// Mends a snapshot's checksums, as far as it can, so that mutations get past them.
+fn reseal(bytes: &mut [u8]) -> Option<()> {
+    let number_at = |bytes: &[u8], at: usize| {
+        Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?) as usize)
+    };
+    let header = bytes.get(..16 + number_at(bytes, 12)?)?.to_vec();
+    let mut at = header.len() + 4;
+    bytes.get_mut(at - 4..at)?.copy_from_slice(&crc32fast::hash(&header).to_le_bytes());
+    for number in 0_u64.. {
+        let (start, length) = match header.get(16)? {
+            b'R' => (at, 70_usize.div_ceil(8)),
+            _ => (at + 4, number_at(bytes, at)?),
+        };
+        let covered =
+            [&header[..], &number.to_le_bytes(), bytes.get(start..start + length)?].concat();
+        at = start + length + 4;
+        bytes.get_mut(at - 4..at)?.copy_from_slice(&crc32fast::hash(&covered).to_le_bytes());
+    }
+    None
+}
+
+/// A model that gives up before it gets slow.
+struct Small(Model);
+
+impl Sink for Small {
+    fn begin(&mut self, header: Header) -> Result<Rect> {
+        self.0.begin(header)
+    }
+
+    fn span(&mut self, span: Span<'_>) -> Result<()> {
+        if self.0.cells.len() + span.words.len() * 8 > 2000 {
+            return Err(std::io::Error::other("enough").into());
+        }
+        self.0.span(span)
+    }
+}
+
+fn check(bytes: &[u8], dice: &mut Dice) {
+    let reader = Reader::new().max_memory(MEMORY);
+    let reader = match dice.below(8) {
+        0 => reader.size(9, 5).clip(true),
+        1 => reader.center(true),
+        2 => reader.size(100, 70),
+        3 => reader.topology(Topology::Infinite),
+        _ => reader,
+    };
+    let (mut sink, mut slow) = (Small(Model::life([])), Small(Model::life([])));
+    let read = reader.stream(bytes, &mut sink).map_err(|error| error.to_string());
+    if let Err(message) = &read {
+        assert!(!message.contains(char::is_control), "{message:?}");
+    }
+    let (Ok(info), model) = (read, sink.0) else { return };
+    assert_eq!(reader.stream(Trickle(bytes), &mut slow).unwrap(), info);
+    assert_eq!(slow.0, model);
+
+    let format = *dice.pick(&[Format::Rle, Format::Life105, Format::Macrocell, Format::Snapshot]);
+    let (copy, mut back) =
+        (model.bytes(Writer::new(format).comments(&info.comments)), Model::life([]));
+    Reader::new().stream(&copy[..], &mut back).unwrap();
+    assert_eq!((&back.cells, back.header.grid), (&model.cells, model.header.grid));
+    if let Ok((universe, _)) = reader.load(bytes, &Options::new().max_memory(MEMORY)) {
+        assert!(universe.live_cells().map(|(x, y)| (y, x)).eq(model.cells));
+    }
+}
+
+fn fuzz(format: Format) {
+    let setting = |name| std::env::var(name).ok().map(|text| text.parse::<u64>().unwrap());
+    let (seconds, started) = (setting("BITLIFE_FUZZ_SECONDS"), Instant::now());
+    let (seeds, mut dice) = (seeds(format), Dice(setting("BITLIFE_FUZZ_SEED").unwrap_or(0)));
+    let more =
+        |case: &u64| seconds.map_or(*case < QUICK_CASES, |s| started.elapsed().as_secs() < s);
+    let cases = (0..).take_while(more).map(|_| {
+        let mut bytes = dice.pick(&seeds).clone();
+        (0..=dice.below(3)).for_each(|_| mutate(&mut bytes, &seeds, &mut dice));
+        if format == Format::Snapshot && dice.below(4) > 0 {
+            reseal(&mut bytes);
+        }
+        let wrapping = dice.below(40);
+        if wrapping < 2 {
+            let text = format!("\u{feff}{}", String::from_utf8_lossy(&bytes));
+            bytes = if wrapping == 0 { gzipped(&bytes) } else { utf16(&text, u16::to_le_bytes) };
+            (0..dice.below(2)).for_each(|_| mutate(&mut bytes, &seeds, &mut dice));
+        }
+        let outcome = catch_unwind(AssertUnwindSafe(|| check(&bytes, &mut dice)));
+        assert!(outcome.is_ok(), "on b\"{}\"", bytes.escape_ascii());
+    });
+    println!("{format}: {} cases", cases.count());
+}
+
+macro_rules! fuzz_tests {
+    ($($name:ident: $format:ident,)*) => {$(
+        #[test]
+        fn $name() {
+            fuzz(Format::$format);
+        }
+    )*};
+}
+
+fuzz_tests! {
+    mutated_rle_is_read_or_refused: Rle,
+    mutated_plaintext_is_read_or_refused: Plaintext,
+    mutated_life105_is_read_or_refused: Life105,
+    mutated_life106_is_read_or_refused: Life106,
+    mutated_macrocell_is_read_or_refused: Macrocell,
+    mutated_json_is_read_or_refused: Json,
+    mutated_csv_is_read_or_refused: Csv,
+    mutated_pbm_is_read_or_refused: Pbm,
+    mutated_snapshot_is_read_or_refused: Snapshot,
+}

@@ -1,0 +1,12 @@
+//! The crate's behaviour, through its public interface.
+
+mod errors;
+mod fuzz;
+mod matrices;
+mod model;
+mod placement;
+mod reading;
+mod round_trip;
+mod safe_file;
+mod snapshot;
+mod writing;
