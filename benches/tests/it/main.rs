@@ -1,0 +1,3 @@
+//! The baselines compute the same cells as the engine.
+
+mod ladder;
