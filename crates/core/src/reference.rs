@@ -1,1 +1,185 @@
-//! Tests.
+//! The plain, per-cell Life that the engines are tested against. It shares no code with them.
+
+use std::collections::{BTreeSet, HashMap};
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use crate::{Grid, Rule};
+
+/// Live cells as (y, x), so that they sort in reading order.
+pub(crate) type Cells = BTreeSet<(i64, i64)>;
+
+/// How the edges join, after the diagrams in Golly's manual.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Join {
+    Dead,
+    /// With the shifts of the horizontal and of the vertical edges.
+    Torus(i64, i64),
+    TwistedTop(i64),
+    TwistedSide(i64),
+    Cross,
+    Sphere,
+}
+
+/// A world whose top left cell is (0, 0). A side of 0 is infinite.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct World {
+    pub(crate) width: i64,
+    pub(crate) height: i64,
+    pub(crate) join: Join,
+}
+
+impl World {
+    pub(crate) fn grid(self) -> Grid {
+        let Self { width: w, height: h, join } = self;
+        let suffix = match join {
+            Join::Dead => format!("P{w},{h}"),
+            Join::Torus(a, b) => format!("T{w}{a:+},{h}{b:+}"),
+            Join::TwistedTop(shift) => format!("K{w}*{shift:+},{h}"),
+            Join::TwistedSide(shift) => format!("K{w},{h}*{shift:+}"),
+            Join::Cross => format!("C{w},{h}"),
+            Join::Sphere => format!("S{w}"),
+        };
+        suffix.parse().unwrap()
+    }
+
+    pub(crate) fn contains(self, x: i64, y: i64) -> bool {
+        (self.width == 0 || (0..self.width).contains(&x))
+            && (self.height == 0 || (0..self.height).contains(&y))
+    }
+
+    /// The cell that a neighbour's position means.
+    fn cell_at(self, x: i64, y: i64) -> Option<(i64, i64)> {
+        if self.contains(x, y) {
+            return Some((x, y));
+        }
+        let Self { width: w, height: h, join } = self;
+        let wrap = |v: i64, side: i64| if side == 0 { v } else { v.rem_euclid(side) };
+        let (over_x, over_y) =
+            (if w == 0 { 0 } else { x.div_euclid(w) }, if h == 0 { 0 } else { y.div_euclid(h) });
+        let (x, y) = match join {
+            Join::Dead => return None,
+            Join::Torus(a, b) => (x + a * over_y, y + b * over_x),
+            Join::TwistedTop(shift) if over_y != 0 => (w - 1 - x + shift, y),
+            Join::TwistedSide(shift) if over_x != 0 => (x, h - 1 - y + shift),
+            Join::TwistedTop(_) | Join::TwistedSide(_) => (x, y),
+            Join::Cross | Join::Sphere if over_x != 0 && over_y != 0 => {
+                (x.clamp(0, w - 1), y.clamp(0, h - 1))
+            }
+            Join::Cross if over_y != 0 => (w - 1 - x, y),
+            Join::Cross => (x, h - 1 - y),
+            Join::Sphere => (y.clamp(0, h - 1), x.clamp(0, w - 1)),
+        };
+        Some((wrap(x, w), wrap(y, h)))
+    }
+
+    /// The stored cells after a step from `generation`.
+    pub(crate) fn step(self, rule: Rule, generation: u64, cells: &Cells) -> Cells {
+        // With B0, a stored cell is one that differs from the background.
+        let background = |generation: u64| {
+            rule.births(0) && !rule.is_literal_b0() && (rule.survives(8) || generation % 2 == 1)
+        };
+        let (before, after) = (background(generation), background(generation + 1));
+        let decide = |stored: bool, around: u8| {
+            let neighbours = if before { 8 - around } else { around };
+            (if stored != before { rule.survives(neighbours) } else { rule.births(neighbours) })
+                != after
+        };
+        let around = |x: i64, y: i64| {
+            (0..9)
+                .filter(|&i| i != 4)
+                .filter_map(move |i| self.cell_at(x + i % 3 - 1, y + i / 3 - 1))
+        };
+        if (1..1 << 22).contains(&self.width.saturating_mul(self.height)) {
+            let mut matrix = vec![vec![false; self.width as usize]; self.height as usize];
+            cells.iter().for_each(|&(y, x)| matrix[y as usize][x as usize] = true);
+            let alive = |&(x, y): &(i64, i64)| matrix[y as usize][x as usize];
+            let all = (0..self.height).flat_map(|y| (0..self.width).map(move |x| (y, x)));
+            return all
+                .filter(|&(y, x)| decide(alive(&(x, y)), around(x, y).filter(alive).count() as u8))
+                .collect();
+        }
+        let mut counts: HashMap<_, u8> = cells.iter().map(|&cell| (cell, 0)).collect();
+        for (x, y) in cells.iter().flat_map(|&(y, x)| around(x, y)) {
+            *counts.entry((y, x)).or_default() += 1;
+        }
+        counts
+            .into_iter()
+            .filter(|(cell, count)| decide(cells.contains(cell), *count))
+            .map(|(cell, _)| cell)
+            .collect()
+    }
+
+    /// Whether a cell is on a dead edge.
+    pub(crate) fn touches_edge(self, cells: &Cells) -> bool {
+        let on_edge =
+            |&(y, x): &(i64, i64)| !self.contains(x - 1, y - 1) || !self.contains(x + 1, y + 1);
+        matches!(self.join, Join::Dead) && cells.iter().any(on_edge)
+    }
+}
+
+/// The top left cell and the size of the smallest rectangle around some cells.
+pub(crate) fn bounding_box(cells: &Cells) -> Option<(i64, i64, u64, u64)> {
+    let (left, right) = (cells.iter().map(|c| c.1).min()?, cells.iter().map(|c| c.1).max()?);
+    let (top, bottom) = (cells.first()?.0, cells.last()?.0);
+    Some((left, top, (right - left + 1) as u64, (bottom - top + 1) as u64))
+}
+
+pub(crate) fn seeded(cases: u32) -> ProptestConfig {
+    let config = ProptestConfig {
+        failure_persistence: None,
+        max_shrink_iters: 200,
+        ..ProptestConfig::default()
+    };
+    // Setting proptest's own variables makes a longer run with other cases.
+    if std::env::var_os("PROPTEST_CASES").is_some() {
+        config
+    } else {
+        ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), ..config }
+    }
+}
+
+/// The rule whose births are the low nine bits and whose survivals the next nine.
+pub(crate) fn numbered_rule(number: u32) -> Rule {
+    let counts = |set: u32| (0..9).filter(|n| set >> n & 1 == 1).collect::<Vec<u8>>();
+    Rule::new(&counts(number), &counts(number >> 9)).unwrap()
+}
+
+pub(crate) fn any_rule() -> impl Strategy<Value = Rule> {
+    let named = proptest::sample::select(&["HighLife", "DayAndNight", "Seeds", "Replicator"]);
+    prop_oneof![3 => Just(Rule::LIFE), 1 => named.prop_map(|name| name.parse().unwrap()), 2 => (0..1u32 << 18).prop_map(numbered_rule)]
+}
+
+/// Every kind of finite grid, at one of these sizes.
+pub(crate) fn finite_world(
+    sizes: impl Strategy<Value = (i64, i64)>,
+) -> impl Strategy<Value = World> {
+    (sizes, 0..14, -9..9i64).prop_map(|((width, height), kind, shift)| {
+        let join = match kind {
+            0 => Join::Torus(shift, 0),
+            1 => Join::Torus(0, shift),
+            2 => Join::TwistedTop(shift & 1 & !width),
+            3 => Join::TwistedSide(shift & 1 & !height),
+            4 => Join::Cross,
+            5 => return World { width: height, height, join: Join::Sphere },
+            6..10 => Join::Dead,
+            _ => Join::Torus(0, 0),
+        };
+        World { width, height, join }
+    })
+}
+
+/// Runs its tasks on threads of their own.
+#[derive(Debug)]
+pub(crate) struct Scoped(pub(crate) usize);
+
+impl crate::Executor for Scoped {
+    fn threads(&self) -> usize {
+        self.0
+    }
+
+    fn run(&self, tasks: usize, task: &(dyn Fn() + Sync)) {
+        std::thread::scope(|scope| (0..tasks).for_each(|_| drop(scope.spawn(task))));
+    }
+}

@@ -13,6 +13,8 @@
 mod known;
 mod life;
 mod table;
+#[cfg(test)]
+mod tests;
 
 use crate::Rule;
 use crate::simd::{Cpu, Isa, Kernel, Vector};

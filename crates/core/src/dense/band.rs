@@ -265,7 +265,7 @@ struct Ahead {
 }
 
 impl Ahead {
-    #[inline(always)]
+    #[inline(never)]
     fn new(batch: &Batch<'_, '_>) -> Self {
         let Pass { layout, plan, depth, .. } = *batch.band.pass;
         let (stride, length) = (layout.stride(), batch.panel.len() * layout.lanes);

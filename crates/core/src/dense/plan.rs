@@ -79,7 +79,7 @@ impl Plan {
         let vectors = [
             layout.columns.saturating_mul(2 * self.depth),
             slot * (self.depth + self.batch),
-            seams * (self.band_rows + 2 * self.depth),
+            seams * (self.band_rows.next_multiple_of(2) + 2 * self.depth),
         ];
         vectors.map(|vectors| vectors.saturating_mul(layout.lanes).div_ceil(LINE) * LINE)
     }

@@ -48,6 +48,8 @@ mod hints;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod portable;
+#[cfg(test)]
+mod software;
 
 pub(crate) use hints::{advise_huge_pages, prefetch};
 use portable::Portable;
@@ -68,17 +70,9 @@ pub(crate) unsafe trait Vector:
     const THREE_INPUT_GATES: bool = false;
 
     /// Any function of three inputs: each output bit is bit `4a + 2b + c` of `TABLE`.
-    #[inline(always)]
-    fn gate<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
-        let mut output = a & !a;
-        for row in 0..8 {
-            if TABLE >> row & 1 == 1 {
-                let a = if row & 4 == 0 { !a } else { a };
-                let b = if row & 2 == 0 { !b } else { b };
-                output = output | (a & b & if row & 1 == 0 { !c } else { c });
-            }
-        }
-        output
+    /// Only for vectors with [`Vector::THREE_INPUT_GATES`].
+    fn gate<const TABLE: i32>(_a: Self, _b: Self, _c: Self) -> Self {
+        unreachable!("this vector has no three-input gates")
     }
 
     /// The bits of `set` where `self` is 1, and those of `clear` elsewhere.
@@ -168,7 +162,7 @@ pub(crate) trait Kernel {
 /// An instruction set that this CPU has, chosen at run time.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Cpu {
-    Portable(Portable<2, false>),
+    Portable(Portable),
     #[cfg(target_arch = "x86_64")]
     Avx2(avx2::Avx2),
     #[cfg(target_arch = "x86_64")]
@@ -177,7 +171,7 @@ pub(crate) enum Cpu {
     Neon(neon::Neon),
     /// AVX-512's width and gates in software, so that any machine can test them.
     #[cfg(test)]
-    Software512(Portable<8, true>),
+    Software512(software::Software512),
 }
 
 impl Cpu {
@@ -202,7 +196,7 @@ impl Cpu {
     #[cfg(test)]
     pub(crate) fn all() -> Vec<Self> {
         let real = Backend::ALL.into_iter().filter_map(Self::detect);
-        real.chain([Self::Software512(Portable)]).collect()
+        real.chain([Self::Software512(software::Software512)]).collect()
     }
 
     pub(crate) fn backend(self) -> Backend {

@@ -13,6 +13,9 @@ const LEAST_THREAD_TILES: usize = 400;
 impl Plane {
     /// Advances to a generation, or on an error to the last one that could be completed.
     pub(crate) fn step_to(&mut self, end: u64) -> Result<(), Error> {
+        if self.generation == end {
+            return Ok(());
+        }
         let (pool, mut result) = (self.options.pool.clone(), Ok(()));
         while self.generation < end && result.is_ok() {
             let entered = self.threads > 1;

@@ -19,6 +19,15 @@ pub(super) struct Outcome {
     pub(super) rim_changes: Vec<(i64, i64)>,
 }
 
+impl Outcome {
+    #[cold]
+    #[inline(never)]
+    fn note_missing(&mut self, place: Place, phase: usize, links: [u32; 3], changes: [bool; 4]) {
+        let wanted = (0..3).filter(|&way| changes[way] && links[way] as usize == NONE);
+        self.missing.extend(wanted.map(|way| place.neighbours(phase)[way]));
+    }
+}
+
 /// What every thread reads.
 #[derive(Clone, Copy)]
 pub(super) struct Generation<'a> {
@@ -94,8 +103,7 @@ impl Visits<'_> {
                     missing |= changes[way] & (neighbours[way] == NONE);
                 }
                 if missing {
-                    let wanted = (0..3).filter(|&way| changes[way] && neighbours[way] == NONE);
-                    outcome.missing.extend(wanted.map(|way| places[tile].neighbours(PHASE)[way]));
+                    outcome.note_missing(places[tile], PHASE, links[tile], changes);
                 }
             }
             outcome.woken.add(Run { word: run.word, tiles: still_awake });

@@ -1,0 +1,95 @@
+//! Every rule's circuit on every input.
+
+use super::*;
+use crate::reference::numbered_rule;
+
+/// Cell `i` of the 3 × 4 window in case `n` is bit `i` of `n`; the cases go down the vectors' bits.
+struct Cases<'a>(&'a [Vec<u64>]);
+
+impl RuleKernel for Cases<'_> {
+    type Output = [Vec<u64>; 2];
+
+    #[inline(always)]
+    fn run<I: Isa, C: Circuit>(self, isa: I, [circuit, _]: [C; 2]) -> Self::Output {
+        let mut outputs = [Vec::with_capacity(64), Vec::with_capacity(64)];
+        for at in (0..self.0[0].len()).step_by(I::Vector::LANES) {
+            let mut triples = [Triple::new(isa.splat(0), isa.splat(0), isa.splat(0)); 4];
+            for (triple, line) in triples.iter_mut().zip(self.0.chunks(3)) {
+                *triple = Triple::new(
+                    isa.load(&line[0][at..]),
+                    isa.load(&line[1][at..]),
+                    isa.load(&line[2][at..]),
+                );
+            }
+            for (output, next) in outputs.iter_mut().zip(circuit.pair(triples)) {
+                output.extend(Vector::words(&[next]));
+            }
+        }
+        outputs
+    }
+}
+
+/// Checks each rule on these windows.
+fn check(windows: &[u32], rules: impl Iterator<Item = Rule>) {
+    let column = |test: &dyn Fn(u32) -> bool| -> Vec<u64> {
+        let word = |cases: &[u32]| {
+            cases.iter().rev().fold(0, |word, &case| word << 1 | u64::from(test(case)))
+        };
+        windows.chunks(64).map(word).collect()
+    };
+    let inputs: Vec<_> = (0..12).map(|cell| column(&|case| case >> cell & 1 == 1)).collect();
+    // For each of the two cells, the cases in which it has each state and each neighbour count.
+    let situations = [0, 3].map(|shift| {
+        let situation =
+            |case: u32| (case >> shift >> 4 & 1) * 9 + (case >> shift & 0b111_101_111).count_ones();
+        (0..18).map(|wanted| column(&|case| situation(case) == wanted)).collect::<Vec<_>>()
+    });
+    assert!(situations.iter().flatten().all(|cases| cases.iter().any(|&word| word != 0)));
+    let cpus = Cpu::all();
+    for rule in rules {
+        let expected = situations.each_ref().map(|situations| {
+            let lives = |n: u8| if n < 9 { rule.births(n) } else { rule.survives(n - 9) };
+            let word = |k: usize| {
+                (0..18)
+                    .filter(|&n| lives(n))
+                    .fold(0, |word, n| word | situations[usize::from(n)][k])
+            };
+            (0..inputs[0].len()).map(word).collect::<Vec<u64>>()
+        });
+        for &cpu in &cpus {
+            assert_eq!(
+                Logic::new(rule.with_literal_b0(), cpu).call(Cases(&inputs)),
+                expected,
+                "{rule} on {cpu:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn every_rule_is_right_for_every_neighbour_count() {
+    let windows: Vec<u32> = (0..512).map(|block| block | (block & 7) << 9).collect();
+    check(&windows, (0..1 << 18).map(numbered_rule));
+}
+
+#[test]
+fn every_circuit_is_right_for_every_input() {
+    let special = |rule: &Rule| {
+        !matches!(Logic::new(rule.with_literal_b0(), Cpu::best()).choice, Choice::Tables(_))
+    };
+    let rules = (0..1 << 18)
+        .map(numbered_rule)
+        .filter(special)
+        .chain((0..1 << 18).step_by(4099).map(numbered_rule));
+    check(&(0..4096).collect::<Vec<_>>(), rules);
+}
+
+/// Continuous integration names the back ends that it is there to test, so that none is skipped in silence.
+#[test]
+fn the_expected_back_ends_are_the_ones_tested() {
+    let tested: Vec<_> = crate::Backend::available().map(|backend| backend.to_string()).collect();
+    assert_eq!(Cpu::all().len(), tested.len() + 1, "each of them, and 512 bits in software");
+    if let Ok(expected) = std::env::var("BITLIFE_EXPECT_BACKENDS") {
+        assert_eq!(tested.join(","), expected);
+    }
+}
