@@ -21,6 +21,7 @@
 mod backend;
 mod bits;
 mod circuit;
+mod cycle;
 mod dense;
 mod digest;
 mod error;
@@ -42,6 +43,7 @@ mod words;
 pub use backend::Backend;
 /// The version of `bitvec` that [`Board::read_row`] and [`Board::write_row`] use.
 pub use bitvec;
+pub use cycle::{Cycle, CycleFinder};
 pub use dense::Board;
 pub use digest::Digest;
 pub use error::Error;

@@ -1,0 +1,101 @@
+//! Whether two generations are the same but for a move along the grid's infinite sides.
+
+use std::convert::Infallible;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use crate::{Digest, Grid, Rect, Span, Universe};
+
+/// A hash that is equal for generations that [`displacement`] accepts, or `None` if the universe
+/// is dead.
+pub(super) fn fingerprint(universe: &Universe) -> Option<u64> {
+    let cells = if universe.grid().bounds().is_some() {
+        let digest = universe.digest();
+        (digest != Digest::default() || universe.population() > 0).then(|| digest.into())
+    } else {
+        Shape::hash(universe)
+    };
+    // Under a literal B0, an empty board comes back to life.
+    let cells = cells.or(universe.rule().is_literal_b0().then_some(0))?;
+    Some(cells ^ phase(universe))
+}
+
+/// The move that takes the cells of `earlier` to those of `later`, if there is one.
+pub(super) fn displacement(earlier: &Universe, later: &Universe) -> Option<(i64, i64)> {
+    if phase(earlier) != phase(later) || earlier.population() != later.population() {
+        return None;
+    }
+    let (dx, dy) = if earlier.grid().bounds().is_some() {
+        (0, 0)
+    } else {
+        let (from, to) = (earlier.bounding_box()?, later.bounding_box()?);
+        if (from.width, from.height) != (to.width, to.height) {
+            return None;
+        }
+        along_infinite_sides(earlier.grid(), (to.x - from.x, to.y - from.y))
+    };
+
+    // The populations are equal, so it is enough that every earlier cell is found again.
+    let mut found = Vec::new();
+    let compared = earlier.try_for_each_span(Rect::ALL, |span| {
+        found.resize(span.words.len(), 0);
+        later.read_words(span.x + dx, span.y + dy, &mut found);
+        let all_found = span.words.iter().zip(&found).all(|(word, found)| word & !found == 0);
+        if all_found { Ok(()) } else { Err(()) }
+    });
+    compared.is_ok().then_some((dx, dy))
+}
+
+/// B0 without S8 stores odd generations inverted, so the same cells are the same state only at
+/// the same parity.
+fn phase(universe: &Universe) -> u64 {
+    let rule = universe.rule();
+    let alternates = rule.births(0) && !rule.survives(8) && !rule.is_literal_b0();
+    if alternates { universe.generation() % 2 } else { 0 }
+}
+
+fn along_infinite_sides(grid: Grid, (x, y): (i64, i64)) -> (i64, i64) {
+    (if grid.width().is_none() { x } else { 0 }, if grid.height().is_none() { y } else { 0 })
+}
+
+/// Hashes cells relative to the first one, in one pass, however they are cut into spans.
+#[derive(Default)]
+struct Shape {
+    hasher: DefaultHasher,
+    /// The row and column of the word being put together, and its cells so far.
+    place: (i64, i64),
+    word: u64,
+}
+
+impl Shape {
+    fn hash(universe: &Universe) -> Option<u64> {
+        let mut shape = Self::default();
+        let mut origin = None;
+        let Ok(()) = universe.try_for_each_span::<Infallible>(Rect::ALL, |span: Span<'_>| {
+            for (index, &word) in span.words.iter().enumerate().filter(|(_, word)| **word != 0) {
+                // Starting at the word's first cell keeps every difference within an `i64`.
+                let skipped = word.trailing_zeros();
+                let x = span.x + 64 * index as i64 + i64::from(skipped);
+                let (left, top) = *origin
+                    .get_or_insert_with(|| along_infinite_sides(universe.grid(), (x, span.y)));
+                let (row, column) = (span.y - top, x - left);
+                let cells = u128::from(word >> skipped) << (column & 63);
+                shape.add((row, column >> 6), cells as u64);
+                shape.add((row, (column >> 6) + 1), (cells >> 64) as u64);
+            }
+            Ok(())
+        });
+        (shape.place, shape.word).hash(&mut shape.hasher);
+        origin.map(|_| shape.hasher.finish())
+    }
+
+    fn add(&mut self, place: (i64, i64), cells: u64) {
+        if cells == 0 {
+            return;
+        }
+        if place != self.place {
+            (self.place, self.word).hash(&mut self.hasher);
+            (self.place, self.word) = (place, 0);
+        }
+        self.word |= cells;
+    }
+}

@@ -1,0 +1,3 @@
+//! The public API, used from outside.
+
+mod cycle;
