@@ -28,11 +28,13 @@ mod error;
 mod format;
 mod formats;
 mod limits;
+pub mod picture;
 mod read;
 mod safe_file;
 mod scan;
 mod sink;
 mod source;
+pub mod stats;
 mod write;
 
 pub use comment::Comment;

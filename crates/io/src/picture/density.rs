@@ -1,0 +1,135 @@
+//! Counting the live cells of each block of a frame, straight from the packed words.
+
+use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
+
+use bitlife_core::{Rect, Span, Universe};
+
+use super::Frame;
+use super::shade::shade;
+use crate::{Result, Source};
+
+/// How many shades the threads may get ahead of the consumer.
+const STRIP_BLOCKS: usize = 1 << 22;
+/// More bands than threads, because life is seldom spread evenly.
+const BANDS_PER_THREAD: usize = 4;
+
+type Emit<'a> = &'a mut dyn FnMut(&[u8]) -> Result<()>;
+
+/// Gives `emit` the shades of each row of blocks, from the top.
+pub(super) fn for_each_row(source: &dyn Source, frame: Frame, emit: Emit<'_>) -> Result<()> {
+    match source.as_universe() {
+        Some(universe) if universe.threads() > 1 => scan_in_bands(universe, frame, emit),
+        _ => scan(source, frame, 0..frame.rows(), emit),
+    }
+}
+
+fn scan_in_bands(universe: &Universe, frame: Frame, emit: Emit<'_>) -> Result<()> {
+    let strip_rows = STRIP_BLOCKS.div_ceil(frame.columns()).min(frame.rows());
+    let band_rows = strip_rows.div_ceil(universe.threads() * BANDS_PER_THREAD);
+    for top in (0..frame.rows()).step_by(strip_rows) {
+        let bottom = frame.rows().min(top + strip_rows);
+        let bands: Vec<Mutex<Result<Vec<u8>>>> =
+            (top..bottom).step_by(band_rows).map(|_| Mutex::new(Ok(Vec::new()))).collect();
+        universe.run_parts(bands.len(), |band| {
+            let first = top + band * band_rows;
+            let mut shades = Vec::with_capacity(band_rows * frame.columns());
+            let scanned = scan(universe, frame, first..bottom.min(first + band_rows), &mut |row| {
+                shades.extend_from_slice(row);
+                Ok(())
+            });
+            *bands[band].lock().unwrap_or_else(PoisonError::into_inner) = scanned.map(|()| shades);
+        });
+        for band in bands {
+            let shades = band.into_inner().unwrap_or_else(PoisonError::into_inner)?;
+            shades.chunks_exact(frame.columns()).try_for_each(&mut *emit)?;
+        }
+    }
+    Ok(())
+}
+
+/// One pass over the source, for some rows of blocks.
+fn scan(source: &dyn Source, frame: Frame, rows: Range<usize>, emit: Emit<'_>) -> Result<()> {
+    let (region, side) = (frame.region(), frame.scale().cells_per_pixel());
+    let [top, bottom] = [rows.start, rows.end].map(|row| side.saturating_mul(row as u64));
+    let height = bottom.min(region.height) - top;
+    let band = Rect::new(region.x, region.y.wrapping_add_unsigned(top), region.width, height);
+
+    let mut row = BlockRow::new(frame, rows.start);
+    if let Some(within) = band.intersection(Rect::ALL) {
+        source.for_each_span(within, &mut |span| {
+            while span.y.abs_diff(region.y) - row.top >= side {
+                emit(row.finish())?;
+            }
+            row.count(span);
+            Ok(())
+        })?;
+    }
+    while row.top < bottom.min(region.height) {
+        emit(row.finish())?;
+    }
+    Ok(())
+}
+
+/// The row of blocks that is being counted.
+struct BlockRow {
+    region: Rect,
+    /// Cells to a block's side.
+    side: u64,
+    /// The row's first line of cells, from the region's top.
+    top: u64,
+    counts: Vec<u64>,
+    shades: Vec<u8>,
+}
+
+impl BlockRow {
+    fn new(frame: Frame, row: usize) -> Self {
+        let side = frame.scale().cells_per_pixel();
+        let (counts, shades) = (vec![0; frame.columns()], vec![0; frame.columns()]);
+        Self { region: frame.region(), side, top: side * row as u64, counts, shades }
+    }
+
+    fn count(&mut self, span: Span<'_>) {
+        // The first cell to count, as a bit of the span and as a column of the region.
+        let first = span.x.max(self.region.x);
+        let (mut bit, column) = (first.abs_diff(span.x), first.abs_diff(self.region.x));
+        let in_region = bit.saturating_add(self.region.width.saturating_sub(column));
+        let end = in_region.min(64 * span.words.len() as u64);
+
+        let mut length = self.side - column % self.side;
+        for count in self.counts.iter_mut().skip((column / self.side) as usize) {
+            if bit >= end {
+                break;
+            }
+            let next = bit + length.min(end - bit);
+            *count += count_ones(span.words, bit, next - 1);
+            (bit, length) = (next, self.side);
+        }
+    }
+
+    /// Returns the row's shades, and moves on to the next row.
+    fn finish(&mut self) -> &[u8] {
+        let height = self.side.min(self.region.height - self.top) as f64;
+        let mut remaining = self.region.width;
+        for (count, slot) in self.counts.iter_mut().zip(&mut self.shades) {
+            let width = self.side.min(remaining);
+            *slot = shade(std::mem::take(count), width as f64 * height);
+            remaining -= width;
+        }
+        self.top = self.top.saturating_add(self.side);
+        &self.shades
+    }
+}
+
+/// The number of ones from bit `first` to bit `last`, both included.
+#[inline]
+fn count_ones(words: &[u64], first: u64, last: u64) -> u64 {
+    let (head, tail) = ((first / 64) as usize, (last / 64) as usize);
+    let (from_first, to_last) = (u64::MAX << (first % 64), u64::MAX >> (63 - last % 64));
+    let ones = |word: u64| u64::from(word.count_ones());
+    if head == tail {
+        return ones(words[head] & from_first & to_last);
+    }
+    let between: u64 = words[head + 1..tail].iter().copied().map(ones).sum();
+    ones(words[head] & from_first) + between + ones(words[tail] & to_last)
+}

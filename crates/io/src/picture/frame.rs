@@ -1,0 +1,150 @@
+//! A region at a scale, and the shades that it shows.
+
+use bitlife_core::Rect;
+
+use super::shade::Palette;
+use super::{Scale, density};
+use crate::{Error, Result, Source};
+
+/// The most pixels, to a side and in all, that a kind of picture may have.
+pub(super) struct Limit {
+    pub(super) kind: &'static str,
+    pub(super) side: u64,
+    pub(super) pixels: u64,
+}
+
+const STREAMED: Limit = Limit { kind: "a picture", side: 1 << 20, pixels: 1 << 32 };
+const IN_MEMORY: Limit = Limit { kind: "a picture in memory", pixels: 1 << 28, ..STREAMED };
+
+/// The cells that a picture shows, and how large.
+///
+/// The region's top left cell is at the picture's top left. In a density map, the last row and
+/// column of pixels may stand for fewer cells than the others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Frame {
+    region: Rect,
+    scale: Scale,
+}
+
+impl Frame {
+    /// A picture of exactly this region. Whatever lies off the grid is drawn dead.
+    ///
+    /// # Errors
+    /// If the region is empty or its far edges overflow an `i64`, or if the picture would have more
+    /// than 2²⁰ pixels to a side or 2³² in all.
+    pub fn new(region: Rect, scale: Scale) -> Result<Self> {
+        check_region(region)?;
+        let frame = Self { region, scale };
+        frame.check(&STREAMED)?;
+        Ok(frame)
+    }
+
+    /// The cells shown.
+    pub fn region(self) -> Rect {
+        self.region
+    }
+
+    /// The zoom.
+    pub fn scale(self) -> Scale {
+        self.scale
+    }
+
+    /// The width in pixels.
+    pub fn width(self) -> u32 {
+        self.pixels(self.region.width) as u32
+    }
+
+    /// The height in pixels.
+    pub fn height(self) -> u32 {
+        self.pixels(self.region.height) as u32
+    }
+
+    /// Draws the picture in memory. A universe is read on its own threads.
+    ///
+    /// # Errors
+    /// If the picture has more than 2²⁸ pixels, or the source fails.
+    pub fn render(self, source: &dyn Source) -> Result<Shades> {
+        self.check(&IN_MEMORY)?;
+        let mut blocks = Vec::with_capacity(self.columns() * self.rows());
+        density::for_each_row(source, self, &mut |row| {
+            blocks.extend_from_slice(row);
+            Ok(())
+        })?;
+        Ok(Shades { frame: self, blocks })
+    }
+
+    /// Blocks across. A block has one shade: it is an enlarged cell, or a pixel of a density map.
+    pub(super) fn columns(self) -> usize {
+        self.region.width.div_ceil(self.scale.cells_per_pixel()) as usize
+    }
+
+    /// Blocks down.
+    pub(super) fn rows(self) -> usize {
+        self.region.height.div_ceil(self.scale.cells_per_pixel()) as usize
+    }
+
+    /// Pixels to a block's side.
+    pub(super) fn block_pixels(self) -> usize {
+        self.scale.pixels_per_cell() as usize
+    }
+
+    pub(super) fn palette(self) -> Palette {
+        if self.scale.cells_per_pixel() == 1 { Palette::Cells } else { Palette::Density }
+    }
+
+    pub(super) fn check(self, limit: &Limit) -> Result<()> {
+        let (width, height) = (self.pixels(self.region.width), self.pixels(self.region.height));
+        if width.max(height) <= limit.side.into() && width * height <= limit.pixels.into() {
+            return Ok(());
+        }
+        Err(Error::limit(format!(
+            "{} × {} cells at scale {} make {width} × {height} pixels, and {} may have at most {} \
+             to a side and {} in all: choose a smaller scale or region",
+            self.region.width, self.region.height, self.scale, limit.kind, limit.side, limit.pixels,
+        )))
+    }
+
+    fn pixels(self, cells: u64) -> u128 {
+        u128::from(cells.div_ceil(self.scale.cells_per_pixel()))
+            * u128::from(self.scale.pixels_per_cell())
+    }
+}
+
+pub(super) fn check_region(Rect { x, y, width, height }: Rect) -> Result<()> {
+    let fault = if width == 0 || height == 0 {
+        "is empty"
+    } else if x.checked_add_unsigned(width).and(y.checked_add_unsigned(height)).is_none() {
+        "reaches past the largest coordinate"
+    } else {
+        return Ok(());
+    };
+    Err(Error::malformed(format!("the region {x},{y},{width},{height} {fault}")))
+}
+
+/// A picture in memory, from [`Frame::render`].
+///
+/// A pixel's shade is 0 if none of its cells is alive, and otherwise 1 + 254 √density, rounded.
+/// So a single cell is 0 or 255. [`color`](super::color) gives a shade's colour.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Shades {
+    frame: Frame,
+    blocks: Vec<u8>,
+}
+
+impl Shades {
+    /// What the picture shows, and its size.
+    pub fn frame(&self) -> Frame {
+        self.frame
+    }
+
+    /// The shade of a pixel, counted from the top left, or `None` outside the picture.
+    pub fn get(&self, x: u32, y: u32) -> Option<u8> {
+        let side = self.frame.block_pixels();
+        self.rows().nth(y as usize / side)?.get(x as usize / side).copied()
+    }
+
+    /// The rows of blocks.
+    pub(super) fn rows(&self) -> std::slice::ChunksExact<'_, u8> {
+        self.blocks.chunks_exact(self.frame.columns())
+    }
+}

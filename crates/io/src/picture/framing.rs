@@ -1,0 +1,134 @@
+//! Choosing the region and the scale that the caller leaves open.
+
+use bitlife_core::{Grid, Rect, Universe};
+
+use super::frame::check_region;
+use super::{Frame, Run, Scale};
+use crate::{Error, Result, Source};
+
+/// Dead cells shown beside a pattern, unless the caller chose the region or the scale.
+const MARGIN: u64 = 2;
+/// The most pixels to a cell's side that are chosen unasked.
+const LARGEST_CELL: u32 = 32;
+
+/// The sides, in pixels, up to which cells are enlarged, and down to which boards are reduced.
+struct Sides {
+    enlarged: u32,
+    reduced: u32,
+}
+
+const STILL: Sides = Sides { enlarged: 1024, reduced: 2048 };
+const ANIMATION: Sides = Sides { enlarged: 768, reduced: 1024 };
+
+/// What is asked of a picture. What is left open is chosen to suit the board.
+///
+/// The default region is the whole of a finite side, and the live cells along an infinite one, with
+/// a margin of two cells unless a scale is given. The default scale keeps a still within 2,048
+/// pixels a side, and an animation within 1,024.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Framing {
+    region: Option<Rect>,
+    scale: Option<Scale>,
+}
+
+impl Framing {
+    /// Leaves both the region and the scale open.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Shows exactly these cells.
+    #[must_use]
+    pub fn region(self, region: Rect) -> Self {
+        Self { region: Some(region), ..self }
+    }
+
+    /// Draws at this zoom.
+    #[must_use]
+    pub fn scale(self, scale: Scale) -> Self {
+        Self { scale: Some(scale), ..self }
+    }
+
+    /// Finds out before a run whether a picture of this grid is bound to be refused.
+    ///
+    /// # Errors
+    /// As [`Frame::new`].
+    pub fn check(&self, grid: Grid) -> Result<()> {
+        self.choose(grid, &STILL, || Ok(None)).map(drop)
+    }
+
+    /// The frame for a still of `source` as it is now.
+    ///
+    /// # Errors
+    /// As [`Frame::new`].
+    pub fn frame(&self, source: &dyn Source) -> Result<Frame> {
+        self.choose(source.grid(), &STILL, || Ok(source.bounding_box()))
+    }
+
+    /// One steady frame for every picture of a run that is about to start.
+    ///
+    /// With an infinite side and no region, this rehearses the run on a copy to see where the cells
+    /// go. The rehearsal ends early if it is `interrupted`, if the universe and its copy outgrow
+    /// `max_memory` bytes, or where the run itself will fail.
+    ///
+    /// # Errors
+    /// As [`Frame::new`], or if there is no room to begin the rehearsal.
+    pub fn frame_run(
+        &self,
+        universe: &Universe,
+        run: Run,
+        max_memory: u64,
+        interrupted: impl Fn() -> bool,
+    ) -> Result<Frame> {
+        self.choose(universe.grid(), &ANIMATION, || run.extent(universe, max_memory, &interrupted))
+    }
+
+    fn choose(
+        &self,
+        grid: Grid,
+        sides: &Sides,
+        live: impl FnOnce() -> Result<Option<Rect>>,
+    ) -> Result<Frame> {
+        let region = match self.region.or(grid.bounds()) {
+            Some(region) => region,
+            None => {
+                let live = live()?.unwrap_or(Rect::new(0, 0, 1, 1));
+                let margin = if self.scale.is_none() { MARGIN } else { 0 };
+                let axis = |side: Option<u64>, start: i64, length: u64| match side {
+                    Some(side) => (-((side / 2) as i64), side),
+                    None => (start - margin as i64, length + 2 * margin),
+                };
+                let (x, width) = axis(grid.width(), live.x, live.width);
+                let (y, height) = axis(grid.height(), live.y, live.height);
+                Rect::new(x, y, width, height)
+            }
+        };
+        let scale = self.scale.unwrap_or_else(|| {
+            let within =
+                |side| Scale::fitting((region.width, region.height), (side, side), LARGEST_CELL);
+            let enlarged = within(sides.enlarged);
+            if enlarged.cells_per_pixel() == 1 { enlarged } else { within(sides.reduced) }
+        });
+        Frame::new(region, scale)
+    }
+}
+
+/// Reads a region written as `X,Y,W,H` or `X,Y,WxH`: its top left cell, then its size.
+///
+/// # Errors
+/// If the text is anything else, or the region is empty or its far edges overflow an `i64`.
+pub fn parse_region(text: &str) -> Result<Rect> {
+    let parse = || {
+        let mut fields = text.splitn(3, ',').map(str::trim);
+        let (x, y) = (fields.next()?.parse().ok()?, fields.next()?.parse().ok()?);
+        let (width, height) = fields.next()?.split_once([',', 'x', 'X', '×'])?;
+        Some(Rect::new(x, y, width.trim().parse().ok()?, height.trim().parse().ok()?))
+    };
+    let region = parse().ok_or_else(|| {
+        Error::malformed(format!(
+            "{text:?} is not a region: write its top left cell and its size, like -50,-20,100,40"
+        ))
+    })?;
+    check_region(region)?;
+    Ok(region)
+}

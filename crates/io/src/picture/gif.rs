@@ -1,0 +1,139 @@
+//! GIF animations.
+
+use std::fmt;
+use std::io::{self, BufWriter, IntoInnerError, Write};
+use std::iter::repeat_n;
+use std::ops::Range;
+use std::time::Duration;
+
+use gif::{DisposalMethod, Encoder, EncodingError, Repeat};
+
+use super::frame::Limit;
+use super::{Frame, Shades};
+use crate::{Result, Source};
+
+/// A pleasant time to show each picture of an animation.
+pub const DEFAULT_DELAY: Duration = Duration::from_millis(80);
+
+const LIMIT: Limit = Limit { kind: "a GIF", side: u16::MAX as u64, pixels: 1 << 26 };
+
+/// Writes a looping GIF as a run goes on. It holds only the latest picture, and stores only the
+/// part of each that changed.
+///
+/// ```
+/// use bitlife_core::{Grid, Rule, Soup, Universe};
+/// use bitlife_io::picture::{DEFAULT_DELAY, Framing, GifWriter};
+///
+/// let mut universe = Universe::new(Grid::torus(32, 32)?, Rule::LIFE)?;
+/// universe.fill(Soup::new(1))?;
+/// let frame = Framing::new().scale("2".parse()?).frame(&universe)?;
+/// let mut gif = GifWriter::new(Vec::new(), frame, DEFAULT_DELAY)?;
+/// for _ in 0..10 {
+///     gif.add(&universe)?;
+///     universe.step(1)?;
+/// }
+/// assert!(gif.finish()?.starts_with(b"GIF89a"));
+/// # Ok::<(), bitlife_io::Error>(())
+/// ```
+pub struct GifWriter<W: Write> {
+    encoder: Encoder<BufWriter<W>>,
+    frame: Frame,
+    centiseconds: u16,
+    /// The latest picture, and its generation.
+    shown: Option<(u64, Shades)>,
+}
+
+impl<W: Write> GifWriter<W> {
+    /// Begins an animation. The `delay` between pictures is rounded to hundredths of a second, and
+    /// to no less than two of them, because browsers slow down anything faster.
+    ///
+    /// # Errors
+    /// If the frame has more than 65,535 pixels to a side or 2²⁶ in all, or `out` fails.
+    pub fn new(out: W, frame: Frame, delay: Duration) -> Result<Self> {
+        frame.check(&LIMIT)?;
+        let (width, height) = (frame.width() as u16, frame.height() as u16);
+        let mut encoder =
+            Encoder::new(BufWriter::new(out), width, height, &frame.palette().colors())
+                .map_err(io_error)?;
+        encoder.set_repeat(Repeat::Infinite).map_err(io_error)?;
+        let centiseconds = ((delay.as_millis() + 5) / 10).clamp(2, u16::MAX.into()) as u16;
+        Ok(Self { encoder, frame, centiseconds, shown: None })
+    }
+
+    /// Adds a picture of `source`, unless the latest is of the same generation.
+    ///
+    /// # Errors
+    /// If the source or the output fails.
+    pub fn add(&mut self, source: &dyn Source) -> Result<()> {
+        let generation = source.generation();
+        if self.shown.as_ref().is_some_and(|shown| shown.0 == generation) {
+            return Ok(());
+        }
+        let shades = self.frame.render(source)?;
+        let (columns, rows) = match &self.shown {
+            // A picture in which nothing changed still takes its time.
+            Some((_, before)) => changed(before, &shades).unwrap_or((0..1, 0..1)),
+            None => (0..self.frame.columns(), 0..self.frame.rows()),
+        };
+
+        let (side, palette) = (self.frame.block_pixels(), self.frame.palette());
+        let width = columns.len() * side;
+        let mut pixels = Vec::with_capacity(width * rows.len() * side);
+        for row in shades.rows().take(rows.end).skip(rows.start) {
+            let start = pixels.len();
+            let indices = row[columns.clone()].iter().map(|&shade| palette.index(shade));
+            pixels.extend(indices.flat_map(|index| repeat_n(index, side)));
+            (1..side).for_each(|_| pixels.extend_from_within(start..start + width));
+        }
+        let picture = gif::Frame {
+            left: (columns.start * side) as u16,
+            top: (rows.start * side) as u16,
+            width: width as u16,
+            height: (rows.len() * side) as u16,
+            delay: self.centiseconds,
+            dispose: DisposalMethod::Keep,
+            buffer: pixels.into(),
+            ..gif::Frame::default()
+        };
+        self.encoder.write_frame(&picture).map_err(io_error)?;
+        self.shown = Some((generation, shades));
+        Ok(())
+    }
+
+    /// Ends the file, flushes it, and hands back the output.
+    ///
+    /// # Errors
+    /// If the output fails.
+    pub fn finish(self) -> Result<W> {
+        let buffered = self.encoder.into_inner().map_err(io_error)?;
+        let mut out = buffered.into_inner().map_err(IntoInnerError::into_error)?;
+        out.flush()?;
+        Ok(out)
+    }
+}
+
+impl<W: Write> fmt::Debug for GifWriter<W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("GifWriter").field("frame", &self.frame).finish_non_exhaustive()
+    }
+}
+
+/// The columns and rows of blocks outside which two pictures are the same.
+fn changed(before: &Shades, after: &Shades) -> Option<(Range<usize>, Range<usize>)> {
+    let rows = before.rows().zip(after.rows()).enumerate();
+    rows.filter(|(_, (before, after))| before != after)
+        .filter_map(|(y, (before, after))| {
+            let differs = || before.iter().zip(after).map(|(before, after)| before != after);
+            Some((differs().position(|d| d)?..differs().rposition(|d| d)? + 1, y..y + 1))
+        })
+        .reduce(|(columns, rows), (more, row)| {
+            (columns.start.min(more.start)..columns.end.max(more.end), rows.start..row.end)
+        })
+}
+
+fn io_error(error: EncodingError) -> io::Error {
+    match error {
+        EncodingError::Io(error) => error,
+        other => io::Error::other(other),
+    }
+}

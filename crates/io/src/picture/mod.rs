@@ -1,0 +1,37 @@
+//! Pictures of a board: PNG stills, GIF animations, and shades for a screen.
+//!
+//! A [`Framing`] is what the caller asks for, and a [`Frame`] is the region and scale that come of
+//! it. Small regions are drawn as enlarged cells. Large ones are density maps, counted straight
+//! from the packed words.
+//!
+//! ```
+//! use bitlife_core::{Grid, Rule, Soup, Universe};
+//! use bitlife_io::picture::{Framing, write_png};
+//!
+//! let mut universe = Universe::new(Grid::torus(64, 32)?, Rule::LIFE)?;
+//! universe.fill(Soup::new(1))?;
+//! let frame = Framing::new().scale("4".parse()?).frame(&universe)?;
+//! assert_eq!((frame.width(), frame.height()), (256, 128));
+//!
+//! let mut file = Vec::new();
+//! write_png(&universe, frame, &mut file)?;
+//! assert!(file.starts_with(b"\x89PNG"));
+//! # Ok::<(), bitlife_io::Error>(())
+//! ```
+
+mod density;
+mod frame;
+mod framing;
+mod gif;
+mod png;
+mod run;
+mod scale;
+mod shade;
+
+pub use self::frame::{Frame, Shades};
+pub use self::framing::{Framing, parse_region};
+pub use self::gif::{DEFAULT_DELAY, GifWriter};
+pub use self::png::write_png;
+pub use self::run::Run;
+pub use self::scale::Scale;
+pub use self::shade::color;

@@ -1,0 +1,78 @@
+//! PNG stills.
+
+use std::io::{self, BufWriter, Write};
+
+use png::{BitDepth, ColorType, DeflateCompression, Encoder, EncodingError, Filter};
+
+use super::shade::Palette;
+use super::{Frame, density};
+use crate::{Result, Source};
+
+const CHUNK_BYTES: usize = 1 << 16;
+
+/// Writes a picture of `source` as a PNG, row by row, in one pass over its cells.
+///
+/// The file's comment gives the rule, the generation, the region and the scale.
+///
+/// # Errors
+/// If the source or `out` fails.
+pub fn write_png(source: &dyn Source, frame: Frame, out: impl Write) -> Result<()> {
+    let mut encoder = Encoder::new(BufWriter::new(out), frame.width(), frame.height());
+    encoder.set_color(ColorType::Indexed);
+    encoder.set_palette(frame.palette().colors());
+    encoder.set_depth(match frame.palette() {
+        Palette::Cells => BitDepth::One,
+        Palette::Density => BitDepth::Eight,
+    });
+    // A soup is noise: neither filters nor a long search for matches gain much.
+    encoder.set_deflate_compression(DeflateCompression::Level(2));
+    encoder.set_filter(Filter::NoFilter);
+    encoder.add_text_chunk("Comment".into(), describe(source, frame)).map_err(io_error)?;
+
+    let mut writer = encoder.write_header().map_err(io_error)?;
+    let mut rows = writer.stream_writer_with_size(CHUNK_BYTES).map_err(io_error)?;
+    let mut bits = vec![0; frame.width().div_ceil(8) as usize];
+    density::for_each_row(source, frame, &mut |shades| {
+        let row = match frame.palette() {
+            Palette::Cells => pack(shades, frame.block_pixels(), &mut bits),
+            Palette::Density => shades,
+        };
+        Ok((0..frame.block_pixels()).try_for_each(|_| rows.write_all(row))?)
+    })?;
+    rows.finish().map_err(io_error)?;
+    Ok(writer.finish().map_err(io_error)?)
+}
+
+/// Packs a row of cells, each `side` pixels wide, at a bit to a pixel.
+fn pack<'a>(shades: &[u8], side: usize, bits: &'a mut [u8]) -> &'a [u8] {
+    bits.fill(0);
+    for (cell, &shade) in shades.iter().enumerate() {
+        for pixel in cell * side..(cell + 1) * side {
+            bits[pixel / 8] |= Palette::Cells.index(shade) << (7 - pixel % 8);
+        }
+    }
+    bits
+}
+
+fn describe(source: &dyn Source, frame: Frame) -> String {
+    let region = frame.region();
+    format!(
+        "rule {}{}, generation {}, region {},{},{},{}, scale {}",
+        source.rule(),
+        source.grid(),
+        source.generation(),
+        region.x,
+        region.y,
+        region.width,
+        region.height,
+        frame.scale(),
+    )
+}
+
+/// Keeps the kind of an I/O error, which the encoder's own conversion loses.
+fn io_error(error: EncodingError) -> io::Error {
+    match error {
+        EncodingError::IoError(error) => error,
+        other => io::Error::other(other),
+    }
+}
