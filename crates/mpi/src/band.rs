@@ -1,0 +1,201 @@
+//! One rank's rows.
+
+use std::time::{Duration, Instant};
+
+use bitlife_core::{Backend, Board, Digest, Grid, Rect, Rule, Soup, Span, Topology};
+use rayon::prelude::*;
+
+use crate::error::{Error, Result};
+use crate::network::{Network, Side};
+use crate::part::{self, Part};
+use crate::scratch::Scratch;
+use crate::seam::Seam;
+
+/// The generations between two chances for the network to move data.
+const PIECE: usize = 16;
+
+/// A band of rows of a torus or of a board with dead edges.
+///
+/// Coordinates are those of the whole board, with (0, 0) in its middle.
+#[derive(Debug, Clone)]
+pub struct Band {
+    grid: Grid,
+    /// The whole board.
+    pub(crate) bounds: Rect,
+    /// This band.
+    area: Rect,
+    pub(crate) board: Board,
+    scratch: Scratch,
+    seams: Vec<Seam>,
+    depth: usize,
+    waited: Duration,
+}
+
+impl Band {
+    /// The empty rows of `grid` that fall to `part`.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Topology`], [`Error::TooManyRanks`], [`Error::Memory`], or the engine's refusal.
+    pub fn new(grid: Grid, rule: Rule, part: &Part) -> Result<Self> {
+        let Part { rank, ranks, ref options, max_memory } = *part;
+        let topology = grid.topology();
+        let is_plain = |bounds: &Rect| {
+            matches!(topology, Topology::Torus | Topology::Bounded)
+                && Grid::new(topology, bounds.width, bounds.height).is_ok_and(|it| it == grid)
+        };
+        let bounds = grid.bounds().filter(is_plain).ok_or(Error::Topology(grid))?;
+        if ranks as u64 > bounds.height {
+            return Err(Error::TooManyRanks { ranks, rows: bounds.height });
+        }
+
+        let rows = part::rows(rank, ranks, bounds.height);
+        let top = bounds.y + rows.start as i64;
+        let area = Rect::new(bounds.x, top, bounds.width, rows.end - rows.start);
+        let depth = part::halo_depth(ranks, bounds.height);
+        let stride = bounds.width.div_ceil(64) as usize;
+        let neighbours = neighbours(rank, ranks, topology);
+
+        // Left and right join as on the whole board. What the top and bottom join is mended.
+        let board = Grid::new(topology, bounds.width, area.height)?;
+        let rows_per_depth = Scratch::ROWS_PER_DEPTH + neighbours.len() * Seam::ROWS_PER_DEPTH;
+        let borders = (rows_per_depth * depth) as u64 * stride as u64 * 8;
+        let needed =
+            Board::memory_needed(board, options).map_or(borders, |it| it.saturating_add(borders));
+        if needed > max_memory {
+            return Err(Error::Memory { needed, limit: max_memory });
+        }
+
+        let board = Board::with_options(board, rule, options)?;
+        Ok(Self {
+            grid,
+            bounds,
+            area,
+            scratch: Scratch::new(&board, depth)?,
+            board,
+            seams: neighbours
+                .iter()
+                .map(|&(side, to)| Seam::new(side, to, stride, depth))
+                .collect(),
+            depth,
+            waited: Duration::ZERO,
+        })
+    }
+
+    /// The whole board's grid.
+    pub fn grid(&self) -> Grid {
+        self.grid
+    }
+
+    /// The rule.
+    pub fn rule(&self) -> Rule {
+        self.board.rule()
+    }
+
+    /// The back end that steps it.
+    pub fn backend(&self) -> Backend {
+        self.board.backend()
+    }
+
+    /// The generation that the cells are at.
+    pub fn generation(&self) -> u64 {
+        self.board.generation()
+    }
+
+    /// The cells that this band holds.
+    pub fn area(&self) -> Rect {
+        self.area
+    }
+
+    /// The time that [`step`](Self::step) has spent in the network rather than computing.
+    pub fn waited(&self) -> Duration {
+        self.waited
+    }
+
+    /// Takes its rows of the soup that would cover the whole board.
+    pub fn fill(&mut self, soup: Soup) {
+        let first = self.first_row();
+        self.board.fill_with(|y, words| soup.row(first + y as u64, words));
+    }
+
+    /// Advances the band. Every rank must ask for the same number of generations.
+    pub fn step(&mut self, generations: u64, network: &dyn Network) {
+        if self.seams.is_empty() {
+            return self.board.step(generations);
+        }
+        let mut left = generations;
+        while left > 0 {
+            let k = left.min(self.depth as u64);
+            self.step_within_halo(k as usize, network);
+            left -= k;
+        }
+    }
+
+    fn step_within_halo(&mut self, k: usize, network: &dyn Network) {
+        let Self { board, scratch, seams, waited, .. } = self;
+        seams.iter_mut().for_each(|seam| seam.capture(board, k));
+
+        let mut computing = Duration::ZERO;
+        let mut work = (0..k).step_by(PIECE).map(|done| {
+            let began = Instant::now();
+            board.step(PIECE.min(k - done) as u64);
+            computing += began.elapsed();
+        });
+        let mut trades: Vec<_> = seams.iter_mut().map(|seam| seam.trade(k)).collect();
+        let began = Instant::now();
+        network.exchange(&mut trades, &mut work);
+        *waited += began.elapsed().saturating_sub(computing);
+
+        if board.height() == 1 {
+            Seam::see_through(seams);
+        }
+        seams.iter_mut().for_each(|seam| seam.mend(board, scratch, k));
+    }
+
+    /// The number of live cells in this band.
+    pub fn population(&self) -> u64 {
+        self.board.population()
+    }
+
+    /// The least rectangle around this band's live cells.
+    pub fn bounding_box(&self) -> Option<Rect> {
+        let live = self.board.bounding_box()?;
+        Some(Rect::new(self.area.x + live.x, self.area.y + live.y, live.width, live.height))
+    }
+
+    /// This band's term of the whole board's digest, computed on rayon's current pool.
+    pub fn digest(&self) -> Digest {
+        let row = || vec![0; self.stride()];
+        let digests = (0..self.board.height()).into_par_iter().map_init(row, |words, y| {
+            self.board.read_words(0, y, words);
+            Digest::of(Span { x: self.area.x, y: self.area.y + y as i64, words })
+        });
+        digests.sum()
+    }
+
+    /// Reads row `y` from column `x` on.
+    ///
+    /// # Panics
+    ///
+    /// If (`x`, `y`) is outside [`area`](Self::area).
+    pub fn read_words(&self, x: i64, y: i64, words: &mut [u64]) {
+        assert!(self.area.contains(x, y), "({x}, {y}) is not in this band");
+        self.board.read_words((x - self.area.x) as usize, (y - self.area.y) as usize, words);
+    }
+
+    /// The number of its first row, from the top of the whole board.
+    pub(crate) fn first_row(&self) -> u64 {
+        self.area.y.abs_diff(self.bounds.y)
+    }
+
+    pub(crate) fn stride(&self) -> usize {
+        self.board.width().div_ceil(64)
+    }
+}
+
+fn neighbours(rank: usize, ranks: usize, topology: Topology) -> Vec<(Side, usize)> {
+    let wraps = topology == Topology::Torus && ranks > 1;
+    let above = (rank > 0 || wraps).then_some((Side::Top, (rank + ranks - 1) % ranks));
+    let below = (rank + 1 < ranks || wraps).then_some((Side::Bottom, (rank + 1) % ranks));
+    above.into_iter().chain(below).collect()
+}

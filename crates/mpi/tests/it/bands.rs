@@ -1,0 +1,148 @@
+use bitlife_core::{Digest, Grid, Options, Rect, Rule, Soup, Span, Topology, Universe};
+use bitlife_io::{Format, Reader, Writer};
+use bitlife_mpi::{Band, Error, Part};
+
+use crate::channels::on_ranks;
+
+type Cells = Vec<Vec<bool>>;
+
+fn cells(bands: &[Band]) -> Cells {
+    let rows = |band: &Band| {
+        let area = band.area();
+        let row = |y| {
+            let mut words = vec![0; area.width.div_ceil(64) as usize];
+            band.read_words(area.x, y, &mut words);
+            (0..area.width as usize).map(|x| words[x / 64] >> (x % 64) & 1 == 1).collect()
+        };
+        (area.y..area.bottom()).map(row).collect::<Cells>()
+    };
+    bands.iter().flat_map(rows).collect()
+}
+
+fn reference_step(cells: &Cells, rule: Rule, wraps: bool) -> Cells {
+    let (width, height) = (cells[0].len() as i64, cells.len() as i64);
+    let alive = |x: i64, y: i64| {
+        (wraps || (0..width).contains(&x) && (0..height).contains(&y))
+            && cells[y.rem_euclid(height) as usize][x.rem_euclid(width) as usize]
+    };
+    let next = |x, y| {
+        let count = (0..9).filter(|i| *i != 4 && alive(x + i % 3 - 1, y + i / 3 - 1)).count() as u8;
+        if alive(x, y) { rule.survives(count) } else { rule.births(count) }
+    };
+    (0..height).map(|y| (0..width).map(|x| next(x, y)).collect()).collect()
+}
+
+fn run(grid: Grid, rule: Rule, ranks: usize, steps: &[u64]) -> Vec<Band> {
+    on_ranks(ranks, |part, network| {
+        let mut band = Band::new(grid, rule, &part).unwrap();
+        band.fill(Soup::new(3));
+        steps.iter().for_each(|&generations| band.step(generations, network));
+        band
+    })
+}
+
+fn whole(grid: Grid, rule: Rule, generations: u64) -> Universe {
+    let mut universe = Universe::new(grid, rule).unwrap();
+    universe.fill(Soup::new(3)).unwrap();
+    universe.step(generations).unwrap();
+    universe
+}
+
+fn assert_same(bands: &[Band], universe: &Universe) {
+    let context = format!("{}{} on {}", universe.rule(), universe.grid(), bands.len());
+    assert_eq!(bands.iter().map(Band::digest).sum::<Digest>(), universe.digest(), "{context}");
+    assert_eq!(bands.iter().map(Band::population).sum::<u64>(), universe.population());
+    let boxes = bands.iter().filter_map(Band::bounding_box);
+    assert_eq!(boxes.reduce(|a, b| a.union(b)), universe.bounding_box());
+    assert!(bands.iter().all(|band| band.generation() == universe.generation()));
+}
+
+#[test]
+fn bands_of_every_thickness_follow_the_reference() {
+    // The replicator rule never dies down, and spreads any fault at the speed of light.
+    let rules = ["B3/S23", "B1357/S1357"].map(|text| text.parse::<Rule>().unwrap());
+    let literal = "B03/S124".parse::<Rule>().unwrap().with_literal_b0();
+    for topology in [Topology::Torus, Topology::Bounded] {
+        for (width, height) in [(1, 5), (65, 5), (63, 7), (64, 11), (9, 81), (5, 260)] {
+            for rule in [rules[0], rules[1], literal] {
+                let grid = Grid::new(topology, width, height).unwrap();
+                let mut expected = cells(&run(grid, rule, 1, &[]));
+                for _ in 0..21 {
+                    expected = reference_step(&expected, rule, topology == Topology::Torus);
+                }
+                for ranks in [1, 2, 3, 5] {
+                    let found = cells(&run(grid, rule, ranks, &[1, 0, 17, 3]));
+                    assert!(found == expected, "{rule}{grid} on {ranks} ranks");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn bands_add_up_to_one_process_also_with_b0_and_the_deepest_halo() {
+    for grid in [":T130,8193", ":P130,8193", ":T70,50", ":P70,3"] {
+        for rule in ["B3/S23", "B013/S2", "B0134/S01238"] {
+            let (grid, rule) = (grid.parse().unwrap(), rule.parse().unwrap());
+            for ranks in [2, 3] {
+                assert_same(&run(grid, rule, ranks, &[3, 70]), &whole(grid, rule, 73));
+            }
+        }
+    }
+}
+
+#[test]
+fn wide_bands_agree_across_their_strips_and_at_the_ends_of_rows() {
+    let rule = "B1357/S1357".parse().unwrap();
+    for topology in [Topology::Torus, Topology::Bounded] {
+        for width in [32_704, 32_705, 32_768, 32_769, 49_000] {
+            let grid = Grid::new(topology, width, 257).unwrap();
+            assert_same(&run(grid, rule, 2, &[19]), &whole(grid, rule, 19));
+        }
+    }
+}
+
+#[test]
+fn each_rank_keeps_its_rows_of_a_file() {
+    let wide = Grid::torus(9001, 7).unwrap();
+    let mut scattered = Universe::new(wide, Rule::LIFE).unwrap();
+    for i in 0..200 {
+        scattered
+            .insert(Span { x: i * 997 % 8900 - 4500, y: i % 7 - 3, words: &[0b1101] })
+            .unwrap();
+    }
+    for universe in [whole(Grid::torus(131, 23).unwrap(), Rule::LIFE, 5), scattered] {
+        for format in [Format::Rle, Format::Snapshot, Format::Life106, Format::Macrocell] {
+            let mut file = Vec::new();
+            Writer::new(format).write(&universe, &mut file).unwrap();
+            let reader = Reader::new().grid(universe.grid());
+            let bands = on_ranks(3, |part, _| {
+                Band::load(&part, |sink| reader.stream(&file[..], sink)).unwrap().0
+            });
+            assert_same(&bands, &reader.load(&file[..], &Options::new()).unwrap().0);
+            assert_eq!(bands.iter().map(Band::digest).sum::<Digest>(), universe.digest());
+        }
+    }
+}
+
+#[test]
+fn the_first_ranks_take_the_rows_left_over() {
+    let bands = run(Grid::torus(4, 8).unwrap(), Rule::LIFE, 3, &[]);
+    let areas: Vec<_> = bands.iter().map(Band::area).collect();
+    assert_eq!(areas, [Rect::new(-2, -4, 4, 3), Rect::new(-2, -1, 4, 3), Rect::new(-2, 2, 4, 2)]);
+}
+
+#[test]
+fn what_cannot_be_shared_is_refused_by_its_cause() {
+    let refusal =
+        |grid: &str, part| Band::new(grid.parse().unwrap(), Rule::LIFE, &part).unwrap_err();
+    for grid in ["", ":T0,20", ":T30+5,20", ":K30*,20", ":C30,20", ":S30"] {
+        assert!(matches!(refusal(grid, Part::new(0, 2)), Error::Topology(_)), "{grid}");
+    }
+    assert!(matches!(refusal(":T9,2", Part::new(0, 3)), Error::TooManyRanks { .. }));
+    let part = Part::new(0, 2).max_memory(1 << 30);
+    assert!(matches!(refusal(":T1000000", part), Error::Memory { needed: 62_500_000_000.., .. }));
+
+    let stream = |sink: &mut dyn bitlife_io::Sink| Reader::new().stream(&b"3o!"[..], sink);
+    assert!(matches!(Band::load(&Part::new(0, 2), stream), Err(Error::Topology(_))));
+}
