@@ -1,3 +1,37 @@
-//! The `bitlife` command.
+//! The `bitlife` command: runs, converts, shows and benchmarks Life-like cellular automata.
+//!
+//! ```text
+//! bitlife run --random 16384x16384 -g 1000
+//! bitlife run gun.rle -g 10000 -o after.rle
+//! ```
 
-fn main() {}
+mod args;
+mod cluster;
+mod command;
+mod completions;
+mod convert;
+mod destination;
+mod exit;
+mod facts;
+mod human;
+mod info;
+mod interrupt;
+mod memory;
+mod output;
+mod pace;
+mod resources;
+mod run;
+mod soup;
+mod start;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+fn main() -> ExitCode {
+    match command::Cli::try_parse() {
+        Ok(cli) => exit::report(cli.run()),
+        Err(error) => exit::report(cluster::once(error.into())),
+    }
+}

@@ -1,0 +1,86 @@
+//! The options that choose how a board is computed. None of them changes a cell.
+
+use std::num::NonZeroUsize;
+
+use anyhow::bail;
+use bitlife_core::{Backend, Engine};
+use clap::ValueEnum;
+
+use crate::resources::{Resources, Share};
+
+#[derive(Debug, Clone, Default, clap::Args)]
+#[command(next_help_heading = "Engine")]
+pub(crate) struct EngineArgs {
+    /// Threads to use [default: every core]
+    #[arg(short, long, value_name = "N", value_parser = super::threads)]
+    threads: Option<NonZeroUsize>,
+
+    /// Compute every cell (dense), only where something changes (sparse), or switch as needed
+    #[arg(long, value_enum, default_value_t)]
+    engine: EngineChoice,
+
+    /// The instruction set to use
+    #[arg(long, value_enum, default_value_t)]
+    backend: BackendChoice,
+
+    /// Refuse, or stop cleanly, rather than use more, such as 512M or 8G [default: most of what is free]
+    #[arg(long, value_name = "SIZE", value_parser = super::bytes)]
+    max_memory: Option<u64>,
+}
+
+impl EngineArgs {
+    /// For a subcommand that only holds a board, and never steps it.
+    pub(crate) fn for_holding(max_memory: Option<u64>) -> Self {
+        Self { max_memory, ..Self::default() }
+    }
+
+    pub(crate) fn plan(&self) -> anyhow::Result<Resources> {
+        self.plan_for(Share::WHOLE)
+    }
+
+    /// The plan of a process that has only a share of its host.
+    pub(crate) fn plan_for(&self, share: Share) -> anyhow::Result<Resources> {
+        let engine = match self.engine {
+            EngineChoice::Auto => Engine::Auto,
+            EngineChoice::Dense => Engine::Dense,
+            EngineChoice::Sparse => Engine::Sparse,
+        };
+        Ok(Resources::new(engine, self.backend.resolve()?, self.threads, self.max_memory, share))
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, ValueEnum)]
+enum EngineChoice {
+    #[default]
+    Auto,
+    Dense,
+    Sparse,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub(crate) enum BackendChoice {
+    #[default]
+    Auto,
+    Portable,
+    Avx2,
+    Avx512,
+    Neon,
+}
+
+impl BackendChoice {
+    /// The back end, if this CPU has it.
+    pub(crate) fn resolve(self) -> anyhow::Result<Backend> {
+        let backend = match self {
+            Self::Auto => Backend::best(),
+            Self::Portable => Backend::Portable,
+            Self::Avx2 => Backend::Avx2,
+            Self::Avx512 => Backend::Avx512,
+            Self::Neon => Backend::Neon,
+        };
+        if !backend.is_available() {
+            let others: Vec<_> = Backend::available().map(|other| other.to_string()).collect();
+            bail!("this CPU lacks the {backend} back end; choose from auto, {}", others.join(", "));
+        }
+        Ok(backend)
+    }
+}

@@ -1,0 +1,11 @@
+//! Options and value types that several subcommands share.
+
+mod engine;
+mod output;
+mod start;
+mod values;
+
+pub(crate) use engine::{BackendChoice, EngineArgs};
+pub(crate) use output::OutputArgs;
+pub(crate) use start::{BoardArgs, StartArgs};
+pub(crate) use values::{Size, bytes, count, positive, seconds, threads};

@@ -1,0 +1,134 @@
+//! Parsers for the values of options.
+
+use std::fmt;
+use std::num::{NonZeroU64, NonZeroUsize};
+use std::str::FromStr;
+use std::time::Duration;
+
+use bitlife_core::Grid;
+
+use crate::human;
+
+const MAX_THREADS: u64 = 4096;
+
+/// `WxH`, or one number for a square.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Size {
+    pub(crate) width: u64,
+    pub(crate) height: u64,
+}
+
+impl FromStr for Size {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let side = |text: &str| match count(text.trim()) {
+            Ok(side @ 1..=Grid::MAX_SIDE) => Ok(side),
+            Ok(_) => Err(format!("a side must be from 1 to {}", human::count(Grid::MAX_SIDE))),
+            Err(_) => Err("expected WIDTHxHEIGHT, such as 1920x1080".to_owned()),
+        };
+        let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+        Ok(Self { width: side(width)?, height: side(height)? })
+    }
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}x{}", self.width, self.height)
+    }
+}
+
+/// `1000000`, `1_000_000`, `1e6` or `2.5e3`. Exact: no float is involved.
+pub(crate) fn count(text: &str) -> Result<u64, String> {
+    let text = text.replace('_', "");
+    let malformed = || "expected a whole number, such as 1000, 1_000_000 or 1e6".to_owned();
+    let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((&text, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    // `1.000` is a thousand in much of the world, so a point needs an exponent.
+    let ambiguous = mantissa.contains('.') && mantissa.len() == text.len();
+    let fraction = fraction.trim_end_matches('0');
+    let digits = [whole, fraction].concat();
+    if ambiguous || whole.is_empty() || !digits.bytes().all(|digit| digit.is_ascii_digit()) {
+        return Err(malformed());
+    }
+    let exponent: u32 = exponent.parse().map_err(|_| malformed())?;
+    let zeros = exponent.checked_sub(fraction.len() as u32).ok_or_else(malformed)?;
+    let value = || digits.parse::<u64>().ok()?.checked_mul(10u64.checked_pow(zeros)?);
+    value().ok_or_else(|| format!("the most is {}", u64::MAX))
+}
+
+/// A [`count`] from 1 up.
+pub(crate) fn positive(text: &str) -> Result<NonZeroU64, String> {
+    NonZeroU64::new(count(text)?).ok_or_else(|| "must be at least 1".to_owned())
+}
+
+pub(crate) fn threads(text: &str) -> Result<NonZeroUsize, String> {
+    let threads = Some(count(text)?).filter(|&threads| threads <= MAX_THREADS);
+    threads
+        .and_then(|threads| NonZeroUsize::new(threads as usize))
+        .ok_or_else(|| format!("must be from 1 to {MAX_THREADS}"))
+}
+
+/// `512M` and `512MiB` count in 1024s, `512MB` in 1000s.
+pub(crate) fn bytes(text: &str) -> Result<u64, String> {
+    let malformed = || "expected a size, such as 512M, 1.5GiB or 2GB".to_owned();
+    let text = text.replace('_', "").to_ascii_lowercase();
+    let number = text.trim_end_matches(char::is_alphabetic);
+    let unit = &text[number.len()..];
+    let power = ["k", "m", "g", "t", "p"].iter().position(|prefix| unit.starts_with(prefix));
+    let factor = match power.map(|power| (power as i32 + 1, &unit[1..])) {
+        Some((power, "" | "i" | "ib")) => 1024f64.powi(power),
+        Some((power, "b")) => 1000f64.powi(power),
+        None if matches!(unit, "" | "b") => 1.0,
+        _ => return Err(malformed()),
+    };
+    let bytes = number.trim().parse::<f64>().map_err(|_| malformed())? * factor;
+    if bytes >= 1.0 { Ok(bytes as u64) } else { Err(malformed()) }
+}
+
+pub(crate) fn seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.replace('_', "").parse().ok();
+    seconds
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        .ok_or_else(|| "expected a number of seconds, such as 60 or 0.5".to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_are_exact_in_every_spelling() {
+        for text in ["1000000", "1_000_000", "1e6", "1E+6", "0.1e7", "1.0e6"] {
+            assert_eq!(count(text), Ok(1_000_000), "{text}");
+        }
+        assert_eq!(count("9.007199254740993e15"), Ok((1 << 53) + 1));
+        assert_eq!(count("18446744073709551615"), Ok(u64::MAX));
+    }
+
+    #[test]
+    fn what_is_not_a_whole_number_is_refused() {
+        let bad = ["", "-1", "1.5", "1.000", "1,000", "1.25e1", "1e-1", "e5", "1e", "2e19", "1e99"];
+        for text in bad {
+            assert!(count(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn sizes_have_two_sides_or_are_square() {
+        assert_eq!("1e6x32".parse(), Ok(Size { width: 1_000_000, height: 32 }));
+        assert_eq!("64".parse(), Ok(Size { width: 64, height: 64 }));
+        for text in ["0x5", "5x", "x", "1x2x3", "3e9x1"] {
+            assert!(text.parse::<Size>().is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn memory_sizes_tell_binary_from_decimal_units() {
+        let sizes = ["100", "512M", "1.5 GiB", "2gb", "1e6"].map(|text| bytes(text).unwrap());
+        assert_eq!(sizes, [100, 1 << 29, 3 << 29, 2_000_000_000, 1_000_000]);
+        for text in ["", "0", "-1G", "G", "5X", "5Mx", "5é", "nan", "inf"] {
+            assert!(bytes(text).is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,25 @@
+//! `bitlife completions`.
+
+use clap::CommandFactory;
+use clap_complete::Shell;
+
+use crate::command::Cli;
+use crate::terminal;
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  bitlife completions bash > ~/.local/share/bash-completion/completions/bitlife
+  bitlife completions zsh > ~/.zfunc/_bitlife
+  bitlife completions fish > ~/.config/fish/completions/bitlife.fish")]
+pub(crate) struct Args {
+    /// The shell to write the script for
+    shell: Shell,
+}
+
+pub(crate) fn run(args: Args) -> anyhow::Result<()> {
+    // The generator panics when a write fails, so it gets a buffer rather than a pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut Cli::command(), "bitlife", &mut script);
+    Ok(terminal::print(String::from_utf8(script)?.trim_end())?)
+}

@@ -1,0 +1,59 @@
+//! What both `run` and `info` report of a board.
+
+use bitlife_core::{Digest, Grid, Rect};
+use bitlife_io::{Header, Source};
+use serde::{Serialize, Serializer};
+
+use crate::human;
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Facts {
+    pub(crate) generation: u64,
+    pub(crate) population: u64,
+    #[serde(serialize_with = "bounding_box")]
+    pub(crate) bounding_box: Option<Rect>,
+    /// With its grid suffix.
+    rule: String,
+    digest: Option<String>,
+    #[serde(skip)]
+    pub(crate) grid: Grid,
+}
+
+impl Facts {
+    pub(crate) fn of(board: &dyn Source, digest: Digest) -> Self {
+        let header = Header::new(board.rule(), board.grid(), board.generation());
+        let facts = Self::counted(header, board.population(), board.bounding_box());
+        Self { digest: Some(digest.to_string()), ..facts }
+    }
+
+    /// For a board that was never held in memory, and so has no digest.
+    pub(crate) fn counted(header: Header, population: u64, bounding_box: Option<Rect>) -> Self {
+        let Header { rule, grid, generation, .. } = header;
+        let rule = format!("{rule}{grid}");
+        Self { generation, population, bounding_box, rule, digest: None, grid }
+    }
+
+    /// Labels and values for people.
+    pub(crate) fn rows(&self) -> Vec<(&'static str, String)> {
+        let mut rows = vec![
+            ("generation", human::count(self.generation)),
+            ("population", human::count(self.population)),
+            ("bounding box", human::bounding_box(self.bounding_box)),
+            ("rule", self.rule.clone()),
+            ("topology", human::grid(self.grid)),
+        ];
+        rows.extend(self.digest.clone().map(|digest| ("digest", digest)));
+        rows
+    }
+}
+
+fn bounding_box<S: Serializer>(rect: &Option<Rect>, serializer: S) -> Result<S::Ok, S::Error> {
+    #[derive(Serialize)]
+    struct Keys {
+        x: i64,
+        y: i64,
+        width: u64,
+        height: u64,
+    }
+    rect.map(|Rect { x, y, width, height }| Keys { x, y, width, height }).serialize(serializer)
+}

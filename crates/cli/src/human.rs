@@ -1,0 +1,83 @@
+//! Numbers as people read them.
+
+use std::time::Duration;
+
+use bitlife_core::{Grid, Rect};
+
+/// `1,234,567`.
+pub(crate) fn count(n: u64) -> String {
+    let digits = n.to_string();
+    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
+    groups.collect::<Vec<_>>().join(",")
+}
+
+/// `1.50 GiB`.
+pub(crate) fn bytes(n: u64) -> String {
+    if n < 1024 {
+        return format!("{n} B");
+    }
+    scaled(n as f64 / 1024.0, 1024.0, &["KiB", "MiB", "GiB", "TiB", "PiB", "EiB"])
+}
+
+/// `213 G`, or `213` below a thousand; the caller adds the unit.
+pub(crate) fn rate(per_second: f64) -> String {
+    let prefixes = ["", "k", "M", "G", "T", "P", "E"];
+    if per_second >= 1e21 {
+        return format!("{per_second:.2e}");
+    }
+    scaled(per_second, 1000.0, &prefixes).trim_end().to_owned()
+}
+
+/// `1.52 s`, `3 min 20 s`.
+pub(crate) fn duration(time: Duration) -> String {
+    match time.as_secs() {
+        0..60 => scaled(time.as_secs_f64() * 1e6, 1000.0, &["µs", "ms", "s"]),
+        s @ 60..3600 => format!("{} min {} s", s / 60, s % 60),
+        s @ 3600..86_400 => format!("{} h {} min", s / 3600, s / 60 % 60),
+        s => format!("{} d {} h", count(s / 86_400), s / 3600 % 24),
+    }
+}
+
+/// `36 × 9 at (-18, -4)`, or `empty`.
+pub(crate) fn bounding_box(rect: Option<Rect>) -> String {
+    rect.map_or("empty".into(), |Rect { x, y, width, height }| {
+        format!("{} × {} at ({x}, {y})", count(width), count(height))
+    })
+}
+
+/// `1,024 × 768 torus`.
+pub(crate) fn grid(grid: Grid) -> String {
+    if grid == Grid::INFINITE {
+        return "infinite plane".into();
+    }
+    let side = |side: Option<u64>| side.map_or("infinite".into(), count);
+    format!("{} × {} {}", side(grid.width()), side(grid.height()), grid.topology())
+}
+
+/// Three significant digits in the largest unit that leaves at least 1.
+fn scaled(mut value: f64, base: f64, units: &[&str]) -> String {
+    let mut unit = 0;
+    while value >= base - 0.5 && unit + 1 < units.len() {
+        value /= base;
+        unit += 1;
+    }
+    let decimals = usize::from(value < 99.95) + usize::from(value < 9.995);
+    format!("{value:.decimals$} {}", units[unit])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_get_the_unit_that_suits_them() {
+        assert_eq!([0, 999, 1000, 1_234_567].map(count), ["0", "999", "1,000", "1,234,567"]);
+        assert_eq!([1023, 1 << 29, 3 << 29].map(bytes), ["1023 B", "512 MiB", "1.50 GiB"]);
+        assert_eq!([12.0, 999_999.0, 2.13e11].map(rate), ["12.0", "1.00 M", "213 G"]);
+        let times = [0.0042, 1.52, 200.0, 7260.0, 90_000.0].map(Duration::from_secs_f64);
+        assert_eq!(
+            times.map(duration),
+            ["4.20 ms", "1.52 s", "3 min 20 s", "2 h 1 min", "1 d 1 h"]
+        );
+    }
+}

@@ -1,0 +1,164 @@
+//! `bitlife info`.
+
+use std::path::{Path, PathBuf};
+
+use bitlife_core::{Board, Rect, Span};
+use bitlife_io::{Comment, ErrorKind, Format, Header, Info, Reader, Sink};
+use serde::Serialize;
+
+use crate::args::{self, BoardArgs, EngineArgs};
+use crate::facts::Facts;
+use crate::resources::Resources;
+use crate::start::{self, Input, Loaded, Start};
+use crate::{human, terminal};
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  bitlife info gun.rle
+  bitlife info run.blife --json
+  bitlife info gun.rle --size 100000x100000    what such a board would need")]
+pub(crate) struct Args {
+    /// A pattern, matrix, PBM image or snapshot; - is standard input
+    input: PathBuf,
+
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+
+    /// Use no more memory than this, such as 512M or 8G [default: most of what is free]
+    #[arg(long, value_name = "SIZE", value_parser = args::bytes)]
+    max_memory: Option<u64>,
+
+    #[command(flatten)]
+    board: BoardArgs,
+}
+
+#[derive(Debug, Serialize)]
+struct Report {
+    format: &'static str,
+    gzip: bool,
+    topology: String,
+    width: Option<u64>,
+    height: Option<u64>,
+    #[serde(flatten)]
+    facts: Facts,
+    /// To hold the cells as they are now.
+    memory_needed: Option<u64>,
+    /// For the dense engine, whatever the cells; finite boards only.
+    memory_dense: Option<u64>,
+    name: Option<String>,
+    author: Option<String>,
+    comments: Vec<String>,
+}
+
+pub(crate) fn run(args: Args) -> anyhow::Result<()> {
+    let resources = EngineArgs::for_holding(args.max_memory).plan()?;
+    let (input, reader) = (Input::new(&args.input), args.board.reader());
+    let start = Start::File(input.clone(), reader.clone());
+    let (facts, held, info) =
+        examine(&input, &reader, &resources).map_err(|error| start.explain(error, &resources))?;
+
+    let (format, gzip, grid) = (info.format.name(), info.gzip, facts.grid);
+    let Loaded { comments, .. } = start.loaded((), Some(info));
+    let memory_dense = Board::memory_needed(grid, &resources.options());
+    let mut report = Report {
+        format,
+        gzip,
+        topology: grid.topology().to_string(),
+        width: grid.width(),
+        height: grid.height(),
+        facts,
+        memory_needed: held.or(memory_dense),
+        memory_dense,
+        name: None,
+        author: None,
+        comments: Vec::new(),
+    };
+    for comment in comments {
+        match comment {
+            Comment::Name(name) if report.name.is_none() => report.name = Some(name),
+            Comment::Author(author) if report.author.is_none() => report.author = Some(author),
+            other => report.comments.push(other.text().into()),
+        }
+    }
+    let text = if args.json { serde_json::to_string(&report)? } else { report.for_people() };
+    Ok(terminal::print(text)?)
+}
+
+/// Loads the board and says what it occupies, or else counts one that is too large to hold.
+fn examine(
+    input: &Input,
+    reader: &Reader,
+    resources: &Resources,
+) -> bitlife_io::Result<(Facts, Option<u64>, Info)> {
+    let error = match start::read(input, reader, resources) {
+        Ok((universe, info)) => {
+            return Ok((
+                Facts::of(&universe, universe.digest()),
+                Some(universe.memory_used()),
+                info,
+            ));
+        }
+        Err(error) => error,
+    };
+    match (input, error.kind()) {
+        (Input::Path(path), ErrorKind::Core(bitlife_core::Error::Memory { .. }))
+            if path.is_file() =>
+        {
+            let (facts, info) = count(path, &reader.clone().max_memory(resources.max_memory))?;
+            // These two may name a cell twice, so their count could be too high.
+            let exact = !matches!(info.format, Format::Life105 | Format::Life106);
+            if exact { Ok((facts, None, info)) } else { Err(error) }
+        }
+        _ => Err(error),
+    }
+}
+
+fn count(path: &Path, reader: &Reader) -> bitlife_io::Result<(Facts, Info)> {
+    let mut census = Census::default();
+    let info = reader.stream_file(path, &mut census)?;
+    let header = census.header.expect("a reader begins its sink");
+    Ok((Facts::counted(header, census.population, census.bounding_box), info))
+}
+
+#[derive(Debug, Default)]
+struct Census {
+    header: Option<Header>,
+    population: u64,
+    bounding_box: Option<Rect>,
+}
+
+impl Sink for Census {
+    fn begin(&mut self, header: Header) -> bitlife_io::Result<Rect> {
+        self.header = Some(header);
+        Ok(Rect::ALL)
+    }
+
+    fn span(&mut self, Span { x, y, words }: Span<'_>) -> bitlife_io::Result<()> {
+        self.population += words.iter().map(|word| u64::from(word.count_ones())).sum::<u64>();
+        let live = |&word: &u64| word != 0;
+        if let Some((first, last)) = words.iter().position(live).zip(words.iter().rposition(live)) {
+            let start = 64 * first as u64 + u64::from(words[first].trailing_zeros());
+            let end = 64 * (last as u64 + 1) - u64::from(words[last].leading_zeros());
+            let cells = Rect::new(x + start as i64, y, end - start, 1);
+            self.bounding_box = Some(self.bounding_box.map_or(cells, |rect| rect.union(cells)));
+        }
+        Ok(())
+    }
+}
+
+impl Report {
+    fn for_people(&self) -> String {
+        let gzip = if self.gzip { ", gzipped" } else { "" };
+        let mut rows = vec![("format", format!("{}{gzip}", self.format))];
+        rows.extend(self.name.clone().map(|name| ("name", name)));
+        rows.extend(self.author.clone().map(|author| ("author", author)));
+        rows.extend(self.facts.rows());
+        rows.extend(self.memory_needed.map(|bytes| ("memory needed", human::bytes(bytes))));
+        rows.extend(self.memory_dense.map(|bytes| ("memory if dense", human::bytes(bytes))));
+        let labels = ["comments"].into_iter().chain(std::iter::repeat(""));
+        rows.extend(labels.zip(self.comments.iter().cloned()));
+        terminal::fields(&rows)
+    }
+}

@@ -1,0 +1,142 @@
+//! How much memory this process may still take.
+
+/// What is free on the machine and within the limits of this process, if that can be learnt.
+pub(crate) fn free() -> Option<u64> {
+    on_host().into_iter().chain(address_space()).min()
+}
+
+#[cfg(target_os = "linux")]
+pub(crate) use linux::{address_space, on_host};
+
+/// Free memory that other processes compete for.
+#[cfg(not(target_os = "linux"))]
+pub(crate) fn on_host() -> Option<u64> {
+    let mut system = sysinfo::System::new();
+    system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
+    Some(system.available_memory()).filter(|&bytes| bytes > 0)
+}
+
+/// No such limit is known here; passing one shows as a failed allocation.
+#[cfg(not(target_os = "linux"))]
+pub(crate) fn address_space() -> Option<u64> {
+    None
+}
+
+/// `sysinfo` knows only the root control group, where Slurm and systemd set limits on nested ones.
+#[cfg(target_os = "linux")]
+mod linux {
+    use std::fs::read_to_string;
+    use std::path::Path;
+
+    /// The names that one version of control groups uses.
+    struct Layout {
+        mount: &'static str,
+        limit: &'static str,
+        usage: &'static str,
+        cache: [&'static str; 2],
+    }
+
+    const V1: Layout = Layout {
+        mount: "memory",
+        limit: "memory.limit_in_bytes",
+        usage: "memory.usage_in_bytes",
+        cache: ["total_active_file ", "total_inactive_file "],
+    };
+    const V2: Layout = Layout {
+        mount: "",
+        limit: "memory.max",
+        usage: "memory.current",
+        cache: ["active_file ", "inactive_file "],
+    };
+
+    /// Free memory that other processes compete for: the machine's, and the control groups'.
+    pub(crate) fn on_host() -> Option<u64> {
+        let machine = field(&text("/proc/meminfo"), "MemAvailable:").map(|kib| kib << 10);
+        let groups = in_groups(Path::new("/sys/fs/cgroup"), &text("/proc/self/cgroup"));
+        machine.into_iter().chain(groups).min()
+    }
+
+    /// What `ulimit -v` and `ulimit -d` leave.
+    pub(crate) fn address_space() -> Option<u64> {
+        let limits = text("/proc/self/limits");
+        let left = |(limit, used)| {
+            let limit = field(&limits, limit)?;
+            Some(limit.saturating_sub(field(&text("/proc/self/status"), used)? << 10))
+        };
+        let kinds = [("Max address space", "VmSize:"), ("Max data size", "VmData:")];
+        kinds.into_iter().filter_map(left).min()
+    }
+
+    /// The least that any group of `membership`, or any group above one, has left.
+    fn in_groups(root: &Path, membership: &str) -> Option<u64> {
+        let groups = membership.lines().filter_map(|line| {
+            let (controllers, path) = line.split_once(':')?.1.split_once(':')?;
+            let layout = match controllers {
+                "" => &V2,
+                _ if controllers.split(',').any(|name| name == "memory") => &V1,
+                _ => return None,
+            };
+            Some((layout, Path::new(path.trim_start_matches('/'))))
+        });
+        let left = groups.flat_map(|(layout, path)| {
+            path.ancestors().filter_map(|up| in_group(&root.join(layout.mount).join(up), layout))
+        });
+        left.min()
+    }
+
+    fn in_group(group: &Path, layout: &Layout) -> Option<u64> {
+        // Version 1 spells "no limit" as a huge number.
+        let limit = field(&text(group.join(layout.limit)), "").filter(|&limit| limit < 1 << 62)?;
+        let usage = field(&text(group.join(layout.usage)), "").unwrap_or(0);
+        let stat = text(group.join("memory.stat"));
+        let reclaimable = layout.cache.iter().filter_map(|key| field(&stat, key)).sum();
+        Some(limit.saturating_sub(usage.saturating_sub(reclaimable)))
+    }
+
+    fn text(path: impl AsRef<Path>) -> String {
+        read_to_string(path).unwrap_or_default()
+    }
+
+    /// The number that follows `key` at the start of a line.
+    fn field(text: &str, key: &str) -> Option<u64> {
+        let rest = text.lines().find_map(|line| line.strip_prefix(key))?;
+        rest.split_whitespace().next()?.parse().ok()
+    }
+
+    #[cfg(test)]
+    mod tests {
+        use super::*;
+
+        fn left(files: &[(&str, &str)], membership: &str) -> Option<u64> {
+            let root = tempfile::tempdir().unwrap();
+            for (name, content) in files {
+                let path = root.path().join(name);
+                std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+                std::fs::write(path, content).unwrap();
+            }
+            in_groups(root.path(), membership)
+        }
+
+        #[test]
+        fn a_limit_on_a_parent_group_counts_and_its_file_cache_is_free() {
+            let files = [
+                ("job/memory.max", "1000\n"),
+                ("job/memory.current", "700\n"),
+                ("job/memory.stat", "anon 400\ninactive_file 200\nactive_file 100\n"),
+                ("job/step/memory.max", "max\n"),
+            ];
+            assert_eq!(left(&files, "0::/job/step\n"), Some(600));
+        }
+
+        #[test]
+        fn version_1_groups_count_unless_they_are_unlimited() {
+            let files = [
+                ("memory/memory.limit_in_bytes", "9223372036854771712\n"),
+                ("memory/job/memory.limit_in_bytes", "1000\n"),
+                ("memory/job/memory.usage_in_bytes", "100\n"),
+            ];
+            assert_eq!(left(&files, "5:cpu:/\n4:memory:/job\n"), Some(900));
+            assert_eq!(left(&files, "5:cpu:/job\n4:memory:/\n"), None);
+        }
+    }
+}

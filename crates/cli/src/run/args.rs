@@ -1,0 +1,84 @@
+//! The options of `bitlife run`, as typed.
+
+use std::num::NonZeroU64;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::args::{self, EngineArgs, OutputArgs, StartArgs};
+
+const EXAMPLES: &str = "\
+Examples:
+  bitlife run --random 65536x65536 -g 1000
+  bitlife run gun.rle -g 1e4 -o after.rle
+  echo '[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]' | bitlife run - -o -
+  bitlife run gun.rle -g 300 --every 2 -o gun.gif
+  bitlife run acorn.rle -g 5206 --stats acorn.csv --plot acorn.svg
+  bitlife run --random 64x64 --until-cycle
+  bitlife run --random 100000x100000 -g 1e6 --checkpoint run.blife
+  bitlife run run.blife --to-generation 1e6 --checkpoint run.blife     resume it";
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// How many generations to advance, such as 1000, 1_000_000 or 1e6 [default: 1]
+    #[arg(short, long, value_name = "N", value_parser = args::count, allow_negative_numbers = true)]
+    pub(super) generations: Option<u64>,
+
+    /// Advance to this absolute generation instead
+    #[arg(long, value_name = "N", value_parser = args::count, conflicts_with = "generations")]
+    pub(super) to_generation: Option<u64>,
+
+    /// Stop when the state repeats, and report its period; at the latest after -g, if given
+    #[arg(long, conflicts_with = "mpi")]
+    pub(super) until_cycle: bool,
+
+    /// Print the summary as one JSON object
+    #[arg(long)]
+    pub(super) json: bool,
+
+    /// Show no progress, and no summary unless --json asks for it
+    #[arg(short, long)]
+    pub(super) quiet: bool,
+
+    #[command(flatten)]
+    pub(super) start: StartArgs,
+
+    /// Write the final board; - is standard output, .gz compresses, .png draws, .gif animates
+    #[arg(short, long, value_name = "FILE", help_heading = "Output")]
+    pub(super) output: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub(super) shape: OutputArgs,
+
+    /// How long each picture of a GIF shows [default: 0.08]
+    #[arg(long, value_name = "SECONDS", value_parser = args::seconds)]
+    pub(super) frame_delay: Option<Duration>,
+
+    /// Stream generation and population as CSV; - is standard output
+    #[arg(long, value_name = "FILE")]
+    pub(super) stats: Option<PathBuf>,
+
+    /// Draw the population curve as SVG
+    #[arg(long, value_name = "FILE")]
+    pub(super) plot: Option<PathBuf>,
+
+    /// Generations between rows of --stats, points of --plot and pictures of a GIF [default: 1]
+    #[arg(long, value_name = "N", value_parser = args::positive)]
+    pub(super) every: Option<NonZeroU64>,
+
+    /// Keep a snapshot (.blife) here; resume by running it
+    #[arg(long, value_name = "FILE")]
+    pub(super) checkpoint: Option<PathBuf>,
+
+    /// Time between checkpoints
+    #[arg(long, value_name = "SECONDS", value_parser = args::seconds)]
+    #[arg(default_value = "60", requires = "checkpoint")]
+    pub(super) checkpoint_every: Duration,
+
+    #[command(flatten)]
+    pub(crate) engine: EngineArgs,
+
+    /// Share the board among the ranks of mpirun (needs a build with the mpi feature)
+    #[arg(long)]
+    pub(super) mpi: bool,
+}

@@ -1,0 +1,109 @@
+//! The progress bar.
+
+use std::io::{self, IsTerminal};
+use std::time::{Duration, Instant};
+
+use bitlife_core::Grid;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::{human, terminal};
+
+/// A run that ends sooner never shows a bar.
+const DELAY: Duration = Duration::from_millis(300);
+const REFRESH: Duration = Duration::from_millis(200);
+/// The rate is an average over about this many seconds, since a board's speed changes as it settles.
+const MEMORY_SECONDS: f64 = 3.0;
+const BAR_STEPS: u64 = 1000;
+
+#[derive(Debug)]
+pub(super) struct Progress {
+    first: u64,
+    last: Option<u64>,
+    cells: Option<f64>,
+    /// When to draw next; never, off a terminal.
+    due: Option<Instant>,
+    previous: (Instant, u64),
+    per_second: Option<f64>,
+    bar: Option<ProgressBar>,
+}
+
+impl Progress {
+    pub(super) fn new(first: u64, last: Option<u64>, grid: Grid) -> Self {
+        let now = Instant::now();
+        Self {
+            first,
+            last,
+            cells: super::summary::area(grid),
+            due: io::stderr().is_terminal().then(|| now + DELAY),
+            previous: (now, first),
+            per_second: None,
+            bar: None,
+        }
+    }
+
+    pub(super) fn hide(&mut self) {
+        (self.due, self.bar) = (None, None);
+    }
+
+    pub(super) fn update(&mut self, generation: u64, now: Instant) {
+        if self.due.is_none_or(|due| now < due) {
+            return;
+        }
+        self.due = Some(now + REFRESH);
+        let (then, earlier) = std::mem::replace(&mut self.previous, (now, generation));
+        let seconds = (now - then).as_secs_f64();
+        let latest = (generation - earlier) as f64 / seconds;
+        let weight = (seconds / MEMORY_SECONDS).min(1.0);
+        let per_second = self.per_second.map_or(latest, |old| old + (latest - old) * weight);
+        self.per_second = Some(per_second);
+
+        let message = self.message(generation, per_second);
+        let bar = self.bar.get_or_insert_with(|| new_bar(self.last.is_some()));
+        if let Some(last) = self.last {
+            let done = (generation - self.first) as f64 / (last - self.first) as f64;
+            bar.update(|state| state.set_pos((done * BAR_STEPS as f64) as u64));
+        }
+        bar.set_message(message);
+    }
+
+    /// Prints a warning above the bar.
+    pub(super) fn warn(&self, text: &str) {
+        match &self.bar {
+            Some(bar) => bar.suspend(|| terminal::warn(text)),
+            None => terminal::warn(text),
+        }
+    }
+
+    fn message(&self, generation: u64, per_second: f64) -> String {
+        let rate = match self.cells {
+            Some(cells) => format!("{} cells/s", human::rate(cells * per_second)),
+            None => format!("{} generations/s", human::rate(per_second)),
+        };
+        let left = self.last.map(|last| ((last - generation) as f64 / per_second).ceil());
+        let left = match left.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()) {
+            Some(time) if time.as_secs() < 60 => format!(", {} s left", time.as_secs()),
+            Some(time) => format!(", {} left", human::duration(time)),
+            None => String::new(),
+        };
+        format!("generation {}, {rate}{left}", human::count(generation))
+    }
+}
+
+fn new_bar(bounded: bool) -> ProgressBar {
+    let template = if bounded { "{bar:20} {percent:>3}% {wide_msg}" } else { "{wide_msg}" };
+    let style = ProgressStyle::with_template(template).expect("the template is valid");
+    ProgressBar::new(BAR_STEPS).with_style(style).with_finish(ProgressFinish::AndClear)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_message_has_the_rate_and_the_time_left() {
+        let board = Progress::new(0, Some(3000), Grid::torus(1000, 1000).unwrap());
+        assert_eq!(board.message(1000, 10.0), "generation 1,000, 10.0 M cells/s, 3 min 20 s left");
+        let plane = Progress::new(0, None, Grid::INFINITE);
+        assert_eq!(plane.message(5, 2500.0), "generation 5, 2.50 k generations/s");
+    }
+}

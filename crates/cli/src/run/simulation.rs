@@ -1,0 +1,133 @@
+//! What the run loop needs of a board, whether one process holds it or many.
+
+use std::path::Path;
+use std::time::Duration;
+
+use bitlife_core::{Backend, Cycle, CycleFinder, Digest, Engine, Universe};
+use bitlife_io::picture::{Frame, Framing, Run};
+use bitlife_io::{Comment, Format, Source, Writer};
+
+use crate::interrupt;
+use crate::pace::Pace;
+use crate::resources::Resources;
+
+/// The longest that a chunk of generations should keep Ctrl-C waiting; it waits half on average.
+pub(crate) const PATIENCE: Duration = Duration::from_millis(1400);
+
+/// What did the work.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Machinery {
+    pub(crate) engine: Engine,
+    pub(crate) backend: Backend,
+    pub(crate) threads: usize,
+    pub(crate) ranks: Option<usize>,
+}
+
+pub(crate) trait Simulation {
+    fn board(&self) -> &dyn Source;
+
+    /// Steps `generations`, or fewer if it returns a cycle, fails or is interrupted.
+    fn advance(&mut self, generations: u64) -> anyhow::Result<Option<Cycle>>;
+
+    /// The chunks in which to call `advance`.
+    fn pace(&self) -> Pace;
+
+    fn interrupted(&self) -> bool;
+
+    /// Whether a live cell is known to have been on a dead edge. Cheap.
+    fn touched_edge(&self) -> bool;
+
+    fn digest(&self) -> Digest;
+
+    fn machinery(&self) -> Machinery;
+
+    /// A frame that holds every picture of the coming run.
+    fn frame(&self, framing: Framing, run: Run) -> anyhow::Result<Frame>;
+
+    /// Replaces `path` with a complete snapshot, or leaves it as it was.
+    fn save_snapshot(&self, path: &Path, comments: &[Comment]) -> anyhow::Result<()>;
+}
+
+/// How many generations of `bytes` of cells are likely to take a second, before any was timed.
+pub(crate) fn first_guess(bytes: u64, backend: Backend) -> u64 {
+    let cells_per_second = if backend == Backend::Portable { 2e10 } else { 1e11 };
+    (cells_per_second / (8.0 * bytes as f64)) as u64
+}
+
+/// A board in this process.
+#[derive(Debug)]
+pub(super) struct Local<'a> {
+    universe: Universe,
+    finder: Option<CycleFinder>,
+    resources: &'a Resources,
+}
+
+impl<'a> Local<'a> {
+    pub(super) fn new(universe: Universe, resources: &'a Resources) -> Self {
+        Self { universe, finder: None, resources }
+    }
+
+    pub(super) fn look_for_cycle(&mut self) -> anyhow::Result<()> {
+        let finder =
+            CycleFinder::new(&self.universe, self.resources.max_memory).map_err(|error| {
+                self.resources
+                    .explain(error)
+                    .context("--until-cycle keeps a second copy of the board")
+            })?;
+        self.finder = Some(finder);
+        Ok(())
+    }
+}
+
+impl Simulation for Local<'_> {
+    fn board(&self) -> &dyn Source {
+        &self.universe
+    }
+
+    fn advance(&mut self, generations: u64) -> anyhow::Result<Option<Cycle>> {
+        let advanced = match &mut self.finder {
+            Some(finder) => finder.advance(&mut self.universe, generations, interrupt::requested),
+            None => self.universe.step(generations).map(|()| None),
+        };
+        advanced.map_err(|error| self.resources.explain(error))
+    }
+
+    fn pace(&self) -> Pace {
+        // Between chunks the loop spends well under a microsecond. Chunks this short stay bearable
+        // when a quiet pattern suddenly becomes thousands of times slower.
+        Pace::new(Duration::from_micros(250))
+            .with_patience(PATIENCE)
+            .starting_within(first_guess(self.universe.memory_used(), self.universe.backend()))
+    }
+
+    fn interrupted(&self) -> bool {
+        interrupt::requested()
+    }
+
+    fn touched_edge(&self) -> bool {
+        self.universe.touched_edge()
+    }
+
+    fn digest(&self) -> Digest {
+        self.universe.digest()
+    }
+
+    fn machinery(&self) -> Machinery {
+        Machinery {
+            engine: self.universe.engine(),
+            backend: self.universe.backend(),
+            threads: self.universe.threads(),
+            ranks: None,
+        }
+    }
+
+    fn frame(&self, framing: Framing, run: Run) -> anyhow::Result<Frame> {
+        let max_memory = self.resources.max_memory;
+        Ok(framing.frame_run(&self.universe, run, max_memory, interrupt::requested)?)
+    }
+
+    fn save_snapshot(&self, path: &Path, comments: &[Comment]) -> anyhow::Result<()> {
+        let writer = Writer::new(Format::Snapshot).gzip(bitlife_io::is_gzip_path(path));
+        Ok(writer.comments(comments).save(&self.universe, path)?)
+    }
+}

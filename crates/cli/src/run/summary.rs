@@ -1,0 +1,122 @@
+//! The report at the end of a run.
+
+use std::time::Duration;
+
+use bitlife_core::{Cycle, Grid};
+use serde::Serialize;
+
+use super::plan::Style;
+use super::simulation::Machinery;
+use super::stepper::Stop;
+use crate::facts::Facts;
+use crate::{human, terminal};
+
+#[derive(Debug, Serialize)]
+pub(super) struct Summary {
+    #[serde(flatten)]
+    facts: Facts,
+    generations: u64,
+    seconds: f64,
+    cells_per_second: Option<f64>,
+    engine: String,
+    backend: String,
+    threads: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ranks: Option<usize>,
+    stopped: &'static str,
+    #[serde(flatten)]
+    repeat: Option<Repeat>,
+}
+
+/// The keys that `--until-cycle` adds.
+#[derive(Debug, Serialize)]
+struct Repeat {
+    period: Option<u64>,
+    displacement: Option<(i64, i64)>,
+    dead: bool,
+}
+
+/// The number of cells of a finite grid.
+pub(super) fn area(grid: Grid) -> Option<f64> {
+    grid.bounds().map(|bounds| bounds.width as f64 * bounds.height as f64)
+}
+
+impl Summary {
+    pub(super) fn new(
+        facts: Facts,
+        machinery: Machinery,
+        generations: u64,
+        stepping: Duration,
+        stop: &Stop,
+    ) -> Self {
+        let seconds = stepping.as_secs_f64();
+        Self {
+            cells_per_second: area(facts.grid).map(|area| area * per_second(generations, seconds)),
+            facts,
+            generations,
+            seconds,
+            engine: machinery.engine.to_string(),
+            backend: machinery.backend.to_string(),
+            threads: machinery.threads,
+            ranks: machinery.ranks,
+            stopped: match stop {
+                Stop::Done => "done",
+                Stop::Cycle(_) => "cycle",
+                Stop::Interrupted => "interrupted",
+                Stop::Failed(_) => "error",
+            },
+            repeat: None,
+        }
+    }
+
+    /// Adds what the search for a cycle found.
+    pub(super) fn with_search(self, cycle: Option<Cycle>) -> Self {
+        let repeat = Repeat {
+            period: cycle.map(|cycle| cycle.period()),
+            displacement: cycle.map(|cycle| cycle.displacement()),
+            dead: self.facts.population == 0 && cycle.is_some_and(|cycle| cycle.is_dead()),
+        };
+        Self { repeat: Some(repeat), ..self }
+    }
+
+    pub(super) fn text(&self, style: Style) -> String {
+        match style {
+            Style::Json => serde_json::to_string(self).expect("the keys are strings"),
+            Style::People => terminal::fields(&self.rows()),
+        }
+    }
+
+    fn rows(&self) -> Vec<(&'static str, String)> {
+        let mut rows = self.facts.rows();
+        rows.extend(self.repeat.as_ref().map(|repeat| ("cycle", repeat.describe())));
+        if self.generations > 0 {
+            let speed = human::rate(per_second(self.generations, self.seconds)) + " generations/s";
+            let cells = self.cells_per_second.map(|rate| human::rate(rate) + " cells/s, ");
+            rows.push(("time", human::duration(Duration::from_secs_f64(self.seconds))));
+            rows.push(("speed", cells.unwrap_or_default() + &speed));
+        }
+        let plural = |n: usize, noun: &str| format!("{n} {noun}{}", if n == 1 { "" } else { "s" });
+        let ranks = self.ranks.map(|ranks| format!(" on {}", plural(ranks, "rank")));
+        let threads = plural(self.threads, "thread") + &ranks.unwrap_or_default();
+        rows.push(("engine", format!("{}, {}, {threads}", self.engine, self.backend)));
+        rows
+    }
+}
+
+impl Repeat {
+    fn describe(&self) -> String {
+        match self.period.zip(self.displacement) {
+            None => "no repeat found".into(),
+            Some(_) if self.dead => "dead: no live cells are left".into(),
+            Some((1, (0, 0))) => "period 1, a still life".into(),
+            Some((period, (0, 0))) => format!("period {}", human::count(period)),
+            Some((period, (dx, dy))) => {
+                format!("period {}, moving ({dx}, {dy})", human::count(period))
+            }
+        }
+    }
+}
+
+fn per_second(generations: u64, seconds: f64) -> f64 {
+    if seconds > 0.0 { generations as f64 / seconds } else { 0.0 }
+}

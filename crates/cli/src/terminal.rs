@@ -1,0 +1,64 @@
+//! Text for standard output and standard error. Nothing here panics on a closed pipe.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+/// Writes a line to standard output as it is.
+pub(crate) fn print(text: impl Display) -> io::Result<()> {
+    let mut out = io::stdout().lock();
+    out.write_all(format!("{text}\n").as_bytes())?;
+    out.flush()
+}
+
+/// Writes a line to standard error as it is.
+pub(crate) fn print_aside(text: impl Display) -> io::Result<()> {
+    io::stderr().write_all(format!("{text}\n").as_bytes())
+}
+
+/// Writes an escaped line to standard error. A failure has nowhere to be reported.
+pub(crate) fn note(text: impl Display) {
+    let _ = print_aside(escape(&text.to_string()));
+}
+
+pub(crate) fn warn(text: impl Display) {
+    note(format_args!("warning: {text}"));
+}
+
+pub(crate) fn error(error: &anyhow::Error) {
+    note(format_args!("error: {error:#}"));
+}
+
+/// Whether a terminal would obey the character rather than show it.
+pub(crate) fn is_hazard(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Makes users' text safe to show: control and direction characters become `\u{..}`.
+pub(crate) fn escape(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            '\t' => escaped.push(' '),
+            c if is_hazard(c) => escaped.extend(c.escape_unicode()),
+            c => escaped.push(c),
+        }
+    }
+    escaped
+}
+
+/// Lays out labelled values in two columns.
+pub(crate) fn fields(rows: &[(&str, String)]) -> String {
+    let width = rows.iter().map(|(label, _)| label.len()).max().unwrap_or(0);
+    let lines = rows.iter().map(|(label, value)| format!("{label:width$}  {}", escape(value)));
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn control_characters_are_shown_and_other_text_is_kept() {
+        assert_eq!(escape("é\x1b[2J\n\u{202e}×"), r"é\u{1b}[2J\u{a}\u{202e}×");
+    }
+}

@@ -1,0 +1,32 @@
+use crate::harness::{Dir, state};
+
+#[test]
+fn a_board_too_large_is_refused_with_what_it_needs_and_what_is_free() {
+    let dir = Dir::new();
+    for options in ["", " --topology infinite", " --engine sparse"] {
+        let ran = dir.run(&format!("run --random 1e9x1e9{options}")).expect(1);
+        ran.says("PiB is needed").says("is free");
+    }
+    dir.run("run --random 8192x8192 --max-memory 1M")
+        .expect(1)
+        .says("--max-memory allows 1.00 MiB");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_address_space_limit_counts() {
+    let dir = Dir::new();
+    dir.run_limited("-v 400000", "run --random 65536x65536").expect(1).says("not enough memory");
+    dir.run_limited("-v 400000", "run --random 4096x4096").expect(0);
+}
+
+#[test]
+fn a_pattern_that_outgrows_the_limit_stops_and_writes_its_last_generation() {
+    let dir = Dir::with("seed.rle", "x = 3, y = 3, rule = B23/S23\nb2o$2o$bo!");
+    let ran = dir.run("run seed.rle -g 1e9 --max-memory 300K -o last.rle --json").expect(1);
+    let summary = ran.says("stopped at generation").says("memory").json();
+    assert_eq!(summary["stopped"], "error");
+    assert!(summary["generation"].as_u64().unwrap() > 10);
+    let unlimited = dir.json(&format!("run seed.rle -g {}", summary["generation"]));
+    assert_eq!(state(&dir.json("info last.rle")), state(&unlimited));
+}

@@ -1,0 +1,12 @@
+//! The `bitlife` binary, run as its users run it.
+
+mod files;
+mod harness;
+mod limits;
+#[cfg(all(feature = "mpi", unix))]
+mod mpi;
+#[cfg(unix)]
+mod recovery;
+mod run;
+mod sampling;
+mod usage;

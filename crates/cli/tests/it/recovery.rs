@@ -1,0 +1,102 @@
+use serde_json::Value;
+
+use crate::harness::{Dir, R_PENTOMINO, Running, state, wait_until};
+
+/// Under this rule the board never settles.
+const SOUP: &str = "run --random 600x500 --rule B2/S";
+
+/// An endless run that has written its first checkpoint.
+fn checkpointing(dir: &Dir, more: &str) -> Running {
+    let running = dir.spawn(&format!("{SOUP} -g 1e15 --checkpoint c.blife {more}"));
+    wait_until("there is a checkpoint", || dir.path("c.blife").exists());
+    running
+}
+
+fn unbroken(dir: &Dir, generation: &Value) -> [Value; 5] {
+    state(&dir.json(&format!("{SOUP} -g {generation}")))
+}
+
+#[test]
+fn resuming_equals_an_unbroken_run() {
+    let dir = Dir::with("r.rle", R_PENTOMINO);
+    for start in [
+        "--random 333x111",
+        "--random 90x70 --topology klein",
+        "--random 90x70 --rule B013/S2",
+        "--random 90x70 --rule B013/S2 --literal-b0",
+        "r.rle",
+    ] {
+        dir.run(&format!("run {start} -g 37 --checkpoint c.blife")).expect(0);
+        dir.run("run c.blife -g 20 --checkpoint c.blife").expect(0);
+        let resumed = dir.json("run c.blife --to-generation 200");
+        assert_eq!(state(&resumed), state(&dir.json(&format!("run {start} -g 200"))), "{start}");
+    }
+}
+
+#[test]
+fn a_kill_at_any_moment_leaves_a_good_checkpoint() {
+    for milliseconds in [0, 1, 3, 7, 15, 31] {
+        let dir = Dir::new();
+        let mut running = checkpointing(&dir, "--checkpoint-every 0");
+        std::thread::sleep(std::time::Duration::from_millis(milliseconds));
+        running.child().kill().unwrap();
+        assert_eq!(running.wait().code, None);
+
+        let resumed = dir.json("run c.blife -g 5 --checkpoint c.blife");
+        assert_eq!(state(&resumed), unbroken(&dir, &resumed["generation"]));
+    }
+}
+
+#[test]
+fn a_signal_stops_at_a_complete_generation_and_writes_everything() {
+    for signal in ["INT", "TERM", "USR1"] {
+        let dir = Dir::new();
+        let options = "--checkpoint-every 0.02 -o out.rle --stats s.csv --every 1000 --json";
+        let mut running = checkpointing(&dir, options);
+        running.signal(signal);
+        let summary = running.wait().expect(130).says("interrupted").json();
+
+        assert_eq!(summary["stopped"], "interrupted");
+        assert_eq!(state(&summary), unbroken(&dir, &summary["generation"]));
+        assert_eq!(state(&dir.json("info c.blife")), state(&summary));
+        assert_eq!(state(&dir.json("info out.rle")), state(&summary));
+        let last_row = format!("{},{}", summary["generation"], summary["population"]);
+        assert!(dir.read("s.csv").lines().last().unwrap().starts_with(&last_row));
+        assert_eq!(dir.names(), ["c.blife", "out.rle", "s.csv"]);
+    }
+}
+
+#[test]
+fn a_failed_write_leaves_the_earlier_file_and_nothing_else() {
+    let dir = Dir::new();
+    dir.run(&format!("{SOUP} -g 10 --checkpoint c.blife -o out.rle")).expect(0);
+    let before = (dir.bytes("c.blife"), dir.bytes("out.rle"));
+    for line in [
+        "run c.blife -g 1e15 --checkpoint c.blife --checkpoint-every 0 -o out.rle",
+        "run c.blife --checkpoint c.blife",
+        "convert c.blife out.rle",
+    ] {
+        dir.run_limited("-f 8", line).expect(1).says("cannot write");
+        assert!(before == (dir.bytes("c.blife"), dir.bytes("out.rle")), "{line}");
+        assert_eq!(dir.names(), ["c.blife", "out.rle"]);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn one_full_disk_does_not_lose_the_other_files() {
+    let dir = Dir::new();
+    for options in ["--checkpoint /dev/full -o kept", "-o /dev/full --checkpoint kept"] {
+        dir.run(&format!("{SOUP} -g 9 {options}")).expect(1).says("/dev/full");
+        assert_eq!(state(&dir.json("info kept")), unbroken(&dir, &9.into()));
+        std::fs::remove_file(dir.path("kept")).unwrap();
+    }
+}
+
+#[test]
+fn failing_statistics_stop_the_run_and_keep_the_board() {
+    let dir = Dir::new();
+    let line = "run --random 40x40 --rule B2/S -g 1e15 --stats s.csv -o kept.rle --json";
+    let summary = dir.run_limited("-f 8", line).expect(1).says("s.csv").json();
+    assert_eq!(state(&dir.json("info kept.rle")), state(&summary));
+}
