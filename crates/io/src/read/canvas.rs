@@ -11,8 +11,8 @@ use super::placement::Declared;
 use super::spool::Spool;
 use crate::{Error, ErrorKind, Result, Sink, Warning};
 
-/// The least memory that a live square of 64 × 64 cells takes in any engine.
-const TILE_BYTES: u64 = 64 * 8;
+/// No engine holds a square of 64 × 64 cells with life in it in less memory than this.
+const TILE_BYTES: u64 = 384;
 
 pub(crate) struct Canvas<'a> {
     /// A parser fills this in before it calls [`start`](Self::start), or else before it ends.

@@ -4,6 +4,7 @@ use super::input::{Input, is_blank, is_line_end};
 use super::notes::{Notes, Preamble, Remark};
 use crate::error::excerpt;
 use crate::formats::{matrix, rle, snapshot};
+use crate::limits::TITLE_ROWS;
 use crate::{Error, Format, Result};
 
 /// Files that people open by mistake, by their first bytes.
@@ -90,11 +91,30 @@ fn by_first_line(input: &mut Input<'_>, preamble: &Preamble) -> Result<Format> {
         _ if line.contains(&0) => {
             return Err(Error::unknown_format("this is not a pattern: it is binary data"));
         }
+        _ if has_pattern_below(ahead) => {
+            return Err(Error::malformed(format!(
+                "the title {} stands above the pattern; remove it, or start it with \"#\"",
+                excerpt(line)
+            )));
+        }
         _ => matrix::detect(ahead).ok_or_else(|| {
             Error::unknown_format(format!(
                 "this is not a pattern in any known format: it starts with {}",
                 excerpt(line)
             ))
         })?,
+    })
+}
+
+/// Whether one of the next few lines could only be the start of a pattern.
+fn has_pattern_below(ahead: &[u8]) -> bool {
+    let lines = ahead.split(|&byte| is_line_end(byte)).map(<[u8]>::trim_ascii);
+    lines.filter(|line| !line.is_empty()).skip(1).take(TITLE_ROWS).any(|line| {
+        let is_row = line.iter().all(|byte| b".O*".contains(byte)) && line.contains(&b'O');
+        let starts = [&b"#Life 1.0"[..], b"#CXRLE", b"[M2]", b"!Name:"];
+        starts.iter().any(|start| line.starts_with(start))
+            || matches!(line, b"P1" | b"P4")
+            || rle::is_header(line)
+            || is_row && line.len() > 1
     })
 }

@@ -50,6 +50,9 @@ fn a_fault_is_named_with_its_line_and_column() {
         ("[M2]\n5000 0 0 0 0\n", (2, 1), "limit"),
         ("P1\n2 2\n0 1 2 0\n", (3, 5), "0 or 1"),
         ("P1\n2 2\n0 1 1", (3, 6), "truncated"),
+        ("Glider\nx = 3, y = 3\nbo$2bo$3o!", (1, 1), "title \"Glider\""),
+        ("Two cells\n#Life 1.06\n0 1\n1 1\n", (1, 1), "title"),
+        ("Glider\n.O\n..O\nOOO\n", (1, 1), "title"),
         ("Dear reader,\nhello.\n", (1, 1), "not a pattern"),
     ] {
         let error = refusal(text);
