@@ -2,13 +2,17 @@
 
 use std::io::{self, BufWriter, Write};
 
-use png::{BitDepth, ColorType, DeflateCompression, Encoder, EncodingError, Filter};
+use flate2::{Compression, write::ZlibEncoder};
+use png::{BitDepth, ColorType, Encoder, EncodingError, chunk::IDAT};
 
 use super::shade::Palette;
 use super::{Frame, density};
 use crate::{Result, Source};
 
 const CHUNK_BYTES: usize = 1 << 16;
+/// A soup is noise: neither filters nor a long search for matches gain much.
+const NO_FILTER: u8 = 0;
+const EFFORT: Compression = Compression::new(2);
 
 /// Writes a picture of `source` as a PNG, row by row, in one pass over its cells.
 ///
@@ -24,22 +28,27 @@ pub fn write_png(source: &dyn Source, frame: Frame, out: impl Write) -> Result<(
         Palette::Cells => BitDepth::One,
         Palette::Density => BitDepth::Eight,
     });
-    // A soup is noise: neither filters nor a long search for matches gain much.
-    encoder.set_deflate_compression(DeflateCompression::Level(2));
-    encoder.set_filter(Filter::NoFilter);
     encoder.add_text_chunk("Comment".into(), describe(source, frame)).map_err(io_error)?;
 
     let mut writer = encoder.write_header().map_err(io_error)?;
-    let mut rows = writer.stream_writer_with_size(CHUNK_BYTES).map_err(io_error)?;
+    // The encoder's own stream of rows drops some errors, and the kinds of the others.
+    let mut rows = ZlibEncoder::new(Vec::new(), EFFORT);
     let mut bits = vec![0; frame.width().div_ceil(8) as usize];
     density::for_each_row(source, frame, &mut |shades| {
         let row = match frame.palette() {
             Palette::Cells => pack(shades, frame.block_pixels(), &mut bits),
             Palette::Density => shades,
         };
-        Ok((0..frame.block_pixels()).try_for_each(|_| rows.write_all(row))?)
+        for _ in 0..frame.block_pixels() {
+            rows.write_all(&[NO_FILTER])?;
+            rows.write_all(row)?;
+            if rows.get_ref().len() >= CHUNK_BYTES {
+                writer.write_chunk(IDAT, &std::mem::take(rows.get_mut())).map_err(io_error)?;
+            }
+        }
+        Ok(())
     })?;
-    rows.finish().map_err(io_error)?;
+    writer.write_chunk(IDAT, &rows.finish()?).map_err(io_error)?;
     Ok(writer.finish().map_err(io_error)?)
 }
 
