@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use bitlife_core::Backend;
 use clap::{Parser, Subcommand};
 
-use crate::{completions, convert, info, interrupt, run};
+use crate::{completions, convert, info, interrupt, run, view};
 
 static VERSION: LazyLock<String> = LazyLock::new(|| {
     let mpi = if cfg!(feature = "mpi") { ", with MPI" } else { "" };
@@ -39,6 +39,8 @@ enum Command {
     Info(info::Args),
     /// Write a file in another format, or as a picture
     Convert(convert::Args),
+    /// Watch a pattern or a soup in the terminal
+    View(view::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
 }
@@ -50,6 +52,7 @@ impl Cli {
             Command::Run(args) => run::run(args),
             Command::Info(args) => info::run(args),
             Command::Convert(args) => convert::run(args),
+            Command::View(args) => view::run(args),
             Command::Completions(args) => completions::run(args),
         }
     }

@@ -24,6 +24,7 @@ mod run;
 mod soup;
 mod start;
 mod terminal;
+mod view;
 
 use std::process::ExitCode;
 

@@ -6,7 +6,12 @@ mod limits;
 #[cfg(all(feature = "mpi", unix))]
 mod mpi;
 #[cfg(unix)]
+mod pty;
+#[cfg(unix)]
 mod recovery;
 mod run;
 mod sampling;
 mod usage;
+#[cfg(unix)]
+mod view;
+mod watching;

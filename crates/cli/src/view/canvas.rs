@@ -1,0 +1,107 @@
+//! A picture as text: each character is two square pixels, one above the other.
+
+use std::env;
+
+use bitlife_core::Grid;
+use bitlife_io::picture::{Shades, color};
+use ratatui::buffer::{Buffer, Cell};
+use ratatui::layout::Rect;
+use ratatui::style::Color;
+use ratatui::widgets::Widget;
+
+const OFF_THE_GRID: [u8; 3] = [38, 41, 48];
+
+/// The colours that the terminal can show.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Colors {
+    None,
+    Indexed,
+    True,
+}
+
+impl Colors {
+    pub(super) fn from_environment() -> Self {
+        if env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()) {
+            Self::None
+        } else if env::var("COLORTERM").is_ok_and(|value| value == "truecolor" || value == "24bit")
+        {
+            Self::True
+        } else {
+            Self::Indexed
+        }
+    }
+
+    pub(super) fn nearest(self, rgb: [u8; 3]) -> Color {
+        match self {
+            Self::None => Color::Reset,
+            Self::Indexed => Color::Indexed(nearest_of_256(rgb)),
+            Self::True => Color::Rgb(rgb[0], rgb[1], rgb[2]),
+        }
+    }
+}
+
+/// Xterm's colours 16 to 231 are a 6 × 6 × 6 cube, and 232 to 255 are greys.
+fn nearest_of_256(rgb: [u8; 3]) -> u8 {
+    let [darkest, middle, lightest] = {
+        let mut sorted = rgb;
+        sorted.sort_unstable();
+        sorted
+    };
+    if lightest - darkest < 24 {
+        return 232 + (middle.saturating_sub(3) / 10).min(23);
+    }
+    let [red, green, blue] = rgb.map(|level| match level {
+        0..48 => 0,
+        48..115 => 1,
+        _ => (level - 35) / 40,
+    });
+    16 + 36 * red + 6 * green + blue
+}
+
+pub(super) struct Canvas<'a> {
+    pub(super) shades: &'a Shades,
+    pub(super) grid: Grid,
+    pub(super) colors: Colors,
+}
+
+impl Canvas<'_> {
+    /// A pixel's shade, or `None` if it lies wholly off the grid.
+    fn pixel(&self, x: u32, y: u32) -> Option<u8> {
+        let (region, scale) = (self.shades.frame().region(), self.shades.frame().scale());
+        let shade = self.shades.get(x, y)?;
+        // Every grid surrounds the origin, so the pixel's cell that is nearest to it decides.
+        let nearest = |start: i64, pixel: u32| {
+            let offset = u64::from(pixel / scale.pixels_per_cell()) * scale.cells_per_pixel();
+            let first = start.saturating_add_unsigned(offset);
+            0.clamp(first, first.saturating_add_unsigned(scale.cells_per_pixel() - 1))
+        };
+        self.grid.contains(nearest(region.x, x), nearest(region.y, y)).then_some(shade)
+    }
+
+    /// Live cells are always the glyph and never the background, so shapes survive without colour.
+    fn paint(&self, cell: &mut Cell, upper: Option<u8>, lower: Option<u8>) {
+        let (glyph, ink, paper) = match (upper, lower) {
+            (Some(upper @ 1..), Some(lower @ 1..)) if self.colors == Colors::None => {
+                let brighter = usize::from(upper.max(lower));
+                (['░', '▒', '▓', '█'][brighter / 64], None, None)
+            }
+            (Some(1..), _) if upper == lower => ('█', upper, lower),
+            (Some(1..), _) => ('▀', upper, lower),
+            (_, Some(1..)) => ('▄', lower, upper),
+            (None, None) if self.colors == Colors::None => ('·', None, None),
+            _ if upper == lower || self.colors == Colors::None => (' ', upper, lower),
+            _ => ('▀', upper, lower),
+        };
+        let tint = |pixel: Option<u8>| self.colors.nearest(pixel.map_or(OFF_THE_GRID, color));
+        cell.set_char(glyph).set_fg(tint(ink)).set_bg(tint(paper));
+    }
+}
+
+impl Widget for Canvas<'_> {
+    fn render(self, area: Rect, buffer: &mut Buffer) {
+        for position in area.positions() {
+            let (x, y) = (u32::from(position.x - area.x), 2 * u32::from(position.y - area.y));
+            self.paint(&mut buffer[position], self.pixel(x, y), self.pixel(x, y + 1));
+        }
+    }
+}

@@ -1,0 +1,248 @@
+//! What the viewer knows, and how keys and the simulation's reports change it.
+
+use std::path::Path;
+use std::sync::mpsc::Sender;
+
+use bitlife_core::{Grid, Rect, Universe};
+use bitlife_io::picture::Frame;
+use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+
+use super::camera::Camera;
+use super::keys::{self, Action};
+use super::simulation::{Command, Picture, Report};
+use super::speed::Speed;
+use crate::{human, terminal};
+
+/// The viewer opens on the whole of a board up to this side, and otherwise on its live cells.
+const SMALL_BOARD: u64 = 256;
+/// Above this population, the name offered for saving is a snapshot's.
+const LARGEST_PATTERN: u64 = 10_000_000;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Exit {
+    Quit,
+    Interrupted,
+}
+
+/// What the keyboard is talking to.
+#[derive(Debug)]
+pub(super) enum Mode {
+    Watching,
+    Help,
+    /// Typing a file's name. While nothing is typed, the default stands.
+    Naming {
+        typed: String,
+    },
+    Replacing {
+        name: String,
+    },
+}
+
+/// A message that stays until the next key. Its text is safe for a terminal.
+#[derive(Debug)]
+pub(super) enum Notice {
+    Note(String),
+    Problem(String),
+}
+
+#[derive(Debug)]
+pub(super) struct Viewer {
+    /// The input's name and its rule, safe for a terminal.
+    pub(super) name: String,
+    pub(super) rule: String,
+    pub(super) grid: Grid,
+    pub(super) camera: Camera,
+    pub(super) picture: Option<Picture>,
+    pub(super) playing: bool,
+    pub(super) speed: Speed,
+    pub(super) mode: Mode,
+    pub(super) notice: Option<Notice>,
+    /// The speed to go back to from the maximum.
+    cruising: Speed,
+    saving: bool,
+    /// The latest frame asked of the simulation.
+    looking: Option<Frame>,
+    commands: Option<Sender<Command>>,
+}
+
+impl Viewer {
+    pub(super) fn new(name: &str, universe: &Universe, commands: Sender<Command>) -> Self {
+        let grid = universe.grid();
+        let small_board =
+            grid.bounds().filter(|board| board.width.max(board.height) <= SMALL_BOARD);
+        let cells = small_board.or_else(|| universe.bounding_box()).or(grid.bounds());
+        Self {
+            name: terminal::escape(name),
+            rule: format!("{}{grid}", universe.rule()),
+            grid,
+            camera: Camera::fitting(cells.unwrap_or(Rect::new(0, 0, 1, 1)), (1, 1)),
+            picture: None,
+            playing: false,
+            speed: Speed::default(),
+            mode: Mode::Watching,
+            notice: None,
+            cruising: Speed::default(),
+            saving: false,
+            looking: None,
+            commands: Some(commands),
+        }
+    }
+
+    /// Takes the window's size in pixels, and asks for a new picture if the view has changed.
+    pub(super) fn resize(&mut self, window: (u32, u32)) {
+        self.camera.resize(window);
+        match self.camera.frame() {
+            Ok(frame) if self.looking.replace(frame) != Some(frame) => {
+                self.send(Command::Look(frame))
+            }
+            Ok(_) => {}
+            Err(error) => self.complain(&error.into()),
+        }
+    }
+
+    pub(super) fn play(&mut self, playing: bool) {
+        self.playing = playing;
+        self.send(if playing { Command::Play(self.speed) } else { Command::Pause });
+    }
+
+    pub(super) fn is_saving(&self) -> bool {
+        self.saving
+    }
+
+    /// Lets the simulation end once it has obeyed the commands so far.
+    pub(super) fn close(&mut self) {
+        self.commands = None;
+    }
+
+    pub(super) fn default_file_name(&self) -> String {
+        let (generation, population) = self
+            .picture
+            .as_ref()
+            .map_or((0, 0), |picture| (picture.generation, picture.population));
+        let extension = if population > LARGEST_PATTERN { "blife" } else { "rle" };
+        format!("generation-{generation}.{extension}")
+    }
+
+    pub(super) fn hear(&mut self, report: Report) {
+        match report {
+            Report::Picture(picture) => self.picture = Some(picture),
+            Report::LiveCells(Some(cells)) => self.camera.fit(cells),
+            Report::LiveCells(None) => self.note("no cell is alive"),
+            Report::Saved(outcome) => {
+                self.saving = false;
+                match outcome {
+                    Ok(message) => self.note(&message),
+                    Err(error) => self.complain(&error),
+                }
+            }
+            Report::Stopped(error) => {
+                self.play(false);
+                self.complain(&error);
+            }
+        }
+    }
+
+    pub(super) fn press(&mut self, key: KeyEvent) -> Option<Exit> {
+        // AltGr, which many keyboards need for the brackets, arrives as Ctrl with Alt on Windows.
+        if key.modifiers == KeyModifiers::CONTROL {
+            return (key.code == KeyCode::Char('c')).then_some(Exit::Interrupted);
+        }
+        self.notice = None;
+        match std::mem::replace(&mut self.mode, Mode::Watching) {
+            Mode::Help if keys::action(key.code) == Some(Action::Help) => {}
+            Mode::Watching | Mode::Help => return self.act(keys::action(key.code)?),
+            Mode::Naming { typed } => self.edit_name(typed, key.code),
+            Mode::Replacing { name } if matches!(key.code, KeyCode::Char('y' | 'Y')) => {
+                self.save(name)
+            }
+            Mode::Replacing { name } => self.mode = Mode::Naming { typed: name },
+        }
+        None
+    }
+
+    fn act(&mut self, action: Action) -> Option<Exit> {
+        match action {
+            Action::PlayOrPause => self.play(!self.playing),
+            Action::Step => {
+                self.play(false);
+                self.send(Command::Step);
+            }
+            Action::Faster => self.set_speed(self.speed.faster()),
+            Action::Slower => self.set_speed(self.speed.slower()),
+            Action::FlatOut if self.speed == Speed::MAX => self.set_speed(self.cruising),
+            Action::FlatOut => self.set_speed(Speed::MAX),
+            Action::Pan { right, down } => self.camera.pan(right, down),
+            Action::ZoomIn => self.camera.zoom_in(),
+            Action::ZoomOut => self.camera.zoom_out(),
+            Action::FitBoard if self.grid.bounds().is_some() => {
+                self.camera.fit(self.grid.bounds()?)
+            }
+            Action::FitBoard | Action::FitCells => self.send(Command::FindLiveCells),
+            Action::Save if self.saving => self.note("still saving…"),
+            Action::Save => {
+                self.play(false);
+                self.mode = Mode::Naming { typed: String::new() };
+            }
+            Action::Help => self.mode = Mode::Help,
+            Action::Quit => return Some(Exit::Quit),
+        }
+        None
+    }
+
+    fn set_speed(&mut self, speed: Speed) {
+        self.speed = speed;
+        if speed != Speed::MAX {
+            self.cruising = speed;
+        }
+        self.play(self.playing);
+    }
+
+    fn edit_name(&mut self, mut typed: String, key: KeyCode) {
+        match key {
+            KeyCode::Esc => return,
+            KeyCode::Enter if typed.is_empty() => {
+                return self.ask_to_save(self.default_file_name());
+            }
+            KeyCode::Enter => return self.ask_to_save(typed),
+            KeyCode::Backspace => drop(typed.pop()),
+            KeyCode::Char(character) => typed.push(character),
+            _ => {}
+        }
+        self.mode = Mode::Naming { typed };
+    }
+
+    fn ask_to_save(&mut self, name: String) {
+        // No shell stands between the user and this name.
+        let name = match (name.strip_prefix("~/"), std::env::home_dir()) {
+            (Some(rest), Some(home)) => home.join(rest).display().to_string(),
+            _ => name,
+        };
+        if name == "-" {
+            self.notice = Some(Notice::Problem("the viewer saves only to files".into()));
+        } else if Path::new(&name).exists() {
+            self.mode = Mode::Replacing { name };
+        } else {
+            self.save(name);
+        }
+    }
+
+    fn save(&mut self, name: String) {
+        let population = self.picture.as_ref().map_or(0, |picture| picture.population);
+        self.note(&format!("saving {} cells…", human::count(population)));
+        self.saving = true;
+        self.send(Command::Save(name.into()));
+    }
+
+    fn note(&mut self, text: &str) {
+        self.notice = Some(Notice::Note(terminal::escape(text)));
+    }
+
+    fn complain(&mut self, error: &anyhow::Error) {
+        self.notice = Some(Notice::Problem(terminal::escape(&format!("{error:#}"))));
+    }
+
+    fn send(&self, command: Command) {
+        // The drawing loop notices by itself when the simulation has ended.
+        let _ = self.commands.as_ref().map(|commands| commands.send(command));
+    }
+}

@@ -1,0 +1,191 @@
+//! The viewer, driven through a pseudo-terminal.
+
+use std::collections::BTreeSet;
+
+use bitlife_core::{Grid, Rect, Rule, Soup, Universe};
+use bitlife_io::picture::{Frame, color};
+use vt100::{Color, Screen};
+
+use crate::harness::{Dir, GLIDER, bitlife};
+use crate::pty::Pty;
+
+const GLIDER_CELLS: [(u16, u16); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
+
+fn paused_glider(dir: &Dir) -> Pty {
+    dir.write("glider.rle", GLIDER);
+    let mut pty = Pty::spawn(dir, "exec \"$0\" view glider.rle --paused");
+    pty.wait_for("generation 0  population 5");
+    pty
+}
+
+/// The colour of each pixel between the title line and the status line.
+fn pixels(screen: &Screen) -> impl Iterator<Item = ((u16, u16), Color)> {
+    let (rows, columns) = screen.size();
+    (0..2 * (rows - 2)).flat_map(move |y| {
+        (0..columns).map(move |x| {
+            let cell = screen.cell(1 + y / 2, x).unwrap();
+            let inked = matches!((cell.contents(), y % 2), ("█", _) | ("▀", 0) | ("▄", 1));
+            ((x, y), if inked { cell.fgcolor() } else { cell.bgcolor() })
+        })
+    })
+}
+
+fn rgb(shade: u8) -> Color {
+    let [red, green, blue] = color(shade);
+    Color::Rgb(red, green, blue)
+}
+
+/// Waits until the screen shows only a glider, with its corner at this pixel and cells this wide.
+#[track_caller]
+fn wait_for_glider(pty: &mut Pty, (left, top): (u16, u16), side: u16) {
+    let square = |(x, y): (u16, u16)| {
+        (0..side * side).map(move |n| (left + x * side + n % side, top + y * side + n / side))
+    };
+    let glider: BTreeSet<_> = GLIDER_CELLS.into_iter().flat_map(square).collect();
+    pty.wait_until(|screen| {
+        pixels(screen).all(|(at, color)| color == rgb(if glider.contains(&at) { 255 } else { 0 }))
+    });
+}
+
+/// The number after a word of the status line, or 0 before it is drawn.
+fn status(screen: &Screen, label: &str) -> u64 {
+    let line = screen.rows(0, screen.size().1).last().unwrap();
+    let mut words = line.split([' ', '/']).skip_while(|word| !word.starts_with(label));
+    words.nth(1).and_then(|number| number.replace(',', "").parse().ok()).unwrap_or(0)
+}
+
+#[test]
+fn stepping_panning_zooming_fitting_and_resizing_move_the_picture() {
+    let dir = Dir::new();
+    let mut pty = paused_glider(&dir);
+    wait_for_glider(&mut pty, (38, 20), 2);
+    pty.press("nnnn");
+    pty.wait_for("generation 4 ");
+    wait_for_glider(&mut pty, (40, 22), 2);
+    pty.press("\x1b[C\x1b[A");
+    wait_for_glider(&mut pty, (30, 26), 2);
+    pty.press("hj-");
+    wait_for_glider(&mut pty, (40, 22), 1);
+    pty.press("++");
+    wait_for_glider(&mut pty, (40, 20), 4);
+    pty.press("f");
+    wait_for_glider(&mut pty, (38, 20), 2);
+
+    pty.resize(120, 42);
+    wait_for_glider(&mut pty, (58, 38), 2);
+    pty.resize(3, 2);
+    pty.press("?");
+    pty.resize(60, 14);
+    pty.wait_for("play or pause");
+    pty.press("?");
+    wait_for_glider(&mut pty, (28, 10), 2);
+    pty.press("q");
+    assert_eq!(pty.finish(), 0);
+}
+
+#[test]
+fn it_plays_at_the_chosen_speed_and_pauses() {
+    let dir = Dir::new();
+    let mut pty = paused_glider(&dir);
+    pty.press("]]][ ");
+    pty.wait_for("speed 64/s");
+    pty.wait_until(|screen| status(screen, "gen") > 10 && status(screen, "rate") > 0);
+    pty.press("m");
+    pty.wait_until(|screen| status(screen, "gen") > 20_000);
+    pty.press("m ");
+    pty.wait_for("speed 64/s");
+    pty.wait_for("paused");
+    pty.press("q");
+    assert_eq!(pty.finish(), 0);
+}
+
+#[test]
+fn a_large_board_opens_as_a_density_map_of_the_whole() {
+    let mut soup = Universe::new(Grid::torus(2000, 1100).unwrap(), Rule::LIFE).unwrap();
+    soup.fill(Soup::new(3)).unwrap();
+    let frame = Frame::new(Rect::new(-1000, -550, 2000, 1100), "1/25".parse().unwrap()).unwrap();
+    let shades = frame.render(&soup).unwrap();
+
+    let dir = Dir::new();
+    let mut pty = Pty::spawn(&dir, "exec \"$0\" view --random 2000x1100 --seed 3 --paused");
+    for (keys, zoom) in [("", "zoom 1:25 "), ("+++++", "zoom 1:1 "), ("b", "zoom 1:25 ")] {
+        pty.press(keys);
+        pty.wait_for(zoom);
+    }
+    pty.wait_until(|screen| {
+        status(screen, "pop") == soup.population()
+            && pixels(screen)
+                .all(|((x, y), color)| color == rgb(shades.get(x.into(), y.into()).unwrap()))
+    });
+    pty.press("q");
+    assert_eq!(pty.finish(), 0);
+}
+
+#[test]
+fn saving_writes_this_generation_asks_before_replacing_and_survives_a_failure() {
+    let dir = Dir::new();
+    let mut pty = paused_glider(&dir);
+    pty.press("nnnn");
+    pty.wait_for("generation 4 ");
+    pty.press("s\r");
+    pty.wait_for("saved generation-4.rle");
+    let saved = dir.read("generation-4.rle");
+    assert!(saved.contains("Pos=1,1 Gen=4") && saved.contains("bo$2bo$3o!"), "{saved}");
+
+    pty.press("smissing/x.rle\r");
+    pty.wait_for("cannot write");
+    pty.press("sglider.rlx\x7fe\r");
+    pty.wait_for("replace glider.rle?");
+    pty.press("n");
+    pty.wait_for("save as");
+    assert_eq!(dir.read("glider.rle"), GLIDER);
+    // Quitting at once still sees the save through.
+    pty.press("\ryq");
+    assert_eq!(pty.finish(), 0);
+    assert_eq!(dir.read("glider.rle"), saved);
+}
+
+#[test]
+fn ctrl_c_and_signals_restore_the_terminal() {
+    for signal in [None, Some("INT"), Some("TERM")] {
+        let dir = Dir::new();
+        let mut pty = Pty::spawn(&dir, "exec \"$0\" view");
+        pty.wait_for("playing");
+        match signal {
+            Some(signal) => pty.signal(signal),
+            None => pty.press("\x03"),
+        }
+        assert_eq!(pty.finish(), 130);
+    }
+}
+
+#[test]
+fn a_piped_pattern_still_has_a_keyboard_and_shows_without_colour() {
+    let dir = Dir::new();
+    let mut pty = Pty::spawn(&dir, "echo '3o!' | NO_COLOR=1 \"$0\" view - --paused");
+    pty.wait_for(" ██████");
+    pty.press("n");
+    pty.wait_for("generation 1  population 3");
+    pty.wait_until(|screen| pixels(screen).all(|(_, color)| color == Color::Default));
+    pty.press("q");
+    assert_eq!(pty.finish(), 0);
+}
+
+#[test]
+fn a_run_that_cannot_go_on_pauses_and_says_why() {
+    let dir = Dir::new();
+    dir.write("old\x1b[2J.rle", format!("#CXRLE Gen={}\n{GLIDER}", u64::MAX - 1));
+    let mut pty = Pty::spawn(&dir, "exec \"$0\" view old*");
+    pty.wait_for("paused");
+    pty.wait_for("old\\u{1b}[2J.rle");
+    pty.wait_until(|screen| screen.rows(0, 80).nth(22).unwrap().contains("generation"));
+    pty.press("q");
+    assert_eq!(pty.finish(), 0);
+}
+
+#[test]
+fn without_a_terminal_it_says_so() {
+    let output = bitlife().args(["view", "--random", "8x8"]).output().unwrap();
+    assert_eq!((output.status.code(), output.stdout.len()), (Some(1), 0));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("needs a terminal"));
+}
