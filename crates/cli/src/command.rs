@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use bitlife_core::Backend;
 use clap::{Parser, Subcommand};
 
-use crate::{completions, convert, info, interrupt, run, view};
+use crate::{bench, completions, convert, info, interrupt, run, view};
 
 static VERSION: LazyLock<String> = LazyLock::new(|| {
     let mpi = if cfg!(feature = "mpi") { ", with MPI" } else { "" };
@@ -35,6 +35,8 @@ pub(crate) struct Cli {
 enum Command {
     /// Advance a pattern or a random soup
     Run(run::Args),
+    /// Measure speed and scaling across cores
+    Bench(bench::Args),
     /// Describe a file: format, size, rule, topology, population and memory needed
     Info(info::Args),
     /// Write a file in another format, or as a picture
@@ -50,6 +52,7 @@ impl Cli {
         interrupt::survive_file_size_limit()?;
         match self.command {
             Command::Run(args) => run::run(args),
+            Command::Bench(args) => bench::run(args),
             Command::Info(args) => info::run(args),
             Command::Convert(args) => convert::run(args),
             Command::View(args) => view::run(args),

@@ -6,6 +6,7 @@
 //! ```
 
 mod args;
+mod bench;
 mod cluster;
 mod command;
 mod completions;

@@ -1,10 +1,5 @@
 //! How much memory this process may still take.
 
-/// What is free on the machine and within the limits of this process, if that can be learnt.
-pub(crate) fn free() -> Option<u64> {
-    on_host().into_iter().chain(address_space()).min()
-}
-
 #[cfg(target_os = "linux")]
 pub(crate) use linux::{address_space, on_host};
 

@@ -7,5 +7,5 @@ mod values;
 
 pub(crate) use engine::{BackendChoice, EngineArgs};
 pub(crate) use output::OutputArgs;
-pub(crate) use start::{BoardArgs, StartArgs};
+pub(crate) use start::{BoardArgs, StartArgs, TopologyChoice};
 pub(crate) use values::{Size, bytes, count, positive, seconds, threads};

@@ -1,5 +1,6 @@
 //! The `bitlife` binary, run as its users run it.
 
+mod bench;
 mod files;
 mod harness;
 mod limits;

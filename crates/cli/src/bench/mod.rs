@@ -1,0 +1,60 @@
+//! `bitlife bench`: the dense engine's speed, and how it scales across cores.
+//!
+//! The flags become a [`Plan`], each size in it is measured as a series of thread counts, and the
+//! resulting [`Report`] is written as a table, JSON, CSV or a plot.
+
+mod args;
+mod csv;
+mod export;
+mod machine;
+mod plan;
+mod plot;
+mod report;
+mod scaling;
+mod series;
+mod table;
+mod timing;
+
+use anyhow::Result;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+pub(crate) use self::args::Args;
+use self::export::Exports;
+use self::machine::Machine;
+use self::plan::Plan;
+use self::report::Report;
+use crate::{interrupt, terminal};
+
+/// Measures what the arguments ask for, and reports it.
+pub(crate) fn run(args: Args) -> Result<()> {
+    let plan = Plan::new(&args)?;
+    let exports = Exports::new(&args)?;
+    interrupt::watch()?;
+    interrupt::yield_to_second()?;
+
+    let mut report = Report::new(Machine::detect(plan.backend), &plan);
+    let outcome = measure(&plan, &mut report);
+    report.warnings.extend(report.doubts());
+    report.warnings.iter().for_each(terminal::warn);
+    match outcome {
+        Ok(()) => exports.write(&report),
+        Err(error) => {
+            // Show the sizes that were finished, but replace no file with a part of the results.
+            if !report.results.is_empty() {
+                exports.print_table(&report)?;
+            }
+            Err(error)
+        }
+    }
+}
+
+/// Adds one series after another to the report.
+fn measure(plan: &Plan, report: &mut Report) -> Result<()> {
+    let progress = ProgressBar::new(plan.samples())
+        .with_style(ProgressStyle::with_template("{bar:30} {pos}/{len}  {wide_msg}")?)
+        .with_finish(ProgressFinish::AndClear);
+    for &size in &plan.sizes {
+        report.results.extend(series::measure(plan, size, &progress)?);
+    }
+    Ok(())
+}
