@@ -83,7 +83,12 @@ fn draw_title(frame: &mut Frame<'_>, area: Rect, viewer: &Viewer, theme: &Theme)
     let (scale, (x, y)) = (viewer.camera.scale(), viewer.camera.center());
     let zoom = format!("{}:{}", scale.pixels_per_cell(), scale.cells_per_pixel());
     let items = [("at", format!("{x},{y}")), ("zoom", zoom), ("speed", viewer.speed.to_string())];
-    draw_bar(frame, area, left, labelled(items, theme), theme);
+    // What the keys change matters more than the end of a long name.
+    let right = labelled(items, theme);
+    let sides = [Constraint::Fill(1), Constraint::Length(right.width() as u16 + 1)];
+    let [name, view] = Layout::horizontal(sides).areas(area);
+    frame.render_widget(left.style(theme.bar), name);
+    frame.render_widget(right.style(theme.bar), view);
 }
 
 fn draw_status(frame: &mut Frame<'_>, area: Rect, viewer: &Viewer, theme: &Theme) {
@@ -132,7 +137,13 @@ fn draw_prompt(frame: &mut Frame<'_>, area: Rect, typed: &str, viewer: &Viewer, 
     if typed.is_empty() {
         line.push_span(Span::styled(viewer.default_file_name(), theme.faint));
     }
-    draw_bar(frame, area, line, Line::styled("Enter saves, Esc cancels", theme.faint), theme);
+    draw_bar(
+        frame,
+        area,
+        line,
+        Span::styled("Enter saves, Esc cancels", theme.faint).into(),
+        theme,
+    );
 }
 
 fn draw_notice(frame: &mut Frame<'_>, picture: Rect, text: &str, style: Style) {

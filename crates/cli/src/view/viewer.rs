@@ -144,17 +144,20 @@ impl Viewer {
 
     pub(super) fn press(&mut self, key: KeyEvent) -> Option<Exit> {
         // AltGr, which many keyboards need for the brackets, arrives as Ctrl with Alt on Windows.
-        if key.modifiers == KeyModifiers::CONTROL {
-            return (key.code == KeyCode::Char('c')).then_some(Exit::Interrupted);
-        }
+        let key = match (key.modifiers, key.code) {
+            (KeyModifiers::CONTROL, KeyCode::Char('c')) => return Some(Exit::Interrupted),
+            // Some terminals send these two keys as the control characters that they once were.
+            (KeyModifiers::CONTROL, KeyCode::Char('h')) => KeyCode::Backspace,
+            (KeyModifiers::CONTROL, KeyCode::Char('j')) => KeyCode::Enter,
+            (KeyModifiers::CONTROL, _) => return None,
+            (_, code) => code,
+        };
         self.notice = None;
         match std::mem::replace(&mut self.mode, Mode::Watching) {
-            Mode::Help if keys::action(key.code) == Some(Action::Help) => {}
-            Mode::Watching | Mode::Help => return self.act(keys::action(key.code)?),
-            Mode::Naming { typed } => self.edit_name(typed, key.code),
-            Mode::Replacing { name } if matches!(key.code, KeyCode::Char('y' | 'Y')) => {
-                self.save(name)
-            }
+            Mode::Help if keys::action(key) == Some(Action::Help) => {}
+            Mode::Watching | Mode::Help => return self.act(keys::action(key)?),
+            Mode::Naming { typed } => self.edit_name(typed, key),
+            Mode::Replacing { name } if matches!(key, KeyCode::Char('y' | 'Y')) => self.save(name),
             Mode::Replacing { name } => self.mode = Mode::Naming { typed: name },
         }
         None

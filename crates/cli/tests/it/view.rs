@@ -134,7 +134,7 @@ fn saving_writes_this_generation_asks_before_replacing_and_survives_a_failure() 
 
     pty.press("smissing/x.rle\r");
     pty.wait_for("cannot write");
-    pty.press("sglider.rlx\x7fe\r");
+    pty.press("sglider.rxx\x7f\x08le\n");
     pty.wait_for("replace glider.rle?");
     pty.press("n");
     pty.wait_for("save as");
