@@ -27,7 +27,11 @@ impl SampleLength {
         let long_enough = (target / 16).clamp(Duration::from_micros(100), Duration::from_secs(1));
         let mut strides = 1;
         loop {
-            let took = step(strides * STRIDE)?;
+            let mut took = step(strides * STRIDE)?;
+            if (long_enough..target).contains(&took) {
+                // One pause in a short trial would cut every sample short.
+                took = took.min(step(strides * STRIDE)?);
+            }
             if took >= long_enough || strides >= 1 << 32 {
                 let strides = strides as f64 * target.div_duration_f64(took);
                 return Ok((strides.round() as u64).clamp(1, 1 << 48) * STRIDE);
@@ -92,6 +96,13 @@ mod tests {
     fn a_sample_is_at_least_one_stride() {
         assert_eq!(calibrate(Duration::from_millis(100), Duration::from_secs(5)), STRIDE);
         assert_eq!(calibrate(Duration::ZERO, Duration::from_nanos(1)), STRIDE);
+    }
+
+    #[test]
+    fn a_pause_during_a_trial_does_not_shorten_the_samples() {
+        let mut pause = Duration::from_millis(50);
+        let step = |n| Ok(Duration::from_micros(10 * n) + std::mem::take(&mut pause));
+        assert_eq!(SampleLength::Time(Duration::from_millis(320)).calibrate(step).unwrap(), 32_000);
     }
 
     #[test]
