@@ -20,7 +20,7 @@ const DEFAULT_SIDES: [u64; 4] = [1024, 4096, 16_384, 32_768];
 /// The default length of a sample, and its floor when there are many.
 const SAMPLE_SECONDS: (f64, f64) = (0.3, 0.05);
 /// The default length of all samples together. Making boards and warming up come on top.
-const TOTAL_SECONDS: f64 = 12.0;
+const TOTAL_SECONDS: f64 = 7.0;
 
 /// The sizes, thread counts and settings of a benchmark.
 #[derive(Debug)]
@@ -174,7 +174,7 @@ mod tests {
     #[test]
     fn more_cores_shorten_the_samples_rather_than_lengthen_the_benchmark() {
         assert_eq!(sample_time(10), Duration::from_millis(300));
-        assert_eq!(sample_time(120), Duration::from_millis(100));
+        assert_eq!(sample_time(56), Duration::from_millis(125));
         assert_eq!(sample_time(10_000), Duration::from_millis(50));
     }
 }
