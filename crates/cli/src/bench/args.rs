@@ -48,6 +48,10 @@ pub(crate) struct Args {
     #[arg(long, value_name = "SIZE", value_parser = args::bytes)]
     pub(super) max_memory: Option<u64>,
 
+    /// Time the ranks of mpirun together; --threads is then for each rank, and --weak grows with the ranks
+    #[arg(long)]
+    pub(super) mpi: bool,
+
     /// Timed samples for each result
     #[arg(long, value_name = "N", default_value_t = 5, help_heading = "Timing")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=10_000))]

@@ -7,6 +7,8 @@ mod args;
 mod csv;
 mod export;
 mod machine;
+#[cfg(feature = "mpi")]
+mod mpi;
 mod plan;
 mod plot;
 mod report;
@@ -27,6 +29,12 @@ use crate::{interrupt, terminal};
 
 /// Measures what the arguments ask for, and reports it.
 pub(crate) fn run(args: Args) -> Result<()> {
+    if args.mpi {
+        #[cfg(feature = "mpi")]
+        return mpi::run(&args);
+        #[cfg(not(feature = "mpi"))]
+        return Err(crate::cluster::missing());
+    }
     let plan = Plan::new(&args)?;
     let exports = Exports::new(&args)?;
     interrupt::watch()?;
@@ -34,6 +42,11 @@ pub(crate) fn run(args: Args) -> Result<()> {
 
     let mut report = Report::new(Machine::detect(plan.backend), &plan);
     let outcome = measure(&plan, &mut report);
+    conclude(report, outcome, &exports)
+}
+
+/// Warns and writes, however the measuring ended.
+fn conclude(mut report: Report, outcome: Result<()>, exports: &Exports) -> Result<()> {
     report.warnings.extend(report.doubts());
     report.warnings.iter().for_each(terminal::warn);
     match outcome {

@@ -17,6 +17,7 @@ use crate::terminal;
 
 /// Boards of 128 KiB, 2 MiB, 32 MiB and 128 MiB. Weak scaling leaves out the last.
 const DEFAULT_SIDES: [u64; 4] = [1024, 4096, 16_384, 32_768];
+const MPI_SIDES: [u64; 2] = [16_384, 32_768];
 /// The default length of a sample, and its floor when there are many.
 const SAMPLE_SECONDS: (f64, f64) = (0.3, 0.05);
 /// The default length of all samples together. Making boards and warming up come on top.
@@ -65,8 +66,13 @@ impl Plan {
         if plan.topology == Topology::Sphere && args.weak {
             bail!(Usage("a sphere is square, so --weak cannot make it taller".into()));
         }
-        plan.sizes =
-            if args.size.is_empty() { plan.default_sizes()? } else { plan.checked(&args.size)? };
+        plan.sizes = match (args.size.is_empty(), args.mpi) {
+            (true, false) => plan.default_sizes()?,
+            (false, false) => plan.checked(&args.size)?,
+            // All ranks must choose alike, and each checks the memory for its own band.
+            (true, true) => MPI_SIDES.map(|side| Size { width: side, height: side }).into(),
+            (false, true) => args.size.clone(),
+        };
         plan.sample_length = match (args.generations, args.sample_time) {
             (Some(generations), _) => SampleLength::Generations(generations),
             (None, time) => SampleLength::Time(time.unwrap_or(sample_time(plan.samples()))),

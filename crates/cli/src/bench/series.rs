@@ -21,7 +21,7 @@ use crate::interrupt;
 /// on every machine, however many generations fit in a sample.
 pub(super) const WARM_UP: u64 = 32;
 /// The soup's seed, which is also the default of `bitlife run`.
-const SEED: u64 = 0;
+pub(super) const SEED: u64 = 0;
 /// A long sample looks for Ctrl-C after about this many cell updates on each thread.
 const UPDATES_BETWEEN_CHECKS: u64 = 1 << 34;
 
@@ -115,7 +115,7 @@ impl Trial {
 }
 
 /// A soup on the dense engine, after its warm-up.
-fn warm_board(plan: &Plan, size: Size, threads: NonZeroUsize) -> Result<Board> {
+pub(super) fn warm_board(plan: &Plan, size: Size, threads: NonZeroUsize) -> Result<Board> {
     let resources = plan.resources(threads);
     let mut board = Board::with_options(plan.grid(size)?, plan.rule, &resources.options())
         .map_err(|error| resources.explain(error))?;
@@ -125,7 +125,7 @@ fn warm_board(plan: &Plan, size: Size, threads: NonZeroUsize) -> Result<Board> {
 }
 
 /// Advances the board, and returns how long that took.
-fn timed_step(board: &mut Board, generations: u64) -> Result<Duration> {
+pub(super) fn timed_step(board: &mut Board, generations: u64) -> Result<Duration> {
     // Rows shorter than a vector, and very few rows, cost more than their cells.
     let cost = board.width().max(512) as u64 * board.height().max(64) as u64;
     let chunk =

@@ -1,12 +1,16 @@
 //! What every subcommand does to take part in an MPI job.
 
+use std::time::Duration;
+
 use anyhow::{anyhow, bail};
 use bitlife_core::{Engine, Grid, Rule, Soup};
-use bitlife_mpi::{Band, Error, Part, World};
+use bitlife_mpi::{Band, Cluster, Error, Part, World};
 use bitlife_par::Threads;
 
 use crate::exit::Usage;
+use crate::pace::Pace;
 use crate::resources::{Resources, Share};
+use crate::run::simulation;
 
 /// Runs `job` on this rank. Every failure reaches rank 0, which alone reports it and sets the exit
 /// code: if another rank failed too, `mpirun` might kill rank 0 before it had spoken.
@@ -51,6 +55,15 @@ pub(crate) fn soup(
     let mut band = world.agree(Band::new(grid, rule, part).map_err(|e| explain(e, resources)))?;
     band.fill(soup);
     Ok(band)
+}
+
+/// Long chunks: each makes all ranks wait for the slowest, and a dense board's speed never changes.
+pub(crate) fn pace(cluster: &Cluster<'_>) -> Pace {
+    let band = cluster.band();
+    let bytes = band.area().width.div_ceil(8) * band.area().height;
+    Pace::new(Duration::from_millis(400))
+        .with_patience(simulation::PATIENCE)
+        .starting_within(simulation::first_guess(bytes, band.backend()))
 }
 
 /// Adds what to do about it.

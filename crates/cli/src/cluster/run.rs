@@ -3,7 +3,6 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
-use std::time::Duration;
 
 use anyhow::Context;
 use bitlife_core::{Cycle, Digest, Engine};
@@ -14,7 +13,7 @@ use bitlife_mpi::{Band, Cluster, Error, Part, World};
 use super::job;
 use crate::interrupt;
 use crate::pace::Pace;
-use crate::run::simulation::{self, Machinery, Simulation};
+use crate::run::simulation::{Machinery, Simulation};
 use crate::run::{self, Args, Plan};
 use crate::start::{Input, Loaded, Start};
 
@@ -106,12 +105,7 @@ impl Simulation for Shared<'_> {
     }
 
     fn pace(&self) -> Pace {
-        // Every chunk makes all ranks wait for the slowest, and a dense board's speed never changes.
-        let band = self.cluster.band();
-        let bytes = band.area().width.div_ceil(8) * band.area().height;
-        Pace::new(Duration::from_millis(400))
-            .with_patience(simulation::PATIENCE)
-            .starting_within(simulation::first_guess(bytes, band.backend()))
+        job::pace(&self.cluster)
     }
 
     fn interrupted(&self) -> bool {

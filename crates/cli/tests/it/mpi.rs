@@ -102,6 +102,8 @@ fn a_refusal_is_one_message() {
         ("run --random 9x9 -o no/where", 1, "no/where"),
         ("run --random 8192x8192 --max-memory 6M", 1, "2.00 MiB for each of the 3 ranks"),
         ("run --random 9x9 --engine sparse", 2, "sparse"),
+        ("bench --size 9x2", 1, "more ranks"),
+        ("bench --threads 1,2", 2, "--threads"),
         ("run --random 9x9 --until-cycle", 2, "--until-cycle"),
     ] {
         assert_one_error(mpirun(&dir, 3, line), code, cause);
@@ -153,4 +155,19 @@ fn ranks_on_one_host_share_its_cores() {
     let cores = std::thread::available_parallelism().unwrap().get() as u64;
     let summary = mpirun(&Dir::new(), 2, "run --random 8192x8192 --json").expect(0).json();
     assert!((2..=cores.max(2)).contains(&summary["threads"].as_u64().unwrap()), "{summary}");
+}
+
+#[test]
+fn bench_reports_the_rate_the_waiting_and_the_digest_of_one_process() {
+    let (dir, line) =
+        (Dir::new(), "bench --weak --size 700x100,90x9 -t 1 -g 40 --repeats 2 --json");
+    let report = mpirun(&dir, 3, line).expect(0).json();
+    for (index, size) in ["700x300", "90x27"].into_iter().enumerate() {
+        let result = &report["results"][index];
+        let alone = dir.json(&format!("run --random {size} -g {}", report["digest_generation"]));
+        assert_eq!(result["digest"], alone["digest"]);
+        assert_eq!(result["ranks"], 3);
+        assert!(result["cells_per_second"].as_f64().unwrap() > 0.0);
+        assert!((0.0..=1.0).contains(&result["halo_wait"].as_f64().unwrap()), "{result}");
+    }
 }

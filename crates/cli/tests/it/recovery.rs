@@ -1,6 +1,7 @@
 use serde_json::Value;
 
 use crate::harness::{Dir, R_PENTOMINO, Running, state, wait_until};
+use crate::pty::Pty;
 
 /// Under this rule the board never settles.
 const SOUP: &str = "run --random 600x500 --rule B2/S";
@@ -99,4 +100,17 @@ fn failing_statistics_stop_the_run_and_keep_the_board() {
     let line = "run --random 40x40 --rule B2/S -g 1e15 --stats s.csv -o kept.rle --json";
     let summary = dir.run_limited("-f 8", line).expect(1).says("s.csv").json();
     assert_eq!(state(&dir.json("info kept.rle")), state(&summary));
+}
+
+#[test]
+fn on_a_terminal_a_bar_shows_the_rate_and_time_left_until_ctrl_c() {
+    let dir = Dir::new();
+    let mut pty = Pty::spawn(&dir, &format!("TERM=xterm exec \"$0\" {SOUP} -g 1e9 -o out.rle"));
+    pty.wait_until(|screen| {
+        ["0%", "cells/s", " left"].iter().all(|it| screen.contents().contains(it))
+    });
+    pty.press("\x03");
+    pty.wait_for("digest");
+    assert_eq!(pty.finish(), 130);
+    assert_eq!(dir.json("info out.rle")["width"], 600);
 }

@@ -65,5 +65,7 @@ fn control_characters_in_arguments_never_reach_the_terminal() {
 #[cfg(not(feature = "mpi"))]
 #[test]
 fn without_the_feature_mpi_says_how_to_get_it() {
-    Dir::new().run("run --random 8x8 --mpi").expect(2).says("--features mpi");
+    for line in ["run --random 8x8 --mpi", "bench --mpi"] {
+        Dir::new().run(line).expect(2).says("--features mpi");
+    }
 }

@@ -1,0 +1,149 @@
+//! `bitlife bench --mpi`: times each size on all ranks together, in turns with one thread of rank 0.
+
+use std::num::NonZeroUsize;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail};
+use bitlife_core::{Engine, Soup};
+use bitlife_mpi::{Cluster, Part, World};
+
+use super::Args;
+use super::export::Exports;
+use super::machine::Machine;
+use super::plan::Plan;
+use super::report::{Measurement, Report};
+use super::scaling::Scaling;
+use super::series::{self, SEED, WARM_UP};
+use super::timing::Speed;
+use crate::args::Size;
+use crate::cluster::job;
+use crate::exit::{Interrupted, Usage};
+use crate::interrupt;
+use crate::resources::{self, Resources};
+
+/// One thread could neither hold nor step a cluster's board, so it gets about this many cells of it.
+const BASELINE_CELLS: u64 = 1 << 30;
+
+pub(super) fn run(args: &Args) -> Result<()> {
+    job::join(|world| {
+        let prepare = || {
+            anyhow::Ok((
+                Rank::new(args, world)?,
+                world.is_leader().then(|| Exports::new(args)).transpose()?,
+            ))
+        };
+        let (rank, exports) = world.agree(prepare())?;
+        let mut results = Vec::new();
+        let mut sizes = rank.plan.sizes.iter();
+        let outcome = sizes.try_for_each(|&size| rank.measure(size).map(|it| results.extend(it)));
+
+        let Some(exports) = exports else { return Ok(()) };
+        let mut report = Report::new(Machine::detect(rank.plan.backend), &rank.plan);
+        report.results = results;
+        report.warnings.extend(rank.crowding());
+        super::conclude(report, outcome, &exports)
+    })
+}
+
+struct Rank<'w> {
+    world: &'w World,
+    plan: Plan,
+    resources: Resources,
+    part: Part,
+}
+
+impl<'w> Rank<'w> {
+    fn new(args: &Args, world: &'w World) -> Result<Self> {
+        if args.threads.len() > 1 {
+            bail!(Usage("with --mpi, --threads is one number: the threads of each rank".into()));
+        }
+        let (plan, threads) = (Plan::new(args)?, args.threads.first().copied());
+        let resources = Resources::new(
+            Engine::Dense,
+            plan.backend,
+            threads,
+            args.max_memory,
+            job::share(world),
+        );
+        let part = job::part(world, &resources)?;
+        interrupt::watch()?;
+        Ok(Self { world, plan, resources, part })
+    }
+
+    /// Only rank 0 gets a result.
+    fn measure(&self, mut size: Size) -> Result<Option<Measurement>> {
+        let Self { world, plan, resources, part } = self;
+        if plan.scaling == Scaling::Weak {
+            size.height *= world.ranks() as u64;
+        }
+        let band =
+            job::soup(world, part, resources, (plan.grid(size)?, plan.rule, Soup::new(SEED)))?;
+        let cluster = Cluster::form(world, band, &[], interrupt::requested)?;
+        world.agree(cluster.map(|cluster| self.lead(cluster, size)).transpose())
+    }
+
+    fn lead(&self, mut cluster: Cluster<'_>, size: Size) -> Result<Measurement> {
+        let plan = &self.plan;
+        timed_step(&mut cluster, WARM_UP)?;
+        let digest = cluster.digest().to_string();
+        let generations = plan.sample_length.calibrate(|n| timed_step(&mut cluster, n))?;
+
+        let slice = Size { height: size.height.min(BASELINE_CELLS.div_ceil(size.width)), ..size };
+        let mut board = series::warm_board(plan, slice, NonZeroUsize::MIN)?;
+        let baseline_generations =
+            plan.sample_length.calibrate(|n| series::timed_step(&mut board, n))?;
+
+        let waited = cluster.waited();
+        let (mut times, mut baseline_times) = (Vec::new(), Vec::new());
+        for _ in 0..plan.repeats {
+            baseline_times.push(series::timed_step(&mut board, baseline_generations)?);
+            times.push(timed_step(&mut cluster, generations)?);
+        }
+        let waited = cluster.waited().saturating_sub(waited);
+
+        let updates = |size: Size, n: u64| size.width as f64 * size.height as f64 * n as f64;
+        let speed = Speed::new(updates(size, generations), &times);
+        let baseline = Speed::new(updates(slice, baseline_generations), &baseline_times);
+        let (ranks, threads) = (self.world.ranks(), self.resources.threads.get());
+        Ok(Measurement {
+            width: size.width,
+            height: size.height,
+            ranks,
+            threads,
+            threads_used: cluster.threads() / ranks,
+            generations,
+            gain: plan.scaling.gain(ranks * threads, speed.median / baseline.median),
+            speed,
+            halo_wait: Some(waited.div_duration_f64(times.iter().sum())),
+            digest,
+        })
+    }
+
+    fn crowding(&self) -> Option<String> {
+        let (ranks, cores) = (self.world.ranks_on_cores(), resources::cores().get());
+        let threads = ranks * self.resources.threads.get();
+        (ranks > 1 && threads > cores).then(|| {
+            format!(
+                "{ranks} ranks with {threads} threads in all share {cores} cores: they take turns, \
+                 which counts as waiting for halos"
+            )
+        })
+    }
+}
+
+/// Advances the board, and returns how long that took.
+fn timed_step(cluster: &mut Cluster<'_>, generations: u64) -> Result<Duration> {
+    let mut pace = job::pace(cluster);
+    let start = Instant::now();
+    let mut left = generations;
+    while left > 0 {
+        let (chunk, began) = (pace.next(left), Instant::now());
+        cluster.step(chunk);
+        if cluster.interrupted() {
+            bail!(Interrupted);
+        }
+        pace.record(chunk, began.elapsed());
+        left -= chunk;
+    }
+    Ok(start.elapsed())
+}
