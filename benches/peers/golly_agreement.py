@@ -67,7 +67,8 @@ class Squares:
 
 def describe(path):
     """The rule and the generation that a file states."""
-    with (gzip.open if path.suffix == ".gz" else open)(path, "rt", errors="replace") as file:
+    zipped = path.read_bytes().startswith(b"\x1f\x8b")  # one of Golly's .gz files is not
+    with (gzip.open if zipped else open)(path, "rt", errors="replace") as file:
         text = file.read(1 << 20)
     rule = re.search(r"^\s*x\s*=.*rule\s*=\s*(\S+)|^#[Rr] +(\S+) *$", text, re.M)
     generation = re.search(r"^#CXRLE.*Gen=(\d+)|^#G (\d+)", text, re.M)

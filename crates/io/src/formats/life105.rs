@@ -18,49 +18,39 @@ use crate::{Comment, Error, Result, Source};
 pub(crate) fn read(parse: &mut Parse<'_>, preamble: Preamble) -> Result<()> {
     parse.canvas.declared.anchor = Anchor::At(0, 0);
     let mut block = Block::default();
-    for remark in &preamble.remarks {
-        block = take_remark(parse, remark)?.unwrap_or(block);
-    }
+    preamble.remarks.iter().try_for_each(|remark| take_remark(parse, remark, &mut block))?;
     let mut pen = Pen::default();
-    loop {
-        parse.input.skip_space();
-        match parse.input.peek() {
-            None => return Ok(()),
-            Some(b'#') => {
-                let remark = parse.notes.remark(&mut parse.input)?;
-                block = take_remark(parse, &remark)?.unwrap_or(block);
-            }
-            Some(_) => {
-                parse.canvas.start()?;
-                let margin = *block.margin.get_or_insert(parse.input.location().column);
-                pen.move_to(block.x, block.y, &mut parse.canvas)?;
-                read_row(parse, &mut pen, margin)?;
-                pen.flush(&mut parse.canvas)?;
-                block.y += 1;
-            }
-        }
+    while parse.next_data(|parse, remark| take_remark(parse, remark, &mut block))? {
+        parse.canvas.start()?;
+        let margin = *block.margin.get_or_insert(parse.input.location().column);
+        pen.move_to(block.x, block.y, &mut parse.canvas)?;
+        read_row(parse, &mut pen, margin)?;
+        pen.flush(&mut parse.canvas)?;
+        block.y += 1;
     }
+    Ok(())
 }
 
 /// Where the next row goes, and the column of the text in which rows start.
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 struct Block {
     x: i128,
     y: i128,
     margin: Option<u64>,
 }
 
-/// Acts on a `#` line, and returns the block that it starts, if any.
-fn take_remark(parse: &mut Parse<'_>, remark: &Remark) -> Result<Option<Block>> {
+/// Acts on a `#` line, which may start a new block.
+fn take_remark(parse: &mut Parse<'_>, remark: &Remark, block: &mut Block) -> Result<()> {
     let Some(('P' | 'p', text)) = remark.tag() else {
-        return take_rule_or_comment(parse, remark).map(|()| None);
+        return take_rule_or_comment(parse, remark);
     };
     parse.notes.forget(remark);
     let (x, y) = remark.coordinates().or(text.is_empty().then_some((0, 0))).ok_or_else(|| {
         let cause = format!("a block's position {} is not two 64-bit integers", excerpt(text));
         Error::malformed(cause).at(remark.location)
     })?;
-    Ok(Some(Block { x: x.into(), y: y.into(), margin: None }))
+    *block = Block { x: x.into(), y: y.into(), margin: None };
+    Ok(())
 }
 
 /// Acts on the `#` lines that both Life formats have.

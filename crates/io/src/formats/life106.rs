@@ -17,17 +17,10 @@ pub(crate) fn read(parse: &mut Parse<'_>, preamble: Preamble) -> Result<()> {
     parse.canvas.declared.anchor = Anchor::At(0, 0);
     preamble.remarks.iter().try_for_each(|remark| take_rule_or_comment(parse, remark))?;
     let mut pen = Pen::default();
-    loop {
-        parse.input.skip_space();
-        match parse.input.peek() {
-            None => return Ok(()),
-            Some(b'#') => {
-                let remark = parse.notes.remark(&mut parse.input)?;
-                take_rule_or_comment(parse, &remark)?;
-            }
-            Some(_) => read_cell(parse, &mut pen)?,
-        }
+    while parse.next_data(take_rule_or_comment)? {
+        read_cell(parse, &mut pen)?;
     }
+    Ok(())
 }
 
 fn read_cell(Parse { input, canvas, .. }: &mut Parse<'_>, pen: &mut Pen) -> Result<()> {

@@ -42,13 +42,11 @@ pub(crate) fn read(parse: &mut Parse<'_>, preamble: Preamble) -> Result<()> {
     Ok(())
 }
 
-fn skip_comments(Parse { input, notes, .. }: &mut Parse<'_>) -> Result<()> {
-    input.skip_space();
-    while input.peek() == Some(b'#') {
-        notes.read_comment(input)?;
-        input.skip_space();
-    }
-    Ok(())
+fn skip_comments(parse: &mut Parse<'_>) -> Result<bool> {
+    parse.next_data(|parse, remark| {
+        parse.notes.keep(remark);
+        Ok(())
+    })
 }
 
 /// One byte of space ends the header, as the next may be cells; or two, if its lines end in CRLF.

@@ -11,8 +11,8 @@ use super::placement::Declared;
 use super::spool::Spool;
 use crate::{Error, ErrorKind, Result, Sink, Warning};
 
-/// No engine holds a square of 64 × 64 cells with life in it in less memory than this.
-const TILE_BYTES: u64 = 384;
+/// Where the whole board is not held, a strip of 64 × 16 cells with life in it takes about this much.
+const STRIP_BYTES: u64 = 384;
 
 pub(crate) struct Canvas<'a> {
     /// A parser fills this in before it calls [`start`](Self::start), or else before it ends.
@@ -154,7 +154,7 @@ impl<'a> Canvas<'a> {
             self.clipped = self.clipped.saturating_add(dropped);
             columns = place.window.part(&columns, y);
         }
-        self.expect_tiles(length(&columns) / 64)?;
+        self.expect_strips(length(&columns) / 64)?;
         const FULL: [u64; 1024] = [!0; 1024];
         while length(&columns) >= 64 {
             let words = &FULL[..(length(&columns) / 64).min(FULL.len() as u64) as usize];
@@ -164,14 +164,14 @@ impl<'a> Canvas<'a> {
         self.put(columns.start, y, &[(1 << length(&columns)) - 1])
     }
 
-    /// Refuses in advance live cells in this many squares of 64 × 64 if they cannot fit.
-    pub(crate) fn expect_tiles(&self, tiles: u64) -> Result<()> {
+    /// Refuses in advance live cells in this many strips of 64 × 16 if they cannot fit.
+    pub(crate) fn expect_strips(&self, strips: u64) -> Result<()> {
         let board = self.place.as_ref().and_then(|place| place.grid.bounds());
         let packed = board.map_or(u64::MAX, |board| board.width.div_ceil(8) * board.height);
-        let (needed, limit) = (tiles.saturating_mul(TILE_BYTES).min(packed), self.memory_limit());
+        let (needed, limit) = (strips.saturating_mul(STRIP_BYTES).min(packed), self.memory_limit());
         if needed > limit {
             return Err(Error::limit(format!(
-                "the pattern expands to at least {} MiB, and the memory limit is {} MiB",
+                "the pattern expands to about {} MiB, and the memory limit is {} MiB",
                 needed.div_ceil(1 << 20),
                 limit >> 20
             )));

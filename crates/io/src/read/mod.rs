@@ -19,7 +19,7 @@ use bitlife_core::{Grid, Options, Rule, Topology, Universe};
 
 use self::canvas::Canvas;
 use self::input::Input;
-use self::notes::Notes;
+use self::notes::{Notes, Remark};
 use crate::formats::{life105, life106, macrocell, matrix, pbm, plaintext, rle, snapshot};
 use crate::sink::UniverseSink;
 use crate::{Comment, Format, Result, Sink, limits};
@@ -216,6 +216,20 @@ pub(crate) struct Parse<'a> {
 }
 
 impl Parse<'_> {
+    /// Passes space and `#` lines, which go to `take`, and returns whether anything else follows.
+    pub(crate) fn next_data(
+        &mut self,
+        mut take: impl FnMut(&mut Self, &Remark) -> Result<()>,
+    ) -> Result<bool> {
+        self.input.skip_space();
+        while self.input.peek() == Some(b'#') {
+            let remark = self.notes.remark(&mut self.input)?;
+            take(self, &remark)?;
+            self.input.skip_space();
+        }
+        Ok(self.input.peek().is_some())
+    }
+
     fn run(&mut self) -> Result<Format> {
         let (format, preamble) = detect::detect(&mut self.input, &mut self.notes)?;
         let parsed = match format {

@@ -39,6 +39,7 @@ pub(crate) const TITLED: &[(&str, usize, bool)] = &[
     ("My board\n0 1 0\n0 0 1\n1 1 1\n0 0 0\n", 1, false),
     ("My board\t\t\n\t\t\n0\t1\t0\n0\t0\t1\n1\t1\t1\n0\t0\t0\n", 1, false),
     ("\"a\" \"b\" \"c\"\n\"1\" 0 1 0\n\"2\" 0 0 1\n\"3\" 1 1 1\n\"4\" 0 0 0\n", 1, true),
+    ("0.0 1e0 2.0\n0 1 0\n0 0 1\n1 1 1\n0 0 0\n", 1, false),
     ("My board [draft]\n010\n001\n111\n000\n", 1, false),
     ("0,1,2\n0,1,0\n0,0,1\n1,1,1\n0,0,0\n", 1, false),
     (",0,1,2\n0,0,1,0\n1,0,0,1\n2,1,1,1\n3,0,0,0\n", 1, true),

@@ -15,18 +15,15 @@ pub(crate) fn read(parse: &mut Parse<'_>, preamble: Preamble) -> Result<()> {
     preamble.remarks.iter().try_for_each(|remark| take_remark(parse, remark))?;
     parse.input.take_line()?;
     let mut tree = Tree::new(parse.canvas.memory_limit());
-    loop {
-        parse.input.skip_space();
+    while parse.next_data(take_remark)? {
         let location = parse.input.location();
-        let line = match parse.input.peek() {
-            None => break,
-            Some(b'#') => parse.notes.remark(&mut parse.input).and_then(|r| take_remark(parse, &r)),
+        let added = match parse.input.peek() {
             Some(b'.' | b'*' | b'$') => {
                 read_leaf(&mut parse.input).and_then(|cells| tree.add_leaf(LEAF, cells))
             }
-            Some(_) => read_node(&mut parse.input, &mut tree, parse.canvas.declared.history),
+            _ => read_node(&mut parse.input, &mut tree, parse.canvas.declared.history),
         };
-        line.map_err(|error| error.at(location))?;
+        added.map_err(|error| error.at(location))?;
         parse.input.skip_blanks();
         if !parse.input.at_line_end() {
             return Err(parse.input.unexpected("the end of the node's line"));

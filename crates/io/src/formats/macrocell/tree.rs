@@ -27,8 +27,10 @@ struct Node {
     /// Up to the level of a leaf, the population is that of these cells.
     cells: u64,
     population: u64,
-    /// The tiles that hold a live cell.
-    tiles: u64,
+    /// Up to the level of a tile, bit `n` is set if rows `16 n..16 (n + 1)` hold a live cell.
+    live_strips: u8,
+    /// The strips of 64 × 16 cells that hold a live cell.
+    strips: u64,
 }
 
 impl Tree {
@@ -38,7 +40,8 @@ impl Tree {
 
     pub(super) fn add_leaf(&mut self, level: u16, cells: u64) -> Result<()> {
         let population = u64::from(cells.count_ones());
-        self.push(Node { level, children: [0; 4], cells, population, tiles: population.min(1) })
+        let (live_strips, strips) = (u8::from(cells != 0), population.min(1));
+        self.push(Node { level, children: [0; 4], cells, population, live_strips, strips })
     }
 
     pub(super) fn add_branch(&mut self, level: u16, children: [u32; 4]) -> Result<()> {
@@ -57,10 +60,13 @@ impl Tree {
                 node.cells |= child.cells << ((8 * south + east) << (level - 1));
             }
             node.population = node.population.saturating_add(child.population);
-            node.tiles = node.tiles.saturating_add(child.tiles);
+            node.strips = node.strips.saturating_add(child.strips);
+            if level <= TILE {
+                node.live_strips |= child.live_strips << ((south << (level - 1)) / 16);
+            }
         }
         if level <= TILE {
-            node.tiles = node.tiles.min(1);
+            node.strips = node.live_strips.count_ones().into();
         }
         self.push(node)
     }
@@ -81,7 +87,7 @@ impl Tree {
         if others.iter().any(|node| node.level >= root.level) {
             return Err(Error::truncated("its last node is not the root of all the others"));
         }
-        canvas.expect_tiles(root.tiles)?;
+        canvas.expect_strips(root.strips)?;
         let root = self.centre(*root, canvas)?;
         let corner = -(1 << (root.level - 1));
         self.draw(&root, corner, corner, canvas)

@@ -87,7 +87,7 @@ impl<'a> Line<'a> {
 /// Whether the names count from 0 or from 1, and get beyond what could be cells.
 fn is_numbering(names: &[&[u8]]) -> bool {
     [0, 1].into_iter().any(|first: usize| {
-        let counts = (first..).zip(names).all(|(n, name)| *name == n.to_string().as_bytes());
+        let counts = (first..).zip(names).all(|(n, name)| value::number(name) == Some(n as f64));
         counts && first + names.len() > 2
     })
 }
