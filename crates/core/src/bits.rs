@@ -26,20 +26,19 @@ pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> + Clone {
 /// The 64 bits from position `at`. Bits outside `words` are zero.
 #[inline(always)]
 pub(crate) fn extract(words: &[u64], at: i64) -> u64 {
-    let word =
-        |index: i64| usize::try_from(index).ok().and_then(|i| words.get(i)).map_or(0, |&w| w);
-    let both = u128::from(word(at >> 6)) | u128::from(word((at >> 6) + 1)) << 64;
-    (both >> (at & 63)) as u64
+    // A negative index wraps to one that is far too large.
+    let word = |index: i64| words.get(index as usize).map_or(0, |&word| word);
+    word(at >> 6) >> (at & 63) | word((at >> 6) + 1) << 1 << (!at & 63)
 }
 
 /// Sets the bits of `piece` from position `at`. Bits outside `words` are dropped.
 #[inline(always)]
 pub(crate) fn deposit(words: &mut [u64], at: i64, piece: u64) {
-    let both = u128::from(piece) << (at & 63);
-    for (index, half) in [(at >> 6, both as u64), ((at >> 6) + 1, (both >> 64) as u64)] {
-        if let Some(word) = usize::try_from(index).ok().and_then(|i| words.get_mut(i)) {
-            *word |= half;
-        }
+    if let Some(word) = words.get_mut((at >> 6) as usize) {
+        *word |= piece << (at & 63);
+    }
+    if let Some(word) = words.get_mut(((at >> 6) + 1) as usize) {
+        *word |= piece >> 1 >> (!at & 63);
     }
 }
 

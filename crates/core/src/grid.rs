@@ -230,7 +230,7 @@ impl Edges {
         let length = self.length as i64;
         let offset = position + length / 2;
         let moved = if crossed != 0 && (self.twisted || reversed) {
-            length - 1 - offset + self.shift
+            length - 1 - offset - self.shift
         } else {
             offset + crossed * self.shift
         };

@@ -61,8 +61,8 @@ impl World {
         let (x, y) = match join {
             Join::Dead => return None,
             Join::Torus(a, b) => (x + a * over_y, y + b * over_x),
-            Join::TwistedTop(shift) if over_y != 0 => (w - 1 - x + shift, y),
-            Join::TwistedSide(shift) if over_x != 0 => (x, h - 1 - y + shift),
+            Join::TwistedTop(shift) if over_y != 0 => (w - 1 - x - shift, y),
+            Join::TwistedSide(shift) if over_x != 0 => (x, h - 1 - y - shift),
             Join::TwistedTop(_) | Join::TwistedSide(_) => (x, y),
             Join::Cross | Join::Sphere if over_x != 0 && over_y != 0 => {
                 (x.clamp(0, w - 1), y.clamp(0, h - 1))

@@ -10,6 +10,8 @@ use crate::simd::Vector;
 pub(super) struct Life;
 
 impl Circuit for Life {
+    const UNROLL: bool = true;
+
     #[inline(always)]
     fn pair<V: Vector>(&self, [a, b, c, d]: [Triple<V>; 4]) -> [V; 2] {
         if V::THREE_INPUT_GATES {

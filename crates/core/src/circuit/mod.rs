@@ -51,6 +51,9 @@ impl<V: Vector> Triple<V> {
 
 /// A rule as gates.
 pub(crate) trait Circuit: Copy {
+    /// Whether the circuit is so short that a loop around it gains from being unrolled.
+    const UNROLL: bool = false;
+
     /// The next states of the middle cells of the second and the third triple.
     fn pair<V: Vector>(&self, triples: [Triple<V>; 4]) -> [V; 2];
 }

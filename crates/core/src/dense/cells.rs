@@ -1,7 +1,7 @@
 //! The stored cells of a rectangle: reading, writing and measuring them.
 
 use super::layout::{Arrangement, Layout};
-use super::transpose::{Insert, Read, Window};
+use super::transpose::{Convert, Insert, Read, Window};
 use crate::executor::Pool;
 use crate::simd::Cpu;
 use crate::words::Words;
@@ -54,7 +54,12 @@ impl Cells {
         let stored = &self.words[row * stride..][..stride];
         words.fill(0);
         if window.length > 0 {
-            self.cpu.call(Read { layout: &self.layout, stored, first_lane, window, words });
+            self.cpu.call(Convert {
+                layout: &self.layout,
+                first_lane,
+                window,
+                direction: Read { stored, words },
+            });
             bits::truncate(words, window.length);
         }
     }
@@ -172,8 +177,13 @@ impl Row<'_> {
     pub(super) fn insert(&mut self, start: usize, words: &[u64]) {
         let window = Window { start, length: (64 * words.len()).min(self.layout.width - start) };
         if window.length > 0 {
-            let Self { layout, first_lane, .. } = *self;
-            self.cpu.call(Insert { layout, stored: self.stored, first_lane, window, words });
+            let direction = Insert { stored: self.stored, words };
+            self.cpu.call(Convert {
+                layout: self.layout,
+                first_lane: self.first_lane,
+                window,
+                direction,
+            });
         }
     }
 }

@@ -10,7 +10,7 @@ mod cells;
 mod ends;
 mod halo;
 mod layout;
-pub(crate) mod plan;
+mod plan;
 mod stepper;
 #[cfg(test)]
 mod tests;
@@ -123,7 +123,7 @@ impl Board {
 
     /// Advances by this many generations, in place and without allocating.
     ///
-    /// Up to 16 generations share one trip through memory, so on a large board one call for many
+    /// Up to 32 generations share one trip through memory, so on a large board one call for many
     /// generations is several times faster than a call for each.
     ///
     /// # Panics

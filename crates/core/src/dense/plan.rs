@@ -7,7 +7,7 @@ use crate::executor::Pool;
 use crate::words::LINE;
 
 /// The most generations in one trip through memory.
-const MAX_DEPTH: usize = 16;
+const MAX_DEPTH: usize = 32;
 
 /// A band with fewer vectors than this is computed faster than a thread is woken.
 const LEAST_BAND_VECTORS: usize = 1 << 12;
@@ -32,10 +32,6 @@ pub(super) struct Plan {
     pub(super) panels: usize,
 }
 
-pub(crate) fn knob(name: &str, default: usize) -> usize {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
-}
-
 impl Plan {
     pub(super) fn threads_for(layout: &Layout, pool: &Pool) -> usize {
         let vectors = layout.rows.saturating_mul(layout.columns);
@@ -47,16 +43,18 @@ impl Plan {
             if threads == 1 { 1 } else { (layout.rows / threads / AMPLE_BAND_ROWS).clamp(1, 8) };
         let band_rows = layout.rows.div_ceil(threads * spare);
         // A pass costs about two generations in copying, and a row for each generation in halos.
-        let depth = knob("DEPTH", (2 * band_rows).isqrt().min(MAX_DEPTH)).min(layout.rows);
-        let pair_bytes = 2 * 8 * layout.stride();
+        let mut depth = (2 * band_rows).isqrt().min(MAX_DEPTH).min(layout.rows);
+        let slot_bytes = 2 * 8 * layout.stride();
         let (mut panels, mut batch) = (1, band_rows.div_ceil(2) + depth);
-        if pair_bytes.saturating_mul(batch) > Caches::LEAST.first / 2 {
+        if slot_bytes.saturating_mul(batch) > Caches::LEAST.first / 2 {
+            // Two slots should fit the first-level cache, and the ring half of the second.
             let caches = Caches::detect();
-            let ring_bytes = pair_bytes.saturating_mul(depth + 2);
-            panels = knob("PANELS", ring_bytes.div_ceil(caches.second / 2))
-                .min(layout.columns / (8 * depth))
-                .max(1);
-            batch = knob("BATCH", (caches.first / 4 / (pair_bytes / panels)).max(2)).min(batch);
+            if slot_bytes > caches.first * 2 / 3 {
+                panels = slot_bytes.div_ceil(caches.first * 3 / 8);
+                depth = depth.min(layout.columns / panels / 7);
+            }
+            depth = depth.min(caches.second / 2 / (slot_bytes / panels));
+            batch = (caches.first / 4 / (slot_bytes / panels)).clamp(1, batch);
         }
         Self { threads, band_rows, depth, batch, panels }
     }

@@ -1,4 +1,9 @@
 //! Between stored rows and rows in natural order: a transposition of bits.
+//!
+//! It goes a *block* at a time: one lane of up to 64 consecutive vectors, which holds a *piece* of
+//! each of 64 strips. These are plain words in loops of fixed length, which the compiler vectorises.
+
+use std::ops::Range;
 
 use super::layout::Layout;
 use crate::bits;
@@ -11,160 +16,169 @@ pub(super) struct Window {
     pub(super) length: usize,
 }
 
-/// Up to 64 consecutive vectors of a row, and the same cells as a piece of each strip.
-struct Block<'a> {
-    layout: &'a Layout,
-    first_lane: usize,
-    first_column: usize,
-    columns: usize,
-    /// The columns rounded up to a power of two. Fewer than 64 let pieces share a word.
-    side: usize,
-}
-
-impl<'a> Block<'a> {
-    #[inline(always)]
-    fn all(layout: &'a Layout, first_lane: usize) -> impl Iterator<Item = Self> {
-        (0..layout.columns).step_by(64).map(move |first_column| {
-            let columns = 64.min(layout.columns - first_column);
-            Self { layout, first_lane, first_column, columns, side: columns.next_power_of_two() }
-        })
-    }
-
-    /// The word and the bit at which a strip's piece starts, in the transposed block.
-    #[inline(always)]
-    fn piece(&self, strip: usize, lanes: usize) -> (usize, usize) {
-        let (lane, bit) = (self.first_lane + strip / 64, strip % 64);
-        ((bit & (self.side - 1)) * lanes + lane, bit & !(self.side - 1))
-    }
-
-    /// The column of that piece's first cell, counted from the window's start.
-    #[inline(always)]
-    fn position(&self, strip: usize, window: Window) -> i64 {
-        (self.layout.start_of(strip) + self.first_column) as i64 - window.start as i64
-    }
-
-    /// The strips whose pieces meet the window, given those that meet it at all.
-    #[inline(always)]
-    fn strips(&self, (first, last): (usize, usize), window: Window) -> std::ops::Range<usize> {
-        let before = self.position(first, window) + self.columns as i64 <= 0;
-        let after = self.position(last, window) >= window.length as i64;
-        first + usize::from(before)..last + usize::from(!after)
-    }
-}
-
-/// Transposes the square matrices of bits that lie side by side in a power of two of vectors.
-#[inline(always)]
-fn transpose<I: Isa>(isa: I, block: &mut [I::Vector]) {
-    const EVEN_RUNS: [u64; 6] = [
-        0x5555_5555_5555_5555,
-        0x3333_3333_3333_3333,
-        0x0f0f_0f0f_0f0f_0f0f,
-        0x00ff_00ff_00ff_00ff,
-        0x0000_ffff_0000_ffff,
-        0x0000_0000_ffff_ffff,
-    ];
-    for (level, &even) in EVEN_RUNS.iter().enumerate().take(block.len().ilog2() as usize) {
-        let (even, run) = (isa.splat(even), 1 << level);
-        for group in block.chunks_exact_mut(2 << level) {
-            let (upper, lower) = group.split_at_mut(1 << level);
-            for (a, b) in upper.iter_mut().zip(lower) {
-                (*a, *b) = (even.select(*a, b.shl(run)), even.select(a.shr(run), *b));
-            }
-        }
-    }
-}
-
-/// Reads a window, which is not empty, of one row into words that are zero. It may set bits past
-/// the window's end.
-pub(super) struct Read<'a> {
+/// Converts a window, which is not empty, of the row that starts in `first_lane`.
+pub(super) struct Convert<'a, D> {
     pub(super) layout: &'a Layout,
-    pub(super) stored: &'a [u64],
     pub(super) first_lane: usize,
     pub(super) window: Window,
+    pub(super) direction: D,
+}
+
+/// Into words that are zero. It may set bits past the window's end.
+pub(super) struct Read<'a> {
+    pub(super) stored: &'a [u64],
     pub(super) words: &'a mut [u64],
 }
 
-impl Kernel for Read<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<I: Isa>(self, isa: I) {
-        let Self { layout, stored, first_lane, window, words } = self;
-        let lanes = I::Vector::LANES;
-        if layout.columns == 1 {
-            let row = &stored[first_lane..][..layout.width.div_ceil(64)];
-            for (word, at) in words.iter_mut().zip((window.start as i64..).step_by(64)) {
-                *word = bits::extract(row, at);
-            }
-            return;
-        }
-        let strips = strips_of(layout, window);
-        let mut buffer = [isa.splat(0); 64];
-        for block in Block::all(layout, first_lane) {
-            let strips = block.strips(strips, window);
-            if strips.is_empty() {
-                continue;
-            }
-            let source = &isa.vectors(stored)[block.first_column..][..block.columns];
-            buffer[..block.columns].copy_from_slice(source);
-            transpose(isa, &mut buffer[..block.side]);
-            let (pieces, mask) = (I::Vector::words(&buffer), bits::low(block.columns));
-            for strip in strips {
-                let (word, bit) = block.piece(strip, lanes);
-                bits::deposit(words, block.position(strip, window), pieces[word] >> bit & mask);
-            }
-        }
-    }
-}
-
-/// Sets the live cells of a window of one row. The window is not empty, and ends where the words do
-/// or where the row does.
+/// Sets the live cells of the words. The window ends where they do, or where the row does.
 pub(super) struct Insert<'a> {
-    pub(super) layout: &'a Layout,
     pub(super) stored: &'a mut [u64],
-    pub(super) first_lane: usize,
-    pub(super) window: Window,
     pub(super) words: &'a [u64],
 }
 
-impl Kernel for Insert<'_> {
+pub(super) trait Direction {
+    /// Converts a block of at most `SIDE` columns, a power of two.
+    fn convert<const SIDE: usize>(&mut self, block: &Block<'_>, lanes: usize);
+}
+
+pub(super) struct Block<'a> {
+    layout: &'a Layout,
+    /// The stored words, of which every `lanes`th is the block's.
+    words: Range<usize>,
+    columns: usize,
+    /// The strips that meet the window.
+    strips: Range<usize>,
+    /// Where the block starts in a strip, less where the window starts in the row.
+    offset: i64,
+}
+
+impl<D: Direction> Kernel for Convert<'_, D> {
     type Output = ();
 
     #[inline(always)]
-    fn run<I: Isa>(self, isa: I) {
-        let Self { layout, stored, first_lane, window, words } = self;
-        let lanes = I::Vector::LANES;
-        if layout.columns == 1 {
-            let row = &mut stored[first_lane..][..layout.width.div_ceil(64)];
-            for (word, at) in row.iter_mut().zip((-(window.start as i64)..).step_by(64)) {
-                *word |= bits::extract(words, at) & bits::low(layout.width);
-            }
-            return;
-        }
-        let strips = strips_of(layout, window);
-        let mut buffer = [isa.splat(0); 64];
-        for block in Block::all(layout, first_lane) {
-            let strips = block.strips(strips, window);
-            if strips.is_empty() {
-                continue;
-            }
-            buffer[..block.side].fill(isa.splat(0));
-            let (pieces, mask) = (I::Vector::words_mut(&mut buffer), bits::low(block.columns));
-            for strip in strips {
-                let (word, bit) = block.piece(strip, lanes);
-                pieces[word] |= (bits::extract(words, block.position(strip, window)) & mask) << bit;
-            }
-            transpose(isa, &mut buffer[..block.side]);
-            let target = &mut isa.vectors_mut(stored)[block.first_column..][..block.columns];
-            for (cells, &more) in target.iter_mut().zip(&buffer) {
-                *cells = *cells | more;
+    fn run<I: Isa>(self, _: I) {
+        let (Self { layout, first_lane, window, mut direction }, lanes) = (self, I::Vector::LANES);
+        let end = window.start + window.length;
+        // The strip before the window's first may end in a copy of its first cell.
+        let first = if window.start == 0 { 0 } else { layout.place_of_column(window.start - 1).0 };
+        let last =
+            if end == layout.width { layout.strips - 1 } else { layout.place_of_column(end - 1).0 };
+        for column in (0..layout.columns.div_ceil(64)).map(|block| 64 * block) {
+            let columns = 64.min(layout.columns - column);
+            let from =
+                first + usize::from(layout.start_of(first) + column + columns <= window.start);
+            let to = last + usize::from(layout.start_of(last) + column < end);
+            for lane in (from / 64..to.div_ceil(64)).filter(|_| from < to) {
+                let start = column * lanes + first_lane + lane;
+                let block = &Block {
+                    layout,
+                    words: start..start + (columns - 1) * lanes + 1,
+                    columns,
+                    strips: from.max(64 * lane)..to.min(64 * lane + 64),
+                    offset: column as i64 - window.start as i64,
+                };
+                match columns {
+                    1 => direction.convert::<1>(block, lanes),
+                    2 => direction.convert::<2>(block, lanes),
+                    3..=4 => direction.convert::<4>(block, lanes),
+                    5..=8 => direction.convert::<8>(block, lanes),
+                    9..=16 => direction.convert::<16>(block, lanes),
+                    17..=32 => direction.convert::<32>(block, lanes),
+                    _ => direction.convert::<64>(block, lanes),
+                }
             }
         }
     }
 }
 
-/// The first and the last strip that hold a cell of the window, or a copy of one.
-fn strips_of(layout: &Layout, window: Window) -> (usize, usize) {
-    let strip = |x: usize| layout.place_of_column(x).0;
-    (strip(window.start.saturating_sub(1)), strip(window.start + window.length - 1))
+impl Direction for Read<'_> {
+    #[inline(always)]
+    fn convert<const SIDE: usize>(&mut self, block: &Block<'_>, lanes: usize) {
+        let (stored, mut words) = (&self.stored[block.words.clone()], [0; SIDE]);
+        for (column, word) in words.iter_mut().enumerate().take(block.columns) {
+            *word = stored[column * lanes];
+        }
+        exchange::<SIDE, 0>(&mut words);
+        exchange::<SIDE, 1>(&mut words);
+        exchange::<SIDE, 2>(&mut words);
+        exchange::<SIDE, 3>(&mut words);
+        exchange::<SIDE, 4>(&mut words);
+        exchange::<SIDE, 5>(&mut words);
+        let (strips, joined, mask) = block.pieces::<SIDE>();
+        let mut strip = strips.start;
+        while strip < strips.end {
+            let (word, bit, at) = block.place::<SIDE>(strip);
+            bits::deposit(self.words, at, words[word] >> bit & mask);
+            strip += joined;
+        }
+    }
+}
+
+impl Direction for Insert<'_> {
+    #[inline(always)]
+    fn convert<const SIDE: usize>(&mut self, block: &Block<'_>, lanes: usize) {
+        let (stored, mut words) = (&mut self.stored[block.words.clone()], [0; SIDE]);
+        let (strips, joined, mask) = block.pieces::<SIDE>();
+        let mut strip = strips.start;
+        while strip < strips.end {
+            let (word, bit, at) = block.place::<SIDE>(strip);
+            words[word] |= (bits::extract(self.words, at) & mask) << bit;
+            strip += joined;
+        }
+        exchange::<SIDE, 5>(&mut words);
+        exchange::<SIDE, 4>(&mut words);
+        exchange::<SIDE, 3>(&mut words);
+        exchange::<SIDE, 2>(&mut words);
+        exchange::<SIDE, 1>(&mut words);
+        exchange::<SIDE, 0>(&mut words);
+        for (column, word) in words.iter().enumerate().take(block.columns) {
+            stored[column * lanes] |= word;
+        }
+    }
+}
+
+/// Exchanges bit `LEVEL` of each cell's position in its word with a bit of the word's index, the
+/// index's bits taking turns. All six levels bring each piece's cells together, and neighbouring
+/// pieces into the same word.
+#[inline(always)]
+fn exchange<const SIDE: usize, const LEVEL: u32>(words: &mut [u64; SIDE]) {
+    let Some(index_bit) = LEVEL.checked_rem(SIDE.ilog2()) else { return };
+    let (run, distance) = (1 << LEVEL, 1 << index_bit);
+    let even_runs = u64::MAX / ((1 << run) + 1);
+    for group in words.chunks_exact_mut(2 * distance) {
+        let (upper, lower) = group.split_at_mut(distance);
+        for (a, b) in upper.iter_mut().zip(lower) {
+            let differing = (*a >> run ^ *b) & even_runs;
+            (*a, *b) = (*a ^ differing << run, *b ^ differing);
+        }
+    }
+}
+
+impl Block<'_> {
+    /// The strips to move, how many of their pieces join without a gap, and the bits of that many.
+    #[inline(always)]
+    fn pieces<const SIDE: usize>(&self) -> (Range<usize>, usize, u64) {
+        if self.layout.columns == SIDE && self.layout.short_strips == 0 {
+            let joined = 64 / SIDE;
+            (
+                self.strips.start / joined * joined..self.strips.end,
+                joined,
+                bits::low(self.layout.width),
+            )
+        } else {
+            (self.strips.clone(), 1, bits::low(self.columns))
+        }
+    }
+
+    /// A piece's word and bit in the transposed block, and its place in the window.
+    #[inline(always)]
+    fn place<const SIDE: usize>(&self, strip: usize) -> (usize, usize, i64) {
+        // The index's bits end up rotated, unless they all had equally many turns.
+        let index = (strip % 64 * SIDE / 64) << 6u32.checked_rem(SIDE.ilog2()).unwrap_or(0);
+        (
+            (index | (index / SIDE)) % SIDE,
+            strip * SIDE % 64,
+            self.layout.start_of(strip) as i64 + self.offset,
+        )
+    }
 }

@@ -83,30 +83,46 @@ impl<'a, V: Vector> Ring<'a, V> {
 
 /// One generation of the middle two of four rows, in all but the outermost columns.
 #[inline(always)]
-fn step<V: Vector>(circuit: &impl Circuit, upper: &mut [[V; 2]], lower: &[[V; 2]]) {
-    #[inline(always)]
-    fn triples<V: Vector>([top, first]: [V; 2], [second, bottom]: [V; 2]) -> [Triple<V>; 2] {
-        [Triple::new(top, first, second), Triple::new(bottom, second, first)]
-    }
-
+fn step<V: Vector, C: Circuit>(circuit: &C, upper: &mut [[V; 2]], lower: &[[V; 2]]) {
     let lower = &lower[..upper.len()];
-    let (mut a, mut b) = (triples(upper[0], lower[0]), triples(upper[1], lower[1]));
-    let mut x = 1;
-    while x + 2 < upper.len() {
-        let c = triples(upper[x + 1], lower[x + 1]);
-        let d = triples(upper[x + 2], lower[x + 2]);
-        let first = circuit.pair([a[0], b[0], c[0], d[0]]);
-        let second = circuit.pair([a[1], b[1], c[1], d[1]]);
-        upper[x] = [first[0], second[0]];
-        upper[x + 1] = [first[1], second[1]];
-        (a, b, x) = (c, d, x + 2);
+    let mut behind = [triples(upper[0], lower[0]), triples(upper[1], lower[1])];
+    let (mut upper, mut lower) = (&mut upper[1..], &lower[1..]);
+    // Two steps in a turn of the loop spare it the copying of `behind` from register to register.
+    while C::UNROLL && upper.len() > 4 {
+        two_columns(circuit, &mut behind, upper, lower);
+        two_columns(circuit, &mut behind, &mut upper[2..], &lower[2..]);
+        (upper, lower) = (&mut upper[4..], &lower[4..]);
     }
-    if x + 1 < upper.len() {
-        let c = triples(upper[x + 1], lower[x + 1]);
-        let first = circuit.pair([a[0], b[0], c[0], c[0]]);
-        let second = circuit.pair([a[1], b[1], c[1], c[1]]);
-        upper[x] = [first[0], second[0]];
+    while upper.len() > 2 {
+        two_columns(circuit, &mut behind, upper, lower);
+        (upper, lower) = (&mut upper[2..], &lower[2..]);
     }
+    if upper.len() > 1 {
+        let ([a, b], c) = (behind, triples(upper[1], lower[1]));
+        upper[0] =
+            [circuit.pair([a[0], b[0], c[0], c[0]])[0], circuit.pair([a[1], b[1], c[1], c[1]])[0]];
+    }
+}
+
+/// Steps the first two columns, given the triples of the first and of the one before it.
+#[inline(always)]
+fn two_columns<V: Vector>(
+    circuit: &impl Circuit,
+    behind: &mut [[Triple<V>; 2]; 2],
+    upper: &mut [[V; 2]],
+    lower: &[[V; 2]],
+) {
+    let [a, b] = *behind;
+    let (c, d) = (triples(upper[1], lower[1]), triples(upper[2], lower[2]));
+    [upper[0][0], upper[1][0]] = circuit.pair([a[0], b[0], c[0], d[0]]);
+    [upper[0][1], upper[1][1]] = circuit.pair([a[1], b[1], c[1], d[1]]);
+    *behind = [c, d];
+}
+
+/// The vertical triples around the middle two of four cells.
+#[inline(always)]
+fn triples<V: Vector>([top, first]: [V; 2], [second, bottom]: [V; 2]) -> [Triple<V>; 2] {
+    [Triple::new(top, first, second), Triple::new(bottom, second, first)]
 }
 
 /// Makes the margins of a slot that holds whole rows.

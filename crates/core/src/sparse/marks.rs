@@ -26,6 +26,36 @@ impl Run {
     }
 }
 
+/// Adds to a set.
+pub(super) struct Pen<'a> {
+    words: &'a mut [u64],
+    groups: &'a mut [bool],
+}
+
+impl Pen<'_> {
+    #[inline(always)]
+    pub(super) fn add(&mut self, run: Run) {
+        self.words[run.word] |= run.tiles;
+        self.groups[run.word / GROUP] = true;
+    }
+
+    /// Without a branch, which would be a guess.
+    #[inline(always)]
+    pub(super) fn mark_if(&mut self, tile: usize, wanted: bool) {
+        self.add(Run { word: tile / 64, tiles: u64::from(wanted) << (tile % 64) });
+    }
+
+    /// Unmarks tile 0, and says whether it was marked.
+    #[inline(always)]
+    pub(super) fn take_first(&mut self) -> bool {
+        let marked = self.words[0] & 1 == 1;
+        if marked {
+            self.words[0] &= !1;
+        }
+        marked
+    }
+}
+
 impl Marks {
     /// Makes room for this many tiles, and for no more.
     pub(super) fn fit(&mut self, tiles: usize) {
@@ -36,19 +66,19 @@ impl Marks {
         }
     }
 
+    /// For a loop that adds many marks.
     #[inline(always)]
-    pub(super) fn add(&mut self, run: Run) {
-        self.words[run.word] |= run.tiles;
-        self.groups[run.word / GROUP] = true;
+    pub(super) fn pen(&mut self) -> Pen<'_> {
+        Pen { words: &mut self.words, groups: &mut self.groups }
     }
 
     #[inline(always)]
-    pub(super) fn mark_if(&mut self, tile: usize, wanted: bool) {
-        self.add(Run { word: tile / 64, tiles: u64::from(wanted) << (tile % 64) });
+    pub(super) fn add(&mut self, run: Run) {
+        self.pen().add(run);
     }
 
     pub(super) fn mark(&mut self, tile: usize) {
-        self.mark_if(tile, true);
+        self.pen().mark_if(tile, true);
     }
 
     pub(super) fn has(&self, tile: usize) -> bool {

@@ -176,7 +176,7 @@ impl Plane {
         if tile % 64 == 0 {
             self.fit_marks();
         }
-        self.on_rim.mark_if(tile, self.rim.meets(place));
+        self.on_rim.pen().mark_if(tile, self.rim.meets(place));
         Ok(tile)
     }
 

@@ -8,7 +8,7 @@
 use super::tile::{self, Buffer, Place, ROWS};
 use crate::{Grid, Rect, bits};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Rim {
     grid: Grid,
     pub(super) extent: Rect,
@@ -42,7 +42,6 @@ impl Rim {
     }
 
     /// A new buffer with the old one's ghosts. Notes the rim cells in which they differ.
-    #[inline(never)]
     pub(super) fn confine(
         &self,
         (x, top): (i64, i64),
@@ -62,19 +61,33 @@ impl Rim {
         new
     }
 
-    /// The ghosts that stand for a rim cell, some more than once. If a ghost beside this cell stands
-    /// for another, then a ghost beside that one stands for this.
-    pub(super) fn ghosts_of(&self, cell: (i64, i64)) -> impl Iterator<Item = (i64, i64)> + use<> {
-        let grid = self.grid;
-        let beside = move |(x, y): (i64, i64)| {
+    /// Visits the ghosts that stand for a rim cell, some more than once. If a ghost beside this cell
+    /// stands for another, then a ghost beside that one stands for this.
+    pub(super) fn for_each_ghost<E>(
+        self,
+        cell: (i64, i64),
+        mut visit: impl FnMut((i64, i64)) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let behind = |(x, y)| self.grid.behind(x, y);
+        if let Some(outward) = self.outward(cell) {
+            let Some(opposite) = behind(outward) else { return Ok(()) };
+            if let Some(ghost) = self.outward(opposite) {
+                return visit(ghost);
+            }
+        }
+        let beside = |(x, y): (i64, i64)| {
             let around = (0..9).map(move |i| (x + i % 3 - 1, y + i / 3 - 1));
-            around.filter(move |&(x, y)| !grid.contains(x, y))
+            around.filter(|&(x, y)| !self.extent.contains(x, y))
         };
-        let behind = move |(x, y)| grid.behind(x, y);
-        beside(cell)
-            .filter_map(behind)
-            .flat_map(beside)
-            .filter(move |&ghost| behind(ghost) == Some(cell))
+        let candidates = beside(cell).filter_map(behind).flat_map(beside);
+        candidates.filter(|&ghost| behind(ghost) == Some(cell)).try_for_each(visit)
+    }
+
+    /// The ghost straight out from a rim cell that lies on only one edge.
+    fn outward(&self, (x, y): (i64, i64)) -> Option<(i64, i64)> {
+        let sides = [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)];
+        let mut outside = sides.into_iter().filter(|&(x, y)| !self.extent.contains(x, y));
+        outside.next().filter(|_| outside.next().is_none())
     }
 
     /// Whether a rim cell is where the coordinates end.

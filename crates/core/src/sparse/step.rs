@@ -8,7 +8,7 @@ use super::visit::{Generation, Outcome, Visits};
 use crate::{Error, Topology};
 
 /// A thread needs this many tiles in a generation to gain more than it costs to join.
-const LEAST_THREAD_TILES: usize = 400;
+const LEAST_THREAD_TILES: usize = 1000;
 
 impl Plane {
     /// Advances to a generation, or on an error to the last one that could be completed.
@@ -49,7 +49,7 @@ impl Plane {
                 return Err(Error::CoordinateLimit);
             }
             self.touched_edge |= self.is_on_dead_edge((x, y));
-            self.rim.ghosts_of((x, y)).try_for_each(|ghost| self.set_ghost(ghost, alive))?;
+            self.rim.for_each_ghost((x, y), |ghost| self.set_ghost(ghost, alive))?;
             self.agenda.rim_changes.pop();
         }
         if self.edits_last > 0 {
@@ -100,8 +100,7 @@ impl Plane {
         }
         let (stale, mut awake) = (self.census.stale(1 - self.phase), 0);
         self.runs.clear();
-        self.agenda.woken.drain(|mut run| {
-            run.tiles &= !u64::from(run.word == NONE);
+        self.agenda.woken.drain(|run| {
             awake += run.tiles.count_ones() as usize;
             stale.add(run);
             self.runs.push(run);

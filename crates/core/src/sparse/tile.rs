@@ -51,16 +51,17 @@ pub(super) fn word_of(row: usize, lanes: usize) -> usize {
 
 /// The next generation of a tile, from its own buffer and those of its three neighbours.
 #[inline(always)]
-pub(super) fn step<V: Vector, const PHASE: usize>(
+pub(super) fn step<I: Isa, const PHASE: usize>(
+    isa: I,
     circuit: &impl Circuit,
-    inputs: [&[V]; 4],
+    inputs: [&Buffer; 4],
     next: &mut Buffer,
 ) {
-    let lanes = V::LANES;
-    let (mut a, mut b) = (triple::<_, PHASE>(inputs, 0), triple::<_, PHASE>(inputs, 1));
+    let lanes = I::Vector::LANES;
+    let (mut a, mut b) = (triple::<I, PHASE>(isa, inputs, 0), triple::<I, PHASE>(isa, inputs, 1));
     for pair in 0..ROWS / lanes / 2 {
-        let c = triple::<_, PHASE>(inputs, 2 * pair + 2);
-        let d = triple::<_, PHASE>(inputs, 2 * pair + 3);
+        let c = triple::<I, PHASE>(isa, inputs, 2 * pair + 2);
+        let d = triple::<I, PHASE>(isa, inputs, 2 * pair + 3);
         next[2 * pair * lanes..][..2 * lanes]
             .copy_from_slice(Vector::words(&circuit.pair([a, b, c, d])));
         (a, b) = (c, d);
@@ -69,11 +70,13 @@ pub(super) fn step<V: Vector, const PHASE: usize>(
 
 /// The horizontal triples of one vector of the 18 rows that decide a tile.
 #[inline(always)]
-fn triple<V: Vector, const PHASE: usize>(
-    [own, side, end, corner]: [&[V]; 4],
+fn triple<I: Isa, const PHASE: usize>(
+    isa: I,
+    [own, side, end, corner]: [&Buffer; 4],
     index: usize,
-) -> Triple<V> {
-    let (own, side) = (rows::<V, PHASE>(own, end, index), rows::<V, PHASE>(side, corner, index));
+) -> Triple<I::Vector> {
+    let (own, side) =
+        (rows::<I, PHASE>(isa, own, end, index), rows::<I, PHASE>(isa, side, corner, index));
     if PHASE == 0 {
         Triple::new(own, own.shr(1) | side.shl(63), own.shr(2) | side.shl(62))
     } else {
@@ -81,14 +84,20 @@ fn triple<V: Vector, const PHASE: usize>(
     }
 }
 
+/// One vector of a buffer's rows, continued by two from the buffer beyond it.
 #[inline(always)]
-fn rows<V: Vector, const PHASE: usize>(own: &[V], beyond: &[V], index: usize) -> V {
-    let count = ROWS / V::LANES;
+fn rows<I: Isa, const PHASE: usize>(
+    isa: I,
+    own: &Buffer,
+    beyond: &Buffer,
+    index: usize,
+) -> I::Vector {
+    let (lanes, count) = (I::Vector::LANES, ROWS / I::Vector::LANES);
+    let at = (index + count - 2 * PHASE) % count * lanes;
     match PHASE {
-        0 if index < count => own[index],
-        0 => own[index - count].lanes_down(beyond[index - count]),
-        _ if index >= 2 => own[index - 2],
-        _ => own[index + count - 2].lanes_up(beyond[index + count - 2]),
+        0 if index >= count => isa.load(&own[at..]).lanes_down(isa.load(&beyond[at..])),
+        1 if index < 2 => isa.load(&own[at..]).lanes_up(isa.load(&beyond[at..])),
+        _ => isa.load(&own[at..]),
     }
 }
 

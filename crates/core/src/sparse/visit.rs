@@ -19,15 +19,6 @@ pub(super) struct Outcome {
     pub(super) rim_changes: Vec<(i64, i64)>,
 }
 
-impl Outcome {
-    #[cold]
-    #[inline(never)]
-    fn note_missing(&mut self, place: Place, phase: usize, links: [u32; 3], changes: [bool; 4]) {
-        let wanted = (0..3).filter(|&way| changes[way] && links[way] as usize == NONE);
-        self.missing.extend(wanted.map(|way| place.neighbours(phase)[way]));
-    }
-}
-
 /// What every thread reads.
 #[derive(Clone, Copy)]
 pub(super) struct Generation<'a> {
@@ -66,27 +57,21 @@ impl Visits<'_> {
     #[inline(always)]
     fn all<I: Isa, const PHASE: usize>(self, isa: I, circuit: &impl Circuit) {
         let Self { generation, runs, next, outcome } = self;
-        let Generation { cells, links, places, rim, on_rim, .. } = generation;
-        let cells = &cells.as_chunks::<ROWS>().0[..links.len()];
+        let Generation { cells, links, on_rim, .. } = generation;
+        let (cells, mut woken) = (&cells.as_chunks::<ROWS>().0[..links.len()], outcome.woken.pen());
         let first = runs.first().map_or(0, |run| 64 * run.word);
         for run in runs {
             let (on_rim, mut still_awake) = (on_rim.word(run.word), 0);
             for bit in bits::ones(run.tiles) {
                 let tile = 64 * run.word + bit;
                 let [side, end, corner] = links[tile];
-                let neighbours = [side as usize, end as usize, corner as usize];
-                let inputs = [
-                    isa.vectors(&cells[tile]),
-                    isa.vectors(&cells[neighbours[0]]),
-                    isa.vectors(&cells[neighbours[1]]),
-                    isa.vectors(&cells[neighbours[2]]),
-                ];
+                let [side, end, corner] = [side as usize, end as usize, corner as usize];
+                let inputs = [&cells[tile], &cells[side], &cells[end], &cells[corner]];
                 let (target, mut new) = (&mut next[tile - first], [0; ROWS]);
-                tile::step::<_, PHASE>(circuit, inputs, &mut new);
+                tile::step::<I, PHASE>(isa, circuit, inputs, &mut new);
                 if on_rim >> bit & 1 == 1 {
-                    let corner = places[tile].corner(1 - PHASE);
-                    new = rim.confine(
-                        corner,
+                    new = generation.confine(
+                        tile,
                         I::Vector::LANES,
                         target,
                         new,
@@ -96,17 +81,38 @@ impl Visits<'_> {
                 let changes = tile::changes::<I, PHASE>(isa, target, &new);
                 *target = new;
 
+                woken.mark_if(side, changes[0]);
+                woken.mark_if(end, changes[1]);
+                woken.mark_if(corner, changes[2]);
                 still_awake |= u64::from(changes[3]) << bit;
-                let mut missing = false;
-                for way in 0..3 {
-                    outcome.woken.mark_if(neighbours[way], changes[way]);
-                    missing |= changes[way] & (neighbours[way] == NONE);
-                }
-                if missing {
-                    outcome.note_missing(places[tile], PHASE, links[tile], changes);
+                // The first tile stands for those that do not exist.
+                if woken.take_first() {
+                    generation.note_missing(tile, changes, &mut outcome.missing);
                 }
             }
-            outcome.woken.add(Run { word: run.word, tiles: still_awake });
+            woken.add(Run { word: run.word, tiles: still_awake });
         }
+    }
+}
+
+impl Generation<'_> {
+    #[cold]
+    #[inline(never)]
+    fn confine(
+        &self,
+        tile: usize,
+        lanes: usize,
+        old: &Buffer,
+        new: Buffer,
+        changes: &mut Vec<(i64, i64)>,
+    ) -> Buffer {
+        self.rim.confine(self.places[tile].corner(1 - self.phase), lanes, old, new, changes)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn note_missing(&self, tile: usize, changes: [bool; 4], missing: &mut Vec<Place>) {
+        let wanted = (0..3).filter(|&way| changes[way] && self.links[tile][way] as usize == NONE);
+        missing.extend(wanted.map(|way| self.places[tile].neighbours(self.phase)[way]));
     }
 }

@@ -82,7 +82,10 @@ fn assert_holds(universe: &Universe, world: World, expected: &Cells) {
 
     let &(y, x) = expected.iter().nth(expected.len() / 2).unwrap_or(&(0, 0));
     let (window, mut seen) = (Rect::new(x - 70, y - 9, 75, 20), Vec::new());
-    let collect = |span: Span<'_>| Ok::<_, ()>(span.cells().for_each(|(x, y)| seen.push((y, x))));
+    let collect = |span: Span<'_>| {
+        seen.extend(span.cells().map(|(x, y)| (y, x)));
+        Ok::<_, ()>(())
+    };
     universe.try_for_each_span(window, collect).unwrap();
     assert!(seen.iter().eq(expected.iter().filter(|&&(y, x)| window.contains(x, y))));
     let mut words = [!0; 2];
@@ -139,13 +142,13 @@ proptest! {
 
 #[test]
 fn a_long_run_with_sleeping_and_swept_tiles_equals_the_dense_one_on_any_threads() {
-    for suffix in ["T1500,1100", "P1301,1207", "K700*+1,501", "S500"] {
+    for suffix in ["T2100,1700", "P1901,1807", "K700*+1,501", "S500"] {
         let run = |engine, threads| {
             let options = Options::new().engine(engine).executor(Scoped(threads));
             let mut universe =
                 Universe::with_options(suffix.parse().unwrap(), Rule::LIFE, &options).unwrap();
             universe.fill(Soup::new(3)).unwrap();
-            [41, 1200].map(|generations| {
+            [41, 700].map(|generations| {
                 universe.step(generations).unwrap();
                 (universe.digest(), universe.population(), universe.bounding_box())
             })
