@@ -38,13 +38,13 @@ pub(super) struct Band<'a> {
 }
 
 /// The slots `pairs` of one panel.
-struct Batch<'a, 'b> {
-    band: &'a mut Band<'b>,
-    panel: Range<usize>,
+pub(super) struct Batch<'a, 'b> {
+    pub(super) band: &'a mut Band<'b>,
+    pub(super) panel: Range<usize>,
     pairs: Range<usize>,
     /// The rows of the band with its halos.
-    rows: usize,
-    margin: usize,
+    pub(super) rows: usize,
+    pub(super) margin: usize,
 }
 
 impl Band<'_> {
@@ -85,78 +85,21 @@ fn row_of<'a, T>(
 
 impl Batch<'_, '_> {
     #[inline(always)]
-    fn slots(&self) -> (usize, usize) {
+    pub(super) fn slots(&self) -> (usize, usize) {
         let pass = self.band.pass;
         (pass.depth + pass.plan.batch, self.panel.len() + 2 * self.margin)
     }
 
     /// The slots that reach generation `g` in this batch.
     #[inline(always)]
-    fn reaching(&self, g: usize) -> Range<usize> {
+    pub(super) fn reaching(&self, g: usize) -> Range<usize> {
         self.pairs.start.saturating_sub(g)..self.pairs.end.saturating_sub(g)
     }
 
     /// The stored row of a row of the band; beyond the storage for the outermost halos.
     #[inline(always)]
-    fn stored(&self, row: usize) -> isize {
+    pub(super) fn stored(&self, row: usize) -> isize {
         (self.band.first_row + row) as isize - self.band.pass.depth as isize
-    }
-
-    /// Whether the slots at generation `g` need [`Self::tend_dead_edges`].
-    #[inline(always)]
-    fn meets_dead_edges(&self, g: usize) -> bool {
-        let (pass, pairs) = (self.band.pass, self.reaching(g));
-        pass.edges == Edges::Dead
-            && (*self.band.watching
-                || pass.plan.panels > 1
-                    && (self.panel.start == 0 || self.panel.end == pass.layout.columns)
-                || self.stored(2 * pairs.start + g) < 0
-                || self.stored(2 * pairs.end + g) > pass.layout.full_rows() as isize)
-    }
-
-    /// Kills what generation `g` bore beyond the dead edges, and looks for life on them.
-    #[inline(never)]
-    fn tend_dead_edges(&mut self, g: usize) {
-        let Pass { layout, plan, ends, depth, .. } = *self.band.pass;
-        let (lanes, height) = (layout.lanes, layout.height as isize);
-        let (slots, width) = self.slots();
-        let words = |columns: Range<usize>| 2 * lanes * columns.start..2 * lanes * columns.end;
-        // The panel's outermost column and the one beyond it, on each side that is the board's.
-        let (first, last) = (self.margin, width - self.margin - 1);
-        let sides = [
-            (self.panel.start == 0).then_some((first, first - 1, &ends.first_strip)),
-            (self.panel.end == layout.columns).then_some((last, last + 1, &ends.last_strip)),
-        ];
-        for (p, half) in self.reaching(g).flat_map(|p| [(p, 0), (p, 1)]) {
-            let row = 2 * p + g + half;
-            let stored = self.stored(row);
-            let slot = &mut self.band.ring[words(p % slots * width..(p % slots + 1) * width)];
-            if !(0..layout.full_rows() as isize).contains(&stored) {
-                wave::keep(
-                    slot,
-                    lanes,
-                    half,
-                    &layout.lane_mask(stored, |y| (0..height).contains(&y)),
-                );
-            }
-            for &(_, beyond, strip) in sides.iter().flatten().filter(|_| plan.panels > 1) {
-                wave::keep(
-                    &mut slot[words(beyond..beyond + 1)],
-                    lanes,
-                    half,
-                    &strip.map(|bit| !bit),
-                );
-            }
-            if *self.band.watching && (depth..self.rows - depth).contains(&row) {
-                let mut rim = layout.lane_mask(stored, |y| y == 0 || y == height - 1);
-                rim.iter_mut().for_each(|lane| *lane &= crate::bits::low(layout.strips));
-                let on_side =
-                    |&(x, _, strip): &_| wave::any(&slot[words(x..x + 1)], lanes, half, strip);
-                *self.band.watching = !(sides.iter().flatten().any(on_side)
-                    || rim != Mask::default()
-                        && wave::any(&slot[words(first..last + 1)], lanes, half, &rim));
-            }
-        }
     }
 }
 
@@ -235,8 +178,8 @@ impl RuleKernel for Generations<'_, '_, '_> {
         let ends = batch.band.pass.ends.load(isa);
         let mut ahead = Ahead::new(batch);
         let mut place = batch.pairs.start % slots * width;
-        if batch.meets_dead_edges(0) {
-            batch.tend_dead_edges(0);
+        if batch.meets_walls(0) {
+            batch.tend_walls(0);
         }
         for g in 1..=depth {
             ahead.fetch_some(batch.band.cells);
@@ -248,8 +191,8 @@ impl RuleKernel for Generations<'_, '_, '_> {
             let circuit = circuits[(usize::from(odd) + g - 1) % 2];
             let (worn, ends) = if plan.panels == 1 { (0, Some(&ends)) } else { (g - 1, None) };
             ring.advance(&circuit, place, count, worn..width - worn, ends);
-            if batch.meets_dead_edges(g) {
-                batch.tend_dead_edges(g);
+            if batch.meets_walls(g) {
+                batch.tend_walls(g);
             }
         }
     }

@@ -15,6 +15,7 @@ mod stepper;
 #[cfg(test)]
 mod tests;
 mod transpose;
+mod walls;
 mod wave;
 
 use std::fmt;

@@ -133,7 +133,7 @@ proptest! {
 
     #[test]
     fn any_window_of_a_row_is_read_and_inserted(
-        width in prop_oneof![1..700i64, 1..70_000i64, (0..17).prop_map(|power| 1 << power)], cut in any_cut(), x: usize, words in 1..40usize, y in 0..3usize,
+        width in prop_oneof![1..700i64, 1..70_000i64, (0..17).prop_map(|power| 1i64 << power)], cut in any_cut(), x: usize, words in 1..40usize, y in 0..3usize,
     ) {
         let (world, x) = (World { width, height: 3, join: Join::Dead }, x % width as usize);
         let all = soup_cells(world, Soup::new(2));

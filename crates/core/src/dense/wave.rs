@@ -18,7 +18,6 @@
 use std::ops::Range;
 
 use super::ends::Ends;
-use super::layout::Mask;
 use crate::circuit::{Circuit, Triple};
 use crate::simd::Vector;
 
@@ -132,18 +131,4 @@ pub(super) fn join_ends<V: Vector>(ends: &Ends<V>, slot: &mut [[V; 2]]) {
     let (first, second, end, before_end) = (slot[1], slot[2], slot[last], slot[last - 1]);
     slot[0] = [ends.west(end[0], before_end[0]), ends.west(end[1], before_end[1])];
     slot[last + 1] = [ends.east(first[0], second[0]), ends.east(first[1], second[1])];
-}
-
-/// Keeps only the masked bits of one row of a slot, given as words.
-pub(super) fn keep(slot: &mut [u64], lanes: usize, row: usize, mask: &Mask) {
-    for pair in slot.chunks_exact_mut(2 * lanes) {
-        pair[row * lanes..][..lanes].iter_mut().zip(mask).for_each(|(word, mask)| *word &= mask);
-    }
-}
-
-/// Whether any masked bit is set in one row of a slot, given as words.
-pub(super) fn any(slot: &[u64], lanes: usize, row: usize, mask: &Mask) -> bool {
-    let meets =
-        |pair: &[u64]| pair[row * lanes..][..lanes].iter().zip(mask).any(|(w, m)| w & m != 0);
-    slot.chunks_exact(2 * lanes).any(meets)
 }

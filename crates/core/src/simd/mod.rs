@@ -102,14 +102,6 @@ pub(crate) unsafe trait Vector:
         // SAFETY: vectors are words by the trait's contract, and at least as strictly aligned.
         unsafe { std::slice::from_raw_parts(vectors.as_ptr().cast(), vectors.len() * Self::LANES) }
     }
-
-    /// The words of some vectors.
-    #[inline(always)]
-    fn words_mut(vectors: &mut [Self]) -> &mut [u64] {
-        let len = vectors.len() * Self::LANES;
-        // SAFETY: as for `words`; and any bits written make a valid vector.
-        unsafe { std::slice::from_raw_parts_mut(vectors.as_mut_ptr().cast(), len) }
-    }
 }
 
 /// Proof that the CPU has an instruction set.
