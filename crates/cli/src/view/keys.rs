@@ -1,6 +1,6 @@
 //! What each key does.
 
-use ratatui::crossterm::event::KeyCode;
+use crossterm::event::KeyCode;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Action {

@@ -18,7 +18,7 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use ratatui::crossterm::{event, terminal::size};
+use crossterm::{event, terminal::size};
 
 use crate::args::{EngineArgs, Size, StartArgs};
 use crate::{exit, interrupt, terminal};

@@ -5,7 +5,7 @@ use std::sync::mpsc::Sender;
 
 use bitlife_core::{Grid, Rect, Universe};
 use bitlife_io::picture::Frame;
-use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
 use super::camera::Camera;
 use super::keys::{self, Action};
