@@ -31,6 +31,11 @@ impl Pace {
         Self { size: round_down(generations.min(EFFICIENT)), ..self }
     }
 
+    /// Changes the target, from the next `record` on.
+    pub(crate) fn aim_at(&mut self, target: Duration) {
+        self.target = target;
+    }
+
     pub(crate) fn next(&self, at_most: u64) -> u64 {
         self.size.min(at_most)
     }

@@ -14,6 +14,12 @@ use crate::resources::Resources;
 /// The longest that a chunk of generations should keep Ctrl-C waiting; it waits half on average.
 pub(crate) const PATIENCE: Duration = Duration::from_millis(1400);
 
+/// For a quiet pattern, which can suddenly become thousands of times slower. On one thread, the
+/// loop spends well under a microsecond between chunks.
+const SHORT_CHUNK: Duration = Duration::from_micros(250);
+/// For a busy board, whose speed is steady and whose threads must be woken for every chunk.
+const LONG_CHUNK: Duration = Duration::from_millis(20);
+
 /// What did the work.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Machinery {
@@ -31,6 +37,9 @@ pub(crate) trait Simulation {
 
     /// The chunks in which to call `advance`.
     fn pace(&self) -> Pace;
+
+    /// Adapts the pace to a change of engine or threads.
+    fn adjust(&self, _: &mut Pace) {}
 
     fn interrupted(&self) -> bool;
 
@@ -93,11 +102,14 @@ impl Simulation for Local<'_> {
     }
 
     fn pace(&self) -> Pace {
-        // Between chunks the loop spends well under a microsecond. Chunks this short stay bearable
-        // when a quiet pattern suddenly becomes thousands of times slower.
-        Pace::new(Duration::from_micros(250))
+        Pace::new(SHORT_CHUNK)
             .with_patience(PATIENCE)
             .starting_within(first_guess(self.universe.memory_used(), self.universe.backend()))
+    }
+
+    fn adjust(&self, pace: &mut Pace) {
+        let quiet = self.universe.engine() == Engine::Sparse && self.universe.threads() == 1;
+        pace.aim_at(if quiet { SHORT_CHUNK } else { LONG_CHUNK });
     }
 
     fn interrupted(&self) -> bool {

@@ -64,6 +64,7 @@ impl Stepper<'_> {
             let now = Instant::now();
             self.stepping += now - began;
             let reached = self.simulation.board().generation();
+            self.simulation.adjust(&mut pace);
             pace.record(reached - generation, now - began);
             generation = reached;
             if let Some(cycle) =
