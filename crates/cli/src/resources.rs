@@ -30,8 +30,16 @@ pub(crate) struct Resources {
     /// In bytes, for this process.
     pub(crate) max_memory: u64,
     free: Option<u64>,
-    asked: Option<u64>,
+    cap: Cap,
     share: Share,
+}
+
+/// What set the memory limit.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Cap {
+    Asked,
+    Free,
+    AddressSpace,
 }
 
 /// The cores that this process may use.
@@ -57,13 +65,18 @@ impl Resources {
         let workers = if threads.get() > 1 { threads.get() as u64 } else { 0 };
         let own_limit =
             address_space.map(|free| most(free - (workers * RESERVED_PER_THREAD).min(free / 2)));
+        let max_memory = host_limit.into_iter().chain(own_limit).min().unwrap_or(u64::MAX);
         Self {
             engine,
             backend,
             threads,
-            max_memory: host_limit.into_iter().chain(own_limit).min().unwrap_or(u64::MAX),
+            max_memory,
             free: on_host.into_iter().chain(address_space).min(),
-            asked: asked.filter(|_| own_limit.is_none_or(|own| Some(own) >= host_limit)),
+            cap: match asked {
+                _ if own_limit == Some(max_memory) => Cap::AddressSpace,
+                Some(_) => Cap::Asked,
+                None => Cap::Free,
+            },
             share,
         }
     }
@@ -102,11 +115,13 @@ impl Resources {
 
     /// Says what is needed, what is allowed, what is free, and what to do.
     pub(crate) fn shortage(&self, needed: u64) -> anyhow::Error {
-        let limit = human::bytes(self.max_memory);
-        let mut text = format!("not enough memory: {} is needed, ", human::bytes(needed));
-        text += &match self.asked {
-            Some(_) => format!("and --max-memory allows {limit}"),
-            None => format!("and the limit is {limit}"),
+        let (wanted, limit) = (human::bytes(needed), human::bytes(self.max_memory));
+        let over = if wanted == limit { "over " } else { "" };
+        let mut text = format!("not enough memory: {over}{wanted} is needed, and ");
+        text += &match self.cap {
+            Cap::Asked => format!("--max-memory allows {limit}"),
+            Cap::Free => format!("the limit is {limit}"),
+            Cap::AddressSpace => format!("ulimit leaves {limit}"),
         };
         if self.share.memory > 1 {
             text += &format!(" for each of the {} ranks on this host", self.share.memory);
@@ -115,6 +130,7 @@ impl Resources {
             text += &format!(" ({} is free)", human::bytes(free));
         }
         text += match self.free {
+            _ if self.cap == Cap::AddressSpace => "; raise that limit, or use a smaller board",
             Some(free) if needed > free => "; use a smaller board, or more machines with --mpi",
             _ => "; raise --max-memory, or use a smaller board",
         };

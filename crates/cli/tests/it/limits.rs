@@ -16,7 +16,7 @@ fn a_board_too_large_is_refused_with_what_it_needs_and_what_is_free() {
 #[test]
 fn the_address_space_limit_counts() {
     let dir = Dir::new();
-    dir.run_limited("-v 400000", "run --random 65536x65536").expect(1).says("not enough memory");
+    dir.run_limited("-v 400000", "run --random 65536x65536").expect(1).says("ulimit leaves");
     dir.run_limited("-v 400000", "run --random 4096x4096").expect(0);
 }
 

@@ -137,12 +137,15 @@ fn a_failed_write_on_one_rank_leaves_the_last_checkpoint() {
 
 #[test]
 fn a_rank_that_is_killed_or_asked_to_stop_leaves_a_good_checkpoint() {
-    for name in ["KILL", "TERM"] {
+    for name in ["KILL", "TERM", "USR1"] {
         let dir = Dir::new();
         let line = format!("{SOUP} -g 1e15 --checkpoint c.blife --checkpoint-every 0");
-        let running = spawn_after(&dir, 3, "echo $$ > $OMPI_COMM_WORLD_RANK.pid", &line);
+        let mut running = spawn_after(&dir, 3, "echo $$ > $OMPI_COMM_WORLD_RANK.pid", &line);
         wait_until("there is a checkpoint", || dir.path("c.blife").exists());
-        signal(dir.read("1.pid").trim().parse().unwrap(), name);
+        match name {
+            "USR1" => running.signal(name),
+            _ => signal(dir.read("1.pid").trim().parse().unwrap(), name),
+        }
         running.wait().expect(if name == "KILL" { 137 } else { 130 });
 
         let saved = dir.json("info c.blife");
