@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 /// The engines are at their best in multiples of this many generations.
-const EFFICIENT: u64 = 16;
+const EFFICIENT: u64 = 32;
 
 /// Chooses how many generations to step next, from how long the last chunk took.
 ///
@@ -77,7 +77,7 @@ mod tests {
     #[test]
     fn chunks_settle_on_the_target_then_on_efficiency_then_on_patience() {
         let sizes = [1000, 1_000_000, 200_000_000, 5_000_000_000].map(|n| settle(&mut pace(), n));
-        assert_eq!(sizes, [992, 16, 4, 1]);
+        assert_eq!(sizes, [992, 32, 4, 1]);
     }
 
     #[test]
@@ -85,9 +85,9 @@ mod tests {
         let mut pace = pace();
         let large = settle(&mut pace, 1);
         pace.record(large, Duration::from_secs(100));
-        assert_eq!(pace.next(u64::MAX), 16);
-        pace.record(16, Duration::ZERO);
         assert_eq!(pace.next(u64::MAX), 32);
+        pace.record(32, Duration::ZERO);
+        assert_eq!(pace.next(u64::MAX), 64);
     }
 
     #[test]

@@ -11,8 +11,8 @@ use crate::part::{self, Part};
 use crate::scratch::Scratch;
 use crate::seam::Seam;
 
-/// The generations between two chances for the network to move data.
-const PIECE: usize = 16;
+/// The generations between two chances for the network to move data: one trip through memory.
+const PIECE: usize = 32;
 
 /// A band of rows of a torus or of a board with dead edges.
 ///

@@ -47,9 +47,11 @@ pub(crate) fn rows(rank: usize, ranks: usize, height: u64) -> Range<u64> {
 /// How many generations pass between trades, which is also how many rows are traded.
 ///
 /// A deeper halo means fewer messages, but each border costs three times its depth in extra rows.
+/// It cannot exceed 64, the margin of a scratch strip.
 pub(crate) fn halo_depth(ranks: usize, height: u64) -> usize {
     match height / ranks as u64 {
-        4096.. => 32,
+        16_384.. => 64,
+        2048.. => 32,
         thinnest => (thinnest as usize / 8).clamp(1, 16),
     }
 }

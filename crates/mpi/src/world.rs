@@ -154,7 +154,7 @@ impl Network for World {
                 sends.push(neighbour.immediate_send_with_tag(scope, *outgoing, *side as i32));
             }
             let mut pending: Vec<_> = receives.into_iter().chain(sends).collect();
-            for () in work {
+            for () in std::iter::once(()).chain(work) {
                 // Most MPI libraries move a large message only from inside one of their calls.
                 pending = pending.into_iter().filter_map(|request| request.test().err()).collect();
             }

@@ -1,7 +1,5 @@
 //! What every subcommand does to take part in an MPI job.
 
-use std::time::Duration;
-
 use anyhow::{anyhow, bail};
 use bitlife_core::{Engine, Grid, Rule, Soup};
 use bitlife_mpi::{Band, Cluster, Error, Part, World};
@@ -61,7 +59,7 @@ pub(crate) fn soup(
 pub(crate) fn pace(cluster: &Cluster<'_>) -> Pace {
     let band = cluster.band();
     let bytes = band.area().width.div_ceil(8) * band.area().height;
-    Pace::new(Duration::from_millis(400))
+    Pace::new(simulation::DENSE_CHUNK)
         .with_patience(simulation::PATIENCE)
         .starting_within(simulation::first_guess(bytes, band.backend()))
 }

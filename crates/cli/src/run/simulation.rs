@@ -16,9 +16,11 @@ pub(crate) const PATIENCE: Duration = Duration::from_millis(1400);
 
 /// For a quiet pattern, which can suddenly become thousands of times slower. On one thread, the
 /// loop spends well under a microsecond between chunks.
-const SHORT_CHUNK: Duration = Duration::from_micros(250);
-/// For a busy board, whose speed is steady and whose threads must be woken for every chunk.
-const LONG_CHUNK: Duration = Duration::from_millis(20);
+const QUIET_CHUNK: Duration = Duration::from_micros(250);
+/// For a busy pattern, whose threads must be woken for every chunk.
+const BUSY_CHUNK: Duration = Duration::from_millis(20);
+/// For a dense board, whose speed is steady and which goes through memory least in long steps.
+pub(crate) const DENSE_CHUNK: Duration = Duration::from_millis(400);
 
 /// What did the work.
 #[derive(Debug, Clone, Copy)]
@@ -102,14 +104,17 @@ impl Simulation for Local<'_> {
     }
 
     fn pace(&self) -> Pace {
-        Pace::new(SHORT_CHUNK)
+        Pace::new(QUIET_CHUNK)
             .with_patience(PATIENCE)
             .starting_within(first_guess(self.universe.memory_used(), self.universe.backend()))
     }
 
     fn adjust(&self, pace: &mut Pace) {
-        let quiet = self.universe.engine() == Engine::Sparse && self.universe.threads() == 1;
-        pace.aim_at(if quiet { SHORT_CHUNK } else { LONG_CHUNK });
+        pace.aim_at(match (self.universe.engine(), self.universe.threads()) {
+            (Engine::Sparse, 1) => QUIET_CHUNK,
+            (Engine::Sparse, _) => BUSY_CHUNK,
+            _ => DENSE_CHUNK,
+        });
     }
 
     fn interrupted(&self) -> bool {

@@ -80,8 +80,8 @@ fn bands_of_every_thickness_follow_the_reference() {
 }
 
 #[test]
-fn bands_add_up_to_one_process_also_with_b0_and_the_deepest_halo() {
-    for grid in [":T130,8193", ":P130,8193", ":T70,50", ":P70,3"] {
+fn bands_add_up_to_one_process_also_with_b0_and_deep_halos() {
+    for grid in [":T130,8193", ":P130,32769", ":T70,50", ":P70,3"] {
         for rule in ["B3/S23", "B013/S2", "B0134/S01238"] {
             let (grid, rule) = (grid.parse().unwrap(), rule.parse().unwrap());
             for ranks in [2, 3] {
@@ -100,6 +100,9 @@ fn wide_bands_agree_across_their_strips_and_at_the_ends_of_rows() {
             assert_same(&run(grid, rule, 2, &[19]), &whole(grid, rule, 19));
         }
     }
+    // The deepest halo uses up the whole margin of a strip.
+    let grid = Grid::torus(32_705, 32_768).unwrap();
+    assert_same(&run(grid, rule, 2, &[64]), &whole(grid, rule, 64));
 }
 
 #[test]
