@@ -21,7 +21,7 @@ pub enum Error {
     #[error("cannot use the grid {text:?}: {reason}")]
     #[non_exhaustive]
     Grid {
-        /// The grid, as a rule's suffix.
+        /// The suffix as it was given, or the size and the topology.
         text: String,
         /// What is wrong with it.
         reason: &'static str,

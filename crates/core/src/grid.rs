@@ -49,7 +49,7 @@ impl fmt::Display for Topology {
 /// assert_eq!((tube.width(), tube.height()), (None, Some(20)));
 /// # Ok::<(), bitlife_core::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Grid {
     topology: Topology,
     /// The top and bottom edges.
@@ -277,10 +277,20 @@ impl FromStr for Grid {
 /// The canonical suffix with its colon, or nothing for the infinite plane.
 impl fmt::Display for Grid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match LETTERS.iter().find(|&&(_, topology)| topology == self.topology) {
-            None => Ok(()),
-            Some((letter, Topology::Sphere)) => write!(f, ":{letter}{}", self.horizontal),
-            Some((letter, _)) => write!(f, ":{letter}{},{}", self.horizontal, self.vertical),
+        f.pad(&match LETTERS.iter().find(|&&(_, topology)| topology == self.topology) {
+            None => String::new(),
+            Some((letter, Topology::Sphere)) => format!(":{letter}{}", self.horizontal),
+            Some((letter, _)) => format!(":{letter}{},{}", self.horizontal, self.vertical),
+        })
+    }
+}
+
+impl fmt::Debug for Grid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if *self == Self::INFINITE {
+            write!(f, "Grid(infinite)")
+        } else {
+            write!(f, "Grid({self})")
         }
     }
 }

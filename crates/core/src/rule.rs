@@ -218,6 +218,7 @@ fn diagnose(text: &str) -> &'static str {
     } else if only("/bs-ceaiknjqrytwz")
         && text.contains(|c| "ceaiknjqrytwz".contains(c))
         && text.contains(['/', 'b'])
+        && text.contains(|c: char| c.is_ascii_digit())
     {
         "non-totalistic rules (Hensel notation) are not supported"
     } else if text.starts_with('r') && text.contains(',') {

@@ -10,6 +10,22 @@ use crate::digest::{GOLDEN, mix};
 ///
 /// A seed and a density give the same cells on every machine, thread count and release. The soup
 /// starts at a board's top left cell, so a smaller board holds a corner of a larger one's soup.
+///
+/// ```
+/// use bitlife_core::{Board, Grid, Rule, Soup};
+///
+/// let mut board = Board::new(Grid::torus(100, 37)?, Rule::LIFE)?;
+/// board.fill(Soup::new(42).with_density(0.3)?);
+/// assert_eq!(board.population(), 1095);
+/// # Ok::<(), bitlife_core::Error>(())
+/// ```
+///
+/// # Definition
+/// Row `y` draws from xoshiro256++, seeded through SplitMix64 with `mix(mix(seed + G) + y)`, where
+/// `mix` and `G` are as for a [`Digest`](crate::Digest). Each word of 64 cells in turn takes one
+/// draw for each of the density's first 63 binary digits. A cell becomes the digit of the first
+/// draw in which its bit is 1, and is dead if there is none. A word's draws end once all of its
+/// cells are decided or the remaining digits are all 0. At density 1 every cell is alive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Soup {
     seed: u64,
@@ -36,7 +52,8 @@ impl Soup {
         Ok(Self { density: (density * CERTAIN as f64) as u64, ..self })
     }
 
-    /// Writes the start of row `y`, counted from the top, into `words`.
+    /// Writes the start of row `y`, counted from the top, into `words`: bit `i` of `words[k]`
+    /// is the cell in column `64 * k + i`.
     pub fn row(self, y: u64, words: &mut [u64]) {
         words.iter_mut().zip(self.words(y)).for_each(|(word, cells)| *word = cells);
     }
@@ -49,7 +66,13 @@ impl Soup {
         )
     }
 
-    pub(crate) fn density(self) -> f64 {
+    /// The seed.
+    pub const fn seed(self) -> u64 {
+        self.seed
+    }
+
+    /// The probability that a cell is alive.
+    pub fn density(self) -> f64 {
         self.density as f64 / CERTAIN as f64
     }
 

@@ -10,7 +10,7 @@ use crate::bits;
 /// let span = Span { x: -1, y: 7, words: &[0b101] };
 /// assert_eq!(span.cells().collect::<Vec<_>>(), [(-1, 7), (1, 7)]);
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Span<'a> {
     /// The column of the first word's lowest bit.
     pub x: i64,
