@@ -35,6 +35,11 @@ impl Rect {
         self.y.saturating_add_unsigned(self.height)
     }
 
+    /// Whether the rectangle has no cells.
+    pub const fn is_empty(self) -> bool {
+        self.width == 0 || self.height == 0
+    }
+
     /// Whether the cell lies inside.
     pub const fn contains(self, x: i64, y: i64) -> bool {
         self.x <= x && x < self.right() && self.y <= y && y < self.bottom()
@@ -47,9 +52,12 @@ impl Rect {
         (x < right && y < bottom).then(|| Self::new(x, y, right.abs_diff(x), bottom.abs_diff(y)))
     }
 
-    /// The smallest rectangle that holds both.
+    /// The smallest rectangle that holds the cells of both.
     #[must_use]
     pub fn union(self, other: Self) -> Self {
+        if self.is_empty() || other.is_empty() {
+            return if other.is_empty() { self } else { other };
+        }
         let (x, right) = (self.x.min(other.x), self.right().max(other.right()));
         let (y, bottom) = (self.y.min(other.y), self.bottom().max(other.bottom()));
         Self::new(x, y, right.abs_diff(x), bottom.abs_diff(y))

@@ -1,3 +1,11 @@
 //! The public API, used from outside.
 
 mod cycle;
+mod grids;
+mod matrix;
+mod memory;
+mod pinned;
+mod rows;
+mod rules;
+mod soups;
+mod traits;

@@ -1,0 +1,6 @@
+//! Threads change no cell. What is expected comes from the dense engine on the calling thread,
+//! which `bitlife-core` tests against a per-cell reference.
+
+mod outcome;
+mod pools;
+mod thread_counts;
