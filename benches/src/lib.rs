@@ -11,3 +11,8 @@
 //! ```
 
 pub mod ladder;
+
+/// Runs the manual's examples as tests, since this package depends on all the crates that they use.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/library.md")]
+struct Manual;
