@@ -27,9 +27,15 @@ pub(crate) const fn mix(z: u64) -> u64 {
 impl Digest {
     /// The digest of the cells of one span.
     pub fn of(span: Span<'_>) -> Self {
-        let row = mix((span.y as u64).wrapping_add(GOLDEN));
-        let place = |n: i64| mix(row.wrapping_add((n as u64).wrapping_mul(GOLDEN)));
-        span.aligned(0).map(|(n, word)| Self(mix(word ^ place(n)))).sum()
+        span.aligned(0).map(|(n, word)| Self::of_word(n, span.y, word)).sum()
+    }
+
+    /// The digest of the cells of row `y` from column `64 * n`.
+    #[inline]
+    pub(crate) fn of_word(n: i64, y: i64, word: u64) -> Self {
+        let row = mix((y as u64).wrapping_add(GOLDEN));
+        let place = mix(row.wrapping_add((n as u64).wrapping_mul(GOLDEN)));
+        Self(if word == 0 { 0 } else { mix(word ^ place) })
     }
 }
 

@@ -62,12 +62,20 @@ impl Plane {
     }
 
     pub(crate) fn digest(&self) -> Digest {
-        let mut digest = Digest::default();
-        let Ok(()) = self.try_for_each_span(self.rim.extent, &mut |span| {
-            digest = digest + Digest::of(span);
-            Ok::<(), std::convert::Infallible>(())
-        });
-        digest
+        let of_row = |tile: usize, row: usize| {
+            let ((_, y, word), n) = (self.row(tile, row), self.store.places[tile].x);
+            if self.phase == 0 {
+                return Digest::of_word(n, y, word);
+            }
+            // The digest's words now start one cell before the tiles do.
+            let [east, west] = self.store.links.each_ref().map(|links| links[tile][0] as usize);
+            let overhang = if east == NONE { word >> 63 } else { 0 };
+            Digest::of_word(n, y, word << 1 | self.row(west, row).2 >> 63)
+                + Digest::of_word(n + 1, y, overhang)
+        };
+        (NONE + 1..self.store.len())
+            .flat_map(|tile| (0..ROWS).map(move |row| of_row(tile, row)))
+            .sum()
     }
 
     /// The occupied tiles that meet a part of the grid, in reading order.
