@@ -56,13 +56,12 @@ impl Pool {
     pub(crate) fn for_each<I: Iterator + Send>(
         &self,
         threads: usize,
-        mut items: I,
+        items: I,
         work: impl Fn(I::Item) + Sync,
     ) {
         if let (Some(executor), 2..) = (&self.0, threads) {
-            let queue = Mutex::new(&mut items);
-            let next = || lock(&queue).next();
-            executor.run(threads, &|| std::iter::from_fn(next).for_each(&work));
+            let queue = Queue::new(items);
+            executor.run(threads, &|| std::iter::from_fn(|| queue.next()).for_each(&work));
         } else {
             items.for_each(work);
         }
@@ -91,6 +90,19 @@ impl Pool {
             (Some(executor), 2..) => executor.enter(&mut work),
             _ => work(),
         }
+    }
+}
+
+/// Items that several threads take from, each the next when it is free.
+pub(crate) struct Queue<I>(Mutex<I>);
+
+impl<I: Iterator> Queue<I> {
+    pub(crate) fn new(items: I) -> Self {
+        Self(Mutex::new(items))
+    }
+
+    pub(crate) fn next(&self) -> Option<I::Item> {
+        lock(&self.0).next()
     }
 }
 

@@ -60,7 +60,7 @@ impl Ends<Mask> {
 }
 
 impl<V: Vector> Ends<V> {
-    /// The vector `i` places before a row's first, given those `i` and `i + 1` before its end.
+    /// Vector `-i` of a row of `n`, given its vectors `n - i` and `n - i - 1`.
     #[inline(always)]
     pub(super) fn west(&self, nearer: V, further: V) -> V {
         let strips = self.short.select(further, nearer);
@@ -68,7 +68,7 @@ impl<V: Vector> Ends<V> {
         strips.shl(1) | (lane_before.shr(self.top) & self.carry_east)
     }
 
-    /// The vector `i` places after a row's last, given its vectors `i - 1` and `i`.
+    /// Vector `n + i` of a row of `n`, given its vectors `i` and `i + 1`.
     #[inline(always)]
     pub(super) fn east(&self, nearer: V, further: V) -> V {
         let strips = self.after_short.select(further, nearer);

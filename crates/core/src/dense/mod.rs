@@ -114,7 +114,16 @@ impl Board {
         let border = 2 * usize::from(grid.is_twisted());
         let (width, height) = (grid.width()? as usize + border, grid.height()? as usize + border);
         let layout = Layout::best(width, height, cpu.lanes());
-        Some((layout, Plan::new(&layout, Plan::threads_for(&layout, &options.pool))))
+        Some((layout, Self::plan(&layout, options)))
+    }
+
+    /// The plan for all the threads that gain, or for fewer if their halos would not fit.
+    fn plan(layout: &Layout, options: &Options) -> Plan {
+        let mut plan = Plan::new(layout, Plan::threads_for(layout, &options.pool));
+        while plan.threads > 1 && options.allow(Self::bytes(layout, &plan)).is_err() {
+            plan = Plan::new(layout, plan.threads / 2);
+        }
+        plan
     }
 
     fn bytes(layout: &Layout, plan: &Plan) -> u64 {
@@ -122,7 +131,8 @@ impl Board {
             + Stepper::scratch_words(layout, plan) as u64)
     }
 
-    /// Advances by this many generations, in place and without allocating.
+    /// Advances by this many generations, in place. It allocates nothing, unless the executor's
+    /// number of threads has changed.
     ///
     /// Up to 32 generations share one trip through memory, so on a large board one call for many
     /// generations is several times faster than a call for each.
@@ -134,14 +144,10 @@ impl Board {
             self.generation.checked_add(generations).expect("the generation number overflows");
         let (layout, pool) = (self.cells.layout, self.options.pool.clone());
         // An executor may stand for whichever pool the caller is in.
-        let threads = Plan::threads_for(&layout, &pool);
-        if threads != self.threads() {
-            let plan = Plan::new(&layout, threads);
-            if self.options.allow(Self::bytes(&layout, &plan)).is_ok() {
-                self.stepper.replan(&layout, plan);
-            }
+        if Plan::threads_for(&layout, &pool) != self.threads() {
+            self.stepper.replan(&layout, Self::plan(&layout, &self.options));
         }
-        pool.enter(threads, || match self.inset {
+        pool.enter(self.threads(), || match self.inset {
             0 => self.stepper.advance(&mut self.cells, &pool, self.generation, generations),
             _ => self.step_twisted(generations),
         });

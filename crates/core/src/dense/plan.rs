@@ -15,9 +15,9 @@ const LEAST_BAND_VECTORS: usize = 1 << 12;
 /// With fewer stored rows than this, a band is mostly halo.
 const LEAST_BAND_ROWS: usize = 8;
 
-/// Bands of this many rows lose under 1% to their halos, so a thread may as well have several,
-/// which lets the others make up for one that is held up.
-const AMPLE_BAND_ROWS: usize = 2048;
+/// Bands of this many rows lose under 1% to their halos, so a thread may as well have several.
+/// The others can then make up for one that is held up, and the seams between panels are shorter.
+const AMPLE_BAND_ROWS: usize = 4096;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Plan {
@@ -39,8 +39,7 @@ impl Plan {
     }
 
     pub(super) fn new(layout: &Layout, threads: usize) -> Self {
-        let spare =
-            if threads == 1 { 1 } else { (layout.rows / threads / AMPLE_BAND_ROWS).clamp(1, 8) };
+        let spare = (layout.rows / threads / AMPLE_BAND_ROWS).clamp(1, 8);
         let band_rows = layout.rows.div_ceil(threads * spare);
         // A pass costs about two generations in copying, and a row for each generation in halos.
         let mut depth = (2 * band_rows).isqrt().min(MAX_DEPTH).min(layout.rows);
@@ -53,7 +52,7 @@ impl Plan {
                 panels = slot_bytes.div_ceil(caches.first * 3 / 8);
                 depth = depth.min(layout.columns / panels / 7);
             }
-            depth = depth.min(caches.second / 2 / (slot_bytes / panels));
+            depth = depth.min(caches.second / 2 / (slot_bytes / panels)).max(1);
             batch = (caches.first / 4 / (slot_bytes / panels)).clamp(1, batch);
         }
         Self { threads, band_rows, depth, batch, panels }
@@ -70,7 +69,7 @@ impl Plan {
         start(index)..start(index + 1)
     }
 
-    /// The words of a band's halos, ring and seams, each in whole cache lines.
+    /// The words of a band's halos, and of a thread's ring and seams, each in whole cache lines.
     pub(super) fn scratch_words(&self, layout: &Layout) -> [usize; 3] {
         let (margin, seams) = if self.panels == 1 { (1, 0) } else { (self.depth, 2 * self.depth) };
         let slot = 2 * (self.panel(layout, 0).len() + 2 * margin);

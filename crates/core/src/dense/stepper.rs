@@ -10,7 +10,7 @@ use super::layout::{Layout, Mask};
 use super::plan::Plan;
 use crate::Error;
 use crate::circuit::Logic;
-use crate::executor::Pool;
+use crate::executor::{Pool, Queue};
 use crate::words::Words;
 
 /// Everything that stepping needs besides the cells, so that a step allocates nothing.
@@ -37,13 +37,17 @@ impl Stepper {
     }
 
     pub(super) fn scratch_words(layout: &Layout, plan: &Plan) -> usize {
-        let band = plan.scratch_words(layout).into_iter().fold(0, usize::saturating_add);
-        band.saturating_mul(plan.bands(layout))
+        let [halos, ring, seams] = plan.scratch_words(layout);
+        halos
+            .saturating_mul(plan.bands(layout))
+            .saturating_add((ring + seams).saturating_mul(plan.threads))
     }
 
     /// Follows another plan, unless there is no memory for it.
     pub(super) fn replan(&mut self, layout: &Layout, plan: Plan) {
-        if let Ok(scratch) = Words::zeroed(Self::scratch_words(layout, &plan)) {
+        if plan != self.plan
+            && let Ok(scratch) = Words::zeroed(Self::scratch_words(layout, &plan))
+        {
             (self.plan, self.scratch) = (plan, scratch);
         }
     }
@@ -66,10 +70,10 @@ impl Stepper {
         let Self { ref logic, ref plan, edges, ref ends, .. } = *self;
         let layout = &cells.layout.clone();
         let [halo_words, ring_words, seam_words] = plan.scratch_words(layout);
-        let band_scratch = halo_words + ring_words + seam_words;
+        let (halos, workspaces) = self.scratch.split_at_mut(halo_words * plan.bands(layout));
         let first_rows = (0..layout.rows).step_by(plan.band_rows);
 
-        let bands = self.scratch.chunks_mut(band_scratch).zip(first_rows.clone());
+        let bands = halos.chunks_mut(halo_words).zip(first_rows.clone());
         pool.for_each(plan.threads, bands, |(halos, first)| {
             let band = first..layout.rows.min(first + plan.band_rows);
             logic.cpu.call(Halos { cells, edges, band, depth, halos });
@@ -78,14 +82,16 @@ impl Stepper {
         let pass = &Pass { layout, plan, logic, edges, ends, depth, odd };
         let still_watching = AtomicBool::new(self.watching);
         let bands = cells.words.chunks_mut(plan.band_rows * layout.stride());
-        let bands = bands.zip(self.scratch.chunks_mut(band_scratch)).zip(first_rows);
-        pool.for_each(plan.threads, bands, |((cells, scratch), first_row)| {
-            let (halos, scratch) = scratch.split_at_mut(halo_words);
-            let (ring, seams) = scratch.split_at_mut(ring_words);
-            let mut watching = still_watching.load(Relaxed);
-            Band { pass, first_row, cells, halos, ring, seams, watching: &mut watching }.advance();
-            if !watching {
-                still_watching.store(false, Relaxed);
+        let bands = Queue::new(bands.zip(halos.chunks(halo_words)).zip(first_rows));
+        pool.for_each(plan.threads, workspaces.chunks_mut(ring_words + seam_words), |workspace| {
+            let (ring, seams) = workspace.split_at_mut(ring_words);
+            while let Some(((cells, halos), first_row)) = bands.next() {
+                let mut watching = still_watching.load(Relaxed);
+                Band { pass, first_row, cells, halos, ring, seams, watching: &mut watching }
+                    .advance();
+                if !watching {
+                    still_watching.store(false, Relaxed);
+                }
             }
         });
         self.watching = still_watching.into_inner();

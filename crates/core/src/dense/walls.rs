@@ -27,8 +27,8 @@ impl Batch<'_, '_> {
     pub(super) fn tend_walls(&mut self, g: usize) {
         let Pass { layout, plan, ends, depth, .. } = *self.band.pass;
         let (rows, (_, width), height) = (self.rows_at(g), self.slots(), layout.height as isize);
-        let bands = if layout.arrangement == Arrangement::Stacked { layout.lanes } else { 1 };
-        for (y, lane) in (0..bands).flat_map(|lane| [(-1, lane), (height, lane)]) {
+        let stacked = if layout.arrangement == Arrangement::Stacked { layout.lanes } else { 1 };
+        for (y, lane) in (0..stacked).flat_map(|lane| [(-1, lane), (height, lane)]) {
             let row = (y - layout.row_at(self.stored(0), lane)) as usize;
             if rows.contains(&row) {
                 self.kill(
@@ -66,7 +66,13 @@ impl Batch<'_, '_> {
                 sides.into_iter().flatten().any(on_side)
                     || strips != Mask::default() && self.any(g, row, first..last + 1, &strips)
             };
-            let touched = (rows.start.max(depth)..rows.end.min(self.rows - depth)).any(touches);
+            // Most rows are cleared at a glance.
+            let suspect =
+                sides.into_iter().flatten().any(|(x, _, strip)| self.any_in_column(g, x, strip));
+            let outermost = [0, layout.place_of_row(layout.height - 1).0 as isize];
+            let own = rows.start.max(depth)..rows.end.min(self.rows - depth);
+            let touched =
+                own.filter(|&row| suspect || outermost.contains(&self.stored(row))).any(touches);
             *self.band.watching = !touched;
         }
     }
@@ -99,6 +105,23 @@ impl Batch<'_, '_> {
         {
             self.vectors(g, row, columns.clone()).for_each(|at| self.band.ring[at + lane] &= !mask);
         }
+    }
+
+    /// Whether a masked bit is set in one column of any row at generation `g`.
+    fn any_in_column(&self, g: usize, x: usize, mask: &Mask) -> bool {
+        let ((slots, width), lanes) = (self.slots(), self.band.pass.layout.lanes);
+        let pairs = self.reaching(g);
+        let used = (0..lanes).filter(|&lane| mask[lane] != 0);
+        let (first, mut slot, mut found) =
+            (used.clone().next().unwrap_or(0), pairs.start % slots, 0);
+        // The mask is one bit, in one lane or in all of them.
+        let (start, count) = (2 * x * lanes + first, used.count());
+        for _ in pairs {
+            let words = &self.band.ring[2 * slot * width * lanes + start..];
+            found |= words[..count].iter().zip(&words[lanes..]).fold(0, |any, (a, b)| any | a | b);
+            slot = if slot + 1 == slots { 0 } else { slot + 1 };
+        }
+        found & mask[first] != 0
     }
 
     fn any(&self, g: usize, row: usize, columns: Range<usize>, mask: &Mask) -> bool {

@@ -21,7 +21,8 @@ impl Avx2 {
     }
 }
 
-impl Isa for Avx2 {
+// SAFETY: only `detect` makes one.
+unsafe impl Isa for Avx2 {
     type Vector = Ymm;
 
     #[inline]

@@ -24,7 +24,8 @@ impl Avx512 {
     }
 }
 
-impl Isa for Avx512 {
+// SAFETY: only `detect` makes one.
+unsafe impl Isa for Avx512 {
     type Vector = Zmm;
 
     #[inline]

@@ -60,7 +60,8 @@ pub(crate) const MAX_LANES: usize = 8;
 /// A few 64-bit lanes.
 ///
 /// # Safety
-/// An implementor is exactly `LANES` words in memory, and any bits are a valid value.
+/// An implementor is exactly `LANES` words in memory, aligned at least as a word is, and any bits
+/// are a valid value.
 pub(crate) unsafe trait Vector:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
 {
@@ -105,7 +106,10 @@ pub(crate) unsafe trait Vector:
 }
 
 /// Proof that the CPU has an instruction set.
-pub(crate) trait Isa: Copy {
+///
+/// # Safety
+/// A value may exist only where the CPU can run every operation of its vector.
+pub(crate) unsafe trait Isa: Copy {
     type Vector: Vector;
 
     /// Runs the kernel, compiled for this instruction set.

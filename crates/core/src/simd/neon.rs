@@ -17,7 +17,8 @@ impl Neon {
     }
 }
 
-impl Isa for Neon {
+// SAFETY: only `detect` makes one.
+unsafe impl Isa for Neon {
     type Vector = Quad;
 
     #[inline]

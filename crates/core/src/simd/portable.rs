@@ -12,7 +12,8 @@ pub(crate) struct Portable;
 #[repr(C, align(16))]
 pub(crate) struct Pair(u64, u64);
 
-impl Isa for Portable {
+// SAFETY: plain Rust runs anywhere.
+unsafe impl Isa for Portable {
     type Vector = Pair;
 
     #[inline(never)]

@@ -13,7 +13,8 @@ pub(crate) struct Software512;
 #[repr(C, align(64))]
 pub(crate) struct Lanes([u64; 8]);
 
-impl Isa for Software512 {
+// SAFETY: plain Rust runs anywhere.
+unsafe impl Isa for Software512 {
     type Vector = Lanes;
 
     fn call<K: Kernel>(self, kernel: K) -> K::Output {

@@ -14,7 +14,7 @@ mod tile;
 mod visit;
 
 use crate::circuit::Logic;
-use crate::{Error, Grid, Options, Rule, Span, bits};
+use crate::{Error, Grid, Options, Rule, Span};
 use census::Census;
 use marks::{Marks, Run};
 use rim::Rim;
@@ -52,11 +52,19 @@ pub(crate) struct Plane {
     census: Census,
     /// All visits to tiles so far.
     pub(crate) visits: u64,
-    /// The visits, and the tiles that were left, at the last sweep.
-    swept: (u64, usize),
+    swept: Sweep,
+    /// The part of the memory limit that is kept for changing to the dense engine.
+    pub(crate) reserved: u64,
     /// The threads that the last generation used.
     pub(crate) threads: usize,
     pub(crate) touched_edge: bool,
+}
+
+/// How things stood after the last sweep.
+#[derive(Clone, Copy, Default)]
+struct Sweep {
+    visits: u64,
+    tiles: usize,
 }
 
 impl Plane {
@@ -81,7 +89,8 @@ impl Plane {
             outcomes: Vec::new(),
             census: Census::default(),
             visits: 0,
-            swept: (0, 0),
+            swept: Sweep::default(),
+            reserved: 0,
             threads: 1,
             touched_edge: false,
         };
@@ -109,7 +118,7 @@ impl Plane {
     }
 
     pub(crate) fn memory_used(&self) -> u64 {
-        TILE_BYTES * self.store.len() as u64
+        TILE_BYTES * self.store.len() as u64 + size_of_val(&*self.agenda.rim_changes) as u64
     }
 
     /// Sets a cell of the grid.
@@ -141,8 +150,7 @@ impl Plane {
         if self.on_rim.has(tile) {
             let (x, top) = place.corner(self.phase);
             let y = top + row as i64;
-            let cells = bits::ones(changed & self.rim.on(x, y)).map(|bit| (x + bit as i64, y));
-            self.agenda.rim_changes.extend(cells);
+            self.rim.note(x, y, changed, &mut self.agenda.rim_changes);
         }
         self.note_edit(tile);
         Ok(())
@@ -164,14 +172,12 @@ impl Plane {
         if found != NONE {
             return Ok(found);
         }
-        // At the limit, sweep only while that can still gain a fair amount.
-        let needed = |plane: &Self| plane.memory_used() + TILE_BYTES;
-        if self.options.allow(needed(self)).is_err()
-            && self.store.len() > self.swept.1 + self.swept.1 / 32
-        {
+        let needed = |plane: &Self| plane.memory_used() + plane.reserved + TILE_BYTES;
+        if self.options.allow(needed(self)).is_err() {
+            // Go on only with some room to spare, or every new tile would cost a sweep.
             self.sweep();
+            self.options.allow(needed(self) + self.memory_used() / 32)?;
         }
-        self.options.allow(needed(self))?;
         let tile = self.store.create(place)?;
         if tile % 64 == 0 {
             self.fit_marks();
@@ -197,6 +203,8 @@ impl Plane {
         let old = self.store.compact(|tile| pending.iter().any(|marks| marks.has(tile)));
         self.marks().into_iter().for_each(|marks| marks.renumber(&old));
         self.census.restart(old.len());
-        self.swept = (self.visits, old.len());
+        self.agenda.rim_changes.shrink_to_fit();
+        self.agenda.missing.shrink_to_fit();
+        self.swept = Sweep { visits: self.visits, tiles: old.len() };
     }
 }

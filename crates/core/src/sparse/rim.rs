@@ -14,6 +14,20 @@ pub(super) struct Rim {
     pub(super) extent: Rect,
 }
 
+/// Cells on the rim that have changed: bit `i` is the cell at (`x + i`, `y`).
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Change {
+    x: i64,
+    y: i64,
+    cells: u64,
+}
+
+impl Change {
+    pub(super) fn cells(self) -> impl Iterator<Item = (i64, i64)> {
+        bits::ones(self.cells).map(move |bit| (self.x + bit as i64, self.y))
+    }
+}
+
 impl Rim {
     pub(super) fn new(grid: Grid) -> Self {
         Self { grid, extent: grid.extent() }
@@ -30,9 +44,14 @@ impl Rim {
         self.inset(x, y, 0)
     }
 
-    /// The cells of the word at (`x`, `y`) that are on the rim.
-    pub(super) fn on(&self, x: i64, y: i64) -> u64 {
-        self.inset(x, y, 0) & !self.inset(x, y, 1)
+    /// Notes those changed cells of the word at (`x`, `y`) that are on the rim.
+    pub(super) fn note(&self, x: i64, y: i64, changed: u64, changes: &mut Vec<Change>) {
+        let cells = changed & !self.inset(x, y, 1);
+        match changes.last_mut() {
+            Some(last) if (last.x, last.y) == (x, y) => last.cells |= cells,
+            _ if cells != 0 => changes.push(Change { x, y, cells }),
+            _ => {}
+        }
     }
 
     fn inset(&self, x: i64, y: i64, by: i64) -> u64 {
@@ -48,14 +67,14 @@ impl Rim {
         lanes: usize,
         old: &Buffer,
         mut new: Buffer,
-        changes: &mut Vec<(i64, i64)>,
+        changes: &mut Vec<Change>,
     ) -> Buffer {
         for (row, y) in (0..ROWS).zip(top..) {
             let word = tile::word_of(row, lanes);
             if new[word] != old[word] {
                 let changed = (new[word] ^ old[word]) & self.inside(x, y);
                 new[word] = old[word] ^ changed;
-                changes.extend(bits::ones(changed & self.on(x, y)).map(|bit| (x + bit as i64, y)));
+                self.note(x, y, changed, changes);
             }
         }
         new

@@ -25,7 +25,8 @@ impl Plane {
                 }
             });
         }
-        self.touched_edge |= self.agenda.rim_changes.iter().any(|&cell| self.is_on_dead_edge(cell));
+        let mut changed = self.agenda.rim_changes.iter().flat_map(|change| change.cells());
+        self.touched_edge = self.touched_edge || changed.any(|cell| self.is_on_dead_edge(cell));
         result
     }
 
@@ -35,21 +36,24 @@ impl Plane {
 
     /// Makes the tiles that the next generation needs. After an error it can be called again.
     fn prepare(&mut self) -> Result<(), Error> {
-        // A sweep costs as much as some tens of visits to every tile.
-        let (visits, tiles) = (self.visits - self.swept.0, self.store.len());
-        let grown = tiles.saturating_sub(self.swept.1);
+        // A sweep costs as much as some tens of visits to every tile, and uses only one thread.
+        let tiles = self.store.len();
+        let visits = (self.visits - self.swept.visits) / self.threads as u64;
+        let grown = tiles.saturating_sub(self.swept.tiles);
         if grown > 128 && (grown > tiles / 2 || grown > tiles / 8 && visits > 256 * tiles as u64)
             || visits > 2048 * tiles.max(64) as u64
         {
             self.sweep();
         }
-        while let Some(&(x, y)) = self.agenda.rim_changes.last() {
-            let alive = self.get(x, y);
-            if alive && self.rim.is_limit((x, y)) {
-                return Err(Error::CoordinateLimit);
+        while let Some(&change) = self.agenda.rim_changes.last() {
+            for (x, y) in change.cells() {
+                let alive = self.get(x, y);
+                if alive && self.rim.is_limit((x, y)) {
+                    return Err(Error::CoordinateLimit);
+                }
+                self.touched_edge |= alive && self.grid.topology() == Topology::Bounded;
+                self.rim.for_each_ghost((x, y), |ghost| self.set_ghost(ghost, alive))?;
             }
-            self.touched_edge |= self.is_on_dead_edge((x, y));
-            self.rim.for_each_ghost((x, y), |ghost| self.set_ghost(ghost, alive))?;
             self.agenda.rim_changes.pop();
         }
         if self.edits_last > 0 {
@@ -111,7 +115,7 @@ impl Plane {
         self.visits += awake as u64;
         self.generation += generations;
         self.phase ^= (generations % 2) as usize;
-        if awake == 0 && self.visits - self.swept.0 > 4 * self.store.len().max(1024) as u64 {
+        if awake == 0 && self.visits - self.swept.visits > 4 * self.store.len().max(1024) as u64 {
             self.sweep();
         }
     }

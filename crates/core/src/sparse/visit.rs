@@ -1,7 +1,7 @@
 //! The inner loop: one generation of the tiles that are awake.
 
 use super::marks::{Marks, Run};
-use super::rim::Rim;
+use super::rim::{Change, Rim};
 use super::store::NONE;
 use super::tile::{self, Buffer, Place, ROWS};
 use crate::bits;
@@ -16,7 +16,7 @@ pub(super) struct Outcome {
     /// Tiles to wake that do not exist yet.
     pub(super) missing: Vec<Place>,
     /// The cells on the grid's edges that differ from two generations ago.
-    pub(super) rim_changes: Vec<(i64, i64)>,
+    pub(super) rim_changes: Vec<Change>,
 }
 
 /// What every thread reads.
@@ -104,7 +104,7 @@ impl Generation<'_> {
         lanes: usize,
         old: &Buffer,
         new: Buffer,
-        changes: &mut Vec<(i64, i64)>,
+        changes: &mut Vec<Change>,
     ) -> Buffer {
         self.rim.confine(self.places[tile].corner(1 - self.phase), lanes, old, new, changes)
     }

@@ -1,7 +1,7 @@
 //! A universe's cells, rows and measures.
 
 use super::{Review, State, Universe};
-use crate::sparse::{Plane, TILE_BYTES, TILE_CELLS};
+use crate::sparse::{Plane, TILE_BYTES};
 use crate::{Board, Digest, Engine, Error, Rect, Soup, Span, bits};
 
 /// The board's position of a cell on its grid.
@@ -30,15 +30,14 @@ impl Universe {
         if !self.grid().contains(x, y) {
             return if alive { Err(Error::Outside { x, y }) } else { Ok(()) };
         }
-        self.before_edit();
-        match &mut self.state {
+        self.edit(|state| match state {
             State::Dense(board) => {
                 let (x, y) = on_board(board, x, y);
                 board.set(x, y, alive);
                 Ok(())
             }
             State::Sparse(plane) => plane.set(x, y, alive),
-        }
+        })
     }
 
     /// Makes the span's live cells alive, and leaves the others as they are.
@@ -51,35 +50,24 @@ impl Universe {
         if let Some(x) = [first, last].into_iter().find(|&x| !self.grid().contains(x, y)) {
             return Err(Error::Outside { x, y });
         }
-        self.before_edit();
-        match &mut self.state {
-            State::Sparse(plane) => return plane.insert(span),
-            State::Dense(board) if last - first < 64 => {
-                for (x, y) in span.cells() {
-                    let (x, y) = on_board(board, x, y);
-                    board.set(x, y, true);
-                }
-            }
-            State::Dense(board) if board.grid().contains(span.x, y) => {
-                let (x, y) = on_board(board, span.x, y);
-                board.insert(x, y, span.words);
-            }
+        self.edit(|state| match state {
+            State::Sparse(plane) => plane.insert(span),
             State::Dense(board) => {
-                let cut = (first - span.x..=last - span.x)
-                    .step_by(64)
-                    .map(|at| bits::extract(span.words, at));
                 let (x, y) = on_board(board, first, y);
-                board.insert(x, y, &cut.collect::<Vec<_>>());
+                // The words from the first live cell to the last, or from just before it.
+                let (from, to) = (first - span.x, last - span.x);
+                if to - from < 64 {
+                    bits::ones(bits::extract(span.words, from))
+                        .for_each(|i| board.set(x + i, y, true));
+                } else if let Some(x) = x.checked_sub(from as usize % 64) {
+                    board.insert(x, y, &span.words[from as usize / 64..=to as usize / 64]);
+                } else {
+                    let words = (from..=to).step_by(64).map(|at| bits::extract(span.words, at));
+                    board.insert(x, y, &words.collect::<Vec<_>>());
+                }
+                Ok(())
             }
-        }
-        Ok(())
-    }
-
-    fn before_edit(&mut self) {
-        if let State::Sparse(_) = self.state {
-            self.review.wait = self.review.wait.min(64);
-            self.make_room();
-        }
+        })
     }
 
     /// Replaces every cell with the soup's, which starts at the grid's top left cell.
@@ -93,8 +81,9 @@ impl Universe {
         if let State::Sparse(plane) = &self.state {
             let Plane { grid, rule, ref options, .. } = **plane;
             if options.engine == Engine::Sparse {
-                let tiles = (bounds.width * bounds.height / TILE_CELLS) as f64;
-                let occupied = tiles * (1.0 - (1.0 - soup.density()).powi(TILE_CELLS as i32));
+                let tiles = super::auto::tiles_of(bounds) as f64;
+                let cells = (bounds.width * bounds.height) as f64 / tiles;
+                let occupied = tiles * (1.0 - (1.0 - soup.density()).powf(cells));
                 options.allow((occupied as u64).saturating_mul(TILE_BYTES))?;
                 self.take_over(State::Sparse(Box::new(Plane::new(grid, rule, options)?)));
                 return self.sow(bounds, soup);

@@ -2,8 +2,8 @@
 
 use super::{State, Universe};
 use crate::circuit::Logic;
-use crate::sparse::{Plane, TILE_BYTES, TILE_CELLS};
-use crate::{Backend, Board, Engine, Error, Grid, Options, Rect};
+use crate::sparse::{Plane, TILE_CELLS};
+use crate::{Backend, Board, Engine, Error, Grid, Options, Rect, bits};
 
 /// A grid starts dense if that takes no more than this many bytes.
 pub(super) const CHEAP_BOARD: u64 = 16 << 20;
@@ -16,8 +16,10 @@ const LEAST_CELLS: u64 = 1 << 14;
 pub(super) struct Review {
     /// The generations until then.
     pub(super) wait: u64,
-    /// The generations, and the sparse engine's visits, since the last look.
-    pub(super) since: (u64, u64),
+    /// The generations since the last look.
+    pub(super) elapsed: u64,
+    /// The sparse engine's count of visits at the last look.
+    visits: u64,
     /// The generations between two looks at a dense board. Every return to it doubles them, so
     /// that a pattern near the balance cannot flap.
     patience: u64,
@@ -25,19 +27,22 @@ pub(super) struct Review {
 
 impl Review {
     pub(super) fn new() -> Self {
-        Self { wait: 16, since: (0, 0), patience: 256 }
+        Self { wait: 32, elapsed: 0, visits: 0, patience: 256 }
     }
 }
 
 /// The share of a grid's tiles that the sparse engine visits in the time the dense one takes.
-fn break_even(logic: &Logic) -> f64 {
-    // The time for a tile's cells in the dense engine, and the rest of a visit, in nanoseconds.
-    let (dense, overhead) = match logic.cpu.backend() {
-        Backend::Avx512 => (3.4, 9.0),
-        Backend::Avx2 => (8.5, 14.0),
-        _ => (17.0, 24.0),
+fn break_even(logic: &Logic, bounds: Rect) -> f64 {
+    // In nanoseconds: a tile's cells in the dense engine, the rest of a visit, and more on the rim.
+    let (dense, visit) = match logic.cpu.backend() {
+        Backend::Avx512 => (3.1, 12.0),
+        Backend::Avx2 => (7.7, 12.0),
+        _ => (35.0, 25.0),
     };
-    dense * logic.cost() / (dense * logic.cost() + overhead)
+    const RIM: f64 = 200.0;
+    let rim_tiles = 2 * (bounds.width.div_ceil(64) + bounds.height.div_ceil(TILE_CELLS / 64));
+    let dense = dense * logic.cost();
+    dense / (dense + visit + RIM * rim_tiles as f64 / tiles_of(bounds) as f64)
 }
 
 /// The share of a board's tiles that differ after two generations, from a sample.
@@ -58,7 +63,7 @@ fn activity(board: &Board) -> Option<f64> {
         let top = index as usize * share + random as u32 as usize % (share + 1);
         for (y, words) in before.iter_mut().enumerate() {
             board.read_words(x, top + y, words);
-            crate::bits::truncate(words, width);
+            bits::truncate(words, width);
             sample.write_words(y, words);
         }
         sample.set_generation(board.generation() % 2);
@@ -72,15 +77,14 @@ fn activity(board: &Board) -> Option<f64> {
                 .zip(before.iter().zip(&after))
                 .for_each(|(any, (a, b))| *any |= a ^ b);
         }
-        let inner = |k: usize| {
-            crate::bits::within(64 * k as i64, MARGIN as i64, width as i64 - MARGIN as i64)
-        };
+        let margin = MARGIN.min((width - 1) / 2) as i64;
+        let inner = |k: usize| bits::within(64 * k as i64, margin, width as i64 - margin);
         active += changed.iter().enumerate().filter(|&(k, word)| word & inner(k) != 0).count();
     }
     Some(active as f64 / (samples * after.len()) as f64)
 }
 
-fn tiles_of(bounds: Rect) -> u64 {
+pub(super) fn tiles_of(bounds: Rect) -> u64 {
     bounds.width.div_ceil(64) * bounds.height.div_ceil(TILE_CELLS / 64)
 }
 
@@ -93,64 +97,73 @@ impl Universe {
 
     /// Changes the engine if the other would be faster and fits in memory.
     pub(super) fn review(&mut self, bounds: Rect) {
-        let (generations, visits) = self.review.since;
+        let Review { elapsed, visits, .. } = self.review;
         match &self.state {
             State::Dense(board) => {
-                // A visit also wakes neighbours, and a change must be worth its cost.
-                let calm =
-                    activity(board).is_some_and(|share| share < 0.7 * break_even(board.logic()));
-                if calm && self.make_sparse().is_err() {
-                    self.review.patience = self.review.patience.saturating_mul(4);
+                // A change also wakes neighbours, and the conversion must be worth its cost.
+                let calm = 0.7 * break_even(board.logic(), bounds);
+                if activity(board).is_some_and(|share| share < calm) && self.make_sparse().is_err()
+                {
+                    self.review.patience = self.review.patience.saturating_mul(8);
                 }
             }
             State::Sparse(plane) => {
                 let share =
-                    (plane.visits - visits) as f64 / (generations as f64 * tiles_of(bounds) as f64);
-                if share > 1.1 * break_even(&plane.logic) && self.make_dense().is_ok() {
-                    self.review.patience = self.review.patience.saturating_mul(2);
+                    (plane.visits - visits) as f64 / (elapsed as f64 * tiles_of(bounds) as f64);
+                if share > 1.1 * break_even(&plane.logic, bounds) {
+                    self.try_dense();
                 }
             }
         }
-        (self.review.wait, self.review.since) = match &self.state {
-            State::Dense(_) => (self.review.patience, (0, 0)),
+        (self.review.wait, self.review.visits) = match &self.state {
+            State::Dense(_) => (self.review.patience, 0),
             // While nothing is awake, nothing can wake.
-            State::Sparse(plane) if plane.visits == visits && generations > 0 && visits > 0 => {
-                (generations.saturating_mul(2), (0, plane.visits))
+            State::Sparse(plane) if plane.visits == visits => {
+                (elapsed.saturating_mul(2).clamp(64, 1 << 62), visits)
             }
-            State::Sparse(plane) => (64, (0, plane.visits)),
+            State::Sparse(plane) => (64, plane.visits),
         };
+        self.review.elapsed = 0;
     }
 
-    /// Goes dense while the tiles are still small beside the board, since both exist for a moment.
-    pub(super) fn make_room(&mut self) {
-        if let (State::Sparse(plane), Some(board)) = (&self.state, self.board_bytes) {
-            let spare = plane.options.memory_limit().saturating_sub(board);
-            if plane.memory_used() > (spare / 2).clamp(board / 1024, board / 32)
-                && self.make_dense().is_err()
-            {
-                self.board_bytes = None;
+    /// Makes an edit, in the dense engine if the sparse one is the wrong place or has no room for it.
+    pub(super) fn edit(
+        &mut self,
+        edit: impl Fn(&mut State) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        if let State::Sparse(plane) = &self.state {
+            self.review.wait = self.review.wait.min(64);
+            // A grid that is being filled goes dense while its tiles are small beside the board.
+            if self.filling && plane.memory_used() > plane.reserved / 32 {
+                self.filling = false;
+                self.try_dense();
             }
         }
+        edit(&mut self.state)
+            .or_else(|error| if self.try_dense() { edit(&mut self.state) } else { Err(error) })
     }
 
-    /// Changes to the dense engine, or fails and changes nothing.
-    pub(super) fn make_dense(&mut self) -> Result<(), Error> {
-        let State::Sparse(plane) = &self.state else { return Ok(()) };
-        let needed = Board::memory_needed(plane.grid, &plane.options).unwrap_or(0);
-        plane.options.allow(needed + plane.memory_used())?;
-        let mut dense = Self::from(Board::with_options(plane.grid, plane.rule, &plane.options)?);
-        self.try_for_each_span(Rect::ALL, |span| dense.insert(span))?;
-        self.take_over(dense.state);
-        Ok(())
+    /// Changes to the dense engine, if memory was kept for it and the system provides it.
+    pub(super) fn try_dense(&mut self) -> bool {
+        let board = match &self.state {
+            State::Sparse(plane) if plane.reserved > 0 => {
+                Board::with_options(plane.grid, plane.rule, &plane.options)
+            }
+            _ => return false,
+        };
+        let Ok(mut dense) = board.map(Self::from) else { return false };
+        let copied = self.try_for_each_span(Rect::ALL, |span| dense.insert(span)).is_ok();
+        if copied {
+            self.take_over(dense.state);
+            self.review.patience = self.review.patience.saturating_mul(2);
+        }
+        copied
     }
 
     /// Changes to the sparse engine, or fails and changes nothing.
     fn make_sparse(&mut self) -> Result<(), Error> {
-        let (options, board) = (self.options(), self.memory_used());
-        // Each live cell may need a tile.
-        let tiles = self.population().min(self.grid().bounds().map_or(0, tiles_of));
-        options.allow(board.saturating_add(tiles.saturating_mul(TILE_BYTES)))?;
-        let mut plane = Plane::new(self.grid(), self.rule(), options)?;
+        let mut plane = Plane::new(self.grid(), self.rule(), self.options())?;
+        plane.reserved = self.memory_used();
         self.try_for_each_span(Rect::ALL, |span| plane.insert(span))?;
         self.take_over(State::Sparse(Box::new(plane)));
         Ok(())
@@ -160,7 +173,7 @@ impl Universe {
         let generation = self.generation();
         self.touched_edge = self.touched_edge();
         self.state = state;
-        self.board_bytes = None;
+        self.filling = false;
         self.set_generation(generation);
     }
 }

@@ -31,8 +31,8 @@ use auto::Review;
 pub struct Universe {
     state: State,
     review: Review,
-    /// The size of the board, while a large grid that started sparse may yet be filled.
-    board_bytes: Option<u64>,
+    /// Whether the sparse engine is only the first guess for a large grid.
+    filling: bool,
     /// Whether an earlier engine saw a live cell on a dead edge.
     touched_edge: bool,
 }
@@ -66,8 +66,10 @@ impl Universe {
         {
             return Board::with_options(grid, rule, options).map(Self::from);
         }
-        let state = State::Sparse(Box::new(Plane::new(grid, rule, options)?));
-        Ok(Self { state, review: Review::new(), board_bytes, touched_edge: false })
+        let mut plane = Plane::new(grid, rule, options)?;
+        plane.reserved = board_bytes.filter(|&bytes| options.allow(bytes).is_ok()).unwrap_or(0);
+        let state = State::Sparse(Box::new(plane));
+        Ok(Self { state, review: Review::new(), filling: true, touched_edge: false })
     }
 
     /// Advances by this many generations.
@@ -86,12 +88,11 @@ impl Universe {
             // Only a step that goes well past the review is cut at it, since short steps are slower.
             let (start, left) = (self.generation(), end - self.generation());
             let length =
-                if left / 2 < self.review.wait.max(16) { left } else { self.review.wait.max(16) };
-            if let Err(error) = self.step_to(start + length) {
-                self.make_dense().map_err(|_| error)?;
-            }
+                if left / 2 < self.review.wait.max(32) { left } else { self.review.wait.max(32) };
+            self.step_to(start + length)
+                .or_else(|error| self.try_dense().then_some(()).ok_or(error))?;
             self.review.wait = self.review.wait.saturating_sub(length);
-            self.review.since.0 = self.review.since.0.saturating_add(self.generation() - start);
+            self.review.elapsed = self.review.elapsed.saturating_add(self.generation() - start);
         }
         Ok(())
     }
@@ -202,7 +203,7 @@ impl From<Board> for Universe {
         Self {
             state: State::Dense(Box::new(board)),
             review: Review::new(),
-            board_bytes: None,
+            filling: false,
             touched_edge: false,
         }
     }

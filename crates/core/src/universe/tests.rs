@@ -262,3 +262,42 @@ fn a_large_grid_starts_sparse_and_goes_dense_as_it_is_filled() {
         (Engine::Dense, spans.map(Digest::of).sum())
     );
 }
+
+#[test]
+fn auto_finishes_within_any_limit_that_the_board_fits() {
+    let grid = Grid::torus(1024, 1024).unwrap();
+    let limit = 2 * Board::memory_needed(grid, &Options::new()).unwrap();
+    let [auto, dense] = [Engine::Auto, Engine::Dense].map(|engine| {
+        let options = Options::new().engine(engine).max_memory(limit);
+        let mut universe = Universe::with_options(grid, "Maze".parse().unwrap(), &options).unwrap();
+        [(1, 0), (2, 0), (0, 1), (1, 1), (1, 2)]
+            .into_iter()
+            .for_each(|(x, y)| universe.set(x, y, true).unwrap());
+        universe.step(100).unwrap();
+        assert_eq!(universe.engine() == Engine::Sparse, engine == Engine::Auto);
+        universe.step(4000).unwrap();
+        universe.digest()
+    });
+    assert_eq!(auto, dense);
+}
+
+#[test]
+fn a_pattern_that_has_died_skips_to_any_generation() {
+    let mut universe = with(Engine::Auto, Grid::torus(256, 256).unwrap(), Rule::LIFE);
+    universe.set(0, 0, true).unwrap();
+    universe.step(1 << 60).unwrap();
+    assert_eq!((universe.generation(), universe.population()), (1 << 60, 0));
+}
+
+#[test]
+fn auto_keeps_a_thin_busy_board_dense() {
+    for (width, height) in [(4, 20_000), (20_000, 4)] {
+        let mut universe =
+            with(Engine::Auto, Grid::torus(width, height).unwrap(), "Seeds".parse().unwrap());
+        universe.fill(Soup::new(1)).unwrap();
+        for _ in 0..10 {
+            universe.step(32).unwrap();
+            assert_eq!(universe.engine(), Engine::Dense);
+        }
+    }
+}
