@@ -50,7 +50,7 @@ pub(crate) struct Plane {
     runs: Vec<Run>,
     outcomes: Vec<Outcome>,
     census: Census,
-    /// All visits to tiles so far.
+    /// The visits to tiles so far.
     pub(crate) visits: u64,
     swept: Sweep,
     /// The part of the memory limit that is kept for changing to the dense engine.

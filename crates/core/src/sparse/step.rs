@@ -97,7 +97,8 @@ impl Plane {
 
     /// One generation; or all of them up to `end`, if every tile sleeps.
     fn advance(&mut self, end: u64) {
-        if self.edits_last > 0 {
+        let after_edits = self.edits_last > 0;
+        if after_edits {
             self.edits_last -= 1;
             self.edited.swap(0, 1);
             self.edited[0].drain(|_| {});
@@ -112,7 +113,8 @@ impl Plane {
         let generations = if awake == 0 { end - self.generation } else { 1 };
         self.threads = self.options.pool.threads_for(awake / LEAST_THREAD_TILES);
         self.visit(awake);
-        self.visits += awake as u64;
+        // What edits wake says nothing about the pattern's activity.
+        self.visits += if after_edits { awake.min(1) } else { awake } as u64;
         self.generation += generations;
         self.phase ^= (generations % 2) as usize;
         if awake == 0 && self.visits - self.swept.visits > 4 * self.store.len().max(1024) as u64 {

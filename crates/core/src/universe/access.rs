@@ -77,7 +77,7 @@ impl Universe {
     /// cannot fit.
     pub fn fill(&mut self, soup: Soup) -> Result<(), Error> {
         let bounds = self.grid().bounds().ok_or(Error::NeedsFiniteGrid { what: "a soup" })?;
-        self.review = Review::new();
+        self.review = Review::new(self.grid());
         if let State::Sparse(plane) = &self.state {
             let Plane { grid, rule, ref options, .. } = **plane;
             if options.engine == Engine::Sparse {

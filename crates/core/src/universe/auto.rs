@@ -26,8 +26,11 @@ pub(super) struct Review {
 }
 
 impl Review {
-    pub(super) fn new() -> Self {
-        Self { wait: 32, elapsed: 0, visits: 0, patience: 256 }
+    /// A look costs about as much as 2²⁵ cell updates, so small boards get one less often.
+    pub(super) fn new(grid: Grid) -> Self {
+        let cells = grid.bounds().map_or(u64::MAX, |bounds| bounds.width * bounds.height);
+        let wait = (1 << 26) / cells / 32 * 32;
+        Self { wait, elapsed: 0, visits: 0, patience: ((1 << 30) / cells).max(256) }
     }
 }
 
@@ -49,7 +52,7 @@ fn break_even(logic: &Logic, bounds: Rect) -> f64 {
 fn activity(board: &Board) -> Option<f64> {
     const MARGIN: usize = 2;
     let (width, height) = (board.width().min(4096), board.height().min(16 + 2 * MARGIN));
-    let samples = (board.width() / width * board.height() / 512).clamp(2, 32);
+    let samples = (board.width() / width * board.height() / 512).clamp(8, 32);
     let options = Options::new().backend(board.backend());
     let mut sample =
         Board::with_options(Grid::torus(width as u64, height as u64).ok()?, board.rule(), &options)

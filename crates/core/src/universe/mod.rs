@@ -69,7 +69,7 @@ impl Universe {
         let mut plane = Plane::new(grid, rule, options)?;
         plane.reserved = board_bytes.filter(|&bytes| options.allow(bytes).is_ok()).unwrap_or(0);
         let state = State::Sparse(Box::new(plane));
-        Ok(Self { state, review: Review::new(), filling: true, touched_edge: false })
+        Ok(Self { state, review: Review::new(grid), filling: true, touched_edge: false })
     }
 
     /// Advances by this many generations.
@@ -201,8 +201,8 @@ impl Universe {
 impl From<Board> for Universe {
     fn from(board: Board) -> Self {
         Self {
+            review: Review::new(board.grid()),
             state: State::Dense(Box::new(board)),
-            review: Review::new(),
             filling: false,
             touched_edge: false,
         }
