@@ -273,7 +273,7 @@ fn auto_finishes_within_any_limit_that_the_board_fits() {
         [(1, 0), (2, 0), (0, 1), (1, 1), (1, 2)]
             .into_iter()
             .for_each(|(x, y)| universe.set(x, y, true).unwrap());
-        universe.step(100).unwrap();
+        universe.step(200).unwrap();
         assert_eq!(universe.engine() == Engine::Sparse, engine == Engine::Auto);
         universe.step(4000).unwrap();
         universe.digest()
