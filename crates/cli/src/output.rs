@@ -2,6 +2,7 @@
 
 use std::io::{self, IsTerminal};
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::Context;
 use bitlife_io::picture::{self, Framing, GifWriter};
@@ -9,6 +10,9 @@ use bitlife_io::{Comment, Format, Loss, Source, Writer, is_gzip_path};
 
 use crate::destination::Destination;
 use crate::exit::Usage;
+
+/// How long an animation shows each picture, unless the user says.
+pub(crate) const FRAME_DELAY: Duration = Duration::from_millis(80);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -117,7 +121,7 @@ impl Output {
                 Kind::Png => picture::write_png(board, self.framing.frame(board)?, out)?,
                 Kind::Gif => {
                     let frame = self.framing.frame(board)?;
-                    let mut gif = GifWriter::new(out, frame, picture::DEFAULT_DELAY)?;
+                    let mut gif = GifWriter::new(out, frame, FRAME_DELAY)?;
                     gif.add(board)?;
                     gif.finish()?;
                 }

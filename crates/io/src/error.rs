@@ -5,7 +5,7 @@ use std::{fmt, io};
 use bitlife_core::{Grid, Topology};
 
 /// The result of reading or writing.
-pub type Result<T> = std::result::Result<T, Error>;
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A failure to read or write, with its place in the text if it has one.
 ///

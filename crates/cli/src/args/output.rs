@@ -4,7 +4,7 @@ use std::path::Path;
 
 use bitlife_core::Rect;
 use bitlife_io::Format;
-use bitlife_io::picture::{self, Framing, Scale};
+use bitlife_io::picture::{Framing, Scale};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::exit::Usage;
@@ -18,7 +18,7 @@ pub(crate) struct OutputArgs {
     format: Option<Kind>,
 
     /// Draw only this part of the board (PNG and GIF)
-    #[arg(long, value_name = "X,Y,W,H", value_parser = picture::parse_region)]
+    #[arg(long, value_name = "X,Y,W,H", value_parser = region)]
     #[arg(allow_hyphen_values = true, requires = "output")]
     region: Option<Rect>,
 
@@ -51,4 +51,42 @@ fn kinds() -> impl TypedValueParser<Value = Kind> {
         "gif" => Ok(Kind::Gif),
         name => name.parse().map(Kind::Cells),
     })
+}
+
+/// `X,Y,W,H` or `X,Y,WxH`: the top left cell, then the size.
+fn region(text: &str) -> Result<Rect, &'static str> {
+    let parse = || {
+        let mut fields = text.splitn(3, ',').map(str::trim);
+        let (x, y) = (fields.next()?.parse().ok()?, fields.next()?.parse().ok()?);
+        let (width, height) = fields.next()?.split_once([',', 'x', 'X', '×'])?;
+        Some(Rect::new(x, y, width.trim().parse().ok()?, height.trim().parse().ok()?))
+    };
+    let region @ Rect { x, y, width, height } =
+        parse().ok_or("not a region: write its top left cell and its size, like -50,-20,100,40")?;
+    if width == 0 || height == 0 {
+        return Err("the region is empty");
+    }
+    let far_corner = x.checked_add_unsigned(width).zip(y.checked_add_unsigned(height));
+    far_corner.map(|_| region).ok_or("the region reaches past the largest coordinate")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn regions_are_read_or_refused_by_name() {
+        for text in ["-5,-6,70,80", "-5, -6, 70x80"] {
+            assert_eq!(region(text), Ok(Rect::new(-5, -6, 70, 80)));
+        }
+        for (text, cause) in [
+            ("1,2,3", "not a region"),
+            ("1,2,3,4,5", "not a region"),
+            ("1,2,-3,4", "not a region"),
+            ("1,2,0,4", "is empty"),
+            ("9223372036854775807,0,1,1", "largest coordinate"),
+        ] {
+            assert!(region(text).unwrap_err().contains(cause), "{text}");
+        }
+    }
 }

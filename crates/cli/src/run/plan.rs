@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
-use bitlife_io::{Format, picture};
+use bitlife_io::Format;
 
 use super::Args;
 use crate::destination::Destination;
 use crate::exit::Usage;
-use crate::output::{Kind, Output};
+use crate::output::{FRAME_DELAY, Kind, Output};
 use crate::resources::{Resources, Share};
 use crate::start::Start;
 
@@ -65,7 +65,7 @@ impl Plan {
             },
             until_cycle: args.until_cycle,
             output: args.output.as_deref().map(|path| args.shape.plan(path)).transpose()?,
-            frame_delay: args.frame_delay.unwrap_or(picture::DEFAULT_DELAY),
+            frame_delay: args.frame_delay.unwrap_or(FRAME_DELAY),
             stats: args.stats.as_deref().map(Destination::new),
             plot: args.plot.as_deref().map(Destination::new),
             every: args.every.unwrap_or(NonZeroU64::MIN),

@@ -110,7 +110,7 @@ impl Frame {
     }
 }
 
-pub(super) fn check_region(Rect { x, y, width, height }: Rect) -> Result<()> {
+fn check_region(Rect { x, y, width, height }: Rect) -> Result<()> {
     let fault = if width == 0 || height == 0 {
         "is empty"
     } else if x.checked_add_unsigned(width).and(y.checked_add_unsigned(height)).is_none() {

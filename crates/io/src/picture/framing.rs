@@ -2,9 +2,8 @@
 
 use bitlife_core::{Grid, Rect, Universe};
 
-use super::frame::check_region;
 use super::{Frame, Run, Scale};
-use crate::{Error, Result, Source};
+use crate::{Result, Source};
 
 /// Dead cells shown beside a pattern, unless the caller chose the region or the scale.
 const MARGIN: u64 = 2;
@@ -111,24 +110,4 @@ impl Framing {
         });
         Frame::new(region, scale)
     }
-}
-
-/// Reads a region written as `X,Y,W,H` or `X,Y,WxH`: its top left cell, then its size.
-///
-/// # Errors
-/// If the text is anything else, or the region is empty or its far edges overflow an `i64`.
-pub fn parse_region(text: &str) -> Result<Rect> {
-    let parse = || {
-        let mut fields = text.splitn(3, ',').map(str::trim);
-        let (x, y) = (fields.next()?.parse().ok()?, fields.next()?.parse().ok()?);
-        let (width, height) = fields.next()?.split_once([',', 'x', 'X', '×'])?;
-        Some(Rect::new(x, y, width.trim().parse().ok()?, height.trim().parse().ok()?))
-    };
-    let region = parse().ok_or_else(|| {
-        Error::malformed(format!(
-            "{text:?} is not a region: write its top left cell and its size, like -50,-20,100,40"
-        ))
-    })?;
-    check_region(region)?;
-    Ok(region)
 }

@@ -12,22 +12,21 @@ use super::frame::Limit;
 use super::{Frame, Shades};
 use crate::{Result, Source};
 
-/// A pleasant time to show each picture of an animation.
-pub const DEFAULT_DELAY: Duration = Duration::from_millis(80);
-
 const LIMIT: Limit = Limit { kind: "a GIF", side: u16::MAX as u64, pixels: 1 << 26 };
 
 /// Writes a looping GIF as a run goes on. It holds only the latest picture, and stores only the
 /// part of each that changed.
 ///
 /// ```
+/// use std::time::Duration;
+///
 /// use bitlife_core::{Grid, Rule, Soup, Universe};
-/// use bitlife_io::picture::{DEFAULT_DELAY, Framing, GifWriter};
+/// use bitlife_io::picture::{Framing, GifWriter};
 ///
 /// let mut universe = Universe::new(Grid::torus(32, 32)?, Rule::LIFE)?;
 /// universe.fill(Soup::new(1))?;
 /// let frame = Framing::new().scale("2".parse()?).frame(&universe)?;
-/// let mut gif = GifWriter::new(Vec::new(), frame, DEFAULT_DELAY)?;
+/// let mut gif = GifWriter::new(Vec::new(), frame, Duration::from_millis(80))?;
 /// for _ in 0..10 {
 ///     gif.add(&universe)?;
 ///     universe.step(1)?;

@@ -29,8 +29,8 @@ mod scale;
 mod shade;
 
 pub use self::frame::{Frame, Shades};
-pub use self::framing::{Framing, parse_region};
-pub use self::gif::{DEFAULT_DELAY, GifWriter};
+pub use self::framing::Framing;
+pub use self::gif::GifWriter;
 pub use self::png::write_png;
 pub use self::run::Run;
 pub use self::scale::Scale;

@@ -13,7 +13,7 @@ use flate2::write::GzEncoder;
 use self::output::Output;
 use crate::formats::{life105, life106, macrocell, matrix, pbm, plaintext, rle, snapshot};
 use crate::limits::{SPELT_OUT_CELLS, SPELT_OUT_SPARSITY};
-use crate::{Comment, Error, Format, Result, SafeFile, Source, is_gzip_path};
+use crate::{Comment, Error, Format, Result, SafeFile, Source};
 
 /// Streams cells out in one format.
 ///
@@ -61,11 +61,6 @@ impl<'a> Writer<'a> {
     /// A writer of `format`, without compression or comments.
     pub const fn new(format: Format) -> Self {
         Self { format, gzip: false, comments: &[] }
-    }
-
-    /// The writer that a file's extension asks for, with gzip if it ends in `.gz`.
-    pub fn for_path(path: impl AsRef<Path>) -> Option<Self> {
-        Some(Self::new(Format::from_path(&path)?).gzip(is_gzip_path(&path)))
     }
 
     /// Whether to compress.

@@ -8,9 +8,7 @@ use std::time::Duration;
 use bitlife_core::{
     COORDINATE_LIMIT, Engine, Executor, Grid, Options, Rect, Rule, Soup, Span, Universe,
 };
-use bitlife_io::picture::{
-    DEFAULT_DELAY, Frame, Framing, GifWriter, Run, Scale, color, parse_region, write_png,
-};
+use bitlife_io::picture::{Frame, Framing, GifWriter, Run, Scale, color, write_png};
 use bitlife_io::{ErrorKind, Result, Source};
 
 type Pixels = Vec<[u8; 3]>;
@@ -226,7 +224,7 @@ fn what_is_left_open_suits_the_board() {
 }
 
 #[test]
-fn scales_and_regions_are_read_or_refused_by_name() {
+fn scales_are_read_or_refused_by_name() {
     for (text, shown) in [("8", "8"), ("8:1", "8"), ("1:16", "1/16"), ("0.25", "1/4"), ("2.0", "2")]
     {
         assert_eq!(scale(text).to_string(), shown);
@@ -234,17 +232,14 @@ fn scales_and_regions_are_read_or_refused_by_name() {
     for text in ["", "0", "-1", "1/0", "2/3", "0.3", "1.5", "big", "1e99", "99999999999"] {
         assert!(text.parse::<Scale>().unwrap_err().to_string().contains("not a scale"), "{text}");
     }
-    for text in ["-5,-6,70,80", "-5, -6, 70x80"] {
-        assert_eq!(parse_region(text).unwrap(), Rect::new(-5, -6, 70, 80));
-    }
-    for (text, cause) in [
-        ("1,2,3", "not a region"),
-        ("1,2,3,4,5", "not a region"),
-        ("1,2,-3,4", "not a region"),
-        ("1,2,0,4", "is empty"),
-        ("9223372036854775807,0,1,1", "largest coordinate"),
-    ] {
-        assert!(parse_region(text).unwrap_err().to_string().contains(cause), "{text}");
+}
+
+#[test]
+fn a_region_that_is_empty_or_overflows_is_refused_by_name() {
+    for (region, cause) in
+        [(Rect::new(1, 2, 0, 4), "is empty"), (Rect::new(i64::MAX, 0, 1, 1), "largest coordinate")]
+    {
+        assert!(Frame::new(region, scale("1")).unwrap_err().to_string().contains(cause));
     }
 }
 
@@ -257,7 +252,7 @@ fn a_picture_that_is_too_large_is_refused_before_anything_is_drawn() {
     let empty = cells(":T65536", &[]);
     let largest = framing.frame(&empty).unwrap();
     assert!(refused(largest.render(&empty).unwrap_err()));
-    assert!(refused(GifWriter::new(io::sink(), largest, DEFAULT_DELAY).unwrap_err()));
+    assert!(refused(GifWriter::new(io::sink(), largest, Duration::ZERO).unwrap_err()));
 }
 
 #[test]
@@ -336,7 +331,7 @@ fn a_write_that_fails_anywhere_is_reported_with_its_kind() {
     let frame = Framing::new().frame(&universe).unwrap();
     let png = |out: &mut Pipe| write_png(&universe, frame, out);
     let gif = |out: &mut Pipe| {
-        let mut gif = GifWriter::new(out, frame, DEFAULT_DELAY)?;
+        let mut gif = GifWriter::new(out, frame, Duration::ZERO)?;
         gif.add(&universe)?;
         gif.finish().map(drop)
     };
