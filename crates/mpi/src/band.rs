@@ -119,6 +119,10 @@ impl Band {
     }
 
     /// Advances the band. Every rank must ask for the same number of generations.
+    ///
+    /// # Panics
+    ///
+    /// If the generation number would pass [`u64::MAX`].
     pub fn step(&mut self, generations: u64, network: &dyn Network) {
         if self.seams.is_empty() {
             return self.board.step(generations);
@@ -144,6 +148,7 @@ impl Band {
         let mut trades: Vec<_> = seams.iter_mut().map(|seam| seam.trade(k)).collect();
         let began = Instant::now();
         network.exchange(&mut trades, &mut work);
+        work.for_each(drop);
         *waited += began.elapsed().saturating_sub(computing);
 
         if board.height() == 1 {

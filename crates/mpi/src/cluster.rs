@@ -86,6 +86,10 @@ impl<'w> Cluster<'w> {
     }
 
     /// Advances the board, and returns when every rank has.
+    ///
+    /// # Panics
+    ///
+    /// If the generation number would pass [`u64::MAX`].
     pub fn step(&mut self, generations: u64) {
         self.ask(Request::Step(generations));
         self.interrupted = self.member.step(generations);
@@ -112,7 +116,12 @@ impl<'w> Cluster<'w> {
     ///
     /// If any rank cannot write there.
     pub fn check(&self, path: impl AsRef<Path>) -> Result<()> {
-        if let Some(name) = shared_name(&SafeFile::create(path)?)? {
+        // Opening a FIFO would end its reader's input, and leave `save` waiting for another.
+        if path.as_ref().metadata().is_ok_and(|metadata| !metadata.is_file()) {
+            return Ok(SafeFile::check(path)?);
+        }
+        let file = SafeFile::create(path)?;
+        if let Some(name) = shared_name(&file)? {
             self.ask(Request::Open).open(name)?;
         }
         Ok(())

@@ -2,6 +2,7 @@
 
 /// One of a band's two borders.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Side {
     /// Above its first row.
     Top,
@@ -35,9 +36,9 @@ pub struct Trade<'a> {
 
 /// Carries halo rows between ranks.
 pub trait Network {
-    /// Starts the trades, exhausts `work`, and returns when the trades are complete.
+    /// Starts the trades, draws on `work` meanwhile, and returns when the trades are complete.
     ///
     /// Each item of `work` is a piece of computing. Between two, a transport that moves data only
-    /// while it is being called can do so.
+    /// while it is being called can do so. The band does whatever work is left over.
     fn exchange(&self, trades: &mut [Trade<'_>], work: &mut dyn Iterator<Item = ()>);
 }

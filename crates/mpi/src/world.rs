@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::marker::PhantomData;
 
 use mpi::Threading;
 use mpi::collective::SystemOperation;
@@ -24,6 +25,8 @@ pub struct World {
     ranks_on_host: usize,
     ranks_on_cores: usize,
     _library: Universe,
+    /// Only the thread that started MPI may call it, also where its handles are plain integers.
+    _one_thread: PhantomData<*const ()>,
 }
 
 impl World {
@@ -43,7 +46,13 @@ impl World {
         let (own, mut cores) = (allowed_cores(), vec![0u64; host.size() as usize]);
         host.all_gather_into(&own, &mut cores[..]);
         let ranks_on_cores = cores.iter().filter(|&&other| other == own).count();
-        Ok(Self { all, ranks_on_host: cores.len(), ranks_on_cores, _library: library })
+        Ok(Self {
+            all,
+            ranks_on_host: cores.len(),
+            ranks_on_cores,
+            _library: library,
+            _one_thread: PhantomData,
+        })
     }
 
     /// This process's number, from 0.

@@ -154,6 +154,16 @@ fn a_rank_that_is_killed_or_asked_to_stop_leaves_a_good_checkpoint() {
 }
 
 #[test]
+fn a_checkpoint_can_go_into_a_fifo() {
+    let dir = Dir::new();
+    dir.spawn_program("mkfifo", &["pipe.blife"]).wait().expect(0);
+    let reader = dir.spawn_program("cp", &["pipe.blife", "c.blife"]);
+    mpirun(&dir, 2, &format!("{SOUP} -g 5 --checkpoint pipe.blife")).expect(0);
+    reader.wait().expect(0);
+    assert_eq!(state(&dir.json("info c.blife")), state(&dir.json(&format!("{SOUP} -g 5"))));
+}
+
+#[test]
 fn ranks_on_one_host_share_its_cores() {
     let cores = std::thread::available_parallelism().unwrap().get() as u64;
     let summary = mpirun(&Dir::new(), 2, "run --random 8192x8192 --json").expect(0).json();

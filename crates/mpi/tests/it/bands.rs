@@ -1,8 +1,8 @@
 use bitlife_core::{Digest, Grid, Options, Rect, Rule, Soup, Span, Topology, Universe};
 use bitlife_io::{Format, Reader, Writer};
-use bitlife_mpi::{Band, Error, Part};
+use bitlife_mpi::{Band, Error, Network, Part, Trade};
 
-use crate::channels::on_ranks;
+use crate::channels::{Channels, on_ranks};
 
 type Cells = Vec<Vec<bool>>;
 
@@ -148,4 +148,22 @@ fn what_cannot_be_shared_is_refused_by_its_cause() {
 
     let stream = |sink: &mut dyn bitlife_io::Sink| Reader::new().stream(&b"3o!"[..], sink);
     assert!(matches!(Band::load(&Part::new(0, 2), stream), Err(Error::Topology(_))));
+}
+
+#[test]
+fn a_network_that_leaves_the_work_undone_gives_the_same_board() {
+    struct Blocking<'a>(&'a Channels);
+    impl Network for Blocking<'_> {
+        fn exchange(&self, trades: &mut [Trade<'_>], _: &mut dyn Iterator<Item = ()>) {
+            self.0.exchange(trades, &mut std::iter::empty());
+        }
+    }
+    let grid = Grid::torus(70, 90).unwrap();
+    let bands = on_ranks(2, |part, network| {
+        let mut band = Band::new(grid, Rule::LIFE, &part).unwrap();
+        band.fill(Soup::new(3));
+        band.step(12, &Blocking(network));
+        band
+    });
+    assert_same(&bands, &whole(grid, Rule::LIFE, 12));
 }
