@@ -1,8 +1,10 @@
 //! The subcommands.
 
+use std::path::Path;
 use std::sync::LazyLock;
 
 use bitlife_core::Backend;
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Parser, Subcommand};
 
 use crate::{bench, completions, convert, info, interrupt, run, view};
@@ -30,18 +32,24 @@ pub(crate) struct Cli {
     command: Command,
 }
 
+// A negative number is taken as a value, so that its option can say what is wrong with it.
 #[derive(Debug, Subcommand)]
 #[expect(clippy::large_enum_variant, reason = "there is only ever one")]
 enum Command {
     /// Advance a pattern or a random soup
+    #[command(allow_negative_numbers = true)]
     Run(run::Args),
     /// Measure speed and scaling across cores
+    #[command(allow_negative_numbers = true)]
     Bench(bench::Args),
     /// Describe a file: format, size, rule, topology, population and memory needed
+    #[command(allow_negative_numbers = true)]
     Info(info::Args),
     /// Write a file in another format, or as a picture
+    #[command(allow_negative_numbers = true)]
     Convert(convert::Args),
     /// Watch a pattern or a soup in the terminal
+    #[command(allow_negative_numbers = true)]
     View(view::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
@@ -59,4 +67,23 @@ impl Cli {
             Command::Completions(args) => completions::run(args),
         }
     }
+}
+
+/// Adds a tip where a subcommand or an option's name seems to have been left out.
+pub(crate) fn advise(mut error: clap::Error) -> clap::Error {
+    let text = |kind| error.get(kind).map(ToString::to_string).unwrap_or_default();
+    let is_run = std::env::args_os().nth(1).is_some_and(|command| command == "run");
+    let tip = match error.kind() {
+        ErrorKind::InvalidSubcommand
+            if Path::new(&text(ContextKind::InvalidSubcommand)).is_file() =>
+        {
+            "for a file, use 'bitlife run FILE', 'bitlife view FILE' or 'bitlife info FILE'"
+        }
+        ErrorKind::UnknownArgument if is_run && !text(ContextKind::InvalidArg).starts_with('-') => {
+            "there is one input; give the generations with '-g N' and the output with '-o FILE'"
+        }
+        _ => return error,
+    };
+    error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    error
 }

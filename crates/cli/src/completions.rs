@@ -21,5 +21,5 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     // The generator panics when a write fails, so it gets a buffer rather than a pipe.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut Cli::command(), "bitlife", &mut script);
-    Ok(terminal::print(String::from_utf8(script)?.trim_end())?)
+    terminal::print(String::from_utf8(script)?.trim_end())
 }

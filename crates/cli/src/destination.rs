@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use bitlife_io::SafeFile;
 
+use crate::terminal;
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Destination {
     Stdout,
@@ -30,7 +32,7 @@ impl Destination {
     /// The context for any error in writing here.
     pub(crate) fn failure(&self) -> String {
         match self {
-            Self::Stdout => "cannot write to standard output".into(),
+            Self::Stdout => terminal::STDOUT_FAILURE.into(),
             Self::File(path) => format!("cannot write {}", path.display()),
         }
     }

@@ -54,8 +54,10 @@ fn report_clap(error: &clap::Error) -> ExitCode {
     if hazardous && error.use_stderr() {
         // Clap would quote the argument as it is.
         error.to_string().lines().for_each(terminal::note);
-    } else {
-        let _ = error.print();
+    } else if let Err(cause) = error.print()
+        && !error.use_stderr()
+    {
+        return report(Err(anyhow::Error::from(cause).context(terminal::STDOUT_FAILURE)));
     }
     if error.use_stderr() { USAGE.into() } else { ExitCode::SUCCESS }
 }

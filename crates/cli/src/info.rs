@@ -83,7 +83,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         }
     }
     let text = if args.json { serde_json::to_string(&report)? } else { report.for_people() };
-    Ok(terminal::print(text)?)
+    terminal::print(text)
 }
 
 /// Loads the board and says what it occupies, or else counts one that is too large to hold.

@@ -18,6 +18,7 @@ mod human;
 mod info;
 mod interrupt;
 mod memory;
+mod naming;
 mod output;
 mod pace;
 mod resources;
@@ -34,6 +35,6 @@ use clap::Parser;
 fn main() -> ExitCode {
     match command::Cli::try_parse() {
         Ok(cli) => exit::report(cli.run()),
-        Err(error) => exit::report(cluster::once(error.into())),
+        Err(error) => exit::report(cluster::once(command::advise(error).into())),
     }
 }

@@ -10,6 +10,7 @@ use bitlife_io::{Comment, Format, Loss, Source, Writer, is_gzip_path};
 
 use crate::destination::Destination;
 use crate::exit::Usage;
+use crate::naming;
 
 /// How long an animation shows each picture, unless the user says.
 pub(crate) const FRAME_DELAY: Duration = Duration::from_millis(80);
@@ -23,7 +24,7 @@ pub(crate) enum Kind {
 
 impl Kind {
     fn from_path(path: &Path) -> Option<Self> {
-        match path.extension()?.to_ascii_lowercase().to_str()? {
+        match naming::extension(path)?.as_str() {
             "png" => Some(Self::Png),
             "gif" => Some(Self::Gif),
             _ => Format::from_path(path).map(Self::Cells),
@@ -42,16 +43,32 @@ pub(crate) struct Output {
     /// `None` until the input's format is known, if nothing else decides it.
     kind: Option<Kind>,
     gzip: bool,
+    on_terminal: bool,
 }
 
 impl Output {
-    pub(crate) fn new(path: &Path, kind: Option<Kind>, framing: Framing) -> Self {
-        Self {
-            destination: Destination::new(path),
+    /// Refuses a name that promises what would not be written.
+    pub(crate) fn new(path: &Path, kind: Option<Kind>, framing: Framing) -> Result<Self, Usage> {
+        if kind.is_none() {
+            naming::check_board(path)?;
+        }
+        let destination = Destination::new(path);
+        let output = Self {
+            on_terminal: destination == Destination::Stdout && io::stdout().is_terminal(),
+            destination,
             framing,
             kind: kind.or_else(|| Kind::from_path(path)),
             gzip: is_gzip_path(path),
+        };
+        if output.is_picture() {
+            naming::check_uncompressed("a picture", path)?;
         }
+        Ok(output)
+    }
+
+    /// For a rank, to which `mpirun` shows a terminal wherever the job's output goes.
+    pub(crate) fn relayed(self) -> Self {
+        Self { on_terminal: false, ..self }
     }
 
     /// A checked output for a board that was read from a file in the format `input`.
@@ -60,7 +77,7 @@ impl Output {
         format: Option<Format>,
         input: Option<Format>,
     ) -> anyhow::Result<Self> {
-        let output = Self::new(path, format.map(Kind::Cells), Framing::new()).or_like(input);
+        let output = Self::new(path, format.map(Kind::Cells), Framing::new())?.or_like(input);
         output.check_destination()?;
         Ok(output)
     }
@@ -80,7 +97,7 @@ impl Output {
     }
 
     fn garbles_terminal(&self, kind: Kind) -> bool {
-        kind.is_binary() && self.destination == Destination::Stdout && io::stdout().is_terminal()
+        kind.is_binary() && self.on_terminal
     }
 
     /// What can be checked before there is a board.

@@ -3,16 +3,19 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
+use anyhow::Context;
+
+pub(crate) const STDOUT_FAILURE: &str = "cannot write to standard output";
+
 /// Writes a line to standard output as it is.
-pub(crate) fn print(text: impl Display) -> io::Result<()> {
+pub(crate) fn print(text: impl Display) -> anyhow::Result<()> {
     let mut out = io::stdout().lock();
-    out.write_all(format!("{text}\n").as_bytes())?;
-    out.flush()
+    out.write_all(format!("{text}\n").as_bytes()).and_then(|()| out.flush()).context(STDOUT_FAILURE)
 }
 
 /// Writes a line to standard error as it is.
-pub(crate) fn print_aside(text: impl Display) -> io::Result<()> {
-    io::stderr().write_all(format!("{text}\n").as_bytes())
+pub(crate) fn print_aside(text: impl Display) -> anyhow::Result<()> {
+    Ok(io::stderr().write_all(format!("{text}\n").as_bytes())?)
 }
 
 /// Writes an escaped line to standard error. A failure has nowhere to be reported.

@@ -16,11 +16,11 @@ pub(crate) struct EngineArgs {
     threads: Option<NonZeroUsize>,
 
     /// Compute every cell (dense), only where something changes (sparse), or switch as needed
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, value_enum, value_name = "E", default_value_t)]
     engine: EngineChoice,
 
     /// The instruction set to use
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, value_enum, value_name = "B", default_value_t)]
     backend: BackendChoice,
 
     /// Refuse, or stop cleanly, rather than use more, such as 512M or 8G [default: most of what is free]

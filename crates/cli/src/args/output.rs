@@ -36,7 +36,7 @@ impl OutputArgs {
         if let Some(scale) = self.scale {
             framing = framing.scale(scale);
         }
-        let output = Output::new(path, self.format, framing);
+        let output = Output::new(path, self.format, framing)?;
         if (self.region.is_some() || self.scale.is_some()) && !output.is_picture() {
             return Err(Usage("--region and --scale are for PNG and GIF output".into()).into());
         }

@@ -70,11 +70,11 @@ pub(crate) struct Args {
     #[arg(long, help_heading = "Output")]
     pub(super) json: bool,
 
-    /// Write the results as CSV; `-` is standard output
+    /// Write the results as CSV; - is standard output
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub(super) csv: Option<PathBuf>,
 
-    /// Draw speed-up and speed against threads; `-` is standard output
+    /// Draw speed-up and speed against threads; - is standard output
     #[arg(long, value_name = "FILE.svg", help_heading = "Output")]
     pub(super) plot: Option<PathBuf>,
 }

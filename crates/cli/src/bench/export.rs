@@ -1,6 +1,6 @@
 //! Where the results go.
 
-use std::io::{self, Write};
+use std::io::Write;
 
 use anyhow::{Result, bail};
 
@@ -8,7 +8,7 @@ use super::report::Report;
 use super::{Args, csv, plot, table};
 use crate::destination::Destination;
 use crate::exit::Usage;
-use crate::terminal;
+use crate::{naming, terminal};
 
 /// A form of the report for programs, or for the eye.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -39,11 +39,8 @@ pub(super) struct Exports {
 impl Exports {
     /// Reports now whatever would stop the results from being written later.
     pub(super) fn new(args: &Args) -> Result<Self> {
-        if let Some(plot) = &args.plot
-            && plot.extension().is_some_and(|extension| !extension.eq_ignore_ascii_case("svg"))
-        {
-            bail!(Usage(format!("--plot draws SVG: name it .svg, not {}", plot.display())));
-        }
+        args.plot.iter().try_for_each(|path| naming::check_plot(path))?;
+        args.csv.iter().try_for_each(|path| naming::check_uncompressed("--csv", path))?;
         let mut exports = Self { printed: args.json.then_some(Form::Json), files: Vec::new() };
         for (form, path) in [(Form::Csv, &args.csv), (Form::Plot, &args.plot)] {
             let Some(destination) = path.as_deref().map(Destination::new) else { continue };
@@ -71,7 +68,7 @@ impl Exports {
     }
 
     /// Prints the table, on standard error if standard output is promised to another form.
-    pub(super) fn print_table(&self, report: &Report) -> io::Result<()> {
+    pub(super) fn print_table(&self, report: &Report) -> Result<()> {
         match self.printed {
             None => terminal::print(table::render(report)),
             Some(_) => terminal::print_aside(table::render(report)),

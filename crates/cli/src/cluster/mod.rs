@@ -1,6 +1,8 @@
 //! `--mpi`: one board on many ranks, or the way to get a build that can do that.
 
 #[cfg(feature = "mpi")]
+mod edge;
+#[cfg(feature = "mpi")]
 pub(crate) mod job;
 #[cfg(feature = "mpi")]
 mod run;
@@ -23,4 +25,16 @@ pub(crate) fn missing() -> anyhow::Error {
     let text = "this build has no MPI; install an MPI library and libclang (on Debian, \
         libopenmpi-dev openmpi-bin libclang-dev), then `cargo install --path crates/cli --features mpi`";
     crate::exit::Usage(text.into()).into()
+}
+
+/// Warns, from the first of them, when a launcher has started several processes without `--mpi`.
+pub(crate) fn warn_of_copies() {
+    let number = |name| std::env::var(name).ok()?.parse::<u64>().ok();
+    let launchers = [("OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"), ("PMI_RANK", "PMI_SIZE")];
+    let found = launchers.into_iter().find_map(|(rank, ranks)| number(rank).zip(number(ranks)));
+    if let Some((0, ranks @ 2..)) = found {
+        crate::terminal::warn(format_args!(
+            "each of the {ranks} ranks runs a whole board by itself; add --mpi to share one"
+        ));
+    }
 }

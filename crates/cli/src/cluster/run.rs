@@ -5,11 +5,12 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::Context;
-use bitlife_core::{Cycle, Digest, Engine};
+use bitlife_core::{Cycle, Digest, Engine, Options, Rule, Universe};
 use bitlife_io::picture::{Frame, Framing, Run};
 use bitlife_io::{Comment, Format, Header, Info, Reader, Sink, Source, Writer, is_gzip_path};
 use bitlife_mpi::{Band, Cluster, Error, Part, World};
 
+use super::edge::EdgeWatch;
 use super::job;
 use crate::interrupt;
 use crate::pace::Pace;
@@ -38,7 +39,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
         if let Some(path) = plan.checkpoint_path().filter(|path| !is_gzip_path(path)) {
             cluster.check(path).with_context(|| format!("cannot write {}", path.display()))?;
         }
-        let mut shared = Shared { cluster, ranks: world.ranks() };
+        let mut shared = Shared { cluster, ranks: world.ranks(), edge: None };
         let loaded: Loaded<&mut dyn Simulation> = plan.start.loaded(&mut shared, info);
         run::carry_out(&plan, loaded)
     })
@@ -92,6 +93,7 @@ fn stream(
 struct Shared<'w> {
     cluster: Cluster<'w>,
     ranks: usize,
+    edge: Option<EdgeWatch>,
 }
 
 impl Simulation for Shared<'_> {
@@ -100,7 +102,15 @@ impl Simulation for Shared<'_> {
     }
 
     fn advance(&mut self, generations: u64) -> anyhow::Result<Option<Cycle>> {
-        self.cluster.step(generations);
+        let Some(edge) = &mut self.edge else {
+            self.cluster.step(generations);
+            return Ok(None);
+        };
+        let end = self.cluster.generation() + generations;
+        while self.cluster.generation() < end && !self.cluster.interrupted() {
+            self.cluster.step(edge.due.min(end) - self.cluster.generation());
+            edge.look(&self.cluster);
+        }
         Ok(None)
     }
 
@@ -112,8 +122,12 @@ impl Simulation for Shared<'_> {
         self.cluster.interrupted() || interrupt::requested()
     }
 
+    fn watch_edge(&mut self) {
+        self.edge = Some(EdgeWatch::new(&self.cluster));
+    }
+
     fn touched_edge(&self) -> bool {
-        false
+        self.edge.as_ref().is_some_and(|edge| edge.touched)
     }
 
     fn digest(&self) -> Digest {
@@ -129,8 +143,11 @@ impl Simulation for Shared<'_> {
         }
     }
 
-    fn frame(&self, framing: Framing, _: Run) -> anyhow::Result<Frame> {
-        Ok(framing.frame(&self.cluster)?)
+    fn frame(&self, framing: Framing, run: Run) -> anyhow::Result<Frame> {
+        // On a finite grid the frame does not depend on the cells.
+        let sparse = Options::new().engine(Engine::Sparse);
+        let empty = Universe::with_options(self.cluster.grid(), Rule::LIFE, &sparse)?;
+        Ok(framing.frame_run(&empty, run, u64::MAX, || false)?)
     }
 
     fn save_snapshot(&self, path: &Path, comments: &[Comment]) -> anyhow::Result<()> {

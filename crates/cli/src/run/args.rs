@@ -21,7 +21,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
     /// How many generations to advance, such as 1000, 1_000_000 or 1e6 [default: 1]
-    #[arg(short, long, value_name = "N", value_parser = args::count, allow_negative_numbers = true)]
+    #[arg(short, long, value_name = "N", value_parser = args::count)]
     pub(super) generations: Option<u64>,
 
     /// Advance to this absolute generation instead
@@ -59,7 +59,7 @@ pub(crate) struct Args {
     pub(super) stats: Option<PathBuf>,
 
     /// Draw the population curve as SVG
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE.svg")]
     pub(super) plot: Option<PathBuf>,
 
     /// Generations between rows of --stats, points of --plot and pictures of a GIF [default: 1]

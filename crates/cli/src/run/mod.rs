@@ -34,6 +34,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     }
     let plan = Plan::new(&args, Share::WHOLE)?;
     plan.check_destinations()?;
+    cluster::warn_of_copies();
     let Loaded { universe, format, comments } = plan.start.load(&plan.resources)?;
     let mut local = Local::new(universe, &plan.resources);
     if plan.until_cycle {
@@ -51,19 +52,32 @@ pub(crate) fn carry_out(plan: &Plan, loaded: Loaded<&mut dyn Simulation>) -> any
     plan.check_input(format)?;
     let output = plan.output.clone().map(|output| output.or_like(format));
     output.iter().try_for_each(|output| output.check_board(simulation.board()))?;
+    if let Some(path) = plan.replaced_checkpoint() {
+        terminal::warn(format_args!(
+            "the first checkpoint will replace {}; to resume from it instead, give it as the input",
+            path.display()
+        ));
+    }
     let recorder = Recorder::new(plan, simulation, last - first);
     if simulation.interrupted() {
+        let rehearsed = plan.animation().is_some() && grid.bounds().is_none();
+        let advice = if rehearsed { "; --region saves the search for the GIF's frame" } else { "" };
+        terminal::note(format_args!("interrupted before the first generation{advice}"));
         return Err(Interrupted.into());
     }
 
     let is_pattern = format.is_some_and(|it| !it.is_board() && it != Format::Snapshot);
+    let watching_edge = is_pattern && grid.topology() == Topology::Bounded && last > first;
+    if watching_edge {
+        simulation.watch_edge();
+    }
     let mut stepper = Stepper {
         plan,
         simulation,
         comments: &comments,
         recorder: recorder?,
         progress: Progress::new(first, (plan.goal != Goal::Open).then_some(last), grid),
-        watching_edge: is_pattern && grid.topology() == Topology::Bounded && last > first,
+        watching_edge,
         stepping: Duration::ZERO,
         checkpointed: None,
     };
@@ -101,7 +115,7 @@ fn conclude(
         let warnings = output.write(simulation.board(), comments);
         results.push(warnings.map(|warnings| warnings.iter().for_each(terminal::warn)));
     }
-    if watching_edge && (simulation.touched_edge() || is_on_edge(simulation)) {
+    if watching_edge && simulation.touched_edge() {
         terminal::warn(EDGE_WARNING);
     }
 
@@ -114,7 +128,7 @@ fn conclude(
             summary = summary.with_search(if let Stop::Cycle(it) = stop { Some(it) } else { None });
         }
         let print = if plan.writes_to_stdout() { terminal::print_aside } else { terminal::print };
-        results.push(print(summary.text(style)).map_err(Into::into));
+        results.push(print(summary.text(style)));
     }
 
     let interrupted = matches!(stop, Stop::Interrupted);
@@ -123,15 +137,6 @@ fn conclude(
     }
     worst(results)?;
     if interrupted { Err(Interrupted.into()) } else { Ok(()) }
-}
-
-/// A cluster keeps no record of its edges, so its last generation is all there is to go by.
-fn is_on_edge(simulation: &dyn Simulation) -> bool {
-    let board = simulation.board();
-    board.grid().bounds().zip(board.bounding_box()).is_some_and(|(grid, live)| {
-        (live.x == grid.x || live.right() == grid.right())
-            || (live.y == grid.y || live.bottom() == grid.bottom())
-    })
 }
 
 /// Returns the last real failure, after printing any before it.

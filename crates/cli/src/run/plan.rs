@@ -10,6 +10,7 @@ use bitlife_io::Format;
 use super::Args;
 use crate::destination::Destination;
 use crate::exit::Usage;
+use crate::naming;
 use crate::output::{FRAME_DELAY, Kind, Output};
 use crate::resources::{Resources, Share};
 use crate::start::Start;
@@ -54,6 +55,7 @@ pub(super) enum Style {
 impl Plan {
     /// Refuses options that contradict each other. Writes nothing.
     pub(crate) fn new(args: &Args, share: Share) -> anyhow::Result<Self> {
+        let output = args.output.as_deref().map(|path| args.shape.plan(path)).transpose()?;
         let plan = Self {
             start: args.start.plan()?,
             resources: args.engine.plan_for(share)?,
@@ -64,7 +66,7 @@ impl Plan {
                 (None, None) => Goal::Advance(1),
             },
             until_cycle: args.until_cycle,
-            output: args.output.as_deref().map(|path| args.shape.plan(path)).transpose()?,
+            output: output.map(|output| if args.mpi { output.relayed() } else { output }),
             frame_delay: args.frame_delay.unwrap_or(FRAME_DELAY),
             stats: args.stats.as_deref().map(Destination::new),
             plot: args.plot.as_deref().map(Destination::new),
@@ -89,6 +91,9 @@ impl Plan {
             "--checkpoint needs a file; for a snapshot on standard output use -o - --format snapshot",
         )?;
         plan.refuse_collisions()?;
+        args.plot.iter().try_for_each(|path| naming::check_plot(path))?;
+        args.stats.iter().try_for_each(|path| naming::check_uncompressed("--stats", path))?;
+        args.checkpoint.iter().try_for_each(|path| naming::check_checkpoint(path))?;
         Ok(plan)
     }
 
@@ -99,6 +104,12 @@ impl Plan {
 
     pub(crate) fn checkpoint_path(&self) -> Option<&Path> {
         self.checkpoint.as_ref().map(|checkpoint| checkpoint.path.as_path())
+    }
+
+    /// The checkpoint's path, if it holds a file that this run does not start from.
+    pub(super) fn replaced_checkpoint(&self) -> Option<&Path> {
+        let is_input = |path| self.overwrites_input(&Destination::new(path));
+        self.checkpoint_path().filter(|path| path.is_file() && !is_input(path))
     }
 
     fn checkpoint_destination(&self) -> Option<Destination> {

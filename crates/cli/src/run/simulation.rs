@@ -45,6 +45,9 @@ pub(crate) trait Simulation {
 
     fn interrupted(&self) -> bool;
 
+    /// Asks for `touched_edge` to be kept up, if that costs anything.
+    fn watch_edge(&mut self) {}
+
     /// Whether a live cell is known to have been on a dead edge. Cheap.
     fn touched_edge(&self) -> bool;
 

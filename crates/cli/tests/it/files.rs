@@ -99,6 +99,8 @@ fn no_file_is_overwritten_by_another_options_content() {
         dir.run(&format!("run g.rle {options}")).expect(2);
     }
     assert_eq!(dir.read("g.rle"), GLIDER);
+    dir.write("g.txt", GLIDER);
+    dir.run("run g.txt --checkpoint g.txt").expect(2).says("overwrite the input");
     dir.run("run g.rle -g 4 -o g.rle").expect(0);
     assert_eq!(dir.json("info g.rle")["generation"], 4);
 }

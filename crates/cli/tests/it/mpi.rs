@@ -55,7 +55,7 @@ fn ranks_with_threads_and_deep_halos_agree_too() {
 fn every_kind_of_file_is_the_same_as_from_one_process() {
     let dir = Dir::new();
     dir.run("run --random 2100x1500 -g 0 -o in.rle").expect(0);
-    for output in ["rle", "blife", "png", "pbm", "gif --region -70,-600,300,700"] {
+    for output in ["rle", "blife", "png", "pbm", "gif", "gif --region -70,-600,300,700"] {
         let line = |to| format!("run in.rle -g 9 --every 4 --stats {to}.csv -o {to}.{output}");
         dir.run(&line("one")).expect(0);
         mpirun(&dir, 3, &line("many")).expect(0);
@@ -73,6 +73,38 @@ fn a_pattern_comes_from_standard_input_and_is_warned_at_a_dead_edge() {
     running.child().stdin.as_mut().unwrap().write_all(GLIDER.as_bytes()).unwrap();
     let ran = running.wait().expect(0).says("dead edge");
     assert_eq!(ran.stdout, dir.run(&format!("run g.rle {options}")).stdout);
+}
+
+#[test]
+fn a_dead_edge_is_noticed_in_the_generation_that_one_process_notices_it() {
+    // Alone on the board, this row spreads to the edges and then dies out.
+    let dir = Dir::with("spark.rle", "x = 6, y = 1\n6o!");
+    for (options, warned) in [
+        ("--size 30x5 -g 1", false),
+        ("--size 30x5 -g 2", true),
+        ("--size 30x5 -g 40", true),
+        ("--size 30x30 -g 40", false),
+    ] {
+        let line = format!("run spark.rle --topology bounded {options}");
+        for ran in [dir.run(&line), mpirun(&dir, 3, &line)] {
+            assert_eq!(ran.expect(0).stderr.contains("dead edge"), warned, "{options}");
+        }
+    }
+    assert_eq!(dir.json("run spark.rle --topology bounded --size 30x5 -g 40")["population"], 0);
+}
+
+#[test]
+fn a_picture_passes_through_the_standard_output_of_mpirun() {
+    let (dir, line) = (Dir::new(), "run --random 700x700 -q --format png -o");
+    dir.run(&format!("{line} one.png")).expect(0);
+    let ran = mpirun(&dir, 2, &format!("{line} -")).expect(0);
+    assert!(ran.stdout == String::from_utf8_lossy(&dir.bytes("one.png")));
+}
+
+#[test]
+fn ranks_started_without_the_option_are_warned_of_once() {
+    let ran = spawn_after(&Dir::new(), 3, "exec \"$0\" run --random 8x8", "").wait().expect(0);
+    assert_eq!(ran.stderr.matches("add --mpi").count(), 1, "{ran:#?}");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 use bitlife_core::Backend;
 
-use crate::harness::Dir;
+use crate::harness::{Dir, GLIDER};
 
 #[test]
 fn bad_usage_exits_with_2_and_names_the_option() {
@@ -14,6 +14,9 @@ fn bad_usage_exits_with_2_and_names_the_option() {
         "--density 1.1",
         "--size 0x3",
         "--threads 0",
+        "--threads -1",
+        "--seed -1",
+        "--density -0.5",
         "--rule B39/S23",
         "--max-memory lots",
         "--every 0 --stats s",
@@ -29,6 +32,54 @@ fn bad_usage_exits_with_2_and_names_the_option() {
         dir.run(&format!("run --random 8x8 {options}")).expect(2).says(expected);
     }
     assert!(dir.names().is_empty());
+}
+
+#[test]
+fn a_missing_subcommand_or_option_name_gets_a_tip() {
+    let dir = Dir::with("g.rle", GLIDER);
+    dir.run("g.rle").expect(2).says("bitlife run FILE");
+    dir.run("run g.rle 100").expect(2).says("-g N");
+    dir.run("run g.rle out.rle").expect(2).says("-o FILE");
+}
+
+#[test]
+fn a_name_that_promises_another_kind_of_file_is_refused() {
+    let dir = Dir::with("g.rle", GLIDER);
+    for (line, advice) in [
+        ("run g.rle -o a.JPG", ".png"),
+        ("convert g.rle a.svg", ".png"),
+        ("convert g.rle a.rle.zst", ".gz"),
+        ("run g.rle -o a.png.gz", "without .gz"),
+        ("run g.rle -o a.gz --format gif", "without .gz"),
+        ("run g.rle --plot a.png", ".svg"),
+        ("run g.rle --stats a.csv.gz", "without .gz"),
+        ("run g.rle --checkpoint a.rle", ".blife"),
+        ("bench --csv a.csv.gz", "without .gz"),
+    ] {
+        dir.run(line).expect(2).says(advice);
+    }
+    assert_eq!(dir.names(), ["g.rle"]);
+    dir.run("convert g.rle a.txt").expect(0);
+    dir.run("convert g.rle a.jpg --format rle").expect(0);
+}
+
+#[test]
+fn starting_afresh_over_a_checkpoint_is_warned_of_and_resuming_is_not() {
+    let (dir, fresh) = (Dir::new(), "run --random 8x8 --checkpoint c.blife");
+    assert_eq!(dir.run(fresh).expect(0).stderr, "");
+    assert_eq!(dir.run("run ./c.blife --checkpoint c.blife").expect(0).stderr, "");
+    dir.run(fresh).expect(0).says("will replace c.blife");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_standard_output_is_named() {
+    let dir = Dir::with("g.rle", GLIDER);
+    for line in ["run g.rle", "info g.rle", "completions bash", "--help"] {
+        let script = format!("exec \"$0\" {line} > /dev/full");
+        let ran = dir.spawn_program("sh", &["-c", &script, crate::harness::BINARY]).wait();
+        ran.expect(1).says("cannot write to standard output");
+    }
 }
 
 #[test]
