@@ -49,7 +49,7 @@ impl Plan {
             // Two slots should fit the first-level cache, and the ring half of the second.
             let caches = Caches::detect();
             if slot_bytes > caches.first * 2 / 3 {
-                panels = slot_bytes.div_ceil(caches.first * 3 / 8);
+                panels = slot_bytes.div_ceil(caches.first / 3);
                 depth = depth.min(layout.columns / panels / 7);
             }
             depth = depth.min(caches.second / 2 / (slot_bytes / panels)).max(1);

@@ -104,12 +104,23 @@ impl Direction for Read<'_> {
         exchange::<SIDE, 3>(&mut words);
         exchange::<SIDE, 4>(&mut words);
         exchange::<SIDE, 5>(&mut words);
-        let (strips, joined, mask) = block.pieces::<SIDE>();
-        let mut strip = strips.start;
-        while strip < strips.end {
-            let (word, bit, at) = block.place::<SIDE>(strip);
-            bits::deposit(self.words, at, words[word] >> bit & mask);
-            strip += joined;
+        let mask = bits::low(block.columns);
+        if block.layout.columns > 64 {
+            for strip in block.strips.clone() {
+                let piece = words[word_of::<SIDE>(strip)] >> (strip * SIDE % 64) & mask;
+                bits::deposit(self.words, block.place(strip), piece);
+            }
+            return;
+        }
+        for first in block.groups::<SIDE>() {
+            let word = words[word_of::<SIDE>(first)];
+            let close = |cells, (bit, at): (usize, usize)| cells | (word >> bit & mask) << at;
+            let cells = if block.is_gapless::<SIDE>() {
+                word
+            } else {
+                block.group::<SIDE>(first).fold(0, close)
+            };
+            bits::deposit(self.words, block.place(first), cells);
         }
     }
 }
@@ -118,12 +129,23 @@ impl Direction for Insert<'_> {
     #[inline(always)]
     fn convert<const SIDE: usize>(&mut self, block: &Block<'_>, lanes: usize) {
         let (stored, mut words) = (&mut self.stored[block.words.clone()], [0; SIDE]);
-        let (strips, joined, mask) = block.pieces::<SIDE>();
-        let mut strip = strips.start;
-        while strip < strips.end {
-            let (word, bit, at) = block.place::<SIDE>(strip);
-            words[word] |= (bits::extract(self.words, at) & mask) << bit;
-            strip += joined;
+        let mask = bits::low(block.columns);
+        if block.layout.columns > 64 {
+            for strip in block.strips.clone() {
+                let piece = bits::extract(self.words, block.place(strip)) & mask;
+                words[word_of::<SIDE>(strip)] |= piece << (strip * SIDE % 64);
+            }
+        } else {
+            for first in block.groups::<SIDE>() {
+                let cells =
+                    bits::extract(self.words, block.place(first)) & bits::low(block.layout.width);
+                let spread = |word, (bit, at): (usize, usize)| word | (cells >> at & mask) << bit;
+                words[word_of::<SIDE>(first)] = if block.is_gapless::<SIDE>() {
+                    cells
+                } else {
+                    block.group::<SIDE>(first).fold(0, spread)
+                };
+            }
         }
         exchange::<SIDE, 5>(&mut words);
         exchange::<SIDE, 4>(&mut words);
@@ -154,31 +176,40 @@ fn exchange<const SIDE: usize, const LEVEL: u32>(words: &mut [u64; SIDE]) {
     }
 }
 
+/// The word of a transposed block that holds a strip's piece.
+#[inline(always)]
+fn word_of<const SIDE: usize>(strip: usize) -> usize {
+    // The index's bits end up rotated, unless they all had equally many turns.
+    let index = (strip % 64 * SIDE / 64) << 6u32.checked_rem(SIDE.ilog2()).unwrap_or(0);
+    (index | (index / SIDE)) % SIDE
+}
+
+/// Where a block spans whole strips, the pieces that share a word are neighbours in the row too.
+/// They move as a *group*.
 impl Block<'_> {
-    /// The strips to move, how many of their pieces join without a gap, and the bits of that many.
+    /// A piece's place in the window.
     #[inline(always)]
-    fn pieces<const SIDE: usize>(&self) -> (Range<usize>, usize, u64) {
-        if self.layout.columns == SIDE && self.layout.short_strips == 0 {
-            let joined = 64 / SIDE;
-            (
-                self.strips.start / joined * joined..self.strips.end,
-                joined,
-                bits::low(self.layout.width),
-            )
-        } else {
-            (self.strips.clone(), 1, bits::low(self.columns))
-        }
+    fn place(&self, strip: usize) -> i64 {
+        self.layout.start_of(strip) as i64 + self.offset
     }
 
-    /// A piece's word and bit in the transposed block, and its place in the window.
+    /// The first strip of each group that meets the window.
     #[inline(always)]
-    fn place<const SIDE: usize>(&self, strip: usize) -> (usize, usize, i64) {
-        // The index's bits end up rotated, unless they all had equally many turns.
-        let index = (strip % 64 * SIDE / 64) << 6u32.checked_rem(SIDE.ilog2()).unwrap_or(0);
-        (
-            (index | (index / SIDE)) % SIDE,
-            strip * SIDE % 64,
-            self.layout.start_of(strip) as i64 + self.offset,
-        )
+    fn groups<const SIDE: usize>(&self) -> impl Iterator<Item = usize> {
+        let size = 64 / SIDE;
+        (self.strips.start / size..self.strips.end.div_ceil(size)).map(move |group| group * size)
+    }
+
+    /// Each piece's bit in its group's word, and among the group's cells.
+    #[inline(always)]
+    fn group<const SIDE: usize>(&self, first: usize) -> impl Iterator<Item = (usize, usize)> {
+        let (columns, short) = (self.columns, self.layout.short_strips.saturating_sub(first));
+        (0..64 / SIDE).map(move |piece| (piece * SIDE, piece * columns - piece.min(short)))
+    }
+
+    /// Whether those two bits are always the same.
+    #[inline(always)]
+    fn is_gapless<const SIDE: usize>(&self) -> bool {
+        self.columns == SIDE && self.layout.short_strips == 0
     }
 }

@@ -1,0 +1,81 @@
+#!/usr/bin/env python3
+"""Times bitlife against itself: shapes, rules, back ends, threads and engines.
+
+The runs of a group take turns, and each is compared with the group's first in the same round.
+"""
+
+import argparse
+import json
+import statistics
+import sys
+import tempfile
+from pathlib import Path
+
+sys.dont_write_bytecode = True
+from peers.pairing import RELEASE_BINARY, chosen, positive, timed
+
+
+def dense(size: str, more: str = "", updates: float = 4e10) -> str:
+    """A soup on one thread, for a whole number of passes."""
+    width, height = map(int, size.split("x"))
+    generations = 32 * max(2, round(updates / (32 * width * height)))
+    return f"--random {size} -g {generations} --engine dense {more if '-t ' in more else more + ' -t 1'}"
+
+
+def engines(start: str) -> list[str]:
+    return [f"{start} -t 1 --engine {engine}" for engine in ("auto", "dense", "sparse")]
+
+
+def threads(run: str) -> list[str]:
+    return [f"{run} -t {count}" for count in (1, 2)]
+
+
+USUAL = "16384x16384"
+SHAPES = ["1024x1024", "4096x4096", "10007x9973", "8201x12203", "1000000x300", "300x1000000"]
+RULES = ["HighLife", "DayAndNight", "Seeds", "Maze", "B5678/S45678", "B25/S178", "B1458/S0367", "B013/S123"]
+SETTLED = "settled.blife"
+
+GROUPS = {
+    "shapes": [dense(USUAL), *map(dense, SHAPES), dense(USUAL, "--topology bounded"), dense("10007x9973", "--topology bounded")],
+    "rules": [dense(USUAL), *(dense(USUAL, f"--rule {rule}") for rule in RULES)],
+    "twisted": [dense(USUAL), *(dense(USUAL, f"--topology {name}", 0) for name in ("klein", "cross", "sphere"))],
+    "threads-large": [dense("32768x32768", f"-t {count}", 2e11) for count in (1, 2)],
+    "threads-medium": [dense("4096x4096", f"-t {count}", 1e11) for count in (1, 2)],
+    "threads-small": [dense("2048x2048", f"-t {count}") for count in (1, 2)],
+    "threads-sparse": threads("--random 8192x8192 --topology infinite -g 256"),
+    "threads-sparse-small": threads("--random 512x512 --topology infinite -g 20000"),
+    "auto-fresh": engines("--random 4088x4088 -g 1024"),
+    "auto-restless": engines("--random 4088x4088 --rule Seeds -g 1024"),
+    "auto-settled": engines(f"{SETTLED} -g 20000"),
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, epilog="groups: " + ", ".join(GROUPS))
+    parser.add_argument("groups", nargs="*", metavar="GROUP", help="names or wildcard patterns (default: all)")
+    parser.add_argument("--bitlife", type=Path, default=RELEASE_BINARY, help="default: the release build")
+    parser.add_argument("--repeats", type=positive, default=7, help="rounds (default: 7)")
+    parser.add_argument("--backend", default="auto")
+    options = parser.parse_args()
+
+    with tempfile.TemporaryDirectory() as scratch:
+
+        def run(arguments: str) -> dict:
+            words = [Path(scratch, word) if word == SETTLED else word for word in arguments.split()]
+            return json.loads(timed(options.bitlife, "run", *words, "--backend", options.backend, "--json")[1])
+
+        run(f"--random 4088x4088 -g 8000 -o {SETTLED}")
+        for name in chosen(GROUPS, options.groups):
+            rounds = [[run(arguments) for arguments in GROUPS[name]] for _ in range(options.repeats)]
+            rates = [[summary["cells_per_second"] or 1 / summary["seconds"] for summary in round] for round in rounds]
+            print(f"\n{name}:  seconds  G cells/s  ratio (range)")
+            for index, arguments in enumerate(GROUPS[name]):
+                seconds = statistics.median(round[index]["seconds"] for round in rounds)
+                rate = statistics.median(round[index] for round in rates) / 1e9
+                ratios = [round[index] / round[0] for round in rates]
+                spread = f"({min(ratios):.2f} to {max(ratios):.2f})"
+                print(f"{seconds:8.4f} {rate:8.0f} {statistics.median(ratios):6.2f} {spread}  {arguments}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
