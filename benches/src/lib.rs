@@ -16,3 +16,7 @@ pub mod ladder;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/library.md")]
 struct Manual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+struct Readme;

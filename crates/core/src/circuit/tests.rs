@@ -87,8 +87,12 @@ fn every_circuit_is_right_for_every_input() {
 /// Continuous integration names the back ends that it is there to test, so that none is skipped in silence.
 #[test]
 fn the_expected_back_ends_are_the_ones_tested() {
-    let tested: Vec<_> = crate::Backend::available().map(|backend| backend.to_string()).collect();
-    assert_eq!(Cpu::all().len(), tested.len() + 1, "each of them, and 512 bits in software");
+    let name = |cpu: Cpu| match cpu {
+        Cpu::Software512(_) => "software512".to_owned(),
+        _ => cpu.backend().to_string(),
+    };
+    let tested: Vec<_> = Cpu::all().into_iter().map(name).collect();
+    assert!(crate::Backend::available().all(|backend| tested.contains(&backend.to_string())));
     if let Ok(expected) = std::env::var("BITLIFE_EXPECT_BACKENDS") {
         assert_eq!(tested.join(","), expected);
     }

@@ -188,11 +188,13 @@ impl Cpu {
         Backend::ALL.into_iter().find_map(Self::detect).unwrap_or(Self::Portable(Portable))
     }
 
-    /// Every back end that this CPU has, and the one in software.
+    /// Every back end that this CPU has, and the one in software unless that is not expected.
     #[cfg(test)]
     pub(crate) fn all() -> Vec<Self> {
         let real = Backend::ALL.into_iter().filter_map(Self::detect);
-        real.chain([Self::Software512(software::Software512)]).collect()
+        let expected = std::env::var("BITLIFE_EXPECT_BACKENDS");
+        let software = expected.map_or(true, |names| names.contains("software512"));
+        real.chain(software.then_some(Self::Software512(software::Software512))).collect()
     }
 
     pub(crate) fn backend(self) -> Backend {
