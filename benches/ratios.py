@@ -33,7 +33,7 @@ def threads(run: str) -> list[str]:
 USUAL = "16384x16384"
 SHAPES = ["1024x1024", "4096x4096", "10007x9973", "8201x12203", "1000000x300", "300x1000000"]
 RULES = ["HighLife", "DayAndNight", "Seeds", "Maze", "B5678/S45678", "B25/S178", "B1458/S0367", "B013/S123"]
-SETTLED = "settled.blife"
+SETTLED, CSV = "settled.blife", "statistics.csv"
 
 GROUPS = {
     "shapes": [dense(USUAL), *map(dense, SHAPES), dense(USUAL, "--topology bounded"), dense("10007x9973", "--topology bounded")],
@@ -46,7 +46,10 @@ GROUPS = {
     "threads-sparse-small": threads("--random 512x512 --topology infinite -g 20000"),
     "auto-fresh": engines("--random 4088x4088 -g 1024"),
     "auto-restless": engines("--random 4088x4088 --rule Seeds -g 1024"),
-    "auto-settled": engines(f"{SETTLED} -g 20000"),
+    "auto-settled-short": engines(f"{SETTLED} -g 20000"),
+    "auto-settled-long": [f"{SETTLED} -g 500000 -t 1 --engine {engine}" for engine in ("auto", "sparse")],
+    "auto-settling": engines("--random 4088x4088 -g 16384"),
+    "statistics": [dense(USUAL, more, 1.7e11) for more in ("", f"--every 64 --stats {CSV}")],
 }
 
 
@@ -61,7 +64,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
 
         def run(arguments: str) -> dict:
-            words = [Path(scratch, word) if word == SETTLED else word for word in arguments.split()]
+            words = [Path(scratch, word) if word in (SETTLED, CSV) else word for word in arguments.split()]
             return json.loads(timed(options.bitlife, "run", *words, "--backend", options.backend, "--json")[1])
 
         run(f"--random 4088x4088 -g 8000 -o {SETTLED}")

@@ -127,33 +127,35 @@ impl Plane {
             return Ok(());
         }
         let (place, bit, row) = Place::of(x, y, self.phase);
-        self.edit(place, row, |word| word ^ 1 << bit)
+        let tile = self.tile_at(place)?;
+        self.toggle(tile, row, 1 << bit);
+        Ok(())
     }
 
     /// Sets the live cells of a span, which all lie on the grid.
     pub(crate) fn insert(&mut self, span: Span<'_>) -> Result<(), Error> {
         let (Place { y, .. }, _, row) = Place::of(0, span.y, self.phase);
-        let mut words = span.aligned(self.phase as i64);
-        words.try_for_each(|(x, more)| self.edit(Place { x, y }, row, |word| word | more))
+        let (word, mut tile) = (self.word_of(row), NONE);
+        for (x, cells) in span.aligned(self.phase as i64) {
+            // Following the link to the east spares most look-ups.
+            tile = self.store.links[0][tile][0] as usize;
+            if tile == NONE || self.store.places[tile].x != x {
+                tile = self.tile_at(Place { x, y })?;
+            }
+            self.toggle(tile, row, cells & !self.store.buffer(self.phase, tile)[word]);
+        }
+        Ok(())
     }
 
-    fn edit(
-        &mut self,
-        place: Place,
-        row: usize,
-        change: impl FnOnce(u64) -> u64,
-    ) -> Result<(), Error> {
-        let (tile, index) = (self.tile_at(place)?, self.word_of(row));
-        let word = &mut self.store.buffer_mut(self.phase, tile)[index];
-        let changed = *word ^ change(*word);
-        *word ^= changed;
+    #[inline]
+    fn toggle(&mut self, tile: usize, row: usize, cells: u64) {
+        let word = self.word_of(row);
+        self.store.buffer_mut(self.phase, tile)[word] ^= cells;
         if self.on_rim.has(tile) {
-            let (x, top) = place.corner(self.phase);
-            let y = top + row as i64;
-            self.rim.note(x, y, changed, &mut self.agenda.rim_changes);
+            let (x, top) = self.store.places[tile].corner(self.phase);
+            self.rim.note(x, top + row as i64, cells, &mut self.agenda.rim_changes);
         }
         self.note_edit(tile);
-        Ok(())
     }
 
     fn note_edit(&mut self, tile: usize) {
