@@ -59,9 +59,7 @@ pub(crate) fn soup(
 pub(crate) fn pace(cluster: &Cluster<'_>) -> Pace {
     let band = cluster.band();
     let bytes = band.area().width.div_ceil(8) * band.area().height;
-    Pace::new(simulation::DENSE_CHUNK)
-        .with_patience(simulation::PATIENCE)
-        .starting_within(simulation::first_guess(bytes, band.backend()))
+    simulation::pace(simulation::DENSE_CHUNK, bytes, band.backend())
 }
 
 /// Adds what to do about it.

@@ -12,7 +12,7 @@ use crate::pace::Pace;
 use crate::resources::Resources;
 
 /// The longest that a chunk of generations should keep Ctrl-C waiting; it waits half on average.
-pub(crate) const PATIENCE: Duration = Duration::from_millis(1400);
+const PATIENCE: Duration = Duration::from_millis(1400);
 
 /// For a quiet pattern, which can suddenly become thousands of times slower. On one thread, the
 /// loop spends well under a microsecond between chunks.
@@ -62,10 +62,14 @@ pub(crate) trait Simulation {
     fn save_snapshot(&self, path: &Path, comments: &[Comment]) -> anyhow::Result<()>;
 }
 
-/// How many generations of `bytes` of cells are likely to take a second, before any was timed.
-pub(crate) fn first_guess(bytes: u64, backend: Backend) -> u64 {
-    let cells_per_second = if backend == Backend::Portable { 2e10 } else { 1e11 };
-    (cells_per_second / (8.0 * bytes as f64)) as u64
+/// Chunks that take `target`, for `bytes` of cells.
+pub(crate) fn pace(target: Duration, bytes: u64, backend: Backend) -> Pace {
+    // A huge board takes a second for a single trip through memory, and would crawl if each trip
+    // made only one generation. It may wait about as long as saving it takes at the least.
+    let patience = PATIENCE.max(Duration::from_secs_f64(bytes as f64 / 2.5e9));
+    let cells_per_second = if backend == Backend::Portable { 2e10 } else { 7e10 };
+    let first_guess = patience.as_secs_f64() * cells_per_second / (8.0 * bytes as f64);
+    Pace::new(target).with_patience(patience).starting_within(first_guess as u64)
 }
 
 /// A board in this process.
@@ -107,9 +111,7 @@ impl Simulation for Local<'_> {
     }
 
     fn pace(&self) -> Pace {
-        Pace::new(QUIET_CHUNK)
-            .with_patience(PATIENCE)
-            .starting_within(first_guess(self.universe.memory_used(), self.universe.backend()))
+        pace(QUIET_CHUNK, self.universe.memory_used(), self.universe.backend())
     }
 
     fn adjust(&self, pace: &mut Pace) {
@@ -149,5 +151,20 @@ impl Simulation for Local<'_> {
     fn save_snapshot(&self, path: &Path, comments: &[Comment]) -> anyhow::Result<()> {
         let writer = Writer::new(Format::Snapshot).gzip(bitlife_io::is_gzip_path(path));
         Ok(writer.comments(comments).save(&self.universe, path)?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_huge_board_gets_many_generations_from_each_trip_through_memory() {
+        let mut pace = pace(DENSE_CHUNK, 11 << 30, Backend::Avx512);
+        for _ in 0..8 {
+            let chunk = pace.next(u64::MAX);
+            pace.record(chunk, Duration::from_millis(750 + 150 * chunk));
+        }
+        assert_eq!(pace.next(u64::MAX), 16);
     }
 }

@@ -1,7 +1,7 @@
 //! Conway's rule, in as few gates as are known.
 //!
 //! Both circuits came from a search and are tested on every input; neither is proved minimal.
-//! With the triples, they cost 16 two-input gates or 7.5 three-input gates for each vector.
+//! With the triples, they cost 16.5 two-input gates or 7.5 three-input gates for each vector.
 
 use super::{Circuit, Triple};
 use crate::simd::Vector;

@@ -41,7 +41,6 @@ impl<V: Vector> Triple<V> {
             let high = V::gate::<0xd4>(before, after, low);
             Self { low, high, mixed: low ^ high, cell }
         } else {
-            // Triples that overlap in two cells share one of these differences.
             let low = (before ^ cell) ^ after;
             let mixed = (before ^ cell) | (cell ^ after);
             Self { low, high: low ^ mixed, mixed, cell }

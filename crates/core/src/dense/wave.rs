@@ -82,24 +82,48 @@ impl<'a, V: Vector> Ring<'a, V> {
 
 /// One generation of the middle two of four rows, in all but the outermost columns.
 #[inline(always)]
-fn step<V: Vector, C: Circuit>(circuit: &C, upper: &mut [[V; 2]], lower: &[[V; 2]]) {
+fn step<V: Vector>(circuit: &impl Circuit, upper: &mut [[V; 2]], lower: &[[V; 2]]) {
+    // Both rows at once halve the loads, but their signals overflow AVX2's 16 registers.
+    if V::THREE_INPUT_GATES {
+        step_rows(circuit, 0..2, upper, lower);
+    } else {
+        step_rows(circuit, 0..1, upper, lower);
+        step_rows(circuit, 1..2, upper, lower);
+    }
+}
+
+/// Steps the first or the second of the middle rows, or both. The first overwrites only the top
+/// row, which the second does not read.
+#[inline(always)]
+fn step_rows<V: Vector, C: Circuit>(
+    circuit: &C,
+    rows: Range<usize>,
+    upper: &mut [[V; 2]],
+    lower: &[[V; 2]],
+) {
     let lower = &lower[..upper.len()];
     let mut behind = [triples(upper[0], lower[0]), triples(upper[1], lower[1])];
     let (mut upper, mut lower) = (&mut upper[1..], &lower[1..]);
-    // Two steps in a turn of the loop spare it the copying of `behind` from register to register.
-    while C::UNROLL && upper.len() > 4 {
-        two_columns(circuit, &mut behind, upper, lower);
-        two_columns(circuit, &mut behind, &mut upper[2..], &lower[2..]);
-        (upper, lower) = (&mut upper[4..], &lower[4..]);
+    // Unrolling spares the loop most of the copying of `behind` from register to register.
+    let turn = 8 / rows.len();
+    while C::UNROLL && upper.len() > turn {
+        for x in 0..turn / 2 {
+            two_columns(circuit, rows.clone(), &mut behind, &mut upper[2 * x..], &lower[2 * x..]);
+        }
+        (upper, lower) = (&mut upper[turn..], &lower[turn..]);
     }
     while upper.len() > 2 {
-        two_columns(circuit, &mut behind, upper, lower);
+        two_columns(circuit, rows.clone(), &mut behind, upper, lower);
         (upper, lower) = (&mut upper[2..], &lower[2..]);
     }
     if upper.len() > 1 {
         let ([a, b], c) = (behind, triples(upper[1], lower[1]));
-        upper[0] =
-            [circuit.pair([a[0], b[0], c[0], c[0]])[0], circuit.pair([a[1], b[1], c[1], c[1]])[0]];
+        if rows.contains(&0) {
+            upper[0][0] = circuit.pair([a[0], b[0], c[0], c[0]])[0];
+        }
+        if rows.contains(&1) {
+            upper[0][1] = circuit.pair([a[1], b[1], c[1], c[1]])[0];
+        }
     }
 }
 
@@ -107,14 +131,19 @@ fn step<V: Vector, C: Circuit>(circuit: &C, upper: &mut [[V; 2]], lower: &[[V; 2
 #[inline(always)]
 fn two_columns<V: Vector>(
     circuit: &impl Circuit,
+    rows: Range<usize>,
     behind: &mut [[Triple<V>; 2]; 2],
     upper: &mut [[V; 2]],
     lower: &[[V; 2]],
 ) {
     let [a, b] = *behind;
     let (c, d) = (triples(upper[1], lower[1]), triples(upper[2], lower[2]));
-    [upper[0][0], upper[1][0]] = circuit.pair([a[0], b[0], c[0], d[0]]);
-    [upper[0][1], upper[1][1]] = circuit.pair([a[1], b[1], c[1], d[1]]);
+    if rows.contains(&0) {
+        [upper[0][0], upper[1][0]] = circuit.pair([a[0], b[0], c[0], d[0]]);
+    }
+    if rows.contains(&1) {
+        [upper[0][1], upper[1][1]] = circuit.pair([a[1], b[1], c[1], d[1]]);
+    }
     *behind = [c, d];
 }
 

@@ -40,7 +40,7 @@ fn break_even(logic: &Logic, bounds: Rect) -> f64 {
     let (dense, visit) = match logic.cpu.backend() {
         Backend::Avx512 => (3.1, 12.0),
         Backend::Avx2 => (7.7, 12.0),
-        _ => (35.0, 25.0),
+        _ => (17.0, 25.0),
     };
     const RIM: f64 = 200.0;
     let rim_tiles = 2 * (bounds.width.div_ceil(64) + bounds.height.div_ceil(TILE_CELLS / 64));
