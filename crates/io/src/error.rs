@@ -11,7 +11,16 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 ///
 /// It displays as `line 2, column 5: cause`, with any control characters from the file escaped.
 #[derive(Debug)]
-pub struct Error(Box<(ErrorKind, Option<Location>)>);
+pub struct Error(Box<(ErrorKind, Place)>);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Place {
+    /// A caller may still know it.
+    Unknown,
+    /// The cause is not in the text.
+    Nowhere,
+    At(Location),
+}
 
 /// A place in a text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -79,14 +88,20 @@ impl Error {
 
     /// Where in the text the cause lies, if it lies in one place.
     pub fn location(&self) -> Option<Location> {
-        self.0.1
+        if let Place::At(location) = self.0.1 { Some(location) } else { None }
     }
 
     /// Gives the error a place, unless it has one or is no fault of the text.
     pub(crate) fn at(mut self, location: Location) -> Self {
-        if !matches!(self.kind(), ErrorKind::Io(_)) {
-            self.0.1.get_or_insert(location);
+        if self.0.1 == Place::Unknown {
+            self.0.1 = Place::At(location);
         }
+        self
+    }
+
+    /// Marks the error as no fault of the text.
+    pub(crate) fn nowhere(mut self) -> Self {
+        self.0.1 = Place::Nowhere;
         self
     }
 
@@ -123,7 +138,8 @@ impl std::error::Error for Error {}
 
 impl From<ErrorKind> for Error {
     fn from(kind: ErrorKind) -> Self {
-        Self(Box::new((kind, None)))
+        let place = if matches!(kind, ErrorKind::Io(_)) { Place::Nowhere } else { Place::Unknown };
+        Self(Box::new((kind, place)))
     }
 }
 

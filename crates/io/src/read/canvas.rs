@@ -73,9 +73,10 @@ impl<'a> Canvas<'a> {
     /// Ends the declarations. Cells go straight to the sink from now on, if their place is known.
     pub(crate) fn start(&mut self) -> Result<()> {
         if !std::mem::replace(&mut self.started, true) {
-            let grid = self.reader.header(&self.declared)?.grid;
+            // The text was understood, so what fails here is a setting or the sink.
+            let grid = self.reader.header(&self.declared).map_err(Error::nowhere)?.grid;
             if let Some((x, y)) = self.reader.offset(self.declared.anchor, grid) {
-                self.begin((x.into(), y.into()))?;
+                self.begin((x.into(), y.into())).map_err(Error::nowhere)?;
             }
         }
         Ok(())

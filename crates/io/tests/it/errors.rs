@@ -2,6 +2,7 @@
 
 use std::io::{self, Read};
 
+use bitlife_core::{Options, Topology};
 use bitlife_io::{ErrorKind, Reader};
 
 use crate::model::{Model, gzipped, refusal, utf16};
@@ -59,6 +60,21 @@ fn a_fault_is_named_with_its_line_and_column() {
         let location = error.location().map(|location| (location.line, location.column));
         assert_eq!(location, Some(place), "{text:?}: {error}");
         assert!(error.to_string().contains(cause), "{text:?}: {error}");
+    }
+}
+
+#[test]
+fn a_fault_of_the_settings_has_no_place_in_the_text() {
+    for text in ["bo$2bo$3o!", ".O\n..O\nOOO\n", "#Life 1.06\n0 0\n", "#Life 1.05\n#P 0 0\n*\n"] {
+        for (reader, cause) in [
+            (Reader::new().topology(Topology::Torus), "needs a size"),
+            (Reader::new().topology(Topology::Sphere).size(8, 9), "must be equal"),
+            (Reader::new().rule("B0/S".parse().unwrap()).literal_b0(true), "literal B0"),
+        ] {
+            let error = reader.load(text.as_bytes(), &Options::new()).unwrap_err();
+            assert!(error.to_string().contains(cause), "{text:?}: {error}");
+            assert_eq!(error.location(), None, "{text:?}: {error}");
+        }
     }
 }
 

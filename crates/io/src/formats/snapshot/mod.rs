@@ -89,7 +89,7 @@ fn take<const N: usize>(input: &mut Input<'_>) -> Result<[u8; N]> {
 }
 
 fn cut_short() -> Error {
-    Error::truncated("the snapshot is cut short")
+    Error::truncated("the end of the snapshot is missing")
 }
 
 fn damaged(cause: impl Into<String>) -> Error {
