@@ -2,10 +2,12 @@
 """Times bitlife against itself: shapes, rules, back ends, threads and engines.
 
 The runs of a group take turns, and each is compared with the group's first in the same round.
+Each round has its own order, since successive processes tend to land on alternate cores.
 """
 
 import argparse
 import json
+import random
 import statistics
 import sys
 import tempfile
@@ -67,9 +69,13 @@ def main() -> None:
             words = [Path(scratch, word) if word in (SETTLED, CSV) else word for word in arguments.split()]
             return json.loads(timed(options.bitlife, "run", *words, "--backend", options.backend, "--json")[1])
 
+        def one_round(runs: list[str]) -> list[dict]:
+            summaries = {arguments: run(arguments) for arguments in random.sample(runs, len(runs))}
+            return [summaries[arguments] for arguments in runs]
+
         run(f"--random 4088x4088 -g 8000 -o {SETTLED}")
         for name in chosen(GROUPS, options.groups):
-            rounds = [[run(arguments) for arguments in GROUPS[name]] for _ in range(options.repeats)]
+            rounds = [one_round(GROUPS[name]) for _ in range(options.repeats)]
             rates = [[summary["cells_per_second"] or 1 / summary["seconds"] for summary in round] for round in rounds]
             print(f"\n{name}:  seconds  G cells/s  ratio (range)")
             for index, arguments in enumerate(GROUPS[name]):

@@ -19,6 +19,10 @@ const LEAST_BAND_ROWS: usize = 8;
 /// The others can then make up for one that is held up, and the seams between panels are shorter.
 const AMPLE_BAND_ROWS: usize = 4096;
 
+/// The unused words between two threads' workspaces. A core's prefetcher runs far past the end of
+/// its ring, and would keep taking the next ring's lines from the core that writes them.
+const GAP_WORDS: usize = 4096;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Plan {
     pub(super) threads: usize,
@@ -69,7 +73,8 @@ impl Plan {
         start(index)..start(index + 1)
     }
 
-    /// The words of a band's halos, and of a thread's ring and seams, each in whole cache lines.
+    /// The words of a band's halos, a thread's ring, and its seams with the gap that follows them,
+    /// each in whole cache lines.
     pub(super) fn scratch_words(&self, layout: &Layout) -> [usize; 3] {
         let (margin, seams) = if self.panels == 1 { (1, 0) } else { (self.depth, 2 * self.depth) };
         let slot = 2 * (self.panel(layout, 0).len() + 2 * margin);
@@ -78,7 +83,9 @@ impl Plan {
             slot * (self.depth + self.batch),
             seams * (self.band_rows.next_multiple_of(2) + 2 * self.depth),
         ];
-        vectors.map(|vectors| vectors.saturating_mul(layout.lanes).div_ceil(LINE) * LINE)
+        let [halos, ring, seams] =
+            vectors.map(|vectors| vectors.saturating_mul(layout.lanes).div_ceil(LINE) * LINE);
+        [halos, ring, seams + if self.threads > 1 { GAP_WORDS } else { 0 }]
     }
 }
 
