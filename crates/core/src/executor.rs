@@ -1,6 +1,7 @@
 //! The seam through which other crates lend their threads.
 
 use std::fmt::Debug;
+use std::iter::from_fn;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// Something that can run a function on several threads at once.
@@ -61,10 +62,29 @@ impl Pool {
     ) {
         if let (Some(executor), 2..) = (&self.0, threads) {
             let queue = Queue::new(items);
-            executor.run(threads, &|| std::iter::from_fn(|| queue.next()).for_each(&work));
+            executor.run(threads, &|| from_fn(|| queue.next()).for_each(&work));
         } else {
             items.for_each(work);
         }
+    }
+
+    /// Gives each worker a thread and the items of a share, in order. A worker that runs out goes
+    /// on with the last items of the others. There must be a worker for every share.
+    pub(crate) fn share_out<W: Send, I: DoubleEndedIterator + Send>(
+        &self,
+        mut workers: impl ExactSizeIterator<Item = W> + Send,
+        shares: impl Iterator<Item = I>,
+        work: impl Fn(W, &mut dyn Iterator<Item = I::Item>) + Sync,
+    ) {
+        if workers.len() == 1 {
+            return work(workers.next().expect("there is one"), &mut shares.flatten());
+        }
+        let shares: Vec<_> = shares.map(Queue::new).collect();
+        self.for_each(workers.len(), workers.take(shares.len()).enumerate(), |(index, worker)| {
+            let own = from_fn(|| shares[index].next());
+            let others = shares[index + 1..].iter().chain(&shares[..index]);
+            work(worker, &mut own.chain(others.flat_map(|share| from_fn(|| share.last()))));
+        });
     }
 
     /// Combines the results of `work` on every item, in any order.
@@ -94,15 +114,23 @@ impl Pool {
 }
 
 /// Items that several threads take from, each the next when it is free.
-pub(crate) struct Queue<I>(Mutex<I>);
+#[repr(align(128))]
+struct Queue<I>(Mutex<I>);
 
 impl<I: Iterator> Queue<I> {
-    pub(crate) fn new(items: I) -> Self {
+    fn new(items: I) -> Self {
         Self(Mutex::new(items))
     }
 
-    pub(crate) fn next(&self) -> Option<I::Item> {
+    fn next(&self) -> Option<I::Item> {
         lock(&self.0).next()
+    }
+
+    fn last(&self) -> Option<I::Item>
+    where
+        I: DoubleEndedIterator,
+    {
+        lock(&self.0).next_back()
     }
 }
 

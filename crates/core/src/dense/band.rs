@@ -31,6 +31,8 @@ pub(super) struct Band<'a> {
     /// `depth` rows from above the band, then as many from below.
     pub(super) halos: &'a [u64],
     pub(super) ring: &'a mut [u64],
+    /// Whether the ring is as the band above left it, and so already holds the first `depth` slots.
+    pub(super) chained: bool,
     /// For each row, the margins that later panels need from cells that earlier ones overwrite.
     pub(super) seams: &'a mut [u64],
     /// Whether to look for a live cell on a dead edge. Finding one clears it.
@@ -52,8 +54,9 @@ impl Band<'_> {
         let Pass { layout, plan, logic, depth, .. } = *self.pass;
         let rows = self.cells.len() / layout.stride() + 2 * depth;
         let margin = if plan.panels == 1 { 1 } else { depth };
+        let first = if self.chained { depth } else { 0 };
         for panel in (0..plan.panels).map(|index| plan.panel(layout, index)) {
-            let mut batch = Batch { band: self, panel, pairs: 0..0, rows, margin };
+            let mut batch = Batch { band: self, panel, pairs: first..first, rows, margin };
             while batch.pairs.end < rows.div_ceil(2) {
                 batch.pairs = batch.pairs.end..rows.div_ceil(2).min(batch.pairs.end + plan.batch);
                 logic.cpu.call(Load(&mut batch));
@@ -90,6 +93,12 @@ impl Batch<'_, '_> {
         (pass.depth + pass.plan.batch, self.panel.len() + 2 * self.margin)
     }
 
+    /// Where in the ring slot `p` is. A band's slots follow on from those of the band above.
+    #[inline(always)]
+    pub(super) fn slot_index(&self, p: usize) -> usize {
+        (self.band.first_row / 2 + p) % self.slots().0
+    }
+
     /// The slots that reach generation `g` in this batch.
     #[inline(always)]
     pub(super) fn reaching(&self, g: usize) -> Range<usize> {
@@ -112,12 +121,12 @@ impl Kernel for Load<'_, '_, '_> {
     #[inline(always)]
     fn run<I: Isa>(self, isa: I) {
         let (slots, width) = self.0.slots();
+        let mut place = self.0.slot_index(self.0.pairs.start) * width;
         let Batch { ref mut band, ref panel, ref pairs, rows, margin } = *self.0;
         let Pass { layout, plan, depth, .. } = *band.pass;
         let (cells, halos) = (isa.vectors(band.cells), isa.vectors(band.halos));
         let ends = band.pass.ends.load(isa);
         let mut ring = Ring::new(isa.vectors_mut(band.ring), slots, width);
-        let mut place = ring.place(pairs.start);
         for p in pairs.clone() {
             let slot = ring.slot(place);
             // An odd row count ends in half a pair, whose other half decides nothing that is kept.
@@ -177,7 +186,7 @@ impl RuleKernel for Generations<'_, '_, '_> {
         let (slots, width) = batch.slots();
         let ends = batch.band.pass.ends.load(isa);
         let mut ahead = Ahead::new(batch);
-        let mut place = batch.pairs.start % slots * width;
+        let mut place = batch.slot_index(batch.pairs.start) * width;
         if batch.meets_walls(0) {
             batch.tend_walls(0);
         }
@@ -245,10 +254,10 @@ impl Kernel for Store<'_, '_, '_> {
     fn run<I: Isa>(self, isa: I) {
         let Pass { layout, depth, .. } = *self.0.band.pass;
         let ((slots, width), pairs) = (self.0.slots(), self.0.reaching(depth));
+        let mut place = self.0.slot_index(pairs.start) * width;
         let Batch { ref mut band, ref panel, margin, .. } = *self.0;
         let cells = isa.vectors_mut(band.cells);
         let mut ring = Ring::new(isa.vectors_mut(band.ring), slots, width);
-        let mut place = ring.place(pairs.start);
         for p in pairs {
             let slot = &ring.slot(place)[margin..];
             let (first, rest) = cells[2 * p * layout.columns..].split_at_mut(layout.columns);

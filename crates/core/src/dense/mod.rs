@@ -131,8 +131,8 @@ impl Board {
             + Stepper::scratch_words(layout, plan) as u64)
     }
 
-    /// Advances by this many generations, in place. It allocates nothing, unless the executor's
-    /// number of threads has changed.
+    /// Advances by this many generations, in place. On one thread it allocates nothing, and on several
+    /// only a short list of their work, unless their number has changed.
     ///
     /// Up to 32 generations share one trip through memory, so on a large board one call for many
     /// generations is several times faster than a call for each.

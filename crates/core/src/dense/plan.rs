@@ -15,9 +15,16 @@ const LEAST_BAND_VECTORS: usize = 1 << 12;
 /// With fewer stored rows than this, a band is mostly halo.
 const LEAST_BAND_ROWS: usize = 8;
 
-/// Bands of this many rows lose under 1% to their halos, so a thread may as well have several.
-/// The others can then make up for one that is held up, and the seams between panels are shorter.
+/// A thread's share is cut into up to this many bands, so that others can make up for a slow core.
+const MOST_BANDS: usize = 8;
+
+/// Bands of this many rows lose under 1% to their halos, and have shorter seams between panels.
 const AMPLE_BAND_ROWS: usize = 4096;
+
+/// Bands that [chain](Plan::chains) cost only the copying of their halos. They may be this short,
+/// while the halos of a share take no more than this many bytes.
+const CHAINED_BAND_ROWS: usize = 256;
+const CHAINED_HALO_BYTES: usize = 1 << 20;
 
 /// The unused words between two threads' workspaces. A core's prefetcher runs far past the end of
 /// its ring, and would keep taking the next ring's lines from the core that writes them.
@@ -43,12 +50,11 @@ impl Plan {
     }
 
     pub(super) fn new(layout: &Layout, threads: usize) -> Self {
-        let spare = (layout.rows / threads / AMPLE_BAND_ROWS).clamp(1, 8);
-        let band_rows = layout.rows.div_ceil(threads * spare);
+        let share_rows = layout.rows.div_ceil(threads);
         // A pass costs about two generations in copying, and a row for each generation in halos.
-        let mut depth = (2 * band_rows).isqrt().min(MAX_DEPTH).min(layout.rows);
+        let mut depth = (2 * share_rows).isqrt().min(MAX_DEPTH).min(layout.rows);
         let slot_bytes = 2 * 8 * layout.stride();
-        let (mut panels, mut batch) = (1, band_rows.div_ceil(2) + depth);
+        let (mut panels, mut batch) = (1, share_rows.div_ceil(2) + depth);
         if slot_bytes.saturating_mul(batch) > Caches::LEAST.first / 2 {
             // Two slots should fit the first-level cache, and the ring half of the second.
             let caches = Caches::detect();
@@ -59,7 +65,23 @@ impl Plan {
             depth = depth.min(caches.second / 2 / (slot_bytes / panels)).max(1);
             batch = (caches.first / 4 / (slot_bytes / panels)).clamp(1, batch);
         }
+        let mut bands = share_rows / AMPLE_BAND_ROWS;
+        let chained =
+            (CHAINED_HALO_BYTES / (depth * slot_bytes)).min(share_rows / CHAINED_BAND_ROWS);
+        // Fewer than four are too coarse to win back their halos.
+        if threads > 1 && panels == 1 && chained >= 4 {
+            bands = bands.max(chained);
+        }
+        let band_rows = match bands.min(MOST_BANDS) {
+            0 | 1 => share_rows,
+            bands => share_rows.div_ceil(bands).next_multiple_of(2),
+        };
         Self { threads, band_rows, depth, batch, panels }
+    }
+
+    /// Whether a band can go on from the ring that the band above it has left.
+    pub(super) fn chains(&self) -> bool {
+        self.panels == 1 && self.band_rows.is_multiple_of(2)
     }
 
     pub(super) fn bands(&self, layout: &Layout) -> usize {

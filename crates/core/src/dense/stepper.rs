@@ -10,10 +10,10 @@ use super::layout::{Layout, Mask};
 use super::plan::Plan;
 use crate::Error;
 use crate::circuit::Logic;
-use crate::executor::{Pool, Queue};
+use crate::executor::Pool;
 use crate::words::Words;
 
-/// Everything that stepping needs besides the cells, so that a step allocates nothing.
+/// Everything that stepping needs besides the cells, so that a step need not allocate it.
 #[derive(Clone)]
 pub(super) struct Stepper {
     pub(super) logic: Logic,
@@ -65,31 +65,44 @@ impl Stepper {
         cells.tidy();
     }
 
-    /// All bands take their halos, and then all advance without talking.
+    /// All bands take their halos, and then all advance without talking. Each thread starts on a
+    /// *share* of neighbouring bands.
     fn pass(&mut self, cells: &mut Cells, pool: &Pool, odd: bool, depth: usize) {
         let Self { ref logic, ref plan, edges, ref ends, .. } = *self;
         let layout = &cells.layout.clone();
         let [halo_words, ring_words, seam_words] = plan.scratch_words(layout);
         let (halos, workspaces) = self.scratch.split_at_mut(halo_words * plan.bands(layout));
-        let first_rows = (0..layout.rows).step_by(plan.band_rows);
+        let share_bands = plan.bands(layout).div_ceil(plan.threads);
+        let (share_rows, share_halos) = (share_bands * plan.band_rows, share_bands * halo_words);
+        let first_rows = |share: usize| {
+            (share * share_rows..layout.rows.min((share + 1) * share_rows)).step_by(plan.band_rows)
+        };
 
-        let bands = halos.chunks_mut(halo_words).zip(first_rows.clone());
-        pool.for_each(plan.threads, bands, |(halos, first)| {
-            let band = first..layout.rows.min(first + plan.band_rows);
-            logic.cpu.call(Halos { cells, edges, band, depth, halos });
+        pool.for_each(plan.threads, halos.chunks_mut(share_halos).zip(0..), |(halos, share)| {
+            for (halos, first) in halos.chunks_mut(halo_words).zip(first_rows(share)) {
+                let band = first..layout.rows.min(first + plan.band_rows);
+                logic.cpu.call(Halos { cells, edges, band, depth, halos });
+            }
         });
 
         let pass = &Pass { layout, plan, logic, edges, ends, depth, odd };
         let still_watching = AtomicBool::new(self.watching);
-        let bands = cells.words.chunks_mut(plan.band_rows * layout.stride());
-        let bands = Queue::new(bands.zip(halos.chunks(halo_words)).zip(first_rows));
-        pool.for_each(plan.threads, workspaces.chunks_mut(ring_words + seam_words), |workspace| {
+        let shares = cells.words.chunks_mut(share_rows * layout.stride());
+        let shares =
+            shares.zip(halos.chunks(share_halos)).zip(0..).map(|((cells, halos), share)| {
+                let bands = cells.chunks_mut(plan.band_rows * layout.stride());
+                bands.zip(halos.chunks(halo_words)).zip(first_rows(share))
+            });
+        let workspaces = workspaces.chunks_mut(ring_words + seam_words);
+        pool.share_out(workspaces, shares, |workspace, bands| {
             let (ring, seams) = workspace.split_at_mut(ring_words);
-            while let Some(((cells, halos), first_row)) = bands.next() {
-                let mut watching = still_watching.load(Relaxed);
-                Band { pass, first_row, cells, halos, ring, seams, watching: &mut watching }
-                    .advance();
-                if !watching {
+            let mut reached = None;
+            for ((cells, halos), first_row) in bands {
+                let chained = plan.chains() && reached == Some(first_row);
+                let watching = &mut still_watching.load(Relaxed);
+                Band { pass, first_row, cells, halos, ring, chained, seams, watching }.advance();
+                reached = Some(first_row + plan.band_rows);
+                if !*watching {
                     still_watching.store(false, Relaxed);
                 }
             }

@@ -11,6 +11,8 @@ use crate::{Digest, Soup, Span};
 #[derive(Clone, Copy, Debug)]
 struct Cut {
     across: bool,
+    /// With no executor, the first does its own share and then takes over all the others.
+    threads: usize,
     bands: usize,
     depth: usize,
     batch: usize,
@@ -19,14 +21,17 @@ struct Cut {
 
 fn any_cut() -> impl Strategy<Value = Cut> {
     let depth = prop_oneof![1..4usize, 1..18usize];
-    (any::<bool>(), prop_oneof![Just(1), 1..5usize, Just(99)], depth, 1..7usize, 1..5usize)
-        .prop_map(|(across, bands, depth, batch, panels)| Cut {
+    let bands = prop_oneof![Just(1), 1..9usize, Just(99)];
+    (any::<bool>(), 1..4usize, bands, depth, 1..7usize, prop_oneof![Just(1), 1..5usize]).prop_map(
+        |(across, threads, bands, depth, batch, panels)| Cut {
             across,
+            threads,
             bands,
             depth,
             batch,
             panels,
-        })
+        },
+    )
 }
 
 /// Widths around multiples of a word and of each vector, and heights around those of lanes and passes.
@@ -54,7 +59,7 @@ fn board(world: World, rule: Rule, cpu: Cpu, cut: Cut) -> Board {
     let depth = cut.depth.min(layout.rows);
     let panels = cut.panels.min(layout.columns / (depth + 1)).max(1);
     let plan = Plan {
-        threads: 1,
+        threads: cut.threads,
         band_rows: layout.rows.div_ceil(cut.bands),
         depth,
         batch: cut.batch,

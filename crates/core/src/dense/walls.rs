@@ -70,9 +70,11 @@ impl Batch<'_, '_> {
             let suspect =
                 sides.into_iter().flatten().any(|(x, _, strip)| self.any_in_column(g, x, strip));
             let outermost = [0, layout.place_of_row(layout.height - 1).0 as isize];
-            let own = rows.start.max(depth)..rows.end.min(self.rows - depth);
+            // The lower halo counts too, since a chained band does not compute those rows again.
+            let end = (self.rows - g).min(layout.rows + depth - self.band.first_row);
+            let valid = rows.start.max(depth)..rows.end.min(end);
             let touched =
-                own.filter(|&row| suspect || outermost.contains(&self.stored(row))).any(touches);
+                valid.filter(|&row| suspect || outermost.contains(&self.stored(row))).any(touches);
             *self.band.watching = !touched;
         }
     }
@@ -91,8 +93,8 @@ impl Batch<'_, '_> {
         row: usize,
         columns: Range<usize>,
     ) -> impl Iterator<Item = usize> + use<> {
-        let ((slots, width), lanes) = (self.slots(), self.band.pass.layout.lanes);
-        let (slot, half) = ((row - g) / 2 % slots, (row - g) % 2);
+        let ((_, width), lanes) = (self.slots(), self.band.pass.layout.lanes);
+        let (slot, half) = (self.slot_index((row - g) / 2), (row - g) % 2);
         columns.map(move |x| (2 * (slot * width + x) + half) * lanes)
     }
 
@@ -113,7 +115,7 @@ impl Batch<'_, '_> {
         let pairs = self.reaching(g);
         let used = (0..lanes).filter(|&lane| mask[lane] != 0);
         let (first, mut slot, mut found) =
-            (used.clone().next().unwrap_or(0), pairs.start % slots, 0);
+            (used.clone().next().unwrap_or(0), self.slot_index(pairs.start), 0);
         // The mask is one bit, in one lane or in all of them.
         let (start, count) = (2 * x * lanes + first, used.count());
         for _ in pairs {

@@ -21,10 +21,9 @@ use super::ends::Ends;
 use crate::circuit::{Circuit, Triple};
 use crate::simd::Vector;
 
-/// The slots in flight.
+/// The slots in flight. A slot's *place* is the index of its first pair.
 pub(super) struct Ring<'a, V> {
     pairs: &'a mut [[V; 2]],
-    slots: usize,
     /// The length of a slot, margins included.
     width: usize,
 }
@@ -32,13 +31,7 @@ pub(super) struct Ring<'a, V> {
 impl<'a, V: Vector> Ring<'a, V> {
     #[inline(always)]
     pub(super) fn new(vectors: &'a mut [V], slots: usize, width: usize) -> Self {
-        Self { pairs: &mut vectors.as_chunks_mut().0[..slots * width], slots, width }
-    }
-
-    /// The place of slot `p`.
-    #[inline(always)]
-    pub(super) fn place(&self, p: usize) -> usize {
-        p % self.slots * self.width
+        Self { pairs: &mut vectors.as_chunks_mut().0[..slots * width], width }
     }
 
     #[inline(always)]
