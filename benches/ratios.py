@@ -11,17 +11,24 @@ import random
 import statistics
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 sys.dont_write_bytecode = True
 from peers.pairing import RELEASE_BINARY, chosen, positive, timed
 
+TWICE = "two processes of "
 
-def dense(size: str, more: str = "", updates: float = 4e10) -> str:
-    """A soup on one thread, for a whole number of passes."""
+
+def soup(size: str, updates: float) -> str:
+    """A dense soup, for a whole number of passes."""
     width, height = map(int, size.split("x"))
     generations = 32 * max(2, round(updates / (32 * width * height)))
-    return f"--random {size} -g {generations} --engine dense {more if '-t ' in more else more + ' -t 1'}"
+    return f"--random {size} -g {generations} --engine dense"
+
+
+def dense(size: str, more: str = "", updates: float = 4e10) -> str:
+    return f"{soup(size, updates)} -t 1 {more}"
 
 
 def engines(start: str) -> list[str]:
@@ -29,7 +36,8 @@ def engines(start: str) -> list[str]:
 
 
 def threads(run: str) -> list[str]:
-    return [f"{run} -t {count}" for count in (1, 2)]
+    """The last run shares nothing between its cores, and so shows what the machine can give."""
+    return [f"{run} -t 1", f"{run} -t 2", f"{TWICE}{run} -t 1"]
 
 
 USUAL = "16384x16384"
@@ -41,9 +49,9 @@ GROUPS = {
     "shapes": [dense(USUAL), *map(dense, SHAPES), dense(USUAL, "--topology bounded"), dense("10007x9973", "--topology bounded")],
     "rules": [dense(USUAL), *(dense(USUAL, f"--rule {rule}") for rule in RULES)],
     "twisted": [dense(USUAL), *(dense(USUAL, f"--topology {name}", 0) for name in ("klein", "cross", "sphere"))],
-    "threads-large": [dense("32768x32768", f"-t {count}", 2e11) for count in (1, 2)],
-    "threads-medium": [dense("4096x4096", f"-t {count}", 1e11) for count in (1, 2)],
-    "threads-small": [dense("2048x2048", f"-t {count}") for count in (1, 2)],
+    "threads-large": threads(soup("32768x32768", 2e11)),
+    "threads-medium": threads(soup("4096x4096", 1e11)),
+    "threads-small": threads(soup("2048x2048", 4e10)),
     "threads-sparse": threads("--random 8192x8192 --topology infinite -g 256"),
     "threads-sparse-small": threads("--random 512x512 --topology infinite -g 20000"),
     "auto-fresh": engines("--random 4088x4088 -g 1024"),
@@ -66,8 +74,13 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
 
         def run(arguments: str) -> dict:
+            if arguments.startswith(TWICE):
+                with ThreadPoolExecutor(2) as both:
+                    first, second = both.map(run, [arguments.removeprefix(TWICE)] * 2)
+                return {"seconds": max(first["seconds"], second["seconds"]), "rate": first["rate"] + second["rate"]}
             words = [Path(scratch, word) if word in (SETTLED, CSV) else word for word in arguments.split()]
-            return json.loads(timed(options.bitlife, "run", *words, "--backend", options.backend, "--json")[1])
+            summary = json.loads(timed(options.bitlife, "run", *words, "--backend", options.backend, "--json")[1])
+            return {"seconds": summary["seconds"], "rate": summary["cells_per_second"] or 1 / summary["seconds"]}
 
         def one_round(runs: list[str]) -> list[dict]:
             summaries = {arguments: run(arguments) for arguments in random.sample(runs, len(runs))}
@@ -76,7 +89,7 @@ def main() -> None:
         run(f"--random 4088x4088 -g 8000 -o {SETTLED}")
         for name in chosen(GROUPS, options.groups):
             rounds = [one_round(GROUPS[name]) for _ in range(options.repeats)]
-            rates = [[summary["cells_per_second"] or 1 / summary["seconds"] for summary in round] for round in rounds]
+            rates = [[summary["rate"] for summary in round] for round in rounds]
             print(f"\n{name}:  seconds  G cells/s  ratio (range)")
             for index, arguments in enumerate(GROUPS[name]):
                 seconds = statistics.median(round[index]["seconds"] for round in rounds)
