@@ -82,9 +82,10 @@ impl Start {
     pub(crate) fn explain(&self, error: bitlife_io::Error, resources: &Resources) -> anyhow::Error {
         let advised = match error.kind() {
             ErrorKind::Core(cause) => resources.advise(cause),
-            ErrorKind::Outside { .. } => {
-                Some(anyhow!("{error}; give a larger --size, or add --center or --clip"))
-            }
+            ErrorKind::Outside { .. } => Some(anyhow!(
+                "{error}; give a larger --size, or add --clip; a pattern that is only out of \
+                 place needs --center"
+            )),
             ErrorKind::NeedsSize(_) => Some(anyhow!("{error}; add --size WxH")),
             _ => None,
         };

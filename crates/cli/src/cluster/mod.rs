@@ -23,7 +23,8 @@ pub(crate) fn once(error: anyhow::Error) -> anyhow::Result<()> {
 #[cfg(not(feature = "mpi"))]
 pub(crate) fn missing() -> anyhow::Error {
     let text = "this build has no MPI; install an MPI library and libclang (on Debian, \
-        libopenmpi-dev openmpi-bin libclang-dev), then `cargo install --path crates/cli --features mpi`";
+        libopenmpi-dev openmpi-bin libclang-dev), then \
+        `cargo install --locked --path crates/cli --features mpi`";
     crate::exit::Usage(text.into()).into()
 }
 
