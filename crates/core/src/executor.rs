@@ -83,7 +83,7 @@ impl Pool {
         self.for_each(workers.len(), workers.take(shares.len()).enumerate(), |(index, worker)| {
             let own = from_fn(|| shares[index].next());
             let others = shares[index + 1..].iter().chain(&shares[..index]);
-            work(worker, &mut own.chain(others.flat_map(|share| from_fn(|| share.last()))));
+            work(worker, &mut own.chain(others.flat_map(|share| from_fn(|| share.next_back()))));
         });
     }
 
@@ -113,7 +113,8 @@ impl Pool {
     }
 }
 
-/// Items that several threads take from, each the next when it is free.
+/// Items that several threads take from, each the next when it is free. The alignment keeps the
+/// locks of neighbouring shares off one cache line.
 #[repr(align(128))]
 struct Queue<I>(Mutex<I>);
 
@@ -126,7 +127,7 @@ impl<I: Iterator> Queue<I> {
         lock(&self.0).next()
     }
 
-    fn last(&self) -> Option<I::Item>
+    fn next_back(&self) -> Option<I::Item>
     where
         I: DoubleEndedIterator,
     {
