@@ -9,7 +9,7 @@ use crate::human;
 #[derive(Debug, Serialize)]
 pub(crate) struct Facts {
     pub(crate) generation: u64,
-    pub(crate) population: u64,
+    pub(crate) population: u128,
     #[serde(serialize_with = "bounding_box")]
     pub(crate) bounding_box: Option<Rect>,
     /// With its grid suffix.
@@ -20,14 +20,14 @@ pub(crate) struct Facts {
 }
 
 impl Facts {
-    pub(crate) fn of(board: &dyn Source, digest: Digest) -> Self {
+    pub(crate) fn of(board: &dyn Source, digest: Option<Digest>) -> Self {
         let header = Header::new(board.rule(), board.grid(), board.generation());
-        let facts = Self::counted(header, board.population(), board.bounding_box());
-        Self { digest: Some(digest.to_string()), ..facts }
+        let facts = Self::counted(header, board.exact_population(), board.bounding_box());
+        Self { digest: digest.map(|digest| digest.to_string()), ..facts }
     }
 
     /// For a board that was never held in memory, and so has no digest.
-    pub(crate) fn counted(header: Header, population: u64, bounding_box: Option<Rect>) -> Self {
+    pub(crate) fn counted(header: Header, population: u128, bounding_box: Option<Rect>) -> Self {
         let Header { rule, grid, generation, .. } = header;
         let rule = format!("{rule}{grid}");
         Self { generation, population, bounding_box, rule, digest: None, grid }

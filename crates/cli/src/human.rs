@@ -5,8 +5,8 @@ use std::time::Duration;
 use bitlife_core::{Grid, Rect};
 
 /// `1,234,567`.
-pub(crate) fn count(n: u64) -> String {
-    let digits = n.to_string();
+pub(crate) fn count(n: impl Into<u128>) -> String {
+    let digits = n.into().to_string();
     let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
     groups.collect::<Vec<_>>().join(",")
 }
@@ -71,7 +71,7 @@ mod tests {
 
     #[test]
     fn numbers_get_the_unit_that_suits_them() {
-        assert_eq!([0, 999, 1000, 1_234_567].map(count), ["0", "999", "1,000", "1,234,567"]);
+        assert_eq!([0_u64, 999, 1000, 1_234_567].map(count), ["0", "999", "1,000", "1,234,567"]);
         assert_eq!([1023, 1 << 29, 3 << 29].map(bytes), ["1023 B", "512 MiB", "1.50 GiB"]);
         assert_eq!([12.0, 999_999.0, 2.13e11].map(rate), ["12.0", "1.00 M", "213 G"]);
         let times = [0.0042, 1.52, 200.0, 7260.0, 90_000.0].map(Duration::from_secs_f64);

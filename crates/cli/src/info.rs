@@ -95,7 +95,7 @@ fn examine(
     let error = match start::read(input, reader, resources) {
         Ok((universe, info)) => {
             return Ok((
-                Facts::of(&universe, universe.digest()),
+                Facts::of(&universe, universe.try_digest().ok()),
                 Some(universe.memory_used()),
                 info,
             ));
@@ -119,7 +119,7 @@ fn count(path: &Path, reader: &Reader) -> bitlife_io::Result<(Facts, Info)> {
     let mut census = Census::default();
     let info = reader.stream_file(path, &mut census)?;
     let header = census.header.expect("a reader begins its sink");
-    Ok((Facts::counted(header, census.population, census.bounding_box), info))
+    Ok((Facts::counted(header, census.population.into(), census.bounding_box), info))
 }
 
 #[derive(Debug, Default)]

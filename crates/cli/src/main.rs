@@ -20,7 +20,6 @@ mod interrupt;
 mod memory;
 mod naming;
 mod output;
-mod pace;
 mod resources;
 mod run;
 mod soup;

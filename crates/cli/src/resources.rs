@@ -103,8 +103,11 @@ impl Resources {
     pub(crate) fn advise(&self, error: &Error) -> Option<anyhow::Error> {
         match *error {
             Error::Memory { needed, .. } => Some(self.shortage(needed)),
-            Error::LiteralB0NeedsDense if self.engine == Engine::Sparse => {
-                Some(anyhow!("{error}; drop --engine sparse"))
+            Error::LiteralB0NeedsDense if !self.serial_options().allows(Engine::Dense) => {
+                Some(anyhow!("{error}; drop --engine {}", self.engine))
+            }
+            Error::NeedsInfinitePlane => {
+                Some(anyhow!("{error}; drop --engine hashlife, or add --topology infinite"))
             }
             Error::LiteralB0NeedsDense | Error::NeedsFiniteGrid { .. } => {
                 Some(anyhow!("{error}; give the board a --size and a finite --topology"))

@@ -6,11 +6,10 @@
 mod compare;
 mod history;
 
+use std::ops::ControlFlow;
+
 use crate::{Error, Universe};
 use history::History;
-
-/// Generations that the copy advances between two looks at `interrupted`.
-const CHUNK: u64 = 16;
 
 /// How a universe repeats itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -74,9 +73,11 @@ impl CycleFinder {
     /// # Errors
     /// [`Error::Memory`] if there is no room for the copy.
     pub fn new(universe: &Universe, max_memory: u64) -> Result<Self, Error> {
-        let finder = Self { max_memory, elapsed: 0, history: History::default() };
-        finder.check_room_for_copy(universe)?;
-        Ok(finder)
+        // A tree can make room when the time comes.
+        if universe.as_tree().is_none() {
+            universe.check_room_for_copy(max_memory)?;
+        }
+        Ok(Self { max_memory, elapsed: 0, history: History::default() })
     }
 
     /// Steps `universe` by `generations`, or by fewer if it finds the cycle or `interrupted`
@@ -96,7 +97,7 @@ impl CycleFinder {
         let end = self.elapsed.saturating_add(generations);
         loop {
             if self.elapsed == self.history.due() {
-                let Some(fingerprint) = compare::fingerprint(universe) else {
+                let Some(fingerprint) = compare::fingerprint(universe)? else {
                     return Ok(Some(Cycle::DEAD));
                 };
                 if let Some(gap) = self.history.generations_since(fingerprint) {
@@ -111,7 +112,8 @@ impl CycleFinder {
                 return Ok(None);
             }
             let before = universe.generation();
-            let stepped = universe.step(end.min(self.history.due()) - self.elapsed);
+            let stepped = universe
+                .step_watched(end.min(self.history.due()) - self.elapsed, |_| until(&interrupted));
             self.elapsed += universe.generation() - before;
             stepped?;
         }
@@ -120,36 +122,29 @@ impl CycleFinder {
     /// Tries each divisor of `gap` as the period, the least first.
     fn confirm(
         &self,
-        universe: &Universe,
+        universe: &mut Universe,
         gap: u64,
         interrupted: impl Fn() -> bool,
     ) -> Result<Option<Cycle>, Error> {
-        self.check_room_for_copy(universe)?;
-        let mut copy = universe.clone();
+        let mut copy = universe.copy_within(self.max_memory)?;
         // Only the parity matters to a rule, and this keeps the copy clear of the last generation.
         let start = universe.generation() % 2;
         copy.set_generation(start);
         for period in divisors(gap) {
-            while copy.generation() < start + period {
-                if interrupted() {
-                    return Ok(None);
-                }
-                copy.step(CHUNK.min(start + period - copy.generation()))?;
+            copy.step_watched(start + period - copy.generation(), |_| until(&interrupted))?;
+            if interrupted() {
+                return Ok(None);
             }
-            if let Some(displacement) = compare::displacement(universe, &copy) {
+            if let Some(displacement) = compare::displacement(universe, &copy)? {
                 return Ok(Some(Cycle { period, displacement, dead: false }));
             }
         }
         Ok(None)
     }
+}
 
-    fn check_room_for_copy(&self, universe: &Universe) -> Result<(), Error> {
-        let needed = universe.memory_used().saturating_mul(2);
-        if needed > self.max_memory {
-            return Err(Error::Memory { needed, limit: self.max_memory });
-        }
-        Ok(())
-    }
+fn until(interrupted: impl Fn() -> bool) -> ControlFlow<()> {
+    if interrupted() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
 }
 
 /// The divisors of `n`, in increasing order.
@@ -181,7 +176,7 @@ mod tests {
         later.step(6).unwrap();
 
         let mut finder = CycleFinder::new(&r_pentomino, u64::MAX).unwrap();
-        finder.history.record(compare::fingerprint(&later).unwrap(), || 5);
+        finder.history.record(compare::fingerprint(&later).unwrap().unwrap(), || 5);
         assert_eq!(finder.advance(&mut r_pentomino, 20, || false).unwrap(), None);
         assert_eq!(r_pentomino.generation(), 20);
     }

@@ -73,9 +73,30 @@ pub enum Error {
         /// What cannot do with an infinite side.
         what: &'static str,
     },
-    /// A literal B0 rule fills empty space, which the sparse engine does not store.
+    /// A literal B0 rule fills empty space, which only the dense engine stores.
     #[error("a literal B0 rule fills empty space, so it needs a finite grid and the dense engine")]
     LiteralB0NeedsDense,
+    /// HashLife was asked for on a grid with a finite side.
+    #[error("the hashlife engine runs only on the infinite plane")]
+    NeedsInfinitePlane,
+    /// A [`Node`](crate::Node) is not made of earlier nodes of the level below it.
+    #[error("node {number} is not made of earlier nodes of the level below it")]
+    #[non_exhaustive]
+    BadNode {
+        /// The node's number, from 1.
+        number: usize,
+    },
+    /// A [`Tree`](crate::Tree) has more live cells than can be listed.
+    #[error(
+        "{population} live cells are too many to list: the limit is {limit} tiles of 64 x 16 cells"
+    )]
+    #[non_exhaustive]
+    TooManyCells {
+        /// The live cells.
+        population: u128,
+        /// The most [tiles](crate::Tree::tiles) that can be listed.
+        limit: u64,
+    },
     /// The rows of a matrix differ in length.
     #[error("the matrix is ragged: matrix[{row}] has {found} cells, and matrix[0] has {expected}")]
     #[non_exhaustive]

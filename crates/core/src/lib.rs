@@ -37,6 +37,7 @@ mod simd;
 mod soup;
 mod span;
 mod sparse;
+mod tree;
 mod universe;
 mod words;
 
@@ -55,4 +56,5 @@ pub use rect::{COORDINATE_LIMIT, Rect};
 pub use rule::Rule;
 pub use soup::Soup;
 pub use span::Span;
-pub use universe::Universe;
+pub use tree::{Node, Tree};
+pub use universe::{Progress, Universe};

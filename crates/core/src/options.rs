@@ -17,6 +17,9 @@ pub enum Engine {
     Dense,
     /// Small tiles that exist only where there is life, and sleep while it is still or has period 2.
     Sparse,
+    /// A [`Tree`](crate::Tree) of the infinite plane, in which equal squares are stored and advanced
+    /// once. A regular pattern gets exponentially faster as it runs.
+    HashLife,
 }
 
 /// The name in lower case.
@@ -26,6 +29,7 @@ impl fmt::Display for Engine {
             Self::Auto => "auto",
             Self::Dense => "dense",
             Self::Sparse => "sparse",
+            Self::HashLife => "hashlife",
         })
     }
 }
@@ -67,7 +71,8 @@ impl Options {
         Self { engine, ..self }
     }
 
-    /// Fails with [`Error::Memory`] rather than use more than this many bytes.
+    /// Fails with [`Error::Memory`] rather than use more than this many bytes. HashLife first
+    /// forgets what it can, and becomes slower.
     pub fn max_memory(self, bytes: u64) -> Self {
         Self { max_memory: Some(bytes), ..self }
     }
@@ -75,6 +80,11 @@ impl Options {
     /// Spreads work that is large enough to gain across this executor's threads.
     pub fn executor(self, executor: impl Executor + 'static) -> Self {
         Self { pool: Pool::new(executor), ..self }
+    }
+
+    /// Whether a [`Universe`](crate::Universe) may use this engine.
+    pub fn allows(&self, engine: Engine) -> bool {
+        self.engine == Engine::Auto || self.engine == engine
     }
 
     pub(crate) fn cpu(&self) -> Result<Cpu, Error> {

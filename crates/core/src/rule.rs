@@ -148,6 +148,11 @@ impl Rule {
         }
     }
 
+    /// Whether even and odd generations do different things to the stored cells.
+    pub(crate) fn alternates(self) -> bool {
+        self.births(0) && !self.survives(8) && !self.literal_b0
+    }
+
     const fn from_counts(counts: Counts) -> Self {
         Self { counts, literal_b0: false }
     }

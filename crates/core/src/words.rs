@@ -2,6 +2,8 @@
 
 use std::ops::{Deref, DerefMut};
 
+use zerocopy::{FromBytes, IntoBytes, KnownLayout};
+
 use crate::{Error, simd};
 
 /// The words in a cache line, and in the widest vector.
@@ -18,19 +20,44 @@ pub(crate) struct Words {
 
 impl Words {
     pub(crate) fn zeroed(len: usize) -> Result<Self, Error> {
-        let mut buffer = bytemuck::allocation::try_zeroed_vec(len.saturating_add(LINE))
+        let buffer = bytemuck::allocation::try_zeroed_vec(len.saturating_add(LINE))
             .map_err(|()| refused(len))?;
-        simd::advise_huge_pages(&mut buffer);
+        simd::advise_huge_pages(&buffer);
         Ok(Self { start: first_line(&buffer), buffer, len })
     }
 
     /// Makes room for `len` words, so that growing to that length cannot fail.
     pub(crate) fn reserve(&mut self, len: usize) -> Result<(), Error> {
         let more = (len + LINE).saturating_sub(self.buffer.len());
-        self.buffer.try_reserve(more).map_err(|_| refused(len))?;
+        if self.buffer.capacity() < len + LINE {
+            // Doubling would take far more address space than the memory limit has counted.
+            self.buffer.try_reserve_exact(more + len / 8).map_err(|_| refused(len))?;
+        }
         self.buffer.resize(self.buffer.len() + more, 0);
         self.realign();
         Ok(())
+    }
+
+    /// Grows to `len` words, with no room beyond them. The new ones are zero.
+    pub(crate) fn resize(&mut self, len: usize) -> Result<(), Error> {
+        let more = (len + LINE).saturating_sub(self.buffer.len());
+        self.buffer.try_reserve_exact(more).map_err(|_| refused(len))?;
+        simd::advise_huge_pages(&self.buffer);
+        self.reserve(len)?;
+        self.grow(len - self.len);
+        Ok(())
+    }
+
+    /// Drops the words from `len` on, and returns their memory.
+    pub(crate) fn shrink(&mut self, len: usize) {
+        self.truncate(len);
+        self.buffer.shrink_to_fit();
+        self.realign();
+    }
+
+    /// The words as values made of atomics, which many threads can change.
+    pub(crate) fn share<T: FromBytes + IntoBytes + KnownLayout>(&mut self) -> &[T] {
+        <[T]>::mut_from_bytes(self.as_mut_bytes()).expect("the words are whole, aligned values")
     }
 
     /// Appends zeros, in room that was reserved.
@@ -43,13 +70,13 @@ impl Words {
     pub(crate) fn truncate(&mut self, len: usize) {
         self.len = len;
         self.buffer.truncate(len + LINE);
-        self.buffer.shrink_to(2 * (len + LINE));
+        self.buffer.shrink_to(len + len / 8 + LINE);
         self.realign();
     }
 
     fn realign(&mut self) {
         let start = first_line(&self.buffer);
-        if start != self.start {
+        if start != self.start && !self.buffer.is_empty() {
             self.buffer.copy_within(self.start..self.start + self.len, start);
             self.start = start;
         }
@@ -66,8 +93,8 @@ fn refused(words: usize) -> Error {
 
 impl Clone for Words {
     fn clone(&self) -> Self {
-        let mut buffer = vec![0; self.len + LINE];
-        simd::advise_huge_pages(&mut buffer);
+        let buffer = vec![0; self.len + LINE];
+        simd::advise_huge_pages(&buffer);
         let mut copy = Self { start: first_line(&buffer), buffer, len: self.len };
         copy.copy_from_slice(self);
         copy

@@ -45,15 +45,31 @@ pub trait Sink {
     fn span(&mut self, span: Span<'_>) -> Result<()>;
 }
 
+/// Where a canvas puts the cells.
+pub(crate) enum Target<'a> {
+    Sink(&'a mut dyn Sink),
+    /// Which can also take a tree whole.
+    Universe(&'a mut UniverseSink),
+}
+
+impl Target<'_> {
+    pub(crate) fn sink(&mut self) -> &mut dyn Sink {
+        match self {
+            Self::Sink(sink) => *sink,
+            Self::Universe(sink) => *sink,
+        }
+    }
+}
+
 /// Builds a universe once the header is known.
-pub(crate) struct UniverseSink<'a> {
-    pub(crate) options: &'a Options,
+pub(crate) struct UniverseSink {
+    pub(crate) options: Options,
     pub(crate) universe: Option<Universe>,
 }
 
-impl Sink for UniverseSink<'_> {
+impl Sink for UniverseSink {
     fn begin(&mut self, header: Header) -> Result<Rect> {
-        let universe = Universe::with_options(header.grid, header.rule, self.options)?;
+        let universe = Universe::with_options(header.grid, header.rule, &self.options)?;
         self.universe.insert(universe).set_generation(header.generation);
         Ok(Rect::ALL)
     }

@@ -1,6 +1,6 @@
 //! Where writers get their cells.
 
-use bitlife_core::{Grid, Rect, Rule, Span, Universe};
+use bitlife_core::{Grid, Rect, Rule, Span, Tree, Universe};
 
 use crate::Result;
 
@@ -15,8 +15,13 @@ pub trait Source {
     /// The generation that the cells are in.
     fn generation(&self) -> u64;
 
-    /// The number of live cells.
+    /// The number of live cells, or `u64::MAX` if there are more.
     fn population(&self) -> u64;
+
+    /// The number of live cells, however many.
+    fn exact_population(&self) -> u128 {
+        self.as_universe().map_or_else(|| self.population().into(), Universe::exact_population)
+    }
 
     /// The least rectangle around the live cells, if there are any.
     fn bounding_box(&self) -> Option<Rect>;
@@ -35,10 +40,15 @@ pub trait Source {
         visit: &mut dyn FnMut(Span<'_>) -> Result<()>,
     ) -> Result<()>;
 
-    /// The universe itself, if this is one, so that it can be read on its own threads.
+    /// The universe itself, if this is one, so that it can be read on its own threads, or as a tree.
     fn as_universe(&self) -> Option<&Universe> {
         None
     }
+}
+
+/// The source's tree, if HashLife holds it.
+pub(crate) fn tree_of(source: &dyn Source) -> Option<&Tree> {
+    source.as_universe()?.as_tree()
 }
 
 impl Source for Universe {

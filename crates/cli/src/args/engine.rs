@@ -15,7 +15,8 @@ pub(crate) struct EngineArgs {
     #[arg(short, long, value_name = "N", value_parser = super::threads)]
     threads: Option<NonZeroUsize>,
 
-    /// Compute every cell (dense), only where something changes (sparse), or switch as needed
+    /// Compute every cell (dense), only where something changes (sparse), each distinct square once
+    /// (hashlife; the infinite plane only), or switch as needed
     #[arg(long, value_enum, value_name = "E", default_value_t)]
     engine: EngineChoice,
 
@@ -44,6 +45,7 @@ impl EngineArgs {
             EngineChoice::Auto => Engine::Auto,
             EngineChoice::Dense => Engine::Dense,
             EngineChoice::Sparse => Engine::Sparse,
+            EngineChoice::Hashlife => Engine::HashLife,
         };
         Ok(Resources::new(engine, self.backend.resolve()?, self.threads, self.max_memory, share))
     }
@@ -55,6 +57,7 @@ enum EngineChoice {
     Auto,
     Dense,
     Sparse,
+    Hashlife,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum)]

@@ -5,10 +5,9 @@ use bitlife_core::{Engine, Grid, Rule, Soup};
 use bitlife_mpi::{Band, Cluster, Error, Part, World};
 use bitlife_par::Threads;
 
+use super::pace::Pace;
 use crate::exit::Usage;
-use crate::pace::Pace;
 use crate::resources::{Resources, Share};
-use crate::run::simulation;
 
 /// Runs `job` on this rank. Every failure reaches rank 0, which alone reports it and sets the exit
 /// code: if another rank failed too, `mpirun` might kill rank 0 before it had spoken.
@@ -32,8 +31,11 @@ pub(crate) fn share(world: &World) -> Share {
 
 /// Starts this rank's threads. Once only.
 pub(crate) fn part(world: &World, resources: &Resources) -> anyhow::Result<Part> {
-    if resources.engine == Engine::Sparse {
-        bail!(Usage("--mpi runs only the dense engine; drop --engine sparse".into()));
+    if !resources.serial_options().allows(Engine::Dense) {
+        bail!(Usage(format!(
+            "--mpi runs only the dense engine; drop --engine {}",
+            resources.engine
+        )));
     }
     let pool = rayon::ThreadPoolBuilder::new().num_threads(resources.threads.get());
     let options = match resources.threads.get() {
@@ -55,11 +57,10 @@ pub(crate) fn soup(
     Ok(band)
 }
 
-/// Long chunks: each makes all ranks wait for the slowest, and a dense board's speed never changes.
 pub(crate) fn pace(cluster: &Cluster<'_>) -> Pace {
     let band = cluster.band();
     let bytes = band.area().width.div_ceil(8) * band.area().height;
-    simulation::pace(simulation::DENSE_CHUNK, bytes, band.backend())
+    Pace::new(bytes, band.backend())
 }
 
 /// Adds what to do about it.

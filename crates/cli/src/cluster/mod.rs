@@ -5,6 +5,8 @@ mod edge;
 #[cfg(feature = "mpi")]
 pub(crate) mod job;
 #[cfg(feature = "mpi")]
+mod pace;
+#[cfg(feature = "mpi")]
 mod run;
 
 #[cfg(feature = "mpi")]

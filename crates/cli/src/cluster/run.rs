@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
+use std::time::Instant;
 
 use anyhow::Context;
 use bitlife_core::{Cycle, Digest, Engine, Options, Rule, Universe};
@@ -12,9 +13,9 @@ use bitlife_mpi::{Band, Cluster, Error, Part, World};
 
 use super::edge::EdgeWatch;
 use super::job;
+use super::pace::Pace;
 use crate::interrupt;
-use crate::pace::Pace;
-use crate::run::simulation::{Machinery, Simulation};
+use crate::run::simulation::{Machinery, Simulation, Watch};
 use crate::run::{self, Args, Plan};
 use crate::start::{Input, Loaded, Start};
 
@@ -39,7 +40,8 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
         if let Some(path) = plan.checkpoint_path().filter(|path| !is_gzip_path(path)) {
             cluster.check(path).with_context(|| format!("cannot write {}", path.display()))?;
         }
-        let mut shared = Shared { cluster, ranks: world.ranks(), edge: None };
+        let mut shared =
+            Shared { pace: job::pace(&cluster), cluster, ranks: world.ranks(), edge: None };
         let loaded: Loaded<&mut dyn Simulation> = plan.start.loaded(&mut shared, info);
         run::carry_out(&plan, loaded)
     })
@@ -93,6 +95,7 @@ fn stream(
 struct Shared<'w> {
     cluster: Cluster<'w>,
     ranks: usize,
+    pace: Pace,
     edge: Option<EdgeWatch>,
 }
 
@@ -101,21 +104,19 @@ impl Simulation for Shared<'_> {
         &self.cluster
     }
 
-    fn advance(&mut self, generations: u64) -> anyhow::Result<Option<Cycle>> {
-        let Some(edge) = &mut self.edge else {
-            self.cluster.step(generations);
-            return Ok(None);
-        };
+    fn advance(&mut self, generations: u64, watch: Watch<'_>) -> anyhow::Result<Option<Cycle>> {
         let end = self.cluster.generation() + generations;
-        while self.cluster.generation() < end && !self.cluster.interrupted() {
-            self.cluster.step(edge.due.min(end) - self.cluster.generation());
-            edge.look(&self.cluster);
+        while self.cluster.generation() < end {
+            let due = self.edge.as_ref().map_or(end, |edge| edge.due.min(end));
+            let (chunk, began) = (self.pace.next(due - self.cluster.generation()), Instant::now());
+            self.cluster.step(chunk);
+            self.pace.record(chunk, began.elapsed());
+            self.edge.iter_mut().for_each(|edge| edge.look(&self.cluster));
+            if self.interrupted() || watch(self.cluster.generation(), Engine::Dense).is_break() {
+                break;
+            }
         }
         Ok(None)
-    }
-
-    fn pace(&self) -> Pace {
-        job::pace(&self.cluster)
     }
 
     fn interrupted(&self) -> bool {
@@ -130,8 +131,8 @@ impl Simulation for Shared<'_> {
         self.edge.as_ref().is_some_and(|edge| edge.touched)
     }
 
-    fn digest(&self) -> Digest {
-        self.cluster.digest()
+    fn digest(&self) -> Option<Digest> {
+        Some(self.cluster.digest())
     }
 
     fn machinery(&self) -> Machinery {

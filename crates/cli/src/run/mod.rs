@@ -7,6 +7,7 @@ mod recorder;
 pub(crate) mod simulation;
 mod stepper;
 mod summary;
+mod trend;
 
 use std::time::Duration;
 

@@ -3,9 +3,10 @@
 use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
-use bitlife_core::Grid;
+use bitlife_core::{Engine, Grid};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use super::trend::Trend;
 use crate::{human, terminal};
 
 /// A run that ends sooner never shows a bar.
@@ -24,6 +25,8 @@ pub(super) struct Progress {
     due: Option<Instant>,
     previous: (Instant, u64),
     per_second: Option<f64>,
+    trend: Trend,
+    began: Instant,
     bar: Option<ProgressBar>,
 }
 
@@ -37,6 +40,8 @@ impl Progress {
             due: io::stderr().is_terminal().then(|| now + DELAY),
             previous: (now, first),
             per_second: None,
+            trend: Trend::default(),
+            began: now,
             bar: None,
         }
     }
@@ -45,7 +50,7 @@ impl Progress {
         (self.due, self.bar) = (None, None);
     }
 
-    pub(super) fn update(&mut self, generation: u64, now: Instant) {
+    pub(super) fn update(&mut self, generation: u64, engine: Engine, now: Instant) {
         if self.due.is_none_or(|due| now < due) {
             return;
         }
@@ -57,11 +62,21 @@ impl Progress {
         let per_second = self.per_second.map_or(latest, |old| old + (latest - old) * weight);
         self.per_second = Some(per_second);
 
-        let message = self.message(generation, per_second);
+        let (elapsed, done) = ((now - self.began).as_secs_f64(), generation - self.first);
+        self.trend.record(elapsed, done);
+        let outlook = self.last.map(|last| match engine {
+            Engine::HashLife => {
+                let share = self.trend.share_of_time(last - self.first);
+                (share, elapsed / share - elapsed)
+            }
+            _ => {
+                (done as f64 / (last - self.first) as f64, (last - generation) as f64 / per_second)
+            }
+        });
+        let message = self.message(generation, per_second, outlook.map(|(_, seconds)| seconds));
         let bar = self.bar.get_or_insert_with(|| new_bar(self.last.is_some()));
-        if let Some(last) = self.last {
-            let done = (generation - self.first) as f64 / (last - self.first) as f64;
-            bar.update(|state| state.set_pos((done * BAR_STEPS as f64) as u64));
+        if let Some((share, _)) = outlook {
+            bar.update(|state| state.set_pos((share * BAR_STEPS as f64) as u64));
         }
         bar.set_message(message);
     }
@@ -74,13 +89,14 @@ impl Progress {
         }
     }
 
-    fn message(&self, generation: u64, per_second: f64) -> String {
+    fn message(&self, generation: u64, per_second: f64, seconds_left: Option<f64>) -> String {
         let rate = match self.cells {
             Some(cells) => format!("{} cells/s", human::rate(cells * per_second)),
             None => format!("{} generations/s", human::rate(per_second)),
         };
-        let left = self.last.map(|last| ((last - generation) as f64 / per_second).ceil());
-        let left = match left.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()) {
+        let left = match seconds_left
+            .and_then(|seconds| Duration::try_from_secs_f64(seconds.ceil()).ok())
+        {
             Some(time) if time.as_secs() < 60 => format!(", {} s left", time.as_secs()),
             Some(time) => format!(", {} left", human::duration(time)),
             None => String::new(),
@@ -102,8 +118,11 @@ mod tests {
     #[test]
     fn the_message_has_the_rate_and_the_time_left() {
         let board = Progress::new(0, Some(3000), Grid::torus(1000, 1000).unwrap());
-        assert_eq!(board.message(1000, 10.0), "generation 1,000, 10.0 M cells/s, 3 min 20 s left");
+        assert_eq!(
+            board.message(1000, 10.0, Some(200.0)),
+            "generation 1,000, 10.0 M cells/s, 3 min 20 s left"
+        );
         let plane = Progress::new(0, None, Grid::INFINITE);
-        assert_eq!(plane.message(5, 2500.0), "generation 5, 2.50 k generations/s");
+        assert_eq!(plane.message(5, 2500.0, None), "generation 5, 2.50 k generations/s");
     }
 }

@@ -51,11 +51,11 @@ impl<'a> Recorder<'a> {
     /// Takes a sample. A second one of the same generation is ignored.
     pub(super) fn record(&mut self, board: &dyn Source) -> anyhow::Result<()> {
         if self.stats.is_some() || self.plot.is_some() {
-            let (generation, population) = (board.generation(), board.population());
+            let (generation, population) = (board.generation(), board.exact_population());
             if let Some((plot, _)) = &mut self.plot {
-                plot.record(generation, population);
+                plot.record_exact(generation, population);
             }
-            feed(&mut self.stats, |stats| Ok(stats.record(generation, population)?))?;
+            feed(&mut self.stats, |stats| Ok(stats.record_exact(generation, population)?))?;
         }
         feed(&mut self.gif, |gif| Ok(gif.add(board)?))
     }

@@ -1,5 +1,6 @@
-//! The run loop: chunks of generations, with samples, checkpoints and progress between them.
+//! The run loop: watched steps, each as long as the samples and checkpoints allow.
 
+use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
@@ -45,7 +46,6 @@ impl Stepper<'_> {
     }
 
     fn try_run_to(&mut self, last: u64) -> anyhow::Result<Stop> {
-        let mut pace = self.simulation.pace();
         let mut generation = self.simulation.board().generation();
         let mut next_sample = if self.recorder.is_idle() { last } else { generation };
         let mut saved_at = Instant::now();
@@ -59,26 +59,36 @@ impl Stepper<'_> {
                 return Ok(Stop::Interrupted);
             }
 
-            let began = Instant::now();
-            let advanced = self.simulation.advance(pace.next(next_sample - generation));
+            let interval = self.plan.checkpoint.as_ref().map_or(Duration::MAX, |it| it.interval);
+            let (began, progress, watching_edge) =
+                (Instant::now(), &mut self.progress, self.watching_edge);
+            let advanced =
+                self.simulation.advance(next_sample - generation, &mut |reached, engine| {
+                    let now = Instant::now();
+                    progress.update(reached, engine, now);
+                    // Stopping within HashLife's first leap would gain nothing to save.
+                    let due = watching_edge || now - saved_at >= interval;
+                    if due && reached > generation {
+                        ControlFlow::Break(())
+                    } else {
+                        ControlFlow::Continue(())
+                    }
+                });
             let now = Instant::now();
             self.stepping += now - began;
-            let reached = self.simulation.board().generation();
-            self.simulation.adjust(&mut pace);
-            pace.record(reached - generation, now - began);
-            generation = reached;
+            generation = self.simulation.board().generation();
             if let Some(cycle) =
-                advanced.with_context(|| format!("stopped at generation {reached}"))?
+                advanced.with_context(|| format!("stopped at generation {generation}"))?
             {
                 return Ok(Stop::Cycle(cycle));
             }
 
-            self.progress.update(generation, now);
+            self.progress.update(generation, self.simulation.machinery().engine, now);
             if self.watching_edge && self.simulation.touched_edge() {
                 self.watching_edge = false;
                 self.progress.warn(EDGE_WARNING);
             }
-            if self.plan.checkpoint.as_ref().is_some_and(|it| now - saved_at >= it.interval) {
+            if now - saved_at >= interval {
                 self.checkpoint()?;
                 saved_at = Instant::now();
             }

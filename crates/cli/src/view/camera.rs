@@ -8,10 +8,19 @@ use bitlife_io::picture::{Frame, Scale};
 /// Pixels to a cell at the closest zoom, and at the closest that fitting chooses.
 const CLOSEST: u32 = 8;
 const CLOSEST_FIT: u32 = 2;
-/// Cells to a pixel at the farthest zoom, which keeps any window's coordinates within an `i64`.
-const FARTHEST: u64 = 1 << 44;
+/// Cells to a pixel at the farthest zoom, where the whole plane is eight pixels wide.
+const FARTHEST: u64 = 1 << 60;
+/// A picture ends at the first pixel beyond this, which keeps its coordinates within an `i64`.
+const HORIZON: i128 = 3 << 61;
 /// A pan moves by this fraction of the window.
 const PANS_PER_WINDOW: u64 = 8;
+
+/// A picture, and the pixel of the window at which it starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct View {
+    pub(super) frame: Frame,
+    pub(super) offset: (u32, u32),
+}
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Camera {
@@ -50,8 +59,10 @@ impl Camera {
     pub(super) fn pan(&mut self, right: i64, down: i64) {
         let moved = |at: i64, steps: i64, pixels: u32| {
             let blocks = u64::from(pixels / self.scale.pixels_per_cell());
-            let step = (blocks / PANS_PER_WINDOW).max(1) * self.scale.cells_per_pixel();
-            (at + steps * step as i64).clamp(-COORDINATE_LIMIT, COORDINATE_LIMIT)
+            let step =
+                (blocks / PANS_PER_WINDOW).max(1).saturating_mul(self.scale.cells_per_pixel());
+            let distance = steps.saturating_mul(step.try_into().unwrap_or(i64::MAX));
+            at.saturating_add(distance).clamp(-COORDINATE_LIMIT, COORDINATE_LIMIT)
         };
         self.center =
             (moved(self.center.0, right, self.window.0), moved(self.center.1, down, self.window.1));
@@ -83,16 +94,22 @@ impl Camera {
         self.scale
     }
 
-    /// A picture that covers the window.
-    pub(super) fn frame(&self) -> bitlife_io::Result<Frame> {
-        let (side, cells) = (self.scale.pixels_per_cell(), self.scale.cells_per_pixel());
+    /// A picture that covers the window, or the part of it that is near the plane.
+    pub(super) fn view(&self) -> bitlife_io::Result<View> {
+        let (side, cells) =
+            (self.scale.pixels_per_cell(), i128::from(self.scale.cells_per_pixel()));
         let axis = |center: i64, pixels: u32| {
-            let wholly_shown = u64::from(pixels / side) * cells;
-            (center - (wholly_shown / 2) as i64, u64::from(pixels.div_ceil(side)) * cells)
+            let start = i128::from(center) - i128::from(pixels / side) * cells / 2;
+            let first = ((-HORIZON - start) / cells).max(0);
+            let end = ((HORIZON - start + cells - 1) / cells).min(pixels.div_ceil(side).into());
+            (first as u32, (start + first * cells) as i64, ((end - first) * cells) as u64)
         };
-        let (x, width) = axis(self.center.0, self.window.0);
-        let (y, height) = axis(self.center.1, self.window.1);
-        Frame::new(Rect::new(x, y, width, height), self.scale)
+        let (left, x, width) = axis(self.center.0, self.window.0);
+        let (top, y, height) = axis(self.center.1, self.window.1);
+        Ok(View {
+            frame: Frame::new(Rect::new(x, y, width, height), self.scale)?,
+            offset: (left, top),
+        })
     }
 }
 
@@ -113,11 +130,18 @@ mod tests {
         for window in [(1, 2), (79, 46), (80, 44), (211, 100)] {
             for side in (1..250).chain([32_768, 2_000_000_000]) {
                 for cells in [Rect::new(-7, 3, side, 1), Rect::new(5, -(side as i64), 2, side)] {
-                    let shown = Camera::fitting(cells, window).frame().unwrap().region();
+                    let shown = Camera::fitting(cells, window).view().unwrap().frame.region();
                     assert_eq!(shown.intersection(cells), Some(cells), "{window:?}");
                 }
             }
         }
+    }
+
+    #[test]
+    fn a_terminal_can_show_the_whole_plane_in_its_middle() {
+        let View { frame, offset } = Camera::fitting(Rect::ALL, (200, 32)).view().unwrap();
+        assert_eq!(frame.region().intersection(Rect::ALL), Some(Rect::ALL));
+        assert_eq!((offset, frame.width(), frame.height()), ((76, 0), 48, 32));
     }
 
     #[test]
@@ -127,8 +151,12 @@ mod tests {
             (0..100).for_each(|_| camera.zoom_out());
             (0..100).for_each(|_| camera.pan(direction, direction));
             assert_eq!(camera.center().0, direction * COORDINATE_LIMIT);
-            for _ in 0..50 {
-                assert!(camera.frame().unwrap().width() >= 65_535);
+            for _ in 0..64 {
+                let View { frame, offset } = camera.view().unwrap();
+                let (x, y) = camera.center();
+                let cells = frame.scale().cells_per_pixel();
+                assert!(frame.region().contains(x, y) && offset.0 + frame.width() <= 65_536);
+                assert!(cells > 1 << 44 || frame.width() >= 65_535);
                 camera.zoom_in();
             }
             assert_eq!(camera.scale().pixels_per_cell(), CLOSEST);

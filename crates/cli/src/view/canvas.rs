@@ -60,6 +60,8 @@ fn nearest_of_256(rgb: [u8; 3]) -> u8 {
 
 pub(super) struct Canvas<'a> {
     pub(super) shades: &'a Shades,
+    /// The pixel at which they start.
+    pub(super) offset: (u32, u32),
     pub(super) grid: Grid,
     pub(super) colors: Colors,
 }
@@ -68,6 +70,7 @@ impl Canvas<'_> {
     /// A pixel's shade, or `None` if it lies wholly off the grid.
     fn pixel(&self, x: u32, y: u32) -> Option<u8> {
         let (region, scale) = (self.shades.frame().region(), self.shades.frame().scale());
+        let (x, y) = (x.checked_sub(self.offset.0)?, y.checked_sub(self.offset.1)?);
         let shade = self.shades.get(x, y)?;
         // Every grid surrounds the origin, so the pixel's cell that is nearest to it decides.
         let nearest = |start: i64, pixel: u32| {

@@ -54,7 +54,10 @@ pub(super) fn draw(frame: &mut Frame<'_>, viewer: &Viewer, colors: Colors) {
     let [title, picture, status] = Layout::vertical(rows).areas(frame.area());
 
     if let Some(latest) = &viewer.picture {
-        frame.render_widget(Canvas { shades: &latest.shades, grid: viewer.grid, colors }, picture);
+        frame.render_widget(
+            Canvas { shades: &latest.shades, offset: latest.offset, grid: viewer.grid, colors },
+            picture,
+        );
     }
     draw_title(frame, title, viewer, &theme);
     match &viewer.mode {
@@ -99,6 +102,7 @@ fn draw_status(frame: &mut Frame<'_>, area: Rect, viewer: &Viewer, theme: &Theme
         let rate = if viewer.playing { picture.rate } else { 0.0 };
         let rate = match rate {
             0.01..9.95 => format!("{rate:.1}/s"),
+            1e9.. => format!("{}/s", human::rate(rate)),
             _ => format!("{}/s", human::count(rate.round() as u64)),
         };
         let values = [human::count(picture.generation), human::count(picture.population), rate];

@@ -1,17 +1,18 @@
 //! The thread that owns the universe: it steps, renders and saves.
 
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use bitlife_core::Rect;
-use bitlife_io::picture::{Frame, Shades};
+use bitlife_io::picture::Shades;
 
 use super::Event;
+use super::camera::View;
 use super::speed::Speed;
 use crate::output::Output;
-use crate::pace::Pace;
 use crate::resources::Resources;
 use crate::start::Loaded;
 
@@ -25,7 +26,7 @@ pub(super) enum Command {
     Play(Speed),
     Pause,
     Step,
-    Look(Frame),
+    Look(View),
     FindLiveCells,
     Save(PathBuf),
 }
@@ -43,8 +44,10 @@ pub(super) enum Report {
 #[derive(Debug)]
 pub(super) struct Picture {
     pub(super) shades: Shades,
+    /// The pixel of the window at which the shades start.
+    pub(super) offset: (u32, u32),
     pub(super) generation: u64,
-    pub(super) population: u64,
+    pub(super) population: u128,
     /// Generations per second, as measured.
     pub(super) rate: f64,
 }
@@ -62,18 +65,19 @@ pub(super) struct Simulation {
     resources: Resources,
     events: SyncSender<Event>,
     playing: Option<Playing>,
-    pace: Pace,
+    /// The generation that the viewer opened on.
+    first: u64,
     /// Single steps that were asked for and are still to do.
     steps: u64,
-    frame: Option<Frame>,
+    view: Option<View>,
     /// Whether the latest picture is out of date.
     stale: bool,
 }
 
 impl Simulation {
     pub(super) fn new(loaded: Loaded, resources: Resources, events: SyncSender<Event>) -> Self {
-        let pace = Pace::new(SLICE);
-        Self { loaded, resources, events, playing: None, pace, steps: 0, frame: None, stale: false }
+        let first = loaded.universe.generation();
+        Self { loaded, resources, events, playing: None, first, steps: 0, view: None, stale: false }
     }
 
     /// Obeys commands until their sender is dropped.
@@ -86,7 +90,13 @@ impl Simulation {
             }
             // Keys that piled up behind a slow picture cost one more picture, not one each.
             commands.try_iter().for_each(|command| self.obey(command));
-            self.advance();
+            // HashLife may go a while without a new generation, so a key stops it.
+            let mut heard = None;
+            self.advance(|| {
+                heard = commands.try_recv().ok();
+                heard.is_some()
+            });
+            heard.into_iter().for_each(|command| self.obey(command));
             self.render();
         }
     }
@@ -108,7 +118,7 @@ impl Simulation {
             }
             Command::Pause => self.playing = None,
             Command::Step => self.steps += 1,
-            Command::Look(frame) => (self.frame, self.stale) = (Some(frame), true),
+            Command::Look(view) => (self.view, self.stale) = (Some(view), true),
             Command::FindLiveCells => {
                 self.catch_up();
                 self.report(Report::LiveCells(self.loaded.universe.bounding_box()));
@@ -122,25 +132,26 @@ impl Simulation {
 
     fn catch_up(&mut self) {
         while self.steps > 0 {
-            self.advance();
+            self.advance(|| false);
         }
     }
 
-    /// Takes one slice of the steps that are due.
-    fn advance(&mut self) {
-        let started = Instant::now();
+    /// Takes one slice of the steps that are due, or less if it is `called` away.
+    fn advance(&mut self, mut called: impl FnMut() -> bool) {
+        let (started, before) = (Instant::now(), self.loaded.universe.generation());
         let wanted = match &mut self.playing {
             _ if self.steps > 0 => self.steps,
             Some(playing) if playing.next_step <= started => {
                 playing.next_step = started.max(playing.next_step + playing.speed.interval());
-                playing.speed.stride()
+                playing.speed.stride(before - self.first)
             }
             _ => return,
         };
-        let generations = self.pace.next(wanted);
-        let stepped = self.loaded.universe.step(generations);
-        self.pace.record(generations, started.elapsed());
-        self.steps = self.steps.saturating_sub(generations);
+        let stepped = self.loaded.universe.step_watched(wanted, |now| {
+            let over = started.elapsed() >= SLICE && (now.generation > before || called());
+            if over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        self.steps = self.steps.saturating_sub(self.loaded.universe.generation() - before);
         self.stale = true;
 
         if let Err(error) = stepped {
@@ -152,13 +163,17 @@ impl Simulation {
     }
 
     fn render(&mut self) {
-        let Some(frame) = self.frame.filter(|_| std::mem::take(&mut self.stale)) else { return };
+        let Some(View { frame, offset }) = self.view.filter(|_| std::mem::take(&mut self.stale))
+        else {
+            return;
+        };
         let universe = &self.loaded.universe;
         self.report(match frame.render(universe) {
             Ok(shades) => Report::Picture(Picture {
                 shades,
+                offset,
                 generation: universe.generation(),
-                population: universe.population(),
+                population: universe.exact_population(),
                 rate: self.playing.as_ref().map_or(0.0, |playing| playing.rate),
             }),
             Err(error) => Report::Stopped(error.into()),

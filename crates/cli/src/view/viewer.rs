@@ -4,10 +4,9 @@ use std::path::Path;
 use std::sync::mpsc::Sender;
 
 use bitlife_core::{Grid, Rect, Universe};
-use bitlife_io::picture::Frame;
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
-use super::camera::Camera;
+use super::camera::{Camera, View};
 use super::keys::{self, Action};
 use super::simulation::{Command, Picture, Report};
 use super::speed::Speed;
@@ -16,7 +15,7 @@ use crate::{human, terminal};
 /// The viewer opens on the whole of a board up to this side, and otherwise on its live cells.
 const SMALL_BOARD: u64 = 256;
 /// Above this population, the name offered for saving is a snapshot's.
-const LARGEST_PATTERN: u64 = 10_000_000;
+const LARGEST_PATTERN: u128 = 10_000_000;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Exit {
@@ -60,8 +59,8 @@ pub(super) struct Viewer {
     /// The speed to go back to from the maximum.
     cruising: Speed,
     saving: bool,
-    /// The latest frame asked of the simulation.
-    looking: Option<Frame>,
+    /// The latest view asked of the simulation.
+    looking: Option<View>,
     commands: Option<Sender<Command>>,
 }
 
@@ -91,10 +90,8 @@ impl Viewer {
     /// Takes the window's size in pixels, and asks for a new picture if the view has changed.
     pub(super) fn resize(&mut self, window: (u32, u32)) {
         self.camera.resize(window);
-        match self.camera.frame() {
-            Ok(frame) if self.looking.replace(frame) != Some(frame) => {
-                self.send(Command::Look(frame))
-            }
+        match self.camera.view() {
+            Ok(view) if self.looking.replace(view) != Some(view) => self.send(Command::Look(view)),
             Ok(_) => {}
             Err(error) => self.complain(&error.into()),
         }
@@ -171,6 +168,7 @@ impl Viewer {
                 self.send(Command::Step);
             }
             Action::Faster => self.set_speed(self.speed.faster()),
+            Action::Slower if self.speed == Speed::MAX => self.set_speed(self.cruising),
             Action::Slower => self.set_speed(self.speed.slower()),
             Action::FlatOut if self.speed == Speed::MAX => self.set_speed(self.cruising),
             Action::FlatOut => self.set_speed(Speed::MAX),

@@ -1,30 +1,60 @@
 //! Whether two generations are the same but for a move along the grid's infinite sides.
 
 use std::convert::Infallible;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash, Hasher};
 
-use crate::{Digest, Grid, Rect, Span, Universe};
+use crate::{Digest, Error, Grid, Node, Rect, Span, Tree, Universe};
 
 /// A hash that is equal for generations that [`displacement`] accepts, or `None` if the universe
 /// is dead.
-pub(super) fn fingerprint(universe: &Universe) -> Option<u64> {
-    let cells = if universe.grid().bounds().is_some() {
+pub(super) fn fingerprint(universe: &Universe) -> Result<Option<u64>, Error> {
+    let cells = if let Some(tree) = unlistable(universe) {
+        Some(BuildHasherDefault::<DefaultHasher>::new().hash_one(centered_nodes(tree)?))
+    } else if universe.grid().bounds().is_some() {
         let digest = universe.digest();
         (digest != Digest::default() || universe.population() > 0).then(|| digest.into())
     } else {
         Shape::hash(universe)
     };
     // Under a literal B0, an empty board comes back to life.
-    let cells = cells.or(universe.rule().is_literal_b0().then_some(0))?;
-    Some(cells ^ phase(universe))
+    let cells = cells.or(universe.rule().is_literal_b0().then_some(0));
+    Ok(cells.map(|cells| cells ^ phase(universe)))
+}
+
+/// A tree whose cells are too many to go through, so that its nodes must do.
+fn unlistable(universe: &Universe) -> Option<&Tree> {
+    universe.as_tree().filter(|tree| tree.check_listable().is_err())
+}
+
+/// A list that is the same wherever the pattern lies.
+fn centered_nodes(tree: &Tree) -> Result<Vec<Node>, Error> {
+    let mut nodes = Vec::new();
+    let Ok(()) = tree.centered()?.try_for_each_node::<Infallible>(|node| {
+        nodes.push(node);
+        Ok(())
+    });
+    Ok(nodes)
 }
 
 /// The move that takes the cells of `earlier` to those of `later`, if there is one.
-pub(super) fn displacement(earlier: &Universe, later: &Universe) -> Option<(i64, i64)> {
-    if phase(earlier) != phase(later) || earlier.population() != later.population() {
+pub(super) fn displacement(
+    earlier: &Universe,
+    later: &Universe,
+) -> Result<Option<(i64, i64)>, Error> {
+    let Some(moved) = likely_move(earlier, later) else { return Ok(None) };
+    let same = match unlistable(earlier).zip(later.as_tree()) {
+        Some((earlier, later)) => centered_nodes(earlier)? == centered_nodes(later)?,
+        None => is_found_again(earlier, later, moved),
+    };
+    Ok(same.then_some(moved))
+}
+
+/// The only move that the populations and the bounding boxes allow.
+fn likely_move(earlier: &Universe, later: &Universe) -> Option<(i64, i64)> {
+    if phase(earlier) != phase(later) || earlier.exact_population() != later.exact_population() {
         return None;
     }
-    let (dx, dy) = if earlier.grid().bounds().is_some() {
+    Some(if earlier.grid().bounds().is_some() {
         (0, 0)
     } else {
         let (from, to) = (earlier.bounding_box()?, later.bounding_box()?);
@@ -32,9 +62,11 @@ pub(super) fn displacement(earlier: &Universe, later: &Universe) -> Option<(i64,
             return None;
         }
         along_infinite_sides(earlier.grid(), (to.x - from.x, to.y - from.y))
-    };
+    })
+}
 
-    // The populations are equal, so it is enough that every earlier cell is found again.
+/// Whether every earlier cell is found again, which is enough where the populations are equal.
+fn is_found_again(earlier: &Universe, later: &Universe, (dx, dy): (i64, i64)) -> bool {
     let mut found = Vec::new();
     let compared = earlier.try_for_each_span(Rect::ALL, |span| {
         found.resize(span.words.len(), 0);
@@ -42,15 +74,13 @@ pub(super) fn displacement(earlier: &Universe, later: &Universe) -> Option<(i64,
         let all_found = span.words.iter().zip(&found).all(|(word, found)| word & !found == 0);
         if all_found { Ok(()) } else { Err(()) }
     });
-    compared.is_ok().then_some((dx, dy))
+    compared.is_ok()
 }
 
 /// B0 without S8 stores odd generations inverted, so the same cells are the same state only at
 /// the same parity.
 fn phase(universe: &Universe) -> u64 {
-    let rule = universe.rule();
-    let alternates = rule.births(0) && !rule.survives(8) && !rule.is_literal_b0();
-    if alternates { universe.generation() % 2 } else { 0 }
+    if universe.rule().alternates() { universe.generation() % 2 } else { 0 }
 }
 
 fn along_infinite_sides(grid: Grid, (x, y): (i64, i64)) -> (i64, i64) {

@@ -51,7 +51,7 @@ mod portable;
 #[cfg(test)]
 mod software;
 
-pub(crate) use hints::{advise_huge_pages, prefetch};
+pub(crate) use hints::{advise_huge_pages, prefetch, prefetch_close, return_free_memory};
 use portable::Portable;
 
 /// The most lanes that a vector has.

@@ -14,17 +14,36 @@ mod tile;
 mod visit;
 
 use crate::circuit::Logic;
-use crate::{Error, Grid, Options, Rule, Span};
+use crate::{Backend, Error, Grid, Options, Rule, Span};
 use census::Census;
 use marks::{Marks, Run};
 use rim::Rim;
 pub(crate) use store::TILE_BYTES;
-use store::{NONE, Store};
+use store::{BUFFER_BYTES, NONE, Store};
 use tile::Place;
 use visit::Outcome;
 
 /// The cells of a tile.
 pub(crate) const TILE_CELLS: u64 = 64 * tile::ROWS as u64;
+
+/// The cost of a generation besides its visits.
+const GENERATION_COST: f64 = 40.0;
+
+/// The cost of computing a tile's cells, and of the rest of a visit, in about nanoseconds.
+pub(crate) fn visit_costs(logic: &Logic) -> (f64, f64) {
+    let (cells, rest) = match logic.cpu.backend() {
+        Backend::Avx512 => (3.1, 12.0),
+        Backend::Avx2 => (7.7, 12.0),
+        _ => (17.0, 25.0),
+    };
+    (cells * logic.cost(), rest)
+}
+
+/// The cost of a generation with so many visits.
+pub(crate) fn generation_cost(logic: &Logic, visits: f64) -> f64 {
+    let (cells, rest) = visit_costs(logic);
+    GENERATION_COST + (cells + rest) * visits
+}
 
 #[derive(Clone)]
 pub(crate) struct Plane {
@@ -52,8 +71,10 @@ pub(crate) struct Plane {
     census: Census,
     /// The visits to tiles so far.
     pub(crate) visits: u64,
+    /// The cost of the generations so far.
+    pub(crate) cost: u64,
     swept: Sweep,
-    /// The part of the memory limit that is kept for changing to the dense engine.
+    /// The part of the memory limit that is kept for another engine.
     pub(crate) reserved: u64,
     /// The threads that the last generation used.
     pub(crate) threads: usize,
@@ -89,6 +110,7 @@ impl Plane {
             outcomes: Vec::new(),
             census: Census::default(),
             visits: 0,
+            cost: 0,
             swept: Sweep::default(),
             reserved: 0,
             threads: 1,
@@ -118,7 +140,25 @@ impl Plane {
     }
 
     pub(crate) fn memory_used(&self) -> u64 {
-        TILE_BYTES * self.store.len() as u64 + size_of_val(&*self.agenda.rim_changes) as u64
+        self.store.bytes() + size_of_val(&*self.agenda.rim_changes) as u64
+    }
+
+    pub(crate) fn tiles(&self) -> usize {
+        self.store.len()
+    }
+
+    /// Frees the buffers of the generation before, until the next step. Only for the infinite plane,
+    /// since on a finite grid they also hold ghosts.
+    pub(crate) fn fold(&mut self) {
+        self.store.fold(1 - self.phase);
+        (1..self.store.len()).for_each(|tile| self.note_edit(tile));
+    }
+
+    /// Fails early if so many tiles cannot fit, or not [folded](Self::fold) beside `other` bytes.
+    pub(crate) fn check_room(&self, tiles: u128, other: u64) -> Result<(), Error> {
+        let tiles = u32::try_from(tiles).or(Err(Error::Allocation { needed: u64::MAX }))?;
+        let bytes = u64::from(tiles) * TILE_BYTES;
+        self.options.allow(bytes.max(bytes - u64::from(tiles) * BUFFER_BYTES + other))
     }
 
     /// Sets a cell of the grid.

@@ -11,17 +11,21 @@ use crate::{Error, Topology};
 const LEAST_THREAD_TILES: usize = 1000;
 
 impl Plane {
-    /// Advances to a generation, or on an error to the last one that could be completed.
-    pub(crate) fn step_to(&mut self, end: u64) -> Result<(), Error> {
-        if self.generation == end {
-            return Ok(());
+    /// Advances to generation `end`, or until each thread has spent `slice`, or on an error to the
+    /// last generation that could be completed.
+    pub(crate) fn advance(&mut self, end: u64, slice: u64) -> Result<(), Error> {
+        if self.store.folded_bytes() > 0 {
+            self.options.allow(self.memory_used() + self.store.folded_bytes())?;
+            self.store.unfold()?;
         }
         let (pool, mut result) = (self.options.pool.clone(), Ok(()));
-        while self.generation < end && result.is_ok() {
+        let until = self.cost.saturating_add(slice * self.threads as u64);
+        let unfinished = |plane: &Self| plane.generation < end && plane.cost <= until;
+        while unfinished(self) && result.is_ok() {
             let entered = self.threads > 1;
             pool.enter(self.threads, || {
-                while self.generation < end && result.is_ok() && (entered || self.threads == 1) {
-                    result = self.prepare().map(|()| self.advance(end));
+                while unfinished(self) && result.is_ok() && (entered || self.threads == 1) {
+                    result = self.prepare().map(|()| self.step(end));
                 }
             });
         }
@@ -96,7 +100,7 @@ impl Plane {
     }
 
     /// One generation; or all of them up to `end`, if every tile sleeps.
-    fn advance(&mut self, end: u64) {
+    fn step(&mut self, end: u64) {
         let after_edits = self.edits_last > 0;
         if after_edits {
             self.edits_last -= 1;
@@ -114,7 +118,9 @@ impl Plane {
         self.threads = self.options.pool.threads_for(awake / LEAST_THREAD_TILES);
         self.visit(awake);
         // What edits wake says nothing about the pattern's activity.
-        self.visits += if after_edits { awake.min(1) } else { awake } as u64;
+        let visits = if after_edits { awake.min(1) } else { awake };
+        self.visits += visits as u64;
+        self.cost += super::generation_cost(&self.logic, visits as f64) as u64;
         self.generation += generations;
         self.phase ^= (generations % 2) as usize;
         if awake == 0 && self.visits - self.swept.visits > 4 * self.store.len().max(1024) as u64 {

@@ -12,6 +12,9 @@ pub(super) const NONE: usize = 0;
 /// A tile's memory: its buffers, links and place, and at the most its share of the map and the marks.
 pub(crate) const TILE_BYTES: u64 = 400;
 
+/// The part of that which one buffer takes.
+pub(super) const BUFFER_BYTES: u64 = size_of::<Buffer>() as u64;
+
 #[derive(Clone)]
 pub(super) struct Store {
     /// For each phase, every tile's buffer.
@@ -20,6 +23,8 @@ pub(super) struct Store {
     pub(super) links: [Vec<[u32; 3]>; 2],
     pub(super) places: Vec<Place>,
     numbers: FxHashMap<Place, u32>,
+    /// A phase whose buffers are all empty, and take no memory.
+    folded: Option<usize>,
 }
 
 impl Store {
@@ -29,12 +34,40 @@ impl Store {
             links: [vec![[0; 3]], vec![[0; 3]]],
             places: vec![Place::default()],
             numbers: FxHashMap::default(),
+            folded: None,
         })
     }
 
     /// The number of tiles, with [`NONE`].
     pub(super) fn len(&self) -> usize {
         self.places.len()
+    }
+
+    pub(super) fn bytes(&self) -> u64 {
+        TILE_BYTES * self.len() as u64 - self.folded_bytes()
+    }
+
+    /// What [`unfold`](Self::unfold) would take.
+    pub(super) fn folded_bytes(&self) -> u64 {
+        self.folded.map_or(0, |_| BUFFER_BYTES * self.len() as u64)
+    }
+
+    /// Empties the buffers of a phase, and frees them.
+    pub(super) fn fold(&mut self, phase: usize) {
+        (self.cells[phase], self.folded) = (Words::default(), Some(phase));
+    }
+
+    pub(super) fn unfold(&mut self) -> Result<(), Error> {
+        if let Some(phase) = self.folded {
+            (self.cells[phase], self.folded) = (Words::zeroed(self.len() * ROWS)?, None);
+        }
+        Ok(())
+    }
+
+    /// The phases that have buffers.
+    fn phases(&self) -> impl Iterator<Item = usize> + use<> {
+        let folded = self.folded;
+        (0..2).filter(move |&phase| folded != Some(phase))
     }
 
     pub(super) fn find(&self, place: Place) -> usize {
@@ -55,14 +88,14 @@ impl Store {
         let refused = || Error::Allocation { needed: TILE_BYTES * (tile as u64 + 1) };
         let number = u32::try_from(tile).map_err(|_| refused())?;
         self.numbers.try_reserve(1).and(self.places.try_reserve(1)).map_err(|_| refused())?;
-        for (cells, links) in self.cells.iter_mut().zip(&mut self.links) {
-            cells.reserve((tile + 1) * ROWS).map_err(|_| refused())?;
-            links.try_reserve(1).map_err(|_| refused())?;
+        self.links.iter_mut().try_for_each(|links| links.try_reserve(1)).map_err(|_| refused())?;
+        for phase in self.phases() {
+            self.cells[phase].reserve((tile + 1) * ROWS).map_err(|_| refused())?;
         }
+        self.phases().for_each(|phase| self.cells[phase].grow(ROWS));
         self.numbers.insert(place, number);
         self.places.push(place);
         for phase in 0..2 {
-            self.cells[phase].grow(ROWS);
             let links = place.neighbours(phase).map(|neighbour| self.find(neighbour) as u32);
             self.links[phase].push(links);
             for (way, &neighbour) in
@@ -77,7 +110,7 @@ impl Store {
     /// Drops the empty tiles that are not wanted, and puts the rest in reading order, which keeps
     /// neighbours close in memory and on one thread. Returns each tile's old number.
     pub(super) fn compact(&mut self, wanted: impl Fn(usize) -> bool) -> Vec<u32> {
-        let occupied = |tile| (0..2).any(|phase| *self.buffer(phase, tile) != [0; ROWS]);
+        let occupied = |tile| self.phases().any(|phase| *self.buffer(phase, tile) != [0; ROWS]);
         let kept =
             |&tile: &u32| tile as usize == NONE || wanted(tile as usize) || occupied(tile as usize);
         let (mut old, dropped): (Vec<u32>, Vec<u32>) = (0..self.len() as u32).partition(kept);
@@ -104,18 +137,16 @@ impl Store {
 
     fn swap(&mut self, a: usize, b: usize) {
         self.places.swap(a, b);
-        for (cells, links) in self.cells.iter_mut().zip(&mut self.links) {
-            cells.as_chunks_mut::<ROWS>().0.swap(a, b);
-            links.swap(a, b);
-        }
+        self.links.iter_mut().for_each(|links| links.swap(a, b));
+        self.phases().for_each(|phase| self.cells[phase].as_chunks_mut::<ROWS>().0.swap(a, b));
     }
 
     fn truncate(&mut self, tiles: usize) {
         self.numbers.shrink_to(2 * tiles);
         self.places.truncate(tiles);
         self.places.shrink_to(2 * tiles);
-        for (cells, links) in self.cells.iter_mut().zip(&mut self.links) {
-            cells.truncate(tiles * ROWS);
+        self.phases().for_each(|phase| self.cells[phase].truncate(tiles * ROWS));
+        for links in &mut self.links {
             links.truncate(tiles);
             links.shrink_to(2 * tiles);
         }

@@ -2,7 +2,7 @@
 
 use super::{Review, State, Universe};
 use crate::sparse::{Plane, TILE_BYTES};
-use crate::{Board, Digest, Engine, Error, Rect, Soup, Span, bits};
+use crate::{Board, Digest, Engine, Error, Rect, Soup, Span, Tree, bits};
 
 /// The board's position of a cell on its grid.
 fn on_board(board: &Board, x: i64, y: i64) -> (usize, usize) {
@@ -19,6 +19,7 @@ impl Universe {
                     board.get(x, y)
                 }
                 State::Sparse(plane) => plane.get(x, y),
+                State::Tree(tree) => tree.get(x, y),
             }
     }
 
@@ -37,6 +38,7 @@ impl Universe {
                 Ok(())
             }
             State::Sparse(plane) => plane.set(x, y, alive),
+            State::Tree(tree) => tree.set(x, y, alive),
         })
     }
 
@@ -52,6 +54,7 @@ impl Universe {
         }
         self.edit(|state| match state {
             State::Sparse(plane) => plane.insert(span),
+            State::Tree(tree) => tree.insert(span),
             State::Dense(board) => {
                 let (x, y) = on_board(board, first, y);
                 // The words from the first live cell to the last, or from just before it.
@@ -80,11 +83,14 @@ impl Universe {
         self.review = Review::new(self.grid());
         if let State::Sparse(plane) = &self.state {
             let Plane { grid, rule, ref options, .. } = **plane;
-            if options.engine == Engine::Sparse {
-                let tiles = super::auto::tiles_of(bounds) as f64;
-                let cells = (bounds.width * bounds.height) as f64 / tiles;
-                let occupied = tiles * (1.0 - (1.0 - soup.density()).powf(cells));
-                options.allow((occupied as u64).saturating_mul(TILE_BYTES))?;
+            let board = Board::memory_needed(grid, options).unwrap_or(u64::MAX);
+            let tiles = super::auto::tiles_of(bounds) as f64;
+            let cells = (bounds.width * bounds.height) as f64 / tiles;
+            let occupied = tiles * (1.0 - (1.0 - soup.density()).powf(cells));
+            let tiles = (occupied as u64).saturating_mul(TILE_BYTES);
+            // A thin soup may fit as tiles where its board does not.
+            if options.engine == Engine::Sparse || options.allow(board).is_err() && tiles < board {
+                options.allow(tiles)?;
                 self.take_over(State::Sparse(Box::new(Plane::new(grid, rule, options)?)));
                 return self.sow(bounds, soup);
             }
@@ -113,6 +119,7 @@ impl Universe {
         let Some(part) = window.intersection(self.grid().extent()) else { return };
         match &self.state {
             State::Sparse(plane) => plane.read_words(x, part, words),
+            State::Tree(tree) => tree.read_words(x, part, words),
             State::Dense(board) => {
                 let ((column, row), skipped) = (on_board(board, part.x, y), part.x - x);
                 let words = &mut words[skipped as usize / 64..];
@@ -128,6 +135,8 @@ impl Universe {
 
     /// Visits spans that together hold the live cells within a rectangle, and no others: row by row
     /// from the top left, without overlap, and skipping empty rows. [`Rect::ALL`] visits everything.
+    /// A tree needs memory for the widest 32 rows, and may have
+    /// [too many cells to list](crate::Tree::check_listable).
     ///
     /// # Errors
     /// The first that `visit` returns.
@@ -137,8 +146,10 @@ impl Universe {
         mut visit: impl FnMut(Span<'_>) -> Result<(), E>,
     ) -> Result<(), E> {
         let Some(part) = within.intersection(self.grid().extent()) else { return Ok(()) };
-        if let State::Sparse(plane) = &self.state {
-            return plane.try_for_each_span(part, &mut visit);
+        match &self.state {
+            State::Sparse(plane) => return plane.try_for_each_span(part, &mut visit),
+            State::Tree(tree) => return tree.try_for_each_span(part, &mut visit),
+            State::Dense(_) => {}
         }
         let mut words = vec![0; part.width.div_ceil(64) as usize];
         (part.y..part.bottom()).try_for_each(|y| {
@@ -152,7 +163,8 @@ impl Universe {
         })
     }
 
-    /// The live cells, row by row from the top left.
+    /// The live cells, row by row from the top left. A tree may have
+    /// [too many to list](crate::Tree::check_listable).
     pub fn live_cells(&self) -> impl Iterator<Item = (i64, i64)> + '_ {
         let Rect { x: left, y: top, .. } = self.grid().extent();
         let cells: Box<dyn Iterator<Item = _> + Send> = match &self.state {
@@ -160,15 +172,22 @@ impl Universe {
                 Box::new(board.live_cells().map(move |(x, y)| (left + x as i64, top + y as i64)))
             }
             State::Sparse(plane) => Box::new(plane.live_cells()),
+            State::Tree(tree) => Box::new(tree.live_cells()),
         };
         cells
     }
 
-    /// The number of live cells.
+    /// The number of live cells, or [`u64::MAX`] if there are more.
     pub fn population(&self) -> u64 {
+        self.exact_population().try_into().unwrap_or(u64::MAX)
+    }
+
+    /// The number of live cells, however many.
+    pub fn exact_population(&self) -> u128 {
         match &self.state {
-            State::Dense(board) => board.population(),
-            State::Sparse(plane) => plane.population(),
+            State::Dense(board) => board.population().into(),
+            State::Sparse(plane) => plane.population().into(),
+            State::Tree(tree) => tree.population(),
         }
     }
 
@@ -180,14 +199,25 @@ impl Universe {
                 board.bounding_box().map(|b| Rect { x: b.x + extent.x, y: b.y + extent.y, ..b })
             }
             State::Sparse(plane) => plane.bounding_box(),
+            State::Tree(tree) => tree.bounding_box(),
         }
     }
 
-    /// A fingerprint of the live cells.
+    /// The [`digest`](Self::digest), unless that would take too long.
+    ///
+    /// # Errors
+    /// [`Error::TooManyCells`] for a tree that is not [listable](crate::Tree::check_listable).
+    pub fn try_digest(&self) -> Result<Digest, Error> {
+        self.as_tree().map_or(Ok(()), Tree::check_listable).map(|()| self.digest())
+    }
+
+    /// A fingerprint of the live cells. It looks at every one, so on a pattern that only HashLife
+    /// can hold it may never end: see [`try_digest`](Self::try_digest).
     pub fn digest(&self) -> Digest {
         match &self.state {
             State::Dense(board) => board.digest(),
             State::Sparse(plane) => plane.digest(),
+            State::Tree(tree) => tree.digest(),
         }
     }
 }

@@ -1,9 +1,10 @@
-//! Choosing the engine by how much of the grid is active, and changing it.
+//! Choosing between the dense and the sparse engine on a finite grid, by how much of it is active.
 
+use super::step::SLICE;
 use super::{State, Universe};
 use crate::circuit::Logic;
-use crate::sparse::{Plane, TILE_CELLS};
-use crate::{Backend, Board, Engine, Error, Grid, Options, Rect, bits};
+use crate::sparse::{self, TILE_CELLS};
+use crate::{Board, Engine, Error, Grid, Options, Rect, bits};
 
 /// A grid starts dense if that takes no more than this many bytes.
 pub(super) const CHEAP_BOARD: u64 = 16 << 20;
@@ -15,9 +16,9 @@ const LEAST_CELLS: u64 = 1 << 14;
 #[derive(Clone, Debug)]
 pub(super) struct Review {
     /// The generations until then.
-    pub(super) wait: u64,
+    wait: u64,
     /// The generations since the last look.
-    pub(super) elapsed: u64,
+    elapsed: u64,
     /// The sparse engine's count of visits at the last look.
     visits: u64,
     /// The generations between two looks at a dense board. Every return to it doubles them, so
@@ -32,19 +33,20 @@ impl Review {
         let wait = (1 << 26) / cells / 32 * 32;
         Self { wait, elapsed: 0, visits: 0, patience: ((1 << 30) / cells).max(256) }
     }
+
+    /// Puts off the next look, after a return to the dense engine.
+    pub(super) fn postpone(&mut self) {
+        self.patience = self.patience.saturating_mul(2);
+        (self.wait, self.elapsed, self.visits) = (self.patience, 0, 0);
+    }
 }
 
 /// The share of a grid's tiles that the sparse engine visits in the time the dense one takes.
 fn break_even(logic: &Logic, bounds: Rect) -> f64 {
     // In nanoseconds: a tile's cells in the dense engine, the rest of a visit, and more on the rim.
-    let (dense, visit) = match logic.cpu.backend() {
-        Backend::Avx512 => (3.1, 12.0),
-        Backend::Avx2 => (7.7, 12.0),
-        _ => (17.0, 25.0),
-    };
+    let (dense, visit) = sparse::visit_costs(logic);
     const RIM: f64 = 200.0;
     let rim_tiles = 2 * (bounds.width.div_ceil(64) + bounds.height.div_ceil(TILE_CELLS / 64));
-    let dense = dense * logic.cost();
     dense / (dense + visit + RIM * rim_tiles as f64 / tiles_of(bounds) as f64)
 }
 
@@ -98,8 +100,21 @@ impl Universe {
         self.grid().bounds().filter(|bounds| free && bounds.width * bounds.height >= LEAST_CELLS)
     }
 
+    /// Advances by a slice, with the engine that the last look has chosen.
+    pub(super) fn slice_of_board(&mut self, bounds: Rect, end: u64) -> Result<(), Error> {
+        if self.review.wait == 0 {
+            self.review(bounds);
+        }
+        // Only a step that goes well past the review is cut at it, since short steps are slower.
+        let (start, wait) = (self.generation(), self.review.wait.max(32));
+        self.slice(if (end - start) / 2 < wait { end } else { start + wait }, SLICE, u64::MAX)?;
+        self.review.wait = self.review.wait.saturating_sub(self.generation() - start);
+        self.review.elapsed = self.review.elapsed.saturating_add(self.generation() - start);
+        Ok(())
+    }
+
     /// Changes the engine if the other would be faster and fits in memory.
-    pub(super) fn review(&mut self, bounds: Rect) {
+    fn review(&mut self, bounds: Rect) {
         let Review { elapsed, visits, .. } = self.review;
         match &self.state {
             State::Dense(board) => {
@@ -117,9 +132,10 @@ impl Universe {
                     self.try_dense();
                 }
             }
+            State::Tree(_) => {}
         }
         (self.review.wait, self.review.visits) = match &self.state {
-            State::Dense(_) => (self.review.patience, 0),
+            State::Dense(_) | State::Tree(_) => (self.review.patience, 0),
             // While nothing is awake, nothing can wake.
             State::Sparse(plane) if plane.visits == visits => {
                 (elapsed.saturating_mul(2).clamp(64, 1 << 62), visits)
@@ -129,7 +145,7 @@ impl Universe {
         self.review.elapsed = 0;
     }
 
-    /// Makes an edit, in the dense engine if the sparse one is the wrong place or has no room for it.
+    /// Makes an edit, in another engine if this one is the wrong place or has no room for it.
     pub(super) fn edit(
         &mut self,
         edit: impl Fn(&mut State) -> Result<(), Error>,
@@ -143,40 +159,6 @@ impl Universe {
             }
         }
         edit(&mut self.state)
-            .or_else(|error| if self.try_dense() { edit(&mut self.state) } else { Err(error) })
-    }
-
-    /// Changes to the dense engine, if memory was kept for it and the system provides it.
-    pub(super) fn try_dense(&mut self) -> bool {
-        let board = match &self.state {
-            State::Sparse(plane) if plane.reserved > 0 => {
-                Board::with_options(plane.grid, plane.rule, &plane.options)
-            }
-            _ => return false,
-        };
-        let Ok(mut dense) = board.map(Self::from) else { return false };
-        let copied = self.try_for_each_span(Rect::ALL, |span| dense.insert(span)).is_ok();
-        if copied {
-            self.take_over(dense.state);
-            self.review.patience = self.review.patience.saturating_mul(2);
-        }
-        copied
-    }
-
-    /// Changes to the sparse engine, or fails and changes nothing.
-    fn make_sparse(&mut self) -> Result<(), Error> {
-        let mut plane = Plane::new(self.grid(), self.rule(), self.options())?;
-        plane.reserved = self.memory_used();
-        self.try_for_each_span(Rect::ALL, |span| plane.insert(span))?;
-        self.take_over(State::Sparse(Box::new(plane)));
-        Ok(())
-    }
-
-    pub(super) fn take_over(&mut self, state: State) {
-        let generation = self.generation();
-        self.touched_edge = self.touched_edge();
-        self.state = state;
-        self.filling = false;
-        self.set_generation(generation);
+            .or_else(|error| if self.escape(&error) { edit(&mut self.state) } else { Err(error) })
     }
 }

@@ -1,15 +1,21 @@
-//! One type for every grid and both engines.
+//! One type for every grid and every engine.
 
 mod access;
 mod auto;
+mod change;
+mod step;
 #[cfg(test)]
 mod tests;
+mod trial;
 
 use std::fmt;
 
 use crate::sparse::Plane;
-use crate::{Backend, Board, Engine, Error, Grid, Options, Rule};
+use crate::{Backend, Board, Engine, Error, Grid, Options, Rule, Tree};
 use auto::Review;
+use change::Promise;
+pub use step::Progress;
+use trial::Trial;
 
 /// Cells on any grid, finite or not, advanced by whichever engine is faster at the moment.
 ///
@@ -30,7 +36,10 @@ use auto::Review;
 #[derive(Clone)]
 pub struct Universe {
     state: State,
+    /// What [`Engine::Auto`] has learnt on a finite grid, and on the infinite plane.
     review: Review,
+    trial: Trial,
+    promise: Promise,
     /// Whether the sparse engine is only the first guess for a large grid.
     filling: bool,
     /// Whether an earlier engine saw a live cell on a dead edge.
@@ -41,6 +50,7 @@ pub struct Universe {
 enum State {
     Dense(Box<Board>),
     Sparse(Box<Plane>),
+    Tree(Box<Tree>),
 }
 
 impl Universe {
@@ -55,9 +65,15 @@ impl Universe {
     /// An empty universe at generation 0.
     ///
     /// # Errors
-    /// [`Error::UnsupportedBackend`] or [`Error::LiteralB0NeedsDense`]; and where the dense engine
-    /// is required, [`Error::NeedsFiniteGrid`], [`Error::Memory`] or [`Error::Allocation`].
+    /// [`Error::UnsupportedBackend`] or [`Error::LiteralB0NeedsDense`]; where HashLife is required,
+    /// [`Error::NeedsInfinitePlane`]; and where the dense engine is, [`Error::NeedsFiniteGrid`],
+    /// [`Error::Memory`] or [`Error::Allocation`].
     pub fn with_options(grid: Grid, rule: Rule, options: &Options) -> Result<Self, Error> {
+        match options.engine {
+            Engine::HashLife if grid != Grid::INFINITE => return Err(Error::NeedsInfinitePlane),
+            Engine::HashLife => return Tree::new(rule, options, 0).map(Self::from),
+            _ => {}
+        }
         let board_bytes =
             Board::memory_needed(grid, options).filter(|_| options.engine == Engine::Auto);
         let cheap = auto::CHEAP_BOARD.min(options.memory_limit());
@@ -68,43 +84,19 @@ impl Universe {
         }
         let mut plane = Plane::new(grid, rule, options)?;
         plane.reserved = board_bytes.filter(|&bytes| options.allow(bytes).is_ok()).unwrap_or(0);
-        let state = State::Sparse(Box::new(plane));
-        Ok(Self { state, review: Review::new(grid), filling: true, touched_edge: false })
+        let mut promise = Promise::default();
+        promise.keep(&plane);
+        Ok(Self { filling: true, promise, ..Self::of(grid, State::Sparse(Box::new(plane))) })
     }
 
-    /// Advances by this many generations.
-    ///
-    /// # Errors
-    /// [`Error::Memory`] or [`Error::Allocation`] when the pattern outgrows the memory,
-    /// [`Error::CoordinateLimit`], or [`Error::GenerationLimit`]. The universe then holds the last
-    /// complete [`generation`](Self::generation).
-    pub fn step(&mut self, generations: u64) -> Result<(), Error> {
-        let end = self.generation().checked_add(generations).ok_or(Error::GenerationLimit)?;
-        let Some(bounds) = self.choice() else { return self.step_to(end) };
-        while self.generation() < end {
-            if self.review.wait == 0 {
-                self.review(bounds);
-            }
-            // Only a step that goes well past the review is cut at it, since short steps are slower.
-            let (start, left) = (self.generation(), end - self.generation());
-            let length =
-                if left / 2 < self.review.wait.max(32) { left } else { self.review.wait.max(32) };
-            self.step_to(start + length)
-                .or_else(|error| self.try_dense().then_some(()).ok_or(error))?;
-            self.review.wait = self.review.wait.saturating_sub(length);
-            self.review.elapsed = self.review.elapsed.saturating_add(self.generation() - start);
-        }
-        Ok(())
+    fn of(grid: Grid, state: State) -> Self {
+        let (review, trial, promise) = (Review::new(grid), Trial::default(), Promise::default());
+        Self { state, review, trial, promise, filling: false, touched_edge: false }
     }
 
-    fn step_to(&mut self, end: u64) -> Result<(), Error> {
-        match &mut self.state {
-            State::Dense(board) => {
-                board.step(end - board.generation());
-                Ok(())
-            }
-            State::Sparse(plane) => plane.step_to(end),
-        }
+    /// The tree, if HashLife is the engine in use at the moment.
+    pub fn as_tree(&self) -> Option<&Tree> {
+        if let State::Tree(tree) = &self.state { Some(tree) } else { None }
     }
 
     /// The size and the topology.
@@ -112,6 +104,7 @@ impl Universe {
         match &self.state {
             State::Dense(board) => board.grid(),
             State::Sparse(plane) => plane.grid,
+            State::Tree(_) => Grid::INFINITE,
         }
     }
 
@@ -120,6 +113,7 @@ impl Universe {
         match &self.state {
             State::Dense(board) => board.rule(),
             State::Sparse(plane) => plane.rule,
+            State::Tree(tree) => tree.rule,
         }
     }
 
@@ -128,6 +122,7 @@ impl Universe {
         match &self.state {
             State::Dense(board) => board.generation(),
             State::Sparse(plane) => plane.generation(),
+            State::Tree(tree) => tree.generation,
         }
     }
 
@@ -136,6 +131,7 @@ impl Universe {
         match &mut self.state {
             State::Dense(board) => board.set_generation(generation),
             State::Sparse(plane) => plane.set_generation(generation),
+            State::Tree(tree) => tree.generation = generation,
         }
     }
 
@@ -144,6 +140,7 @@ impl Universe {
         match self.state {
             State::Dense(_) => Engine::Dense,
             State::Sparse(_) => Engine::Sparse,
+            State::Tree(_) => Engine::HashLife,
         }
     }
 
@@ -152,6 +149,7 @@ impl Universe {
         match &self.state {
             State::Dense(board) => board.backend(),
             State::Sparse(plane) => plane.logic.cpu.backend(),
+            State::Tree(tree) => tree.logic.cpu.backend(),
         }
     }
 
@@ -161,6 +159,7 @@ impl Universe {
         match &self.state {
             State::Dense(board) => board.threads(),
             State::Sparse(plane) => plane.threads,
+            State::Tree(tree) => tree.threads,
         }
     }
 
@@ -169,6 +168,7 @@ impl Universe {
         match &self.state {
             State::Dense(board) => board.memory_used(),
             State::Sparse(plane) => plane.memory_used(),
+            State::Tree(tree) => tree.memory_used(),
         }
     }
 
@@ -179,6 +179,7 @@ impl Universe {
             || match &self.state {
                 State::Dense(board) => board.touched_edge(),
                 State::Sparse(plane) => plane.touched_edge,
+                State::Tree(_) => false,
             }
     }
 
@@ -193,6 +194,7 @@ impl Universe {
         match &self.state {
             State::Dense(board) => board.options(),
             State::Sparse(plane) => &plane.options,
+            State::Tree(tree) => &tree.options,
         }
     }
 }
@@ -200,12 +202,14 @@ impl Universe {
 /// The same cells, with the board's top left cell at that of [`Grid::bounds`]. Nothing is copied.
 impl From<Board> for Universe {
     fn from(board: Board) -> Self {
-        Self {
-            review: Review::new(board.grid()),
-            state: State::Dense(Box::new(board)),
-            filling: false,
-            touched_edge: false,
-        }
+        Self::of(board.grid(), State::Dense(Box::new(board)))
+    }
+}
+
+/// The same cells on the infinite plane. Nothing is copied.
+impl From<Tree> for Universe {
+    fn from(tree: Tree) -> Self {
+        Self::of(Grid::INFINITE, State::Tree(Box::new(tree)))
     }
 }
 

@@ -1,4 +1,4 @@
-//! Dense = sparse = reference, through the one type that users have.
+//! Dense = sparse = HashLife = reference, through the one type that users have.
 
 use proptest::prelude::*;
 
@@ -17,7 +17,7 @@ fn add_glider(universe: &mut Universe, x: i64, y: i64) {
     GLIDER.iter().for_each(|&(dx, dy)| universe.set(x + dx, y + dy, true).unwrap());
 }
 
-/// The sparse engine on every back end, and the dense one where it can be.
+/// The sparse engine on every back end, the dense one where it can be, and HashLife likewise.
 fn universes(grid: Grid, rule: Rule) -> Vec<Universe> {
     let sparse = Cpu::all().into_iter().map(|cpu| {
         let mut universe = with(Engine::Sparse, grid, rule);
@@ -26,7 +26,10 @@ fn universes(grid: Grid, rule: Rule) -> Vec<Universe> {
         universe
     });
     let small = grid.bounds().filter(|bounds| bounds.width < 1000);
-    sparse.chain(small.map(|_| with(Engine::Dense, grid, rule))).collect()
+    let tree = || Tree::new(rule, &Options::new().engine(Engine::HashLife), 0).unwrap();
+    let trees = Cpu::all().into_iter().map(|cpu| tree().on(cpu)).chain([tree().restless()]);
+    let trees = trees.filter(|_| grid == Grid::INFINITE).map(Universe::from);
+    sparse.chain(small.map(|_| with(Engine::Dense, grid, rule))).chain(trees).collect()
 }
 
 fn any_world() -> impl Strategy<Value = World> {
@@ -98,7 +101,7 @@ proptest! {
     #![proptest_config(seeded(250))]
 
     #[test]
-    fn both_engines_equal_the_reference_through_steps_and_edits(
+    fn every_engine_equals_the_reference_through_steps_and_edits(
         world in any_world(), rule in any_rule(), actions in prop::collection::vec(any_action(), 1..12),
     ) {
         let mut universes = universes(world.grid(), rule);
@@ -194,7 +197,7 @@ fn auto_stays_dense_when_the_tiles_would_not_fit() {
 
 #[test]
 fn gliders_fly_in_constant_memory_however_far_apart() {
-    let mut universe = with(Engine::Auto, Grid::INFINITE, Rule::LIFE);
+    let mut universe = with(Engine::Sparse, Grid::INFINITE, Rule::LIFE);
     add_glider(&mut universe, 0, 0);
     add_glider(&mut universe, -1_000_000_000, 0);
     for _ in 0..20 {

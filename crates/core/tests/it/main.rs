@@ -2,6 +2,7 @@
 
 mod cycle;
 mod grids;
+mod hashlife;
 mod matrix;
 mod memory;
 mod pinned;

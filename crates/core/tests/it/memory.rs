@@ -100,7 +100,7 @@ fn a_pattern_that_outgrows_the_limit_stands_at_a_complete_generation() {
         universe.set(0, 0, true).unwrap();
         universe
     };
-    let mut limited = start(Options::new().max_memory(50_000));
+    let mut limited = start(Options::new().engine(Engine::Sparse).max_memory(50_000));
     assert!(matches!(limited.step(2000), Err(Error::Memory { limit: 50_000, .. })));
     assert!(limited.generation() > 0 && limited.memory_used() <= 50_000);
 

@@ -1,16 +1,20 @@
-//! Counting the live cells of each block of a frame, straight from the packed words.
+//! Counting the live cells of each block of a frame, straight from the packed words or a tree's nodes.
 
+use std::num::NonZeroU64;
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
-use bitlife_core::{Rect, Span, Universe};
+use bitlife_core::{Rect, Span, Tree, Universe};
 
 use super::Frame;
 use super::shade::shade;
+use crate::source::tree_of;
 use crate::{Result, Source};
 
 /// How many shades the threads may get ahead of the consumer.
 const STRIP_BLOCKS: usize = 1 << 22;
+/// How many blocks of a tree are counted at once.
+const TREE_STRIP_BLOCKS: usize = 1 << 18;
 /// More bands than threads, because life is seldom spread evenly.
 const BANDS_PER_THREAD: usize = 4;
 
@@ -18,10 +22,39 @@ type Emit<'a> = &'a mut dyn FnMut(&[u8]) -> Result<()>;
 
 /// Gives `emit` the shades of each row of blocks, from the top.
 pub(super) fn for_each_row(source: &dyn Source, frame: Frame, emit: Emit<'_>) -> Result<()> {
-    match source.as_universe() {
-        Some(universe) if universe.threads() > 1 => scan_in_bands(universe, frame, emit),
+    let side = NonZeroU64::new(frame.scale().cells_per_pixel()).filter(|side| side.get() > 1);
+    match (source.as_universe(), tree_of(source).zip(side)) {
+        (_, Some((tree, side))) => count_in_tree(tree, side, frame, emit),
+        (Some(universe), _) if universe.threads() > 1 => scan_in_bands(universe, frame, emit),
         _ => scan(source, frame, 0..frame.rows(), emit),
     }
+}
+
+fn count_in_tree(tree: &Tree, side: NonZeroU64, frame: Frame, emit: Emit<'_>) -> Result<()> {
+    let (mut row, mut counts) = (BlockRow::new(frame, 0), Vec::new());
+    let strip_rows = TREE_STRIP_BLOCKS.div_ceil(frame.columns());
+    for top in (0..frame.rows()).step_by(strip_rows) {
+        let rows = top..frame.rows().min(top + strip_rows);
+        counts.resize(rows.len() * frame.columns(), 0);
+        tree.count_blocks(band(frame, &rows), side, &mut counts);
+        for counts in counts.chunks(frame.columns()) {
+            row.counts.copy_from_slice(counts);
+            emit(row.finish())?;
+        }
+    }
+    Ok(())
+}
+
+/// The cells of some rows of blocks.
+fn band(frame: Frame, rows: &Range<usize>) -> Rect {
+    let (region, side) = (frame.region(), frame.scale().cells_per_pixel());
+    let [top, bottom] = [rows.start, rows.end].map(|row| side.saturating_mul(row as u64));
+    Rect::new(
+        region.x,
+        region.y.wrapping_add_unsigned(top),
+        region.width,
+        bottom.min(region.height) - top,
+    )
 }
 
 fn scan_in_bands(universe: &Universe, frame: Frame, emit: Emit<'_>) -> Result<()> {
@@ -51,11 +84,8 @@ fn scan_in_bands(universe: &Universe, frame: Frame, emit: Emit<'_>) -> Result<()
 /// One pass over the source, for some rows of blocks.
 fn scan(source: &dyn Source, frame: Frame, rows: Range<usize>, emit: Emit<'_>) -> Result<()> {
     let (region, side) = (frame.region(), frame.scale().cells_per_pixel());
-    let [top, bottom] = [rows.start, rows.end].map(|row| side.saturating_mul(row as u64));
-    let height = bottom.min(region.height) - top;
-    let band = Rect::new(region.x, region.y.wrapping_add_unsigned(top), region.width, height);
-
-    let mut row = BlockRow::new(frame, rows.start);
+    let (band, mut row) = (band(frame, &rows), BlockRow::new(frame, rows.start));
+    let bottom = row.top + band.height;
     if let Some(within) = band.intersection(Rect::ALL) {
         source.for_each_span(within, &mut |span| {
             while span.y.abs_diff(region.y) - row.top >= side {
@@ -65,7 +95,7 @@ fn scan(source: &dyn Source, frame: Frame, rows: Range<usize>, emit: Emit<'_>) -
             Ok(())
         })?;
     }
-    while row.top < bottom.min(region.height) {
+    while row.top < bottom {
         emit(row.finish())?;
     }
     Ok(())
@@ -78,7 +108,7 @@ struct BlockRow {
     side: u64,
     /// The row's first line of cells, from the region's top.
     top: u64,
-    counts: Vec<u64>,
+    counts: Vec<u128>,
     shades: Vec<u8>,
 }
 
@@ -102,7 +132,7 @@ impl BlockRow {
                 break;
             }
             let next = bit + length.min(end - bit);
-            *count += count_ones(span.words, bit, next - 1);
+            *count += u128::from(count_ones(span.words, bit, next - 1));
             (bit, length) = (next, self.side);
         }
     }

@@ -1,14 +1,11 @@
 //! Rehearsing a run, to learn where its cells go.
 
 use std::num::NonZeroU64;
-use std::time::{Duration, Instant};
+use std::ops::ControlFlow;
 
-use bitlife_core::{CycleFinder, Rect, Universe};
+use bitlife_core::{CycleFinder, Engine, Progress, Rect, Universe};
 
 use crate::{Error, Result};
-
-/// About how long the rehearsal steps between two looks at `interrupted`.
-const PATIENCE: Duration = Duration::from_millis(50);
 
 /// The run that an animation will show, for [`Framing::frame_run`](super::Framing::frame_run).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,28 +43,26 @@ impl Run {
         let mut finder = self.until_cycle.then(|| CycleFinder::new(universe, room)).transpose()?;
         let mut copy = universe.clone();
         let mut extent = copy.bounding_box();
-        let (mut done, mut chunk, mut ended) = (0, 1_u64, false);
-
+        // A tree takes whatever its own limit allows, without needing it.
+        let stops = |engine, bytes| bytes > room && engine != Engine::HashLife || interrupted();
+        let (mut left, mut ended) = (self.generations, false);
         while !ended {
-            let to_picture = self.every.get() - done % self.every;
-            let generations = chunk.min(to_picture).min(self.generations - done);
-            let started = Instant::now();
+            let (generations, start) = (self.every.get().min(left), copy.generation());
             ended = match &mut finder {
                 Some(finder) => {
                     !matches!(finder.advance(&mut copy, generations, interrupted), Ok(None))
                 }
-                None => copy.step(generations).is_err(),
+                None => {
+                    let watch = |now: Progress| match stops(now.engine, now.memory_used) {
+                        true => ControlFlow::Break(()),
+                        false => ControlFlow::Continue(()),
+                    };
+                    copy.step_watched(generations, watch).is_err()
+                }
             };
-            chunk = if started.elapsed() < PATIENCE {
-                chunk.max(generations.saturating_mul(2))
-            } else {
-                generations.div_ceil(2)
-            };
-            done += generations;
-            ended |= done == self.generations || copy.memory_used() > room || interrupted();
-            if ended || generations == to_picture {
-                extent = extent.into_iter().chain(copy.bounding_box()).reduce(Rect::union);
-            }
+            left -= copy.generation() - start;
+            ended |= left == 0 || stops(copy.engine(), copy.memory_used());
+            extent = extent.into_iter().chain(copy.bounding_box()).reduce(Rect::union);
         }
         Ok(extent)
     }

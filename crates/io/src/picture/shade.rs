@@ -14,8 +14,10 @@ const RAMP: [(u8, [u8; 3]); 5] = [
 
 /// The shade of `live` cells among `area`. The square root spreads out the low densities at which
 /// Life spends its time.
-pub(super) fn shade(live: u64, area: f64) -> u8 {
-    if live == 0 { 0 } else { (1.5 + 254.0 * (live as f64 / area).sqrt()) as u8 }
+pub(super) fn shade(live: u128, area: f64) -> u8 {
+    // Converting all 128 bits is many times slower.
+    let live = u64::try_from(live).map_or_else(|_| live as f64, |live| live as f64);
+    if live == 0.0 { 0 } else { (1.5 + 254.0 * (live / area).sqrt()) as u8 }
 }
 
 /// The red, green and blue in which pictures draw a shade: near black for 0, then from blue through

@@ -4,12 +4,13 @@
 
 use std::ops::Range;
 
-use bitlife_core::{COORDINATE_LIMIT, Grid, Rect, Span};
+use bitlife_core::{COORDINATE_LIMIT, Engine, Grid, Node, Rect, Span, Tree, Universe};
 
 use super::Reader;
 use super::placement::Declared;
 use super::spool::Spool;
-use crate::{Error, ErrorKind, Result, Sink, Warning};
+use crate::sink::Target;
+use crate::{Error, ErrorKind, Result, Warning};
 
 /// Where the whole board is not held, a strip of 64 × 16 cells with life in it takes about this much.
 const STRIP_BYTES: u64 = 384;
@@ -18,7 +19,7 @@ pub(crate) struct Canvas<'a> {
     /// A parser fills this in before it calls [`start`](Self::start), or else before it ends.
     pub(crate) declared: Declared,
     reader: &'a Reader,
-    sink: &'a mut dyn Sink,
+    target: Target<'a>,
     started: bool,
     place: Option<Place>,
     /// Takes the cells while there is no place.
@@ -43,11 +44,11 @@ pub(crate) struct Area {
 }
 
 impl<'a> Canvas<'a> {
-    pub(super) fn new(reader: &'a Reader, sink: &'a mut dyn Sink) -> Self {
+    pub(super) fn new(reader: &'a Reader, target: Target<'a>) -> Self {
         Self {
             declared: Declared::NOTHING,
             reader,
-            sink,
+            target,
             started: false,
             place: None,
             spool: Spool::new(),
@@ -100,7 +101,7 @@ impl<'a> Canvas<'a> {
         let side = |side: Option<u64>| side.unwrap_or(2 * COORDINATE_LIMIT as u64);
         let (width, height) = (side(grid.width()), side(grid.height()));
         let board = Rect::new(-((width / 2) as i64), -((height / 2) as i64), width, height);
-        let window = self.sink.begin(header)?.intersection(board);
+        let window = self.target.sink().begin(header)?.intersection(board);
         let area = |rect: Rect| {
             let (x, y) = (i128::from(rect.x) - offset.0, i128::from(rect.y) - offset.1);
             Area { columns: x..x + i128::from(rect.width), rows: y..y + i128::from(rect.height) }
@@ -110,6 +111,24 @@ impl<'a> Canvas<'a> {
         Ok(())
     }
 
+    /// Makes a tree the whole pattern without expanding it, if HashLife may run it.
+    pub(crate) fn plant(&mut self, nodes: &[Node]) -> Result<bool> {
+        let header = self.reader.header(&self.declared)?;
+        let Target::Universe(sink) = &self.target else { return Ok(false) };
+        if header.grid != Grid::INFINITE || !sink.options.allows(Engine::HashLife) {
+            return Ok(false);
+        }
+        let tree = Tree::from_nodes(nodes, header.rule, &sink.options)?;
+        let mut universe = Universe::from(if self.reader.center { tree.centered()? } else { tree });
+        universe.set_generation(header.generation);
+        // No other cells follow, so any place will do.
+        self.begin((0, 0))?;
+        if let Target::Universe(sink) = &mut self.target {
+            sink.universe = Some(universe);
+        }
+        Ok(true)
+    }
+
     /// Adds the live cells of `words`, whose bit 0 is at (x, y).
     pub(crate) fn put(&mut self, x: i128, y: i128, words: &[u64]) -> Result<()> {
         let Some((x, words, live)) = trimmed(x, words) else { return Ok(()) };
@@ -117,7 +136,7 @@ impl<'a> Canvas<'a> {
             return self.spool.push([x, live.start, live.end - 1, y], words, self.memory_limit());
         };
         if place.window.holds(&live, y) {
-            return self.sink.span(place.span(x, y, words));
+            return self.target.sink().span(place.span(x, y, words));
         }
         if !place.board.holds(&live, y) {
             if !self.clips() {
@@ -136,7 +155,7 @@ impl<'a> Canvas<'a> {
         let kept = (x..).step_by(64).zip(words).map(|(x, word)| word & place.window.mask(x, y));
         self.scratch.extend(kept);
         match trimmed(x, &self.scratch) {
-            Some((x, words, _)) => self.sink.span(place.span(x, y, words)),
+            Some((x, words, _)) => self.target.sink().span(place.span(x, y, words)),
             None => Ok(()),
         }
     }

@@ -6,6 +6,7 @@ mod detect;
 mod encoding;
 pub(crate) mod input;
 pub(crate) mod notes;
+pub(crate) mod outline;
 pub(crate) mod pen;
 pub(crate) mod placement;
 mod spool;
@@ -21,7 +22,7 @@ use self::canvas::Canvas;
 use self::input::Input;
 use self::notes::{Notes, Remark};
 use crate::formats::{life105, life106, macrocell, matrix, pbm, plaintext, rle, snapshot};
-use crate::sink::UniverseSink;
+use crate::sink::{Target, UniverseSink};
 use crate::{Comment, Format, Result, Sink, limits};
 
 /// Reads any [`Format`], telling format, compression and encoding from the content.
@@ -142,6 +143,8 @@ impl Reader {
     }
 
     /// Refuses, before expanding it, a macrocell tree or a run that needs more bytes than this.
+    /// A tree that HashLife can take is not expanded, and only its nodes count.
+    ///
     /// The default is 16 GiB. The universe's own limit is set in its [`Options`].
     pub fn max_memory(self, bytes: u64) -> Self {
         Self { max_memory: Some(bytes), ..self }
@@ -172,7 +175,7 @@ impl Reader {
     ///
     /// As [`load`](Self::load), or the sink's first error.
     pub fn stream(&self, mut input: impl Read, sink: &mut dyn Sink) -> Result<Info> {
-        self.read(Input::new(&mut input), sink)
+        self.read(Input::new(&mut input), Target::Sink(sink))
     }
 
     /// Reads a file into `sink`. Of an uncompressed snapshot of a board, only the rows that the
@@ -182,7 +185,7 @@ impl Reader {
     ///
     /// As [`stream`](Self::stream).
     pub fn stream_file(&self, path: impl AsRef<Path>, sink: &mut dyn Sink) -> Result<Info> {
-        self.read(Input::from_file(&File::open(path)?), sink)
+        self.read(Input::from_file(&File::open(path)?), Target::Sink(sink))
     }
 
     fn memory_limit(&self) -> u64 {
@@ -190,14 +193,14 @@ impl Reader {
     }
 
     fn load_input(&self, input: Input<'_>, options: &Options) -> Result<(Universe, Info)> {
-        let mut sink = UniverseSink { options, universe: None };
-        let info = self.read(input, &mut sink)?;
+        let mut sink = UniverseSink { options: options.clone(), universe: None };
+        let info = self.read(input, Target::Universe(&mut sink))?;
         Ok((sink.universe.expect("every file has a header"), info))
     }
 
-    fn read(&self, input: Input<'_>, sink: &mut dyn Sink) -> Result<Info> {
+    fn read<'a>(&'a self, input: Input<'a>, target: Target<'a>) -> Result<Info> {
         let (input, gzip) = encoding::decode(input)?;
-        let mut parse = Parse { input, notes: Notes::default(), canvas: Canvas::new(self, sink) };
+        let mut parse = Parse { input, notes: Notes::default(), canvas: Canvas::new(self, target) };
         let parsed = parse.run();
         // A failed read looks like an early end to a parser, so it is the real cause.
         parse.input.take_failure()?;

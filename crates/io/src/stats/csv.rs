@@ -32,6 +32,14 @@ impl<W: Write> StatsWriter<W> {
     /// # Errors
     /// If the output fails.
     pub fn record(&mut self, generation: u64, population: u64) -> io::Result<()> {
+        self.record_exact(generation, population.into())
+    }
+
+    /// [`record`](Self::record), for a population of any size.
+    ///
+    /// # Errors
+    /// If the output fails.
+    pub fn record_exact(&mut self, generation: u64, population: u128) -> io::Result<()> {
         if self.latest.replace(generation) == Some(generation) {
             return Ok(());
         }

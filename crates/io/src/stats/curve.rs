@@ -6,7 +6,7 @@ const MAX_STRETCHES: usize = 2048;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Sample {
     pub(super) generation: u64,
-    pub(super) population: u64,
+    pub(super) population: u128,
 }
 
 /// The lowest and highest of some consecutive samples, so that thinning loses no peak.
@@ -74,7 +74,7 @@ mod tests {
             let population = match generation % 10_007 {
                 5000 => 1000,
                 7000 => 1,
-                _ => 100 + generation % 7,
+                _ => 100 + u128::from(generation % 7),
             };
             Sample { generation, population }
         };

@@ -13,6 +13,9 @@ const TITLE_CHARS: usize = 80;
 /// Past this generation the axis counts from the run's start, as an `f64` would blur its steps.
 const LARGEST_ABSOLUTE: u64 = 1_000_000_000_000;
 
+/// From here on a tick's label has an exponent, as its last digits would be those of an `f64`.
+const LONGEST_LABEL: f64 = 1e15;
+
 const CURVE: RGBColor = RGBColor(32, 112, 192);
 const TEXT: RGBColor = RGBColor(36, 41, 47);
 const FAINT_TEXT: RGBColor = RGBColor(96, 105, 115);
@@ -40,6 +43,11 @@ impl PopulationPlot {
 
     /// Adds a sample, unless the latest is of the same generation.
     pub fn record(&mut self, generation: u64, population: u64) {
+        self.record_exact(generation, population.into());
+    }
+
+    /// [`record`](Self::record), for a population of any size.
+    pub fn record_exact(&mut self, generation: u64, population: u128) {
         self.curve.push(Sample { generation, population });
     }
 
@@ -69,7 +77,8 @@ impl PopulationPlot {
         // Plotters multiplies a font's size by 1 / 1.24 on its way into the file.
         let font =
             |pixels: u32, color| ("sans-serif", pixels * UNITS * 5 / 4).into_font().color(color);
-        let label_width = |value: f64| 8 * label(&value.floor()).len() as u32;
+        let label_width =
+            |value: f64| 8 * label(&value.floor().min(LONGEST_LABEL - 1.0)).len() as u32;
         let area =
             SVGBackend::with_string(svg, (SIZE.0 * UNITS, SIZE.1 * UNITS)).into_drawing_area();
         area.fill(&WHITE)?;
@@ -93,7 +102,7 @@ impl PopulationPlot {
             .y_label_formatter(&label)
             .x_desc(match origin {
                 0 => "generation".into(),
-                _ => format!("generations after {}", grouped(origin)),
+                _ => format!("generations after {}", grouped(origin.into())),
             })
             .y_desc("population")
             .label_style(font(12, &FAINT_TEXT))
@@ -119,7 +128,7 @@ fn place(x: u32, y: u32) -> (i32, i32) {
     ((x * UNITS) as i32, (y * UNITS) as i32)
 }
 
-fn summary(samples: &[Sample], peak: u64) -> String {
+fn summary(samples: &[Sample], peak: u128) -> String {
     let (Some(first), Some(last)) = (samples.first(), samples.last()) else {
         return "no samples".into();
     };
@@ -130,10 +139,16 @@ fn summary(samples: &[Sample], peak: u64) -> String {
 /// A tick's label. There are no fractions of a cell or of a generation.
 fn label(value: &f64) -> String {
     let whole = value.round();
-    if (value - whole).abs() < 0.01 { grouped(whole as u64) } else { String::new() }
+    if whole >= LONGEST_LABEL {
+        format!("{whole:.2e}")
+    } else if (value - whole).abs() < 0.01 {
+        grouped(whole as u128)
+    } else {
+        String::new()
+    }
 }
 
-fn grouped(number: u64) -> String {
+fn grouped(number: u128) -> String {
     match number {
         0..1000 => number.to_string(),
         _ => format!("{},{:03}", grouped(number / 1000), number % 1000),

@@ -6,13 +6,14 @@ use std::fmt;
 use std::io::Write;
 use std::path::Path;
 
-use bitlife_core::{Grid, Rect, Rule, Topology};
+use bitlife_core::{Grid, Rect, Rule, Topology, Tree};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
 use self::output::Output;
 use crate::formats::{life105, life106, macrocell, matrix, pbm, plaintext, rle, snapshot};
 use crate::limits::{SPELT_OUT_CELLS, SPELT_OUT_SPARSITY};
+use crate::source::tree_of;
 use crate::{Comment, Error, Format, Result, SafeFile, Source};
 
 /// Streams cells out in one format.
@@ -105,9 +106,22 @@ impl<'a> Writer<'a> {
     /// # Errors
     ///
     /// [`Limit`](crate::ErrorKind::Limit) if the format spells out every dead cell, there are
-    /// more than 2³⁰ cells, and fewer than one in 1,024 is alive.
+    /// more than 2³⁰ cells, and fewer than one in 1,024 is alive; or if it lists the live cells,
+    /// and they are [too many](bitlife_core::Tree::check_listable).
     pub fn check(&self, source: &dyn Source) -> Result<()> {
-        self.spelt_out(source).map_or(Ok(()), |area| self.check_area(source, area))
+        self.checked_area(source).map(drop)
+    }
+
+    fn checked_area(&self, source: &dyn Source) -> Result<Option<Rect>> {
+        let lists = !matches!(self.format, Format::Macrocell | Format::Snapshot);
+        if let Some(Err(cause)) = tree_of(source).filter(|_| lists).map(Tree::check_listable) {
+            let format = self.format;
+            return Err(Error::limit(format!(
+                "as {format}, {cause}; .mc and .blife files keep a tree"
+            )));
+        }
+        let area = self.spelt_out(source);
+        area.map_or(Ok(()), |area| self.check_area(source, area)).map(|()| area)
     }
 
     /// Writes the source to `out`, which needs no buffer, and flushes it.
@@ -116,8 +130,7 @@ impl<'a> Writer<'a> {
     ///
     /// As [`check`](Self::check), or if `out` or the source fails.
     pub fn write(&self, source: &dyn Source, mut out: impl Write) -> Result<()> {
-        let area = self.spelt_out(source);
-        area.map_or(Ok(()), |area| self.check_area(source, area))?;
+        let area = self.checked_area(source)?;
         if self.gzip {
             let mut encoder = GzEncoder::new(&mut out, Compression::new(GZIP_LEVEL));
             self.encode(source, area, &mut encoder)?;

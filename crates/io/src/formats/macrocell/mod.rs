@@ -5,11 +5,7 @@
 //! child starts at (0, 1).
 
 mod read;
-mod tree;
 mod write;
 
 pub(crate) use self::read::read;
 pub(crate) use self::write::write;
-
-/// The level of a leaf, which is 8 × 8 cells: one `u64` with cell (x, y) in bit `8 y + x`.
-const LEAF: u16 = 3;

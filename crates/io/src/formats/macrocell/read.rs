@@ -1,20 +1,16 @@
 //! The lines of a macrocell file.
 
-use super::LEAF;
-use super::tree::Tree;
 use crate::formats::rle::history_state;
-use crate::limits::TREE_DEPTH;
 use crate::read::Parse;
 use crate::read::input::Input;
 use crate::read::notes::{Preamble, Remark};
-use crate::read::placement::Anchor;
+use crate::read::outline::{LEAF, Outline};
 use crate::{Error, Result};
 
 pub(crate) fn read(parse: &mut Parse<'_>, preamble: Preamble) -> Result<()> {
-    parse.canvas.declared.anchor = Anchor::At(0, 1);
     preamble.remarks.iter().try_for_each(|remark| take_remark(parse, remark))?;
     parse.input.take_line()?;
-    let mut tree = Tree::new(parse.canvas.memory_limit());
+    let mut tree = Outline::new(parse.canvas.memory_limit());
     while parse.next_data(take_remark)? {
         let location = parse.input.location();
         let added = match parse.input.peek() {
@@ -29,8 +25,7 @@ pub(crate) fn read(parse: &mut Parse<'_>, preamble: Preamble) -> Result<()> {
             return Err(parse.input.unexpected("the end of the node's line"));
         }
     }
-    parse.canvas.start()?;
-    tree.expand(&mut parse.canvas)
+    tree.draw(&mut parse.canvas)
 }
 
 fn take_remark(parse: &mut Parse<'_>, remark: &Remark) -> Result<()> {
@@ -66,16 +61,16 @@ fn read_leaf(input: &mut Input<'_>) -> Result<u64> {
     }
 }
 
-fn read_node(input: &mut Input<'_>, tree: &mut Tree, history: bool) -> Result<()> {
+fn read_node(input: &mut Input<'_>, tree: &mut Outline, history: bool) -> Result<()> {
     let level: u64 = input.integer("a leaf or a node's level")?;
     let mut children = [0; 4];
     for child in &mut children {
         input.skip_blanks();
         *child = input.integer("the number of a node")?;
     }
-    match u16::try_from(level) {
-        Ok(0) => Err(Error::malformed("a node has level 0")),
-        Ok(1) => {
+    match level {
+        0 => Err(Error::malformed("a node has level 0")),
+        1 => {
             // Golly's algorithms for many states write 2 x 2 leaves, even for two.
             let mut cells = 0;
             for (state, bit) in children.into_iter().zip([0, 1, 8, 9]) {
@@ -83,8 +78,7 @@ fn read_node(input: &mut Input<'_>, tree: &mut Tree, history: bool) -> Result<()
             }
             tree.add_leaf(1, cells)
         }
-        Ok(level @ ..=TREE_DEPTH) => tree.add_branch(level, children),
-        _ => Err(Error::limit(format!("the level {level} is over the limit of {TREE_DEPTH}"))),
+        _ => tree.add_branch(level, children),
     }
 }
 

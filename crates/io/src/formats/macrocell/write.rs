@@ -1,11 +1,13 @@
-//! Building a macrocell tree from rows: each level holds back one row of unfinished nodes.
+//! Writing a macrocell tree. Unless the source is one, it is built from rows: each level
+//! holds back one row of unfinished nodes.
 
 use std::collections::{BTreeMap, HashMap};
 use std::io::Write;
 
-use super::LEAF;
 use crate::comment::write_tagged;
+use crate::read::outline::LEAF;
 use crate::scan::for_each_tile;
+use crate::source::tree_of;
 use crate::write::output::Output;
 use crate::{Comment, Result, Source};
 
@@ -20,6 +22,15 @@ pub(crate) fn write(source: &dyn Source, comments: &[Comment], out: &mut Output<
         writeln!(out, "#G {}", source.generation())?;
     }
     write_tagged(out, comments)?;
+    if let Some(tree) = tree_of(source) {
+        return tree.try_for_each_node(|node| match node {
+            bitlife_core::Node::Leaf(cells) => write_leaf(out, cells.to_le_bytes()),
+            bitlife_core::Node::Branch(level, children) => {
+                write_branch(out, level, children.map(u64::from))
+            }
+            _ => unreachable!("a tree lists only leaves and branches"),
+        });
+    }
     let Some(live) = source.bounding_box() else { return Ok(()) };
 
     // The root's quarters are the four nodes around (0, 1) of the least level that holds it all.
@@ -103,24 +114,26 @@ impl Builder<'_, '_> {
         if number > self.written {
             self.written = number;
             match node {
-                Node::Branch(level, [nw, ne, sw, se]) => {
-                    writeln!(self.out, "{level} {nw} {ne} {sw} {se}")?;
-                }
-                Node::Leaf(rows) => self.write_leaf(rows)?,
+                Node::Branch(level, children) => write_branch(self.out, level, children)?,
+                Node::Leaf(rows) => write_leaf(self.out, rows)?,
             }
         }
         Ok(number)
     }
+}
 
-    fn write_leaf(&mut self, rows: [u8; 8]) -> Result<()> {
-        let height = 8 - rows.iter().rev().take_while(|&&row| row == 0).count();
-        for &row in &rows[..height] {
-            let width = 8 - row.leading_zeros() as usize;
-            let space = self.out.space::<9>()?;
-            *space = std::array::from_fn(|x| b".*"[usize::from(row) >> x & 1]);
-            space[width] = b'$';
-            self.out.keep(width + 1);
-        }
-        Ok(self.out.write_all(b"\n")?)
+fn write_branch(out: &mut Output<'_>, level: u16, [nw, ne, sw, se]: [u64; 4]) -> Result<()> {
+    Ok(writeln!(out, "{level} {nw} {ne} {sw} {se}")?)
+}
+
+fn write_leaf(out: &mut Output<'_>, rows: [u8; 8]) -> Result<()> {
+    let height = 8 - rows.iter().rev().take_while(|&&row| row == 0).count();
+    for &row in &rows[..height] {
+        let width = 8 - row.leading_zeros() as usize;
+        let space = out.space::<9>()?;
+        *space = std::array::from_fn(|x| b".*"[usize::from(row) >> x & 1]);
+        space[width] = b'$';
+        out.keep(width + 1);
     }
+    Ok(out.write_all(b"\n")?)
 }

@@ -1,4 +1,4 @@
-//! A snapshot's header: a frame that every version keeps, around the fields of version 1.
+//! A snapshot's header: a frame that every version keeps, around the fields that versions 1 and 2 share.
 
 use bitlife_core::{Rect, Rule};
 use crc32fast::Hasher;
@@ -12,7 +12,8 @@ use crate::read::placement::Anchor;
 use crate::{Comment, ErrorKind, Header, Result};
 
 pub(super) const MAGIC: [u8; 8] = *b"\x89BLIFE\r\n";
-const VERSION: u32 = 1;
+/// The latest version. It adds the tree layout, and only that is written as such.
+const VERSION: u32 = 2;
 const LITERAL_B0: u8 = 1;
 
 /// More than the fields can take with the most comments allowed.
@@ -24,6 +25,8 @@ pub(super) enum Layout {
     Rows(Rect),
     /// Only the words that hold a live cell.
     Spans,
+    /// Each distinct square once.
+    Tree,
 }
 
 pub(super) fn encode(
@@ -36,7 +39,12 @@ pub(super) fn encode(
         fields.extend(text.as_bytes());
     }
     let flags = if header.rule.is_literal_b0() { LITERAL_B0 } else { 0 };
-    let mut fields = vec![if let Layout::Rows(_) = layout { b'R' } else { b'S' }, flags];
+    let (version, letter): (u32, _) = match layout {
+        Layout::Rows(_) => (1, b'R'),
+        Layout::Spans => (1, b'S'),
+        Layout::Tree => (2, b'T'),
+    };
+    let mut fields = vec![letter, flags];
     fields.extend(header.generation.to_le_bytes());
     put_text(&mut fields, &format!("{}{}", header.rule, header.grid));
     // What is written must open again, so it is held to the reader's limits.
@@ -55,7 +63,7 @@ pub(super) fn encode(
         }
     }
     let length = (fields.len() as u32).to_le_bytes();
-    let mut bytes = [&MAGIC[..], &VERSION.to_le_bytes(), &length, &fields].concat();
+    let mut bytes = [&MAGIC[..], &version.to_le_bytes(), &length, &fields].concat();
     let mut hasher = Hasher::new();
     hasher.update(&bytes);
     bytes.extend(hasher.clone().finalize().to_le_bytes());
@@ -84,7 +92,7 @@ pub(super) fn read(Parse { input, notes, canvas }: &mut Parse<'_>) -> Result<(La
     }
 
     let (header, layout, comments) =
-        decode(&fields).ok_or_else(|| damaged("its header is invalid"))?;
+        decode(version, &fields).ok_or_else(|| damaged("its header is invalid"))?;
     comments.iter().try_for_each(|comment| notes.count(comment.text()))?;
     notes.comments = comments;
     let declared = &mut canvas.declared;
@@ -93,7 +101,7 @@ pub(super) fn read(Parse { input, notes, canvas }: &mut Parse<'_>) -> Result<(La
     Ok((layout, Seal(hasher)))
 }
 
-fn decode(fields: &[u8]) -> Option<(Header, Layout, Vec<Comment>)> {
+fn decode(version: u32, fields: &[u8]) -> Option<(Header, Layout, Vec<Comment>)> {
     fn take_text<'a>(rest: &mut &'a [u8]) -> Option<&'a str> {
         let (length, tail) = rest.split_first_chunk()?;
         let (text, tail) = tail.split_at_checked(u32::from_le_bytes(*length) as usize)?;
@@ -112,6 +120,7 @@ fn decode(fields: &[u8]) -> Option<(Header, Layout, Vec<Comment>)> {
     let layout = match layout {
         b'R' => Layout::Rows(grid.bounds()?),
         b'S' => Layout::Spans,
+        b'T' if version >= 2 => Layout::Tree,
         _ => return None,
     };
     let mut comments = Vec::new();

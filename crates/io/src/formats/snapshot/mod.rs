@@ -1,19 +1,23 @@
 //! The `.blife` snapshot. The manual's page on formats specifies every byte.
 
+mod blocks;
 mod header;
 mod rows;
 mod spans;
+mod tree;
 
 use std::io::Write;
 
-use bitlife_core::Rect;
+use bitlife_core::{Rect, Tree};
 use crc32fast::Hasher;
 
 use self::header::{Layout, MAGIC};
 pub use self::rows::SnapshotRows;
+use crate::limits::SPAN_TILES;
 use crate::read::Parse;
 use crate::read::input::Input;
 use crate::scan::for_each_word;
+use crate::source::tree_of;
 use crate::write::output::Output;
 use crate::{Comment, Error, ErrorKind, Header, Result, Source};
 
@@ -26,10 +30,12 @@ pub(crate) fn is_next(input: &mut Input<'_>) -> bool {
 
 pub(crate) fn read(parse: &mut Parse<'_>) -> Result<()> {
     let (layout, seal) = header::read(parse)?;
-    parse.canvas.start()?;
     match layout {
-        Layout::Rows(board) => rows::read(parse, board, &seal)?,
-        Layout::Spans => spans::read(parse, &seal)?,
+        Layout::Rows(board) => {
+            parse.canvas.start().and_then(|()| rows::read(parse, board, &seal))?
+        }
+        Layout::Spans => parse.canvas.start().and_then(|()| spans::read(parse, &seal))?,
+        Layout::Tree => tree::read(parse, &seal)?.draw(&mut parse.canvas)?,
     }
     match parse.input.peek() {
         None => Ok(()),
@@ -39,16 +45,29 @@ pub(crate) fn read(parse: &mut Parse<'_>) -> Result<()> {
 
 pub(crate) fn write(source: &dyn Source, comments: &[Comment], out: &mut Output<'_>) -> Result<()> {
     let header = Header::new(source.rule(), source.grid(), source.generation());
+    let tree = tree_of(source).filter(|tree| is_far_smaller(tree));
     let layout = match header.grid.bounds() {
+        _ if tree.is_some() => Layout::Tree,
         Some(board) if is_crowded(source, board)? => Layout::Rows(board),
         _ => Layout::Spans,
     };
     let (bytes, seal) = header::encode(header, layout, comments)?;
     out.write_all(&bytes)?;
-    match layout {
-        Layout::Rows(board) => rows::write(source, board, &seal, out),
-        Layout::Spans => spans::write(source, &seal, out),
+    match (layout, tree) {
+        (Layout::Rows(board), _) => rows::write(source, board, &seal, out),
+        (_, Some(tree)) => tree::write(tree, &seal, out),
+        _ => spans::write(source, &seal, out),
     }
+}
+
+/// Whether spans, which every release can open, would be both large and far larger than the tree.
+fn is_far_smaller(tree: &Tree) -> bool {
+    let (tiles, mut nodes) = (tree.tiles(), 0);
+    let fewer_than_tiles = |_| {
+        nodes += 1;
+        if nodes < tiles { Ok(()) } else { Err(()) }
+    };
+    tiles > SPAN_TILES.into() && tree.try_for_each_node(fewer_than_tiles).is_ok()
 }
 
 /// Whether one word in 16 holds a live cell. A soup shows that within its first band.

@@ -1,0 +1,140 @@
+//! Sums over the whole pattern, which count each distinct square once.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use rustc_hash::FxHashMap;
+
+use super::Tree;
+use super::leaf::{self, Batch, Leaf};
+use super::quad::{Id, LEAF, Sort};
+use super::store::Store;
+use crate::Error;
+use crate::executor::lock;
+use crate::sparse::TILE_BYTES;
+
+/// The tiles that may be listed whatever the memory limit, and where there is none.
+const ALWAYS_LISTED: u64 = 1 << 24;
+const LISTED_WITHOUT_LIMIT: u64 = 1 << 28;
+
+/// The sums that are known, by node.
+#[derive(Default)]
+pub(super) struct Sums(FxHashMap<Id, u128>);
+
+impl Sums {
+    /// The sum of what `count` gives for the four leaves of each of the lowest nodes below this.
+    fn of(
+        &mut self,
+        store: &Store,
+        node: Id,
+        level: u32,
+        count: &mut impl FnMut([Id; 4]) -> u64,
+    ) -> u128 {
+        if node.is_empty() {
+            return 0;
+        }
+        if let Some(&sum) = self.0.get(&node) {
+            return sum;
+        }
+        let quarters = store.quarters(node);
+        let sum = if level == LEAF + 1 {
+            count(quarters).into()
+        } else {
+            quarters.into_iter().map(|quarter| self.of(store, quarter, level - 1, count)).sum()
+        };
+        self.0.insert(node, sum);
+        sum
+    }
+}
+
+/// The populations that are known. They last until the squares are renumbered.
+#[derive(Default)]
+pub(super) struct Census(Mutex<Sums>);
+
+impl Census {
+    /// Forgets the population of a draft that changes.
+    pub(super) fn forget(&mut self, node: Id) {
+        let known = &mut self.0.get_mut().unwrap_or_else(PoisonError::into_inner).0;
+        if !known.is_empty() {
+            known.remove(&node);
+        }
+    }
+
+    pub(super) fn bytes(&self) -> u64 {
+        (lock(&self.0).0.capacity() * (size_of::<(Id, u128)>() + 6)) as u64
+    }
+}
+
+impl Tree {
+    pub(super) fn populations(&self) -> MutexGuard<'_, Sums> {
+        lock(&self.census.0)
+    }
+
+    pub(super) fn population_of(&self, square: Id, level: u32, known: &mut Sums) -> u128 {
+        let count = |leaf: Id| self.logic.cpu.count_ones(self.store.leaf(leaf));
+        if level == LEAF {
+            return count(square).into();
+        }
+        known.of(&self.store, square, level, &mut |leaves| leaves.into_iter().map(count).sum())
+    }
+
+    pub(crate) fn population(&self) -> u128 {
+        self.population_of(self.root, self.level, &mut self.populations())
+    }
+
+    /// The tiles of 64 × 16 cells that hold life. Listing the cells takes time in proportion.
+    pub fn tiles(&self) -> u128 {
+        let occupied = |leaf: Id| {
+            let halves = self.store.leaf(leaf).chunks(leaf::WORDS / 2);
+            halves.fold(0, |bits, half| bits << 1 | u32::from(half.iter().any(|&word| word != 0)))
+        };
+        Sums::default().of(&self.store, self.root, self.level, &mut |leaves| {
+            let [nw, ne, sw, se] = leaves.map(occupied);
+            ((nw | ne) << 2 | sw | se).count_ones().into()
+        })
+    }
+
+    /// Checks that the live cells can be listed in a reasonable time. They can wherever the sparse
+    /// engine could hold them within the memory limit, or within 100 GB if there is none.
+    ///
+    /// # Errors
+    /// [`Error::TooManyCells`].
+    pub fn check_listable(&self) -> Result<(), Error> {
+        // The sparse engine's tiles lie otherwise, and may be only half as many.
+        let limit = match self.options.memory_limit() {
+            u64::MAX => 2 * LISTED_WITHOUT_LIMIT,
+            bytes => (2 * (bytes / TILE_BYTES)).clamp(ALWAYS_LISTED, 1 << 36),
+        };
+        if self.population() <= limit.into() || self.tiles() <= limit.into() {
+            return Ok(());
+        }
+        Err(Error::TooManyCells { population: self.population(), limit })
+    }
+
+    /// The leaves, counted wherever they appear, whose inner cells differ two generations on.
+    /// Also returns how many distinct leaves there are.
+    pub(crate) fn activity(&self) -> (u128, u64) {
+        const INNER: u64 = 0x3fff_fffc_3fff_fffc;
+        let mut batch = Box::<Batch>::default();
+        let mut is_active = |cells: &Leaf| {
+            for (quarter, leaf) in leaf::surrounded(cells).iter().enumerate() {
+                batch.put(0, quarter, |j| leaf[j]);
+            }
+            batch.advance(&self.logic, 2, self.generation % 2 == 1);
+            let later = batch.take(0);
+            (1..leaf::WORDS - 1).any(|j| (later[j] ^ cells[j]) & INNER != 0)
+        };
+        // 0 if not known, and else one more than the answer.
+        let (mut known, mut distinct) = (vec![0_u8; self.store.shelf(Sort::Leaf).len], 0);
+        let active = Sums::default().of(&self.store, self.root, self.level, &mut |leaves| {
+            let mut count = |leaf: Id| {
+                if known[leaf.index()] == 0 {
+                    distinct += 1;
+                    known[leaf.index()] = 1 + u8::from(is_active(self.store.leaf(leaf)));
+                }
+                u64::from(known[leaf.index()] - 1)
+            };
+            leaves.into_iter().map(&mut count).sum()
+        });
+        (active, distinct)
+    }
+}

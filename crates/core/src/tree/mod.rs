@@ -1,0 +1,155 @@
+//! The HashLife engine: a quadtree in which equal squares are one, and remember their future.
+//!
+//! A square of level `n` has 2ⁿ cells on a side. A [`leaf`] holds its 32 × 32 cells, and a *node* the
+//! numbers of its four quarters. Four squares of level `n` decide the one in their middle for
+//! 2ⁿ⁻¹ generations, and a *memo* keeps that answer:
+//!
+//! ```text
+//!     +-------+-------+
+//!     |   +---+---+   |          +-------+
+//!     +---+---+---+---+    ->    | later |
+//!     |   +---+---+   |          +-------+
+//!     +-------+-------+
+//! ```
+//!
+//! The [`store`] has the squares and the memos, in hash [`table`]s. A step is a series of
+//! [`leap`]s, each of which asks for the answer to the whole pattern. What the memos lack is a
+//! [`task`] for a [`worker`] of the [`crew`]. When memory is full, [`collect`] makes room.
+
+mod agenda;
+mod census;
+mod collect;
+mod copy;
+mod crew;
+mod density;
+mod edit;
+mod exchange;
+mod leaf;
+mod leap;
+mod memory;
+mod nodes;
+mod quad;
+mod read;
+mod stamp;
+mod store;
+mod table;
+mod task;
+#[cfg(test)]
+mod tests;
+mod worker;
+
+use std::fmt;
+
+use crate::circuit::Logic;
+use crate::{Error, Options, Rule};
+use census::Census;
+use crew::Crew;
+use leap::Pace;
+use memory::Budget;
+pub use nodes::Node;
+use quad::{Id, LEAF, Quad};
+use store::Store;
+
+/// The least level of the root. Its quarters are then nodes too.
+const LEAST_ROOT: u32 = LEAF + 2;
+
+/// The cells of the infinite plane as HashLife holds them: each distinct square once.
+///
+/// A tree can hold far more cells than could ever be listed, so it has ways in and out whose time
+/// depends only on the distinct squares. To step it, make it a [`Universe`](crate::Universe).
+///
+/// ```
+/// use bitlife_core::{Node, Options, Rule, Tree, Universe};
+///
+/// // A block in each 8 × 8 of a square that is 2^50 cells wide.
+/// let mut nodes = vec![Node::Leaf(0x0303)];
+/// nodes.extend((4..=50).map(|level| Node::Branch(level, [u32::from(level) - 3; 4])));
+/// let mut universe = Universe::from(Tree::from_nodes(&nodes, Rule::LIFE, &Options::new())?);
+/// universe.step(1_000_000_000)?;
+/// assert_eq!(universe.exact_population(), 1 << 96);
+/// # Ok::<(), bitlife_core::Error>(())
+/// ```
+pub struct Tree {
+    pub(crate) rule: Rule,
+    pub(crate) options: Options,
+    pub(crate) logic: Logic,
+    pub(crate) generation: u64,
+    /// A square of `level` around the pattern. As in Golly, its south-east quarter starts at (0, 1).
+    root: Id,
+    level: u32,
+    store: Store,
+    /// If there are [drafts](edit), the squares of each sort that came before them.
+    settled: Option<[usize; 2]>,
+    census: Census,
+    budget: Budget,
+    pace: Pace,
+    crew: Crew,
+    /// The work so far, in about the nanoseconds that it takes on one thread.
+    pub(crate) cost: u64,
+    /// The threads that the last leap used.
+    pub(crate) threads: usize,
+}
+
+impl Tree {
+    /// An empty plane that leaves `reserved` bytes of the memory limit alone.
+    pub(crate) fn new(rule: Rule, options: &Options, reserved: u64) -> Result<Self, Error> {
+        if rule.is_literal_b0() {
+            return Err(Error::LiteralB0NeedsDense);
+        }
+        Ok(Self {
+            rule,
+            options: options.clone(),
+            logic: Logic::new(rule, options.cpu()?),
+            generation: 0,
+            root: Id::EMPTY,
+            level: LEAST_ROOT,
+            store: Store::new()?,
+            settled: None,
+            census: Census::default(),
+            budget: Budget::new(options.memory_limit(), reserved),
+            pace: Pace::default(),
+            crew: Crew::default(),
+            cost: 0,
+            threads: 1,
+        })
+    }
+
+    pub(crate) fn memory_used(&self) -> u64 {
+        self.store.bytes() + self.crew.bytes()
+    }
+
+    /// The root's top left cell.
+    fn corner(&self) -> (i64, i64) {
+        let corner = -1 << (self.level - 1);
+        (corner, corner + 1)
+    }
+
+    /// Four squares of the next level, which are empty but for these four in their middle.
+    fn widen(&mut self, quad: Quad) -> Result<Quad, Error> {
+        let [nw, ne, sw, se] = quad.surrounded();
+        Ok(Quad::new([self.join(nw)?, self.join(ne)?, self.join(sw)?, self.join(se)?]))
+    }
+
+    /// Makes this square the root, without the empty rings around its middle.
+    fn plant(&mut self, mut root: Id, mut level: u32) -> Result<(), Error> {
+        while level > LEAST_ROOT {
+            let quarters = self.store.quarters(root).map(|quarter| self.store.quad(quarter));
+            let middle = Quad::windows(quarters)[4];
+            if middle.surrounded() != quarters {
+                break;
+            }
+            (root, level) = (self.join(middle)?, level - 1);
+        }
+        (self.root, self.level) = (root, level);
+        Ok(())
+    }
+}
+
+impl fmt::Debug for Tree {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Tree")
+            .field("rule", &self.rule)
+            .field("generation", &self.generation)
+            .finish_non_exhaustive()
+    }
+}

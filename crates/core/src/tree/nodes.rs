@@ -1,0 +1,187 @@
+//! A tree as a list of nodes, as Golly's macrocell files have it.
+
+use rustc_hash::FxHashMap;
+
+use super::leaf::{self, Leaf};
+use super::quad::{Id, LEAF, Quad};
+use super::{LEAST_ROOT, Tree};
+use crate::{Error, Options, Rect, Rule};
+
+/// The level of a [`Node::Leaf`].
+const SMALL: u32 = 3;
+
+/// A square of cells in a list of them, as in a line of one of Golly's macrocell files.
+///
+/// The nodes of a list are numbered from 1, and the number 0 is an empty square of any size. The
+/// last is the whole pattern, and its south-east quarter starts at (0, 1).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Node {
+    /// 8 × 8 cells, which is level 3. Bit `8 * y + x` is the cell at (`x`, `y`).
+    Leaf(u64),
+    /// A square of level `n`, with 2ⁿ cells on a side, and the numbers of its north-west,
+    /// north-east, south-west and south-east quarters, which come before it in the list.
+    Branch(u16, [u32; 4]),
+}
+
+impl Node {
+    fn level(self) -> u32 {
+        match self {
+            Self::Leaf(_) => SMALL,
+            Self::Branch(level, _) => level.into(),
+        }
+    }
+}
+
+impl Tree {
+    /// The pattern of a list of nodes, at generation 0, whatever engine the options name.
+    ///
+    /// # Errors
+    /// [`Error::BadNode`], [`Error::CoordinateLimit`] for a live cell off the plane,
+    /// [`Error::Memory`], [`Error::Allocation`], [`Error::UnsupportedBackend`] or
+    /// [`Error::LiteralB0NeedsDense`].
+    pub fn from_nodes(nodes: &[Node], rule: Rule, options: &Options) -> Result<Self, Error> {
+        let mut tree = Self::new(rule, options, 0)?;
+        let mut ids = vec![Id::EMPTY];
+        ids.try_reserve(nodes.len())
+            .or(Err(Error::Allocation { needed: 4 * nodes.len() as u64 }))?;
+        for (index, &node) in nodes.iter().enumerate() {
+            let (level, quarters) = match node {
+                Node::Leaf(_) => (SMALL, [0; 4]),
+                Node::Branch(level, quarters) => {
+                    let fits = |number: u32| {
+                        let quarter = nodes[..index].get((number as usize).wrapping_sub(1));
+                        number == 0
+                            || quarter.is_some_and(|quarter| quarter.level() + 1 == level.into())
+                    };
+                    if u32::from(level) <= SMALL || !quarters.into_iter().all(fits) {
+                        return Err(Error::BadNode { number: index + 1 });
+                    }
+                    (level.into(), quarters)
+                }
+            };
+            ids.push(match level {
+                ..LEAF => Id::EMPTY,
+                LEAF => tree.intern(&leaf_of(nodes, node, 0))?,
+                _ => tree.join(Quad::new(quarters.map(|number| ids[number as usize])))?,
+            });
+        }
+
+        let Some(&root) = nodes.last() else { return Ok(tree) };
+        let mut quad = if root.level() > LEAF {
+            tree.store.quad(ids[nodes.len()])
+        } else {
+            let middle = leaf_of(nodes, root, (leaf::SIDE - (1 << root.level())) / 2);
+            let [nw, ne, sw, se] = leaf::surrounded(&middle).map(|leaf| tree.intern(&leaf));
+            Quad::new([nw?, ne?, sw?, se?])
+        };
+        for _ in root.level().max(LEAF + 1)..LEAST_ROOT {
+            quad = tree.widen(quad)?;
+        }
+        let top = tree.join(quad)?;
+        tree.plant(top, root.level().max(LEAST_ROOT))?;
+        let on_plane = |live: Rect| live.intersection(Rect::ALL) == Some(live);
+        if tree.level > 64 || !tree.bounding_box().is_none_or(on_plane) {
+            return Err(Error::CoordinateLimit);
+        }
+        Ok(tree)
+    }
+
+    /// Visits the list of nodes that [`from_nodes`](Self::from_nodes) would make this pattern
+    /// from. It has each distinct square once, and none if the plane is empty.
+    ///
+    /// # Errors
+    /// The first that `visit` returns.
+    pub fn try_for_each_node<E>(&self, visit: impl FnMut(Node) -> Result<(), E>) -> Result<(), E> {
+        let known = self.store.shelves.each_ref().map(|shelf| vec![0; shelf.len]);
+        let mut lister = Lister { tree: self, known, numbers: FxHashMap::default(), visit };
+        lister.square(self.root, self.level).map(drop)
+    }
+}
+
+/// The leaf with a node that is no larger at (`corner`, `corner`).
+fn leaf_of(nodes: &[Node], node: Node, corner: usize) -> Leaf {
+    fn paint(nodes: &[Node], node: Node, x: usize, rows: &mut [u32]) {
+        match node {
+            Node::Leaf(cells) => {
+                rows.iter_mut()
+                    .zip(cells.to_le_bytes())
+                    .for_each(|(row, cells)| *row |= u32::from(cells) << x);
+            }
+            Node::Branch(level, quarters) => {
+                let half = 1 << (level - 1);
+                for (i, number) in
+                    quarters.into_iter().enumerate().filter(|&(_, number)| number != 0)
+                {
+                    paint(
+                        nodes,
+                        nodes[number as usize - 1],
+                        x + i % 2 * half,
+                        &mut rows[i / 2 * half..],
+                    );
+                }
+            }
+        }
+    }
+    let mut rows = [0; leaf::SIDE];
+    paint(nodes, node, corner, &mut rows[corner..]);
+    leaf::from_rows(|y| rows[y])
+}
+
+struct Lister<'a, F> {
+    tree: &'a Tree,
+    /// The number of each square of each sort, or 0 if it has none yet.
+    known: [Vec<u32>; 2],
+    /// The parts of leaves are shared nowhere else, and neither are drafts.
+    numbers: FxHashMap<Node, u32>,
+    visit: F,
+}
+
+impl<E, F: FnMut(Node) -> Result<(), E>> Lister<'_, F> {
+    fn square(&mut self, square: Id, level: u32) -> Result<u32, E> {
+        let known = self.known[square.sort() as usize][square.index()];
+        if square.is_empty() || known != 0 {
+            return Ok(known);
+        }
+        let number = if level == LEAF {
+            self.part(self.tree.store.leaf(square), LEAF, 0, 0)?
+        } else {
+            let quarters = self.tree.store.quarters(square);
+            self.branch(level, |lister, i| lister.square(quarters[i], level - 1))?
+        };
+        self.known[square.sort() as usize][square.index()] = number;
+        Ok(number)
+    }
+
+    fn part(&mut self, leaf: &Leaf, level: u32, x: usize, y: usize) -> Result<u32, E> {
+        if level > SMALL {
+            let half = 1 << (level - 1);
+            return self.branch(level, |lister, i| {
+                lister.part(leaf, level - 1, x + i % 2 * half, y + i / 2 * half)
+            });
+        }
+        let cells = std::array::from_fn(|line| (leaf::row(leaf, y + line) >> x) as u8);
+        self.number(Node::Leaf(u64::from_le_bytes(cells)))
+    }
+
+    fn branch(
+        &mut self,
+        level: u32,
+        quarter: impl Fn(&mut Self, usize) -> Result<u32, E>,
+    ) -> Result<u32, E> {
+        let quarters = [quarter(self, 0)?, quarter(self, 1)?, quarter(self, 2)?, quarter(self, 3)?];
+        self.number(Node::Branch(level as u16, quarters))
+    }
+
+    fn number(&mut self, node: Node) -> Result<u32, E> {
+        if matches!(node, Node::Leaf(0) | Node::Branch(_, [0, 0, 0, 0])) {
+            return Ok(0);
+        }
+        let next = self.numbers.len() as u32 + 1;
+        let number = *self.numbers.entry(node).or_insert(next);
+        if number == next {
+            (self.visit)(node)?;
+        }
+        Ok(number)
+    }
+}

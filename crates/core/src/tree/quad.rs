@@ -1,0 +1,104 @@
+//! The numbers of squares, and four of them side by side.
+
+/// The level of a leaf. A square of level `n` has 2ⁿ cells on a side.
+pub(super) const LEAF: u32 = 5;
+
+/// A square's number: its place among the leaves or among the nodes, and which of the two.
+/// It takes 31 bits. The empty square of every level is 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) struct Id(pub(super) u32);
+
+/// The two sorts of square.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Sort {
+    Node,
+    Leaf,
+}
+
+impl Id {
+    pub(super) const EMPTY: Self = Self(0);
+
+    /// The most squares of one sort.
+    pub(super) const MOST: usize = 1 << 30;
+
+    #[inline(always)]
+    pub(super) fn new(sort: Sort, index: usize) -> Self {
+        Self((index as u32) << 1 | sort as u32)
+    }
+
+    #[inline(always)]
+    pub(super) fn index(self) -> usize {
+        self.0 as usize >> 1
+    }
+
+    #[inline(always)]
+    pub(super) fn sort(self) -> Sort {
+        if self.0 & 1 == 1 { Sort::Leaf } else { Sort::Node }
+    }
+
+    pub(super) fn is_empty(self) -> bool {
+        self == Self::EMPTY
+    }
+}
+
+/// Four squares of one level: the northern pair and the southern, each with its western square in
+/// the low half of the word.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Quad(pub(super) [u64; 2]);
+
+impl Quad {
+    /// From the north-west, north-east, south-west and south-east, which is the order everywhere.
+    #[inline(always)]
+    pub(super) fn new([nw, ne, sw, se]: [Id; 4]) -> Self {
+        let pair = |west: Id, east: Id| u64::from(west.0) | u64::from(east.0) << 32;
+        Self([pair(nw, ne), pair(sw, se)])
+    }
+
+    #[inline(always)]
+    pub(super) fn ids(self) -> [Id; 4] {
+        let [north, south] = self.0;
+        [Id(north as u32), Id((north >> 32) as u32), Id(south as u32), Id((south >> 32) as u32)]
+    }
+
+    #[inline(always)]
+    pub(super) fn map(self, mut change: impl FnMut(Id) -> Id) -> Self {
+        let [nw, ne, sw, se] = self.ids();
+        Self::new([change(nw), change(ne), change(sw), change(se)])
+    }
+
+    #[inline(always)]
+    pub(super) fn is_empty(self) -> bool {
+        self.0[0] | self.0[1] == 0
+    }
+
+    /// The nine overlapping quads among the 4 × 4 quarters of four nodes, in reading order.
+    #[inline(always)]
+    pub(super) fn windows([nw, ne, sw, se]: [Self; 4]) -> [Self; 9] {
+        let row = |west: u64, east: u64| [west, west >> 32 | east << 32, east];
+        let rows = [
+            row(nw.0[0], ne.0[0]),
+            row(nw.0[1], ne.0[1]),
+            row(sw.0[0], se.0[0]),
+            row(sw.0[1], se.0[1]),
+        ];
+        std::array::from_fn(|i| Self([rows[i / 3][i % 3], rows[i / 3 + 1][i % 3]]))
+    }
+
+    /// The quarters of four nodes that are empty but for this quad in their middle.
+    pub(super) fn surrounded(self) -> [Self; 4] {
+        let [north, south] = self.0;
+        [[0, north << 32], [0, north >> 32], [south << 32, 0], [south >> 32, 0]].map(Self)
+    }
+
+    #[inline(always)]
+    pub(super) fn hash(self) -> u64 {
+        fold(self.0[0] ^ 0x9e37_79b9_7f4a_7c15, self.0[1] ^ 0xbf58_476d_1ce4_e5b9)
+    }
+}
+
+/// Both halves of a product, which between them depend on every bit of the factors.
+#[inline(always)]
+pub(super) fn fold(a: u64, b: u64) -> u64 {
+    let product = u128::from(a) * u128::from(b);
+    product as u64 ^ (product >> 64) as u64
+}

@@ -1,0 +1,189 @@
+//! A tree's cells, rows and bounds.
+
+use super::Tree;
+use super::leaf::{self, SIDE};
+use super::quad::{Id, LEAF};
+use crate::{Digest, Rect, Span, bits};
+
+/// Squares of one level that lie in the same rows, each with its first column, from left to right.
+struct Band {
+    top: i64,
+    level: u32,
+    squares: Vec<(i64, Id)>,
+}
+
+/// Whether a side of a square meets `start..end`.
+fn meets(first: i64, level: u32, start: i64, end: i64) -> bool {
+    first < end && start <= first.saturating_add_unsigned(bits::low(level as usize))
+}
+
+impl Tree {
+    pub(crate) fn get(&self, x: i64, y: i64) -> bool {
+        self.half_word(x & !31, y) >> (x & 31) & 1 == 1
+    }
+
+    /// The cells of one row of a leaf.
+    fn half_word(&self, x: i64, y: i64) -> u32 {
+        let (left, top) = self.corner();
+        let (x, y) = (x.wrapping_sub(left) as u64, y.wrapping_sub(top) as u64);
+        let inside = (x | y).unbounded_shr(self.level) == 0;
+        let mut square = if inside { self.root } else { Id::EMPTY };
+        for level in (LEAF..self.level).rev() {
+            square =
+                self.store.quarters(square)[((y >> level & 1) * 2 + (x >> level & 1)) as usize];
+        }
+        leaf::row(self.store.leaf(square), y as usize % SIDE)
+    }
+
+    /// Sets in `words`, which start at column `x`, the live cells of a part of one row.
+    pub(crate) fn read_words(&self, x: i64, part: Rect, words: &mut [u64]) {
+        for left in (part.x & !31..part.right()).step_by(SIDE) {
+            bits::deposit(words, left - x, self.half_word(left, part.y).into());
+        }
+    }
+
+    /// The bands of leaves that meet a part of the plane, from the top.
+    fn bands(&self, within: Rect) -> impl Iterator<Item = Band> + '_ {
+        let (left, top) = self.corner();
+        let mut stack = vec![Band { top, level: self.level, squares: vec![(left, self.root)] }];
+        std::iter::from_fn(move || {
+            loop {
+                let band = stack.pop()?;
+                if band.level == LEAF {
+                    return Some(band);
+                }
+                let halves = [1, 0].map(|half| self.half_of(&band, half, within));
+                stack.extend(halves.into_iter().filter(|half| !half.squares.is_empty()));
+            }
+        })
+    }
+
+    /// The occupied quarters in the upper (0) or the lower (1) half of a band.
+    fn half_of(&self, band: &Band, half: usize, within: Rect) -> Band {
+        let level = band.level - 1;
+        let top = band.top.wrapping_add_unsigned((half as u64) << level);
+        let mut squares = Vec::new();
+        if meets(top, level, within.y, within.bottom()) {
+            for &(x, node) in &band.squares {
+                let quarters = self.store.quarters(node);
+                let pair = [0, 1].map(|side| {
+                    (x.wrapping_add_unsigned((side as u64) << level), quarters[2 * half + side])
+                });
+                let wanted = |&(x, square): &(i64, Id)| {
+                    !square.is_empty() && meets(x, level, within.x, within.right())
+                };
+                squares.extend(pair.into_iter().filter(wanted));
+            }
+        }
+        Band { top, level, squares }
+    }
+
+    /// Visits a part of the plane, a span for each row of each run of adjacent leaves.
+    pub(crate) fn try_for_each_span<E>(
+        &self,
+        within: Rect,
+        visit: &mut dyn FnMut(Span<'_>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let mut words = Vec::new();
+        for Band { top, squares, .. } in self.bands(within) {
+            for (row, y) in (0..SIDE).zip(top..).filter(|&(_, y)| within.contains(within.x, y)) {
+                let cells =
+                    |&(_, leaf): &(i64, Id)| u64::from(leaf::row(self.store.leaf(leaf), row));
+                for run in squares.chunk_by(|a, b| a.0 + SIDE as i64 == b.0) {
+                    words.clear();
+                    words.extend(run.chunks(2).map(|pair| {
+                        let word = cells(&pair[0]) | pair.get(1).map_or(0, cells) << SIDE;
+                        word & bits::within(pair[0].0, within.x, within.right())
+                    }));
+                    if words.iter().any(|&word| word != 0) {
+                        visit(Span { x: run[0].0, y, words: &words })?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The live cells, in reading order.
+    pub(crate) fn live_cells(&self) -> impl Iterator<Item = (i64, i64)> + '_ {
+        self.bands(Rect::ALL).flat_map(move |Band { top, squares, .. }| {
+            (0..SIDE * squares.len()).flat_map(move |i| {
+                let (row, (x, leaf)) = (i / squares.len(), squares[i % squares.len()]);
+                let cells = bits::ones(leaf::row(self.store.leaf(leaf), row).into());
+                cells.map(move |bit| (x + bit as i64, top + row as i64))
+            })
+        })
+    }
+
+    pub(crate) fn digest(&self) -> Digest {
+        let (left, top) = self.corner();
+        self.digest_of(self.root, self.level, left, top)
+    }
+
+    fn digest_of(&self, node: Id, level: u32, x: i64, y: i64) -> Digest {
+        let (quarters, mut digest) = (self.store.quarters(node), Digest::default());
+        let moved =
+            |from: i64, halves: usize| from.wrapping_add_unsigned((halves as u64) << (level - 1));
+        if level > LEAF + 1 {
+            let occupied = (0..4).filter(|&i| !quarters[i].is_empty());
+            let part =
+                |i: usize| self.digest_of(quarters[i], level - 1, moved(x, i % 2), moved(y, i / 2));
+            return occupied.map(part).sum();
+        }
+        for half in (0..2).filter(|half| quarters[2 * half..][..2] != [Id::EMPTY; 2]) {
+            let [west, east] = [0, 1].map(|side| self.store.leaf(quarters[2 * half + side]));
+            let word =
+                |row| u64::from(leaf::row(west, row)) | u64::from(leaf::row(east, row)) << SIDE;
+            let occupied = (0..SIDE).fold(0, |rows, row| rows | u64::from(word(row) != 0) << row);
+            for row in bits::ones(occupied) {
+                digest = digest + Digest::of_word(x >> 6, moved(y, half) + row as i64, word(row));
+            }
+        }
+        digest
+    }
+
+    pub(crate) fn bounding_box(&self) -> Option<Rect> {
+        let [left, top, right, bottom] = self.margins()?;
+        let ((x, y), last) = (self.corner(), bits::low(self.level as usize));
+        let (x, y) = (x.wrapping_add_unsigned(left), y.wrapping_add_unsigned(top));
+        let side = |before: u64, after: u64| (last - before - after).saturating_add(1);
+        Some(Rect::new(x, y, side(left, right), side(top, bottom)))
+    }
+
+    /// The empty columns and rows at the root's left, top, right and bottom. Each takes a look at
+    /// only the distinct squares along that side of the pattern.
+    fn margins(&self) -> Option<[u64; 4]> {
+        let margin = |near: [usize; 2], in_leaf: fn(u32, u32) -> u32| {
+            let (mut front, mut margin) = (vec![self.root], 0);
+            for level in (LEAF..self.level).rev() {
+                let half = |places: [usize; 2]| -> Vec<Id> {
+                    let quarters = front.iter().map(|&node| self.store.quarters(node));
+                    let half = quarters.flat_map(|quarters| places.map(|place| quarters[place]));
+                    half.filter(|square| !square.is_empty()).collect()
+                };
+                let mut next = half(near);
+                if next.is_empty() {
+                    (next, margin) = (half(near.map(|place| 3 - place)), margin + (1 << level));
+                }
+                next.sort_unstable();
+                next.dedup();
+                front = next;
+            }
+            let rows = front
+                .iter()
+                .flat_map(|&id| (0..SIDE).map(move |y| (y, leaf::row(self.store.leaf(id), y))));
+            let (columns, rows) = rows.fold((0, 0), |(columns, rows), (y, cells)| {
+                (columns | cells, rows | u32::from(cells != 0) << y)
+            });
+            margin + u64::from(in_leaf(columns, rows))
+        };
+        (!self.root.is_empty()).then(|| {
+            [
+                margin([0, 2], |columns, _| columns.trailing_zeros()),
+                margin([0, 1], |_, rows| rows.trailing_zeros()),
+                margin([1, 3], |columns, _| columns.leading_zeros()),
+                margin([2, 3], |_, rows| rows.leading_zeros()),
+            ]
+        })
+    }
+}

@@ -1,0 +1,401 @@
+//! A hash table from quads to squares, which many threads fill at once.
+//!
+//! A bucket is one cache line with three whole keys in it, so most look-ups are one trip to memory,
+//! and that trip can be announced. A full bucket overflows into the next. Entries are never removed,
+//! and a table grows only while one thread has it.
+
+use std::hint::select_unpredictable;
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU8, AtomicU32, AtomicU64};
+
+use zerocopy::{FromBytes, IntoBytes, KnownLayout};
+
+use super::quad::{Id, Quad};
+use super::stamp::Stamp;
+use crate::executor::Pool;
+use crate::words::{LINE, Words};
+use crate::{Error, bits, simd};
+
+pub(super) const SLOTS: usize = 3;
+
+/// The entries for each bucket at the most. With more, overflows take much of the time.
+const LOAD: usize = 2;
+
+/// The memory of an entry in a full table.
+pub(super) const ENTRY_BYTES: u64 = (8 * LINE / LOAD) as u64;
+
+/// The buckets that one thread moves at a time when a table grows.
+const MOVED_BUCKETS: usize = 1 << 14;
+
+/// The buckets that are freed at a time then, for each thread.
+const FREED_BUCKETS: usize = 8 * MOVED_BUCKETS;
+
+/// What a slot says of its key: a square, or how far the search for one has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Value(pub(super) u32);
+
+impl Value {
+    /// The slot has no key.
+    const FREE: Self = Self(0);
+    /// A thread is writing the key.
+    const CLAIMED: Self = Self(1);
+    /// The key's square was wanted by a leap that was abandoned.
+    pub(super) const ABANDONED: Self = Self(2);
+    /// The key's square is being computed, and no task waits for it. Greater values, short of a
+    /// square's, name the last of the tasks that do.
+    pub(super) const PENDING: Self = Self(3);
+    const SQUARE: u32 = 1 << 31;
+
+    #[inline(always)]
+    pub(super) fn of(id: Id) -> Self {
+        Self(id.0 | Self::SQUARE)
+    }
+
+    #[inline(always)]
+    pub(super) fn square(self) -> Option<Id> {
+        (self.0 >= Self::SQUARE).then_some(self.square_unchecked())
+    }
+
+    pub(super) fn is_pending(self) -> bool {
+        (Self::PENDING.0..Self::SQUARE).contains(&self.0)
+    }
+
+    /// Nonsense unless the value is a square.
+    #[inline(always)]
+    pub(super) fn square_unchecked(self) -> Id {
+        Id(self.0 & !Self::SQUARE)
+    }
+}
+
+/// Whether other threads are at work too. A lone thread is spared the locked instructions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Access {
+    Alone,
+    Shared,
+}
+
+impl Access {
+    /// Stores `new` if the word, which was just seen to hold `old`, still does.
+    #[inline(always)]
+    fn replace(self, word: &AtomicU32, old: u32, new: u32) -> bool {
+        if self == Self::Shared {
+            return word.compare_exchange(old, new, AcqRel, Relaxed).is_ok();
+        }
+        word.store(new, Relaxed);
+        true
+    }
+
+    #[inline(always)]
+    fn swap(self, word: &AtomicU32, new: u32) -> u32 {
+        if self == Self::Shared {
+            return word.swap(new, AcqRel);
+        }
+        let old = word.load(Relaxed);
+        word.store(new, Relaxed);
+        old
+    }
+
+    /// Subtracts one, and says whether that left 0.
+    #[inline(always)]
+    pub(super) fn count_down(self, word: &AtomicU32) -> bool {
+        if self == Self::Shared {
+            return word.fetch_sub(1, AcqRel) == 1;
+        }
+        self.swap(word, word.load(Relaxed) - 1) == 1
+    }
+}
+
+#[derive(FromBytes, IntoBytes, KnownLayout)]
+#[repr(C)]
+struct Bucket {
+    keys: [[AtomicU64; 2]; SLOTS],
+    values: [AtomicU32; SLOTS],
+    /// Each entry's [`Stamp`]. The fourth fills the line.
+    stamps: [AtomicU8; SLOTS + 1],
+}
+
+/// One entry.
+#[derive(Clone, Copy)]
+pub(super) struct Slot<'a> {
+    value: &'a AtomicU32,
+    stamp: &'a AtomicU8,
+}
+
+impl Slot<'_> {
+    #[inline(always)]
+    pub(super) fn get(self) -> Value {
+        Value(self.value.load(Acquire))
+    }
+
+    #[inline(always)]
+    pub(super) fn set(self, value: Value) {
+        self.value.store(value.0, Release);
+    }
+
+    #[inline(always)]
+    pub(super) fn replace(self, old: Value, new: Value, access: Access) -> bool {
+        access.replace(self.value, old.0, new.0)
+    }
+
+    #[inline(always)]
+    pub(super) fn swap(self, new: Value, access: Access) -> Value {
+        Value(access.swap(self.value, new.0))
+    }
+
+    #[inline(always)]
+    pub(super) fn is_stamped(self, epoch: u8) -> bool {
+        Stamp(self.stamp.load(Relaxed)).epoch() == epoch
+    }
+
+    #[inline(always)]
+    pub(super) fn stamp(self, stamp: Stamp) {
+        self.stamp.store(stamp.0, Relaxed);
+    }
+}
+
+pub(super) enum Entry<'a> {
+    Found(Slot<'a>, Value),
+    /// The key was new. Other threads wait until the slot is [set](Slot::set).
+    Claimed(Slot<'a>),
+}
+
+/// A table, as threads share it.
+#[derive(Clone, Copy)]
+pub(super) struct Buckets<'a>(&'a [Bucket]);
+
+impl<'a> Buckets<'a> {
+    /// The bucket at which the search for a key starts.
+    #[inline(always)]
+    pub(super) fn home(self, key: Quad) -> usize {
+        ((u128::from(key.hash()) * self.0.len() as u128) >> 64) as usize
+    }
+
+    /// Prefetches a key's home bucket, which it returns, and the one that it would overflow into.
+    #[inline(always)]
+    pub(super) fn prefetch(self, key: Quad) -> usize {
+        let home = self.home(key);
+        simd::prefetch_close(self.0.as_ptr().wrapping_add(home));
+        simd::prefetch_close(self.0.as_ptr().wrapping_add(home + 1));
+        home
+    }
+
+    /// The slot in which the key is likely to be, its value, and whether the key is there. A key
+    /// may be missed even in its home bucket. There is no branch, since any would be a guess.
+    #[inline(always)]
+    pub(super) fn peek(self, home: usize, key: Quad) -> (Slot<'a>, Value, bool) {
+        let bucket = &self.0[home];
+        let starts = |slot: usize| bucket.keys[slot][0].load(Relaxed) == key.0[0];
+        let slot = select_unpredictable(starts(0), 0, 2 - usize::from(starts(1)));
+        // A value is stored after its key, so it must be loaded before it.
+        let value = bucket.slot(slot).get();
+        (bucket.slot(slot), value, bucket.holds(slot, key))
+    }
+
+    /// Finds the key or adds it. The table must have room.
+    #[inline(always)]
+    pub(super) fn entry(self, home: usize, key: Quad, access: Access) -> Entry<'a> {
+        let mut at = home;
+        loop {
+            let bucket = &self.0[at];
+            // Slots fill in order, so the search stops at the first that has this key or none.
+            let (mut stop, mut value) = (SLOTS, Value::FREE);
+            for slot in (0..SLOTS).rev() {
+                let found = bucket.values[slot].load(Acquire);
+                let stops = (found <= Value::CLAIMED.0) | bucket.holds(slot, key);
+                stop = select_unpredictable(stops, slot, stop);
+                value = select_unpredictable(stops, Value(found), value);
+            }
+            if stop == SLOTS {
+                at = self.next(at);
+                continue;
+            }
+            let slot = bucket.slot(stop);
+            if value.0 > Value::CLAIMED.0 {
+                return Entry::Found(slot, value);
+            }
+            if value == Value::FREE && slot.replace(Value::FREE, Value::CLAIMED, access) {
+                bucket.keys[stop][0].store(key.0[0], Relaxed);
+                bucket.keys[stop][1].store(key.0[1], Relaxed);
+                return Entry::Claimed(slot);
+            }
+            std::hint::spin_loop();
+        }
+    }
+
+    /// The slot of a key that is in the table.
+    #[inline(always)]
+    pub(super) fn slot(self, key: Quad) -> Slot<'a> {
+        let home = self.home(key);
+        match self.peek(home, key) {
+            (slot, value, true) if value.0 > Value::CLAIMED.0 => slot,
+            _ => match self.entry(home, key, Access::Shared) {
+                Entry::Found(slot, _) => slot,
+                Entry::Claimed(_) => unreachable!("the key was added when its job was made"),
+            },
+        }
+    }
+
+    /// Adds entries whose keys are all new, while no thread searches the table. Those whose value
+    /// is [`Value::FREE`] are left out.
+    #[inline(always)]
+    pub(super) fn extend(self, mut records: impl Iterator<Item = [Record; SLOTS]>, access: Access) {
+        const AHEAD: usize = 16;
+        let mut coming = [(0, Record::NONE); SLOTS * AHEAD];
+        loop {
+            let (mut count, mut taken) = (0, 0);
+            for three in records.by_ref().take(AHEAD) {
+                for record in three {
+                    coming[count] = (self.prefetch(record.key), record);
+                    count += usize::from(record.value != Value::FREE);
+                }
+                taken += 1;
+            }
+            coming[..count].iter().for_each(|&(home, record)| self.add(home, record, access));
+            if taken < AHEAD {
+                return;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn add(self, mut at: usize, record: Record, access: Access) {
+        loop {
+            let bucket = &self.0[at];
+            let used = |slot: usize| usize::from(bucket.slot(slot).get() != Value::FREE);
+            let free = used(0) + used(1) + used(2);
+            if free == SLOTS {
+                at = self.next(at);
+            } else if bucket.slot(free).replace(Value::FREE, record.value, access) {
+                return bucket.put(free, record);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn next(self, bucket: usize) -> usize {
+        if bucket + 1 == self.0.len() { 0 } else { bucket + 1 }
+    }
+
+    /// Visits the entries for which `wanted` holds. It is asked about free slots too.
+    #[inline(always)]
+    pub(super) fn for_each(
+        self,
+        wanted: impl Fn(Value, Stamp) -> bool,
+        mut visit: impl FnMut(Record),
+    ) {
+        // Sifting many at once saves a guess at a branch for each.
+        for buckets in self.0.chunks(16) {
+            let mut slots = 0;
+            for (index, bucket) in buckets.iter().enumerate() {
+                for slot in 0..SLOTS {
+                    let stamp = Stamp(bucket.stamps[slot].load(Relaxed));
+                    slots |=
+                        u64::from(wanted(bucket.slot(slot).get(), stamp)) << (4 * index + slot);
+                }
+            }
+            bits::ones(slots).for_each(|bit| visit(buckets[bit / 4].record(bit % 4)));
+        }
+    }
+}
+
+impl Bucket {
+    #[inline(always)]
+    fn slot(&self, slot: usize) -> Slot<'_> {
+        Slot { value: &self.values[slot], stamp: &self.stamps[slot] }
+    }
+
+    #[inline(always)]
+    fn put(&self, slot: usize, record: Record) {
+        (0..2).for_each(|half| self.keys[slot][half].store(record.key.0[half], Relaxed));
+        self.values[slot].store(record.value.0, Relaxed);
+        self.stamps[slot].store(record.stamp.0, Relaxed);
+    }
+
+    #[inline(always)]
+    fn holds(&self, slot: usize, key: Quad) -> bool {
+        let [north, south] = &self.keys[slot];
+        (north.load(Relaxed) ^ key.0[0]) | (south.load(Relaxed) ^ key.0[1]) == 0
+    }
+
+    #[inline(always)]
+    fn record(&self, slot: usize) -> Record {
+        Record {
+            key: Quad([self.keys[slot][0].load(Relaxed), self.keys[slot][1].load(Relaxed)]),
+            value: Value(self.values[slot].load(Relaxed)),
+            stamp: Stamp(self.stamps[slot].load(Relaxed)),
+        }
+    }
+}
+
+/// An entry outside a table.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Record {
+    pub(super) key: Quad,
+    pub(super) value: Value,
+    pub(super) stamp: Stamp,
+}
+
+impl Record {
+    pub(super) const NONE: Self = Self { key: Quad([0; 2]), value: Value::FREE, stamp: Stamp(0) };
+}
+
+/// A table's memory. Its owner counts the entries, and keeps them within the capacity.
+#[derive(Default)]
+pub(super) struct Table(Words);
+
+impl Table {
+    pub(super) fn new(capacity: usize) -> Result<Self, Error> {
+        Words::zeroed(capacity.div_ceil(LOAD).saturating_mul(LINE)).map(Self)
+    }
+
+    pub(super) fn capacity(&self) -> usize {
+        self.0.len() / LINE * LOAD
+    }
+
+    pub(super) fn bytes(&self) -> u64 {
+        8 * self.0.len() as u64
+    }
+
+    pub(super) fn buckets(&mut self) -> Buckets<'_> {
+        Buckets(self.0.share())
+    }
+
+    /// Moves the entries to a table of this capacity. Keys keep their order, so the old memory can be
+    /// freed from its end as the new is used, and a system that allocates lazily never holds both.
+    pub(super) fn resize(&mut self, capacity: usize, pool: &Pool) -> Result<(), Error> {
+        let mut resized = Self::new(capacity)?;
+        let threads = pool.threads_for(self.0.len() / LINE / MOVED_BUCKETS / 2);
+        let access = if threads > 1 { Access::Shared } else { Access::Alone };
+        while !self.0.is_empty() {
+            let (old, new) = (self.buckets().0, resized.buckets());
+            let kept = old.len().saturating_sub(threads * FREED_BUCKETS);
+            pool.for_each(threads, old[kept..].chunks(MOVED_BUCKETS), |part| {
+                let three =
+                    |bucket: &Bucket| [bucket.record(0), bucket.record(1), bucket.record(2)];
+                new.extend(part.iter().map(three), access);
+            });
+            self.0.shrink(kept * LINE);
+        }
+        *self = resized;
+        Ok(())
+    }
+
+    /// Keeps what `change` makes of each wanted entry, packed at the start of the memory, and frees
+    /// the rest. That is no table to search until it is [resized](Self::resize).
+    pub(super) fn pack(
+        &mut self,
+        wanted: impl Fn(Value, Stamp) -> bool,
+        change: impl Fn(Record) -> Record,
+    ) -> usize {
+        let (buckets, mut kept) = (self.buckets(), 0);
+        buckets.for_each(wanted, |record| {
+            buckets.0[kept / SLOTS].put(kept % SLOTS, change(record));
+            kept += 1;
+        });
+        for unused in kept..kept.next_multiple_of(SLOTS) {
+            buckets.0[unused / SLOTS].put(unused % SLOTS, Record::NONE);
+        }
+        self.0.shrink(kept.div_ceil(SLOTS) * LINE);
+        kept
+    }
+}

@@ -1,0 +1,180 @@
+//! Choosing between the sparse engine and HashLife on the infinite plane.
+//!
+//! The sparse engine's cost for a generation, its *price*, is known. HashLife's is not known until
+//! it is tried. So a *trial* gives it a *stake*: a small share of what the whole run would cost.
+//! The tree pays for its work out of that, and earns the price of each generation that it makes.
+//! It stays for as long as it has something left. All costs are counted, and none is timed.
+
+use super::step::SLICE;
+use super::{State, Universe};
+use crate::{Error, Tree};
+
+/// The trials together may lose this share of the run's cost, and each half of what is left of it.
+const SHARE: f64 = 0.07;
+
+/// The price of the rest of a run is only a guess. So however high it is, a stake is no more than
+/// half of what the run has cost so far, and this, and a few conversions.
+const FIRST_STAKE: f64 = 2e7;
+
+/// The least stake beyond two conversions with which a tree could show anything.
+const LEAST_STAKE: f64 = 3e5;
+
+/// The cost of moving a tile to a tree, and back.
+const TO_TREE: f64 = 500.0;
+const FROM_TREE: f64 = 500.0;
+
+/// The most that a tree can save up, unless its stake was more. Chaos soon uses this up.
+const MOST_SAVINGS: f64 = 2.5e9;
+
+/// The sparse engine's visits in a generation, for each leaf that changes.
+const VISITS_PER_LEAF: f64 = 2.0;
+
+/// The cost of finding out whether one distinct leaf changes.
+const PRICING_COST: f64 = 300.0;
+
+/// The tree works so many times as long as a pricing takes before the next, unless it is losing.
+const PRICING_INTERVAL: f64 = 32.0;
+
+/// The first slices are this short, so that a trial can come early.
+const LEAST_SLICE: f64 = 5e4;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Trial {
+    /// The generations so far, and their cost on either engine.
+    generations: f64,
+    spent: f64,
+    /// What the trials have lost.
+    lost: f64,
+    /// What the run must have cost before the next.
+    due: f64,
+    /// The tree's, while it is at work.
+    account: Option<Account>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Account {
+    stake: f64,
+    /// What was left at the last pricing, the price then, and the cost of finding it.
+    savings: f64,
+    price: f64,
+    pricing: f64,
+    /// The generations since, and their cost.
+    generations: f64,
+    cost: f64,
+}
+
+impl Account {
+    fn new(stake: f64, savings: f64, (price, pricing): (f64, f64)) -> Self {
+        let savings = savings.min(stake.max(MOST_SAVINGS));
+        Self { stake, savings, price, pricing, generations: 0.0, cost: 0.0 }
+    }
+
+    fn balance(&self, price: f64) -> f64 {
+        self.savings + self.generations * price - self.cost
+    }
+}
+
+/// The sparse engine's cost for a generation of the tree's pattern, and the cost of finding that out.
+fn price(tree: &Tree) -> (f64, f64) {
+    let (active, distinct) = tree.activity();
+    let visits = VISITS_PER_LEAF * active as f64;
+    (crate::sparse::generation_cost(&tree.logic, visits), PRICING_COST * (distinct + 16) as f64)
+}
+
+impl Trial {
+    /// The stake for a pattern at this price, with so many generations to go.
+    fn stake(&self, price: f64, left: u64, conversion: f64) -> f64 {
+        let allowance = SHARE * (self.spent + price * left as f64) - self.lost;
+        (allowance / 2.0).min(self.spent / 2.0 + FIRST_STAKE + 4.0 * conversion)
+    }
+
+    /// Ends a trial that was lost, or a stay that memory cut short.
+    pub(super) fn close(&mut self) {
+        let stake = self.account.take().map_or(0.0, |account| account.stake);
+        self.lost += stake;
+        self.due = 2.0 * self.spent + stake;
+    }
+}
+
+impl Universe {
+    /// Advances by a slice, and then changes the engine if the other is likely to be faster.
+    pub(super) fn slice_of_plane(&mut self, end: u64) -> Result<(), Error> {
+        let (first, cost) = (self.generation(), self.cost());
+        if let (State::Tree(tree), None) = (&self.state, &self.trial.account) {
+            // The tree was there first, so leaving it is the change that must be paid for.
+            let (price, conversion) = (price(tree), FROM_TREE * tree.tiles() as f64);
+            let stake = self.trial.stake(price.0, end - first, conversion).max(0.0) + conversion;
+            self.trial.account = Some(Account::new(stake, stake, price));
+        }
+        let patience = match &self.trial.account {
+            Some(account) => account.balance(account.price) / 4.0,
+            None => self.trial.spent / 4.0,
+        };
+        let patience = patience.max(LEAST_SLICE) as u64;
+        self.slice(end, patience.min(SLICE), patience)?;
+
+        let (generations, cost) = ((self.generation() - first) as f64, (self.cost() - cost) as f64);
+        self.trial.generations += generations;
+        self.trial.spent += cost;
+        if let Some(account) = &mut self.trial.account {
+            account.generations += generations;
+            account.cost += cost;
+        }
+        // A leap is judged only when it is over.
+        match self.state {
+            _ if generations == 0.0 => {}
+            State::Tree(_) => self.judge_tree(end),
+            _ => self.consider_tree(cost / generations, end),
+        }
+        Ok(())
+    }
+
+    fn cost(&self) -> u64 {
+        match &self.state {
+            State::Dense(_) => 0,
+            State::Sparse(plane) => plane.cost,
+            State::Tree(tree) => tree.cost,
+        }
+    }
+
+    fn consider_tree(&mut self, price: f64, end: u64) {
+        let State::Sparse(plane) = &self.state else { return };
+        let tiles = plane.tiles() as f64;
+        let conversion = (TO_TREE + FROM_TREE) * tiles;
+        let stake = self.trial.stake(price, end - self.generation(), conversion);
+        if self.trial.spent >= self.trial.due && stake >= 2.0 * conversion + LEAST_STAKE {
+            self.trial.account =
+                Some(Account::new(stake, stake - conversion, (price, PRICING_COST * tiles)));
+            if self.make_tree().is_err() {
+                self.trial.close();
+            }
+        }
+    }
+
+    fn judge_tree(&mut self, end: u64) {
+        let (State::Tree(tree), Some(old)) = (&self.state, self.trial.account) else { return };
+        let interval = (PRICING_INTERVAL * old.pricing).max(self.trial.spent / 4.0);
+        if old.balance(old.price) >= 0.0 && old.cost < interval {
+            return;
+        }
+        let (price, pricing) = price(tree);
+        let mut savings = old.balance(old.price.midpoint(price)) - pricing;
+        if savings < 0.0 {
+            // A caller who takes short steps is likely to go on for as long again.
+            let left = ((end - tree.generation) as f64).max(self.trial.generations);
+            let conversion = FROM_TREE * tree.tiles() as f64;
+            let gain = (old.cost / old.generations - price) * left;
+            if gain > conversion && self.has_room_for_tiles(tree) && self.make_sparse().is_ok() {
+                return self.trial.close();
+            }
+            savings = (PRICING_INTERVAL / 4.0 * pricing).max(self.trial.spent / 8.0);
+        }
+        self.trial.account = Some(Account::new(old.stake, savings, (price, pricing)));
+    }
+
+    /// Whether the sparse engine would have room to grow. The tree forgets all when it tries to leave.
+    fn has_room_for_tiles(&self, tree: &Tree) -> bool {
+        let bytes = 2 * u128::from(crate::sparse::TILE_BYTES) * tree.tiles().min(u32::MAX.into());
+        tree.tiles() < u32::MAX.into() && bytes <= self.options().memory_limit().into()
+    }
+}

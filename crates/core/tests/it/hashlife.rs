@@ -1,0 +1,191 @@
+//! Patterns and runs that only HashLife can manage, and how `auto` finds that out.
+
+use std::num::NonZeroU64;
+use std::ops::ControlFlow;
+
+use bitlife_core::{
+    CycleFinder, Engine, Error, Grid, Node, Options, Rect, Rule, Soup, Span, Tree, Universe,
+};
+
+/// Gosper's gun, a row to a word.
+const GUN: [u64; 9] = [
+    0x0100_0000,
+    0x0140_0000,
+    0xc_0030_3000,
+    0xc_0030_8800,
+    0x0031_0403,
+    0x0143_4403,
+    0x0101_0400,
+    0x8800,
+    0x3000,
+];
+
+fn plane(rule: &str, rows: &[u64], options: &Options) -> Universe {
+    let mut universe =
+        Universe::with_options(Grid::INFINITE, rule.parse().unwrap(), options).unwrap();
+    for (&word, y) in rows.iter().zip(0..) {
+        universe.insert(Span { x: 0, y, words: &[word] }).unwrap();
+    }
+    universe
+}
+
+/// The leaf, over and over, in a square of this level.
+fn carpet(leaf: u64, top: u16) -> Universe {
+    let branches = (4..=top).map(|level| Node::Branch(level, [u32::from(level) - 3; 4]));
+    let nodes: Vec<_> = [Node::Leaf(leaf)].into_iter().chain(branches).collect();
+    Tree::from_nodes(&nodes, Rule::LIFE, &Options::new()).unwrap().into()
+}
+
+/// The engines that a step goes through, and the generations at which they took over.
+fn engines(
+    universe: &mut Universe,
+    generations: u64,
+    until: impl Fn(&[(Engine, u64)]) -> bool,
+) -> Vec<(Engine, u64)> {
+    let mut engines = vec![(universe.engine(), universe.generation())];
+    let stepped = universe.step_watched(generations, |now| {
+        engines.push((now.engine, now.generation));
+        engines.dedup_by_key(|(engine, _)| *engine);
+        if until(&engines) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    });
+    stepped.map(|()| engines).unwrap()
+}
+
+#[test]
+fn auto_runs_a_gun_for_a_quintillion_generations() {
+    let mut gun = plane("Life", &GUN, &Options::new());
+    // The gun has 36 cells, and adds a glider of five in each period of 30.
+    gun.step(999_999_999_999_999_990).unwrap();
+    assert_eq!(
+        (gun.engine(), gun.population()),
+        (Engine::HashLife, 36 + 999_999_999_999_999_990 / 6)
+    );
+    assert!(matches!(gun.try_digest(), Err(Error::TooManyCells { .. })));
+    let mut top = [0];
+    gun.read_words(0, 0, &mut top);
+    assert_eq!(top, [GUN[0]]);
+}
+
+#[test]
+fn auto_tries_the_tree_on_chaos_leaves_it_and_does_so_again_in_the_same_way() {
+    let run =
+        || engines(&mut plane("Seeds", &GUN, &Options::new()), 1 << 40, |seen| seen.len() == 3);
+    let seen = run();
+    assert_eq!(
+        seen.iter().map(|it| it.0).collect::<Vec<_>>(),
+        [Engine::Sparse, Engine::HashLife, Engine::Sparse]
+    );
+    assert_eq!(seen, run());
+}
+
+#[test]
+fn auto_leaves_other_grids_to_the_other_engines_and_forcing_it_there_is_an_error() {
+    for grid in ["T64,64", "T0,64", "P64,0"].map(|suffix| suffix.parse::<Grid>().unwrap()) {
+        let forced =
+            Universe::with_options(grid, Rule::LIFE, &Options::new().engine(Engine::HashLife));
+        assert_eq!(forced.unwrap_err(), Error::NeedsInfinitePlane);
+        let mut universe = Universe::new(grid, Rule::LIFE).unwrap();
+        for (word, y) in [0b010, 0b100, 0b111].into_iter().zip(0..) {
+            universe.insert(Span { x: 0, y, words: &[word] }).unwrap();
+        }
+        assert!(
+            engines(&mut universe, 200_000, |_| false).iter().all(|it| it.0 != Engine::HashLife)
+        );
+    }
+}
+
+#[test]
+fn a_step_that_would_never_end_stops_on_every_engine_at_a_complete_generation() {
+    for engine in [Engine::Dense, Engine::Sparse, Engine::HashLife] {
+        let start = || {
+            let options = Options::new().engine(engine);
+            if engine != Engine::Dense {
+                return plane("Seeds", &GUN, &options);
+            }
+            let mut board =
+                Universe::with_options(Grid::torus(2048, 2048).unwrap(), Rule::LIFE, &options)
+                    .unwrap();
+            board.fill(Soup::new(1)).map(|()| board).unwrap()
+        };
+        let (mut stopped, mut unbroken, mut last) = (start(), start(), 0);
+        let stepped = stopped.step_watched(u64::MAX, |now| {
+            last = now.generation;
+            if last > 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        assert_eq!((stepped, stopped.generation()), (Ok(()), last));
+        stopped.step(5).unwrap();
+        unbroken.step(last + 5).unwrap();
+        assert_eq!(stopped.digest(), unbroken.digest(), "{engine}");
+    }
+}
+
+#[test]
+fn a_population_past_64_bits_is_exact_and_can_be_edited_and_drawn() {
+    let mut full = carpet(u64::MAX, 62);
+    assert_eq!((full.population(), full.exact_population()), (u64::MAX, 1 << 124));
+    full.set(12_345, -678, false).unwrap();
+    assert_eq!((full.get(12_345, -678), full.exact_population()), (false, (1 << 124) - 1));
+
+    let side = 1_000_000_000_000_003;
+    let mut counts = [0; 4];
+    let region = Rect::new(-7, -(side as i64), 2 * side, 2 * side);
+    full.as_tree().unwrap().count_blocks(region, NonZeroU64::new(side).unwrap(), &mut counts);
+    let block = u128::from(side).pow(2);
+    assert_eq!(counts, [block - 1, block, block, block]);
+}
+
+#[test]
+fn a_cycle_is_found_among_too_many_cells_to_list() {
+    for (leaf, period, displacement) in [(0x07_00, 2, (0, 0)), (0x07_0402, 4, (1, 1))] {
+        let mut universe = carpet(leaf, 50);
+        let mut finder = CycleFinder::new(&universe, u64::MAX).unwrap();
+        let cycle = finder.advance(&mut universe, 100, || false).unwrap().unwrap();
+        assert_eq!((cycle.period(), cycle.displacement()), (period, displacement));
+    }
+}
+
+/// Limits from too little for any engine to enough for all.
+fn assert_auto_finishes_where_any_engine_does(
+    most: u64,
+    run: impl Fn(&Options) -> Result<Universe, Error>,
+) {
+    let digest = run(&Options::new()).unwrap().digest();
+    let mut finished = Vec::new();
+    for limit in std::iter::successors(Some(most), |limit| Some(limit * 5 / 6)).take(18) {
+        let within = |engine| {
+            run(&Options::new().engine(engine).max_memory(limit)).map(|it| it.digest()).ok()
+        };
+        let forced = [Engine::Dense, Engine::Sparse, Engine::HashLife].into_iter().find_map(within);
+        assert!(
+            forced.is_none_or(|forced| forced == digest && within(Engine::Auto) == Some(digest)),
+            "{limit}"
+        );
+        finished.push(forced.is_some());
+    }
+    assert!(finished[0] && !finished[17], "{finished:?}");
+}
+
+#[test]
+fn auto_finishes_a_board_within_every_limit_that_one_engine_can() {
+    for (side, density, most) in [(1024, 0.05, 1_000_000), (4096, 0.000_02, 3_000_000)] {
+        assert_auto_finishes_where_any_engine_does(most, |options| {
+            let mut universe =
+                Universe::with_options(Grid::torus(side, side)?, Rule::LIFE, options)?;
+            universe.fill(Soup::new(0).with_density(density)?)?;
+            universe.step(if side == 1024 { 3000 } else { 3 }).map(|()| universe)
+        });
+    }
+}
+
+#[test]
+fn auto_finishes_on_the_plane_within_every_limit_that_one_engine_can() {
+    for (rule, generations) in [("Seeds", 200), ("B1/S1", 128), ("B3/S012345678", 400), ("Life", 1500)] {
+        assert_auto_finishes_where_any_engine_does(120_000, |options| {
+            let mut universe = Universe::with_options(Grid::INFINITE, rule.parse()?, options)?;
+            for (&word, y) in GUN.iter().zip(0..) {
+                universe.insert(Span { x: 0, y, words: &[word] })?;
+            }
+            universe.step(generations).map(|()| universe)
+        });
+    }
+}
