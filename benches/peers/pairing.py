@@ -21,10 +21,11 @@ class Outcome:
 
     seconds: float
     population: int
+    peak: int = 0
 
 
 # The contestants of one case by name, bitlife first.
-Sides = dict[str, Callable[[], Outcome]]
+Sides = dict[str, Callable[..., Outcome]]
 
 
 def timed(*command) -> tuple[float, str]:
@@ -39,6 +40,13 @@ def timed(*command) -> tuple[float, str]:
     if done.returncode != 0:
         sys.exit(f"{' '.join(command)} exited with {done.returncode}:\n{done.stderr}")
     return seconds, done.stdout
+
+
+def measured(*command: object) -> tuple[float, int]:
+    """Like `timed`, but returns the seconds and the peak memory in bytes. Needs GNU time."""
+    with tempfile.NamedTemporaryFile("r") as report:
+        seconds, _ = timed("time", "--format", "%M", "--output", report.name, *command)
+        return seconds, 1024 * int(report.read())
 
 
 class Bitlife:

@@ -12,14 +12,14 @@ use super::task::Job;
 use crate::{COORDINATE_LIMIT, Error};
 
 /// The cost of a job of nodes, and of one of leaves under Conway's rule.
-const NODE_COST: u64 = 150;
-const LEAF_COST: f64 = 450.0;
+const NODE_COST: u64 = 180;
+const LEAF_COST: f64 = 520.0;
 
 /// What a leap should cost.
-const LEAP_COST: u64 = 600_000_000;
+const LEAP_COST: u64 = 400_000_000;
 
 /// The cost at which a leap is abandoned, as a multiple of that.
-const OVERRUN: u64 = 4;
+const OVERRUN: u64 = 6;
 
 /// The shortest leap that is chosen, and the longest, as powers of two. One shorter than a leaf's
 /// reach would cost no less.
@@ -223,7 +223,7 @@ impl Tree {
 
     fn adapt_stride(&mut self, generations: u64, cost: u64, patience: u64) {
         let Pace { stride: Some(stride), .. } = &mut self.pace else { return };
-        if cost > 2 * patience {
+        if cost > 3 * patience {
             *stride = (generations / 2).max(1 << LEAST_STRIDE).ilog2();
         } else if generations == 1 << *stride {
             *stride = MOST_STRIDE.min(*stride + growth(cost, patience));
@@ -271,5 +271,5 @@ impl Tree {
 /// How many times to double a leap of this cost. A pattern that grows in two dimensions may cost
 /// four times as much for each.
 fn growth(cost: u64, patience: u64) -> u32 {
-    (patience / cost.max(1)).max(1).ilog2().div_ceil(2).min(4)
+    (2 * patience / cost.max(1)).max(1).ilog2().div_ceil(2).min(4)
 }

@@ -9,15 +9,26 @@ use super::step::SLICE;
 use super::{State, Universe};
 use crate::{Error, Tree};
 
-/// The trials together may lose this share of the run's cost, and each half of what is left of it.
-const SHARE: f64 = 0.07;
+/// The trials together may lose this share of the run's cost.
+const SHARE: f64 = 0.06;
+
+/// A trial starts with this part of what is left of that. It gets the rest if its generations cost
+/// no more than so many times their price.
+const FIRST_PART: f64 = 0.7;
+const PROMISING: f64 = 2.5;
 
 /// The price of the rest of a run is only a guess. So however high it is, a stake is no more than
 /// half of what the run has cost so far, and this, and a few conversions.
 const FIRST_STAKE: f64 = 2e7;
 
-/// The least stake beyond two conversions with which a tree could show anything.
+/// A price so many times its average is rising, and the rest of the run may average so many times it.
+const RISING: f64 = 1.4;
+const MOST_GROWTH: f64 = 2.5;
+
+/// The least stake with which a tree could show anything: this, and the cost of so many conversions,
+/// since the first leaps of a chaotic pattern cost several.
 const LEAST_STAKE: f64 = 3e5;
+const LEAST_CONVERSIONS: f64 = 4.0;
 
 /// The cost of moving a tile to a tree, and back.
 const TO_TREE: f64 = 500.0;
@@ -54,6 +65,8 @@ pub(super) struct Trial {
 #[derive(Clone, Copy, Debug)]
 struct Account {
     stake: f64,
+    /// The cost of all that the tree has done.
+    worked: f64,
     /// What was left at the last pricing, the price then, and the cost of finding it.
     savings: f64,
     price: f64,
@@ -66,7 +79,7 @@ struct Account {
 impl Account {
     fn new(stake: f64, savings: f64, (price, pricing): (f64, f64)) -> Self {
         let savings = savings.min(stake.max(MOST_SAVINGS));
-        Self { stake, savings, price, pricing, generations: 0.0, cost: 0.0 }
+        Self { stake, worked: 0.0, savings, price, pricing, generations: 0.0, cost: 0.0 }
     }
 
     fn balance(&self, price: f64) -> f64 {
@@ -84,13 +97,21 @@ fn price(tree: &Tree) -> (f64, f64) {
 impl Trial {
     /// The stake for a pattern at this price, with so many generations to go.
     fn stake(&self, price: f64, left: u64, conversion: f64) -> f64 {
-        let allowance = SHARE * (self.spent + price * left as f64) - self.lost;
-        (allowance / 2.0).min(self.spent / 2.0 + FIRST_STAKE + 4.0 * conversion)
+        // A price that is above its average so far is taken to go on rising for a while.
+        let rising = self.generations > 32.0 && price * self.generations > RISING * self.spent;
+        let growth = if rising {
+            (1.0 + left as f64 / self.generations / 2.0).min(MOST_GROWTH)
+        } else {
+            1.0
+        };
+        let allowance = SHARE * (self.spent + growth * price * left as f64) - self.lost;
+        FIRST_PART
+            * allowance.min(self.spent / 2.0 + FIRST_STAKE + 2.0 * LEAST_CONVERSIONS * conversion)
     }
 
     /// Ends a trial that was lost, or a stay that memory cut short.
     pub(super) fn close(&mut self) {
-        let stake = self.account.take().map_or(0.0, |account| account.stake);
+        let stake = self.account.take().map_or(0.0, |it| it.stake - it.balance(it.price).min(0.0));
         self.lost += stake;
         self.due = 2.0 * self.spent + stake;
     }
@@ -107,7 +128,9 @@ impl Universe {
             self.trial.account = Some(Account::new(stake, stake, price));
         }
         let patience = match &self.trial.account {
-            Some(account) => account.balance(account.price) / 4.0,
+            Some(account) => {
+                (account.balance(account.price).max(account.stake) + account.worked) / 4.0
+            }
             None => self.trial.spent / 4.0,
         };
         let patience = patience.max(LEAST_SLICE) as u64;
@@ -119,6 +142,7 @@ impl Universe {
         if let Some(account) = &mut self.trial.account {
             account.generations += generations;
             account.cost += cost;
+            account.worked += cost;
         }
         // A leap is judged only when it is over.
         match self.state {
@@ -142,7 +166,9 @@ impl Universe {
         let tiles = plane.tiles() as f64;
         let conversion = (TO_TREE + FROM_TREE) * tiles;
         let stake = self.trial.stake(price, end - self.generation(), conversion);
-        if self.trial.spent >= self.trial.due && stake >= 2.0 * conversion + LEAST_STAKE {
+        if self.trial.spent >= self.trial.due
+            && stake >= LEAST_CONVERSIONS * conversion + LEAST_STAKE
+        {
             self.trial.account =
                 Some(Account::new(stake, stake - conversion, (price, PRICING_COST * tiles)));
             if self.make_tree().is_err() {
@@ -158,18 +184,31 @@ impl Universe {
             return;
         }
         let (price, pricing) = price(tree);
-        let mut savings = old.balance(old.price.midpoint(price)) - pricing;
+        let (mut stake, mut savings) =
+            (old.stake, old.balance(old.price.midpoint(price)) - pricing);
         if savings < 0.0 {
+            let (left, conversion) = (end - tree.generation, FROM_TREE * tree.tiles() as f64);
+            let rate = old.cost / old.generations;
+            // Going on is cheaper than a new trial, which would have to learn everything again.
+            if rate < PROMISING * price {
+                stake = stake.max(self.trial.stake(price, left, conversion) / FIRST_PART);
+                savings += stake - old.stake;
+            }
             // A caller who takes short steps is likely to go on for as long again.
-            let left = ((end - tree.generation) as f64).max(self.trial.generations);
-            let conversion = FROM_TREE * tree.tiles() as f64;
-            let gain = (old.cost / old.generations - price) * left;
-            if gain > conversion && self.has_room_for_tiles(tree) && self.make_sparse().is_ok() {
+            let gain = (rate - price) * (left as f64).max(self.trial.generations);
+            if savings < 0.0
+                && gain > conversion
+                && self.has_room_for_tiles(tree)
+                && self.make_sparse().is_ok()
+            {
                 return self.trial.close();
             }
-            savings = (PRICING_INTERVAL / 4.0 * pricing).max(self.trial.spent / 8.0);
+            if savings < 0.0 {
+                savings = (PRICING_INTERVAL / 4.0 * pricing).max(old.worked / 8.0);
+            }
         }
-        self.trial.account = Some(Account::new(old.stake, savings, (price, pricing)));
+        self.trial.account =
+            Some(Account { worked: old.worked, ..Account::new(stake, savings, (price, pricing)) });
     }
 
     /// Whether the sparse engine would have room to grow. The tree forgets all when it tries to leave.

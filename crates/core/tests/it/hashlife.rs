@@ -179,7 +179,9 @@ fn auto_finishes_a_board_within_every_limit_that_one_engine_can() {
 
 #[test]
 fn auto_finishes_on_the_plane_within_every_limit_that_one_engine_can() {
-    for (rule, generations) in [("Seeds", 200), ("B1/S1", 128), ("B3/S012345678", 400), ("Life", 1500)] {
+    for (rule, generations) in
+        [("Seeds", 200), ("B1/S1", 128), ("B3/S012345678", 400), ("Life", 1500)]
+    {
         assert_auto_finishes_where_any_engine_does(120_000, |options| {
             let mut universe = Universe::with_options(Grid::INFINITE, rule.parse()?, options)?;
             for (&word, y) in GUN.iter().zip(0..) {
