@@ -13,7 +13,7 @@ pub trait Executor: Debug + Send + Sync {
     fn threads(&self) -> usize;
 
     /// Calls `task` `tasks` times, in parallel where it can, and returns when all have returned.
-    /// The calls never wait for one another, so they may as well run one after the other.
+    /// No call waits for one that has not started, so they may as well run one after the other.
     fn run(&self, tasks: usize, task: &(dyn Fn() + Sync));
 
     /// Calls `work` once, on a thread from which many short [`run`](Self::run)s are cheap.

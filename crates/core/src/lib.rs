@@ -11,7 +11,8 @@
 //! ```
 //!
 //! - [`Universe`] is the way in. It takes any [`Grid`], the infinite plane included, and changes by
-//!   itself between computing every cell and computing only where something happens.
+//!   itself between computing every cell, computing only where something happens, and HashLife.
+//! - [`Tree`] is how HashLife holds a pattern, with ways in and out that never list its cells.
 //! - [`Board`] is the dense engine alone, indexed like a matrix, for callers with rows of their own.
 //! - [`step_matrix`] advances a plain matrix of integers in place.
 //!

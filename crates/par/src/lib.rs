@@ -11,7 +11,8 @@
 //! # Ok::<(), bitlife_core::Error>(())
 //! ```
 //!
-//! The dense engine gives each thread bands of rows, and the sparse engine a run of active tiles.
+//! The dense engine gives each thread bands of rows, the sparse engine a run of active tiles, and
+//! HashLife a share of the squares that it has not met before.
 //! Filling, counting and the digest are parallel too. Work that is too small to gain stays on the
 //! calling thread, and the cells are the same for every number of threads.
 

@@ -10,6 +10,7 @@ const EXAMPLES: &str = "\
 Examples:
   bitlife run --random 65536x65536 -g 1000
   bitlife run gun.rle -g 1e4 -o after.rle
+  bitlife run pi.mc.gz -g 1e9 -o later.mc.gz
   echo '[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]' | bitlife run - -o -
   bitlife run gun.rle -g 300 --every 2 -o gun.gif
   bitlife run acorn.rle -g 5206 --stats acorn.csv --plot acorn.svg

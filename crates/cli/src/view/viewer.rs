@@ -56,8 +56,6 @@ pub(super) struct Viewer {
     pub(super) speed: Speed,
     pub(super) mode: Mode,
     pub(super) notice: Option<Notice>,
-    /// The speed to go back to from the maximum.
-    cruising: Speed,
     saving: bool,
     /// The latest view asked of the simulation.
     looking: Option<View>,
@@ -80,7 +78,6 @@ impl Viewer {
             speed: Speed::default(),
             mode: Mode::Watching,
             notice: None,
-            cruising: Speed::default(),
             saving: false,
             looking: None,
             commands: Some(commands),
@@ -168,10 +165,8 @@ impl Viewer {
                 self.send(Command::Step);
             }
             Action::Faster => self.set_speed(self.speed.faster()),
-            Action::Slower if self.speed == Speed::MAX => self.set_speed(self.cruising),
             Action::Slower => self.set_speed(self.speed.slower()),
-            Action::FlatOut if self.speed == Speed::MAX => self.set_speed(self.cruising),
-            Action::FlatOut => self.set_speed(Speed::MAX),
+            Action::FlatOut => self.set_speed(self.speed.toggled()),
             Action::Pan { right, down } => self.camera.pan(right, down),
             Action::ZoomIn => self.camera.zoom_in(),
             Action::ZoomOut => self.camera.zoom_out(),
@@ -192,9 +187,6 @@ impl Viewer {
 
     fn set_speed(&mut self, speed: Speed) {
         self.speed = speed;
-        if speed != Speed::MAX {
-            self.cruising = speed;
-        }
         self.play(self.playing);
     }
 

@@ -20,6 +20,24 @@ fn the_address_space_limit_counts() {
     dir.run_limited("-v 400000", "run --random 4096x4096").expect(0);
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn auto_finishes_in_any_address_space_that_the_dense_engine_does() {
+    let (dir, run) = (Dir::new(), "run --random 6000 --density 0.05 -t 1 -g 400 --json");
+    let expected = state(&dir.json(run.trim_end_matches(" --json")));
+    let fits = |&kib: &u64| {
+        dir.run_limited(&format!("-v {kib}"), &format!("{run} --engine dense")).code == Some(0)
+    };
+    let least = (1..100).map(|step| 4096 * step).find(fits).unwrap();
+    for kib in (least..).step_by(2048).take(10) {
+        assert_eq!(
+            state(&dir.run_limited(&format!("-v {kib}"), run).expect(0).json()),
+            expected,
+            "{kib}"
+        );
+    }
+}
+
 #[test]
 fn a_pattern_that_outgrows_the_limit_stops_and_writes_its_last_generation() {
     let dir = Dir::with("seed.rle", "x = 3, y = 3, rule = B23/S23\nb2o$2o$bo!");

@@ -3,6 +3,7 @@
 mod bench;
 mod files;
 mod harness;
+mod hashlife;
 mod limits;
 #[cfg(all(feature = "mpi", unix))]
 mod mpi;

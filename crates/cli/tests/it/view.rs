@@ -189,3 +189,21 @@ fn without_a_terminal_it_says_so() {
     assert_eq!((output.status.code(), output.stdout.len()), (Some(1), 0));
     assert!(String::from_utf8_lossy(&output.stderr).contains("needs a terminal"));
 }
+
+#[test]
+fn the_speed_goes_on_doubling_and_a_tree_shows_its_exact_population_at_any_zoom() {
+    let dir = Dir::with("gun.rle", crate::hashlife::GUN);
+    let mut pty = Pty::spawn(&dir, "exec \"$0\" view gun.rle");
+    pty.wait_for("playing");
+    pty.press(&"]".repeat(36));
+    pty.wait_for("2^40/s");
+    pty.wait_until(|screen| status(screen, "gen") > 1 << 36);
+
+    dir.write("blocks.mc", crate::hashlife::blocks());
+    let mut pty = Pty::spawn(&dir, "exec \"$0\" view blocks.mc --paused");
+    pty.wait_for("75,557,863,725,914,323,419,136");
+    pty.press(&"-".repeat(40));
+    pty.wait_for("1:1152921504606846976");
+    // The square lies around the corner of four pixels.
+    pty.wait_until(|screen| pixels(screen).filter(|&(_, color)| color == rgb(1)).count() == 4);
+}

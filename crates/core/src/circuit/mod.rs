@@ -1,6 +1,6 @@
 //! Rules as logic circuits that decide a whole vector of cells at once.
 //!
-//! The nine cells around a cell are three [`Triple`]s side by side. Both engines compute two
+//! The nine cells around a cell are three [`Triple`]s side by side. The engines compute two
 //! neighbouring cells together, from four triples, because the middle two serve both:
 //!
 //! ```text

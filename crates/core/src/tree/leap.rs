@@ -46,6 +46,12 @@ const FULL: f64 = 0.95;
 /// So many collections in a row, with no work between them, show that there is no more room.
 const MOST_SHORTAGES: u8 = 4;
 
+/// A leap that forgets what it has just found can take exponentially long. With so many collections
+/// in it the next is no longer, a shorter one is tried, and the shortest is given up.
+const MANY_COLLECTIONS: u16 = 16;
+const TOO_MANY_COLLECTIONS: u16 = 128;
+const MOST_COLLECTIONS: u16 = 512;
+
 #[derive(Clone, Copy, Debug)]
 struct Leap {
     length: Length,
@@ -54,6 +60,7 @@ struct Leap {
     /// The tree's cost when it began, and the cost of its partial jobs.
     began: u64,
     overhead: u64,
+    collections: u16,
     /// The answer, once it has come.
     answer: Option<Id>,
 }
@@ -120,7 +127,7 @@ impl Tree {
             if (self.root, self.level) == before && generations % 2 == 0 {
                 self.generation = end - (end - self.generation) % generations;
             }
-            self.adapt_stride(generations, cost, patience);
+            self.adapt_stride(leap, cost, patience);
         } else {
             self.pace.leap = Some(leap);
             if cost > OVERRUN * patience.max(self.pace.last_cost) {
@@ -199,7 +206,7 @@ impl Tree {
         self.reserve(room)?;
         let goal = Job { key, level: level as u8, lapse: Lapse::Part };
         let answer = self.crew.begin(&mut self.store, goal, self.budget.epoch);
-        let leap = Leap { length, level, began: self.cost, overhead: 0, answer };
+        let leap = Leap { length, level, began: self.cost, overhead: 0, collections: 0, answer };
         self.cost += u64::from(level) * NODE_COST;
         // An answer is not kept across a collection, but asked for again.
         self.pace.leap = answer.is_none().then_some(leap);
@@ -221,11 +228,12 @@ impl Tree {
         }
     }
 
-    fn adapt_stride(&mut self, generations: u64, cost: u64, patience: u64) {
+    fn adapt_stride(&mut self, leap: Leap, cost: u64, patience: u64) {
+        let generations = leap.length.generations;
         let Pace { stride: Some(stride), .. } = &mut self.pace else { return };
         if cost > 3 * patience {
             *stride = (generations / 2).max(1 << LEAST_STRIDE).ilog2();
-        } else if generations == 1 << *stride {
+        } else if generations == 1 << *stride && leap.collections < MANY_COLLECTIONS {
             *stride = MOST_STRIDE.min(*stride + growth(cost, patience));
         }
         self.pace.last_cost = cost;
@@ -251,8 +259,12 @@ impl Tree {
         }
         let Ok(needed) = self.collect(self.pace.shortages) else { return self.give_up(error) };
         self.pace.shortages += 1;
-        let stuck = needed > FULL || self.pace.shortages > MOST_SHORTAGES;
-        if (stuck || needed > CRAMPED) && (self.budget.raise() || self.shorten(1)) {
+        self.pace.leap.iter_mut().for_each(|leap| leap.collections += 1);
+        let collections = self.pace.leap.map_or(0, |leap| leap.collections);
+        let stuck =
+            needed > FULL || self.pace.shortages > MOST_SHORTAGES || collections > MOST_COLLECTIONS;
+        let cramped = stuck || needed > CRAMPED || collections > TOO_MANY_COLLECTIONS;
+        if cramped && (self.budget.raise() || self.shorten(1)) {
             self.pace.shortages = 0;
         } else if stuck {
             return self.give_up(error);

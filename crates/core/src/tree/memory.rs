@@ -63,7 +63,10 @@ impl Budget {
     /// An error of the store's, in terms of the whole limit.
     pub(super) fn explain(&self, error: Error) -> Error {
         let Error::Memory { needed, limit } = error else { return error };
-        Error::Memory { needed: self.limit.saturating_add(needed - limit), limit: self.limit }
+        Error::Memory {
+            needed: self.limit.saturating_add(needed.saturating_sub(limit)),
+            limit: self.limit,
+        }
     }
 }
 
@@ -120,7 +123,7 @@ impl Tree {
         // A little is left for the tables that turn out to need more.
         let free = self.budget.bytes().saturating_sub(self.store.bytes_for(kept) + crew);
         let scale = (free - free / 16) as f64 / self.store.bytes_for(demand).max(1) as f64;
-        // Tests collect when there is little to collect.
+        // What has filled so little of the budget is no guide to the rest of it.
         let scaled = |count: usize| (count as f64 * scale.min(8.0)) as usize;
         let spare =
             Room { squares: demand.squares.map(scaled), entries: demand.entries.map(scaled) };
@@ -143,9 +146,10 @@ impl Tree {
         collected.needed
     }
 
-    /// Takes it that the system has no more memory than it has given.
+    /// Takes it that the system has no more memory than it has given, and leaves it some for the rest
+    /// of the program.
     pub(super) fn heed_refusal(&mut self) {
-        let used = self.memory_used();
+        let used = self.memory_used() / 8 * 7;
         self.budget.reserved = self.budget.reserved.max(self.budget.limit.saturating_sub(used));
     }
 }

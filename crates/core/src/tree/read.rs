@@ -5,6 +5,10 @@ use super::leaf::{self, SIDE};
 use super::quad::{Id, LEAF};
 use crate::{Digest, Rect, Span, bits};
 
+/// The threads share a digest if it has so many parts of at least this level.
+const DIGEST_PARTS: usize = 1024;
+const LEAST_SHARED_DIGEST: u32 = 9;
+
 /// Squares of one level that lie in the same rows, each with its first column, from left to right.
 struct Band {
     top: i64,
@@ -117,26 +121,48 @@ impl Tree {
 
     pub(crate) fn digest(&self) -> Digest {
         let (left, top) = self.corner();
-        self.digest_of(self.root, self.level, left, top)
+        let (mut parts, mut level) = (vec![(self.root, left, top)], self.level);
+        while level > LEAST_SHARED_DIGEST && (1..DIGEST_PARTS).contains(&parts.len()) {
+            level -= 1;
+            let quarters =
+                |&(node, x, y): &(Id, i64, i64)| self.occupied_quarters(node, level, x, y);
+            parts = parts.iter().flat_map(quarters).collect();
+        }
+        let pool = &self.options.pool;
+        let threads = pool.threads_for(if parts.len() < DIGEST_PARTS { 1 } else { parts.len() });
+        let part = |(node, x, y)| self.digest_of(node, level, x, y);
+        pool.reduce(threads, parts.into_iter(), part, |a, b| a + b).unwrap_or_default()
+    }
+
+    /// A node's quarters that are not empty, with their corners. `level` is theirs.
+    fn occupied_quarters(
+        &self,
+        node: Id,
+        level: u32,
+        x: i64,
+        y: i64,
+    ) -> impl Iterator<Item = (Id, i64, i64)> + use<> {
+        let moved = move |from: i64, sides: u64| from.wrapping_add_unsigned(sides << level);
+        let quarters = self.store.quarters(node).into_iter().zip(0..);
+        quarters
+            .filter(|(square, _)| !square.is_empty())
+            .map(move |(square, i)| (square, moved(x, i % 2), moved(y, i / 2)))
     }
 
     fn digest_of(&self, node: Id, level: u32, x: i64, y: i64) -> Digest {
-        let (quarters, mut digest) = (self.store.quarters(node), Digest::default());
-        let moved =
-            |from: i64, halves: usize| from.wrapping_add_unsigned((halves as u64) << (level - 1));
         if level > LEAF + 1 {
-            let occupied = (0..4).filter(|&i| !quarters[i].is_empty());
-            let part =
-                |i: usize| self.digest_of(quarters[i], level - 1, moved(x, i % 2), moved(y, i / 2));
-            return occupied.map(part).sum();
+            let quarters = self.occupied_quarters(node, level - 1, x, y);
+            return quarters.map(|(quarter, x, y)| self.digest_of(quarter, level - 1, x, y)).sum();
         }
+        let (quarters, mut digest) = (self.store.quarters(node), Digest::default());
         for half in (0..2).filter(|half| quarters[2 * half..][..2] != [Id::EMPTY; 2]) {
             let [west, east] = [0, 1].map(|side| self.store.leaf(quarters[2 * half + side]));
             let word =
                 |row| u64::from(leaf::row(west, row)) | u64::from(leaf::row(east, row)) << SIDE;
             let occupied = (0..SIDE).fold(0, |rows, row| rows | u64::from(word(row) != 0) << row);
             for row in bits::ones(occupied) {
-                digest = digest + Digest::of_word(x >> 6, moved(y, half) + row as i64, word(row));
+                digest =
+                    digest + Digest::of_word(x >> 6, y + (half * SIDE + row) as i64, word(row));
             }
         }
         digest

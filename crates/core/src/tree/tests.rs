@@ -1,7 +1,6 @@
 //! HashLife = reference, however often it collects, is stopped, or is short of memory.
 
 use std::num::NonZeroU64;
-use std::ops::ControlFlow;
 
 use proptest::prelude::*;
 
@@ -128,17 +127,18 @@ fn a_long_run_equals_the_sparse_one_on_any_threads_in_any_memory_and_when_stoppe
     sparse.step(3001).unwrap();
     for (threads, limit) in [(1, u64::MAX), (3, u64::MAX), (1, 1_500_000), (2, 4_000_000)] {
         let options = Options::new().engine(Engine::HashLife).executor(Scoped(threads));
-        let (mut universe, mut stops) = (soup(options.max_memory(limit), 448), 0);
-        while universe.generation() < 3001 {
-            let stop = |now: crate::Progress| {
-                assert!(now.memory_used <= limit);
-                ControlFlow::Break(())
-            };
-            universe.step_watched(3001 - universe.generation(), stop).unwrap();
-            stops += 1;
+        let mut tree = soup(options.max_memory(limit), 448).as_tree().unwrap().clone();
+        let mut slices = 0;
+        while tree.generation < 3001 {
+            tree.advance(3001, 100_000, u64::MAX).unwrap();
+            assert!(tree.memory_used() <= limit);
+            slices += 1;
+            if slices % 5 == 0 {
+                tree.abandon_leap();
+            }
         }
-        assert!(stops > 1, "the run was never stopped");
-        assert_eq!(universe.digest(), sparse.digest(), "{threads} threads in {limit} bytes");
+        assert!(slices > 5, "no leap was abandoned");
+        assert_eq!(tree.digest(), sparse.digest(), "{threads} threads in {limit} bytes");
     }
 }
 

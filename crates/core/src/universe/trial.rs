@@ -7,6 +7,7 @@
 
 use super::step::SLICE;
 use super::{State, Universe};
+use crate::sparse::{self, TILE_BYTES};
 use crate::{Error, Tree};
 
 /// The trials together may lose this share of the run's cost.
@@ -18,7 +19,7 @@ const FIRST_PART: f64 = 0.7;
 const PROMISING: f64 = 2.5;
 
 /// The price of the rest of a run is only a guess. So however high it is, a stake is no more than
-/// half of what the run has cost so far, and this, and a few conversions.
+/// half of what the run cost before the trial, and this, and a few conversions.
 const FIRST_STAKE: f64 = 2e7;
 
 /// A price so many times its average is rising, and the rest of the run may average so many times it.
@@ -37,14 +38,16 @@ const FROM_TREE: f64 = 500.0;
 /// The most that a tree can save up, unless its stake was more. Chaos soon uses this up.
 const MOST_SAVINGS: f64 = 2.5e9;
 
-/// The sparse engine's visits in a generation, for each leaf that changes.
+/// The sparse engine's visits in a generation, for each leaf that changes, and at the most for each
+/// tile with life in it.
 const VISITS_PER_LEAF: f64 = 2.0;
+const VISITS_PER_TILE: f64 = 1.5;
 
 /// The cost of finding out whether one distinct leaf changes.
-const PRICING_COST: f64 = 300.0;
+const QUOTE_COST: f64 = 300.0;
 
-/// The tree works so many times as long as a pricing takes before the next, unless it is losing.
-const PRICING_INTERVAL: f64 = 32.0;
+/// The tree works so many times as long as a quote takes before the next, unless it is losing.
+const QUOTE_INTERVAL: f64 = 32.0;
 
 /// The first slices are this short, so that a trial can come early.
 const LEAST_SLICE: f64 = 5e4;
@@ -67,31 +70,41 @@ struct Account {
     stake: f64,
     /// The cost of all that the tree has done.
     worked: f64,
-    /// What was left at the last pricing, the price then, and the cost of finding it.
+    /// What was left at the last quote.
     savings: f64,
-    price: f64,
-    pricing: f64,
+    quote: Quote,
     /// The generations since, and their cost.
     generations: f64,
     cost: f64,
 }
 
 impl Account {
-    fn new(stake: f64, savings: f64, (price, pricing): (f64, f64)) -> Self {
+    fn new(stake: f64, savings: f64, quote: Quote) -> Self {
         let savings = savings.min(stake.max(MOST_SAVINGS));
-        Self { stake, worked: 0.0, savings, price, pricing, generations: 0.0, cost: 0.0 }
+        Self { stake, worked: 0.0, savings, quote, generations: 0.0, cost: 0.0 }
     }
 
-    fn balance(&self, price: f64) -> f64 {
-        self.savings + self.generations * price - self.cost
+    fn balance(&self) -> f64 {
+        self.savings + self.generations * self.quote.price - self.cost
     }
 }
 
-/// The sparse engine's cost for a generation of the tree's pattern, and the cost of finding that out.
-fn price(tree: &Tree) -> (f64, f64) {
-    let (active, distinct) = tree.activity();
-    let visits = VISITS_PER_LEAF * active as f64;
-    (crate::sparse::generation_cost(&tree.logic, visits), PRICING_COST * (distinct + 16) as f64)
+/// What the pattern would take on the sparse engine.
+#[derive(Clone, Copy, Debug)]
+struct Quote {
+    price: f64,
+    tiles: f64,
+    /// The cost of finding that out.
+    cost: f64,
+}
+
+impl Quote {
+    fn of(tree: &Tree) -> Self {
+        let ((active, distinct), tiles) = (tree.activity(), tree.tiles() as f64);
+        let visits = (VISITS_PER_LEAF * active as f64).min(VISITS_PER_TILE * tiles);
+        let price = sparse::generation_cost(&tree.logic, visits);
+        Self { price, tiles, cost: QUOTE_COST * (distinct + 16) as f64 }
+    }
 }
 
 impl Trial {
@@ -105,13 +118,14 @@ impl Trial {
             1.0
         };
         let allowance = SHARE * (self.spent + growth * price * left as f64) - self.lost;
+        let before = self.spent - self.account.map_or(0.0, |account| account.worked);
         FIRST_PART
-            * allowance.min(self.spent / 2.0 + FIRST_STAKE + 2.0 * LEAST_CONVERSIONS * conversion)
+            * allowance.min(before / 2.0 + FIRST_STAKE + 2.0 * LEAST_CONVERSIONS * conversion)
     }
 
     /// Ends a trial that was lost, or a stay that memory cut short.
     pub(super) fn close(&mut self) {
-        let stake = self.account.take().map_or(0.0, |it| it.stake - it.balance(it.price).min(0.0));
+        let stake = self.account.take().map_or(0.0, |it| it.stake - it.balance().min(0.0));
         self.lost += stake;
         self.due = 2.0 * self.spent + stake;
     }
@@ -123,14 +137,14 @@ impl Universe {
         let (first, cost) = (self.generation(), self.cost());
         if let (State::Tree(tree), None) = (&self.state, &self.trial.account) {
             // The tree was there first, so leaving it is the change that must be paid for.
-            let (price, conversion) = (price(tree), FROM_TREE * tree.tiles() as f64);
-            let stake = self.trial.stake(price.0, end - first, conversion).max(0.0) + conversion;
-            self.trial.account = Some(Account::new(stake, stake, price));
+            let quote = Quote::of(tree);
+            let conversion = FROM_TREE * quote.tiles;
+            let stake =
+                self.trial.stake(quote.price, end - first, conversion).max(0.0) + conversion;
+            self.trial.account = Some(Account::new(stake, stake, quote));
         }
         let patience = match &self.trial.account {
-            Some(account) => {
-                (account.balance(account.price).max(account.stake) + account.worked) / 4.0
-            }
+            Some(account) => (account.balance().max(account.stake) + account.worked) / 4.0,
             None => self.trial.spent / 4.0,
         };
         let patience = patience.max(LEAST_SLICE) as u64;
@@ -169,8 +183,11 @@ impl Universe {
         if self.trial.spent >= self.trial.due
             && stake >= LEAST_CONVERSIONS * conversion + LEAST_STAKE
         {
-            self.trial.account =
-                Some(Account::new(stake, stake - conversion, (price, PRICING_COST * tiles)));
+            self.trial.account = Some(Account::new(
+                stake,
+                stake - conversion,
+                Quote { price, tiles, cost: QUOTE_COST * tiles },
+            ));
             if self.make_tree().is_err() {
                 self.trial.close();
             }
@@ -179,41 +196,32 @@ impl Universe {
 
     fn judge_tree(&mut self, end: u64) {
         let (State::Tree(tree), Some(old)) = (&self.state, self.trial.account) else { return };
-        let interval = (PRICING_INTERVAL * old.pricing).max(self.trial.spent / 4.0);
-        if old.balance(old.price) >= 0.0 && old.cost < interval {
+        let interval = (QUOTE_INTERVAL * old.quote.cost).max(self.trial.spent / 4.0);
+        if old.balance() >= 0.0 && old.cost < interval {
             return;
         }
-        let (price, pricing) = price(tree);
-        let (mut stake, mut savings) =
-            (old.stake, old.balance(old.price.midpoint(price)) - pricing);
+        let quote @ Quote { price, tiles, .. } = Quote::of(tree);
+        // The price is taken to have changed steadily.
+        let earned = old.generations * (price - old.quote.price) / 2.0;
+        let (mut stake, mut savings) = (old.stake, old.balance() + earned - quote.cost);
+        let (left, conversion, rate) =
+            (end - tree.generation, FROM_TREE * tiles, old.cost / old.generations);
+        // Going on is cheaper than a new trial, which would have to learn everything again.
+        if savings < 0.0 && rate < PROMISING * price {
+            stake = stake.max(self.trial.stake(price, left, conversion) / FIRST_PART);
+            savings += stake - old.stake;
+        }
         if savings < 0.0 {
-            let (left, conversion) = (end - tree.generation, FROM_TREE * tree.tiles() as f64);
-            let rate = old.cost / old.generations;
-            // Going on is cheaper than a new trial, which would have to learn everything again.
-            if rate < PROMISING * price {
-                stake = stake.max(self.trial.stake(price, left, conversion) / FIRST_PART);
-                savings += stake - old.stake;
-            }
             // A caller who takes short steps is likely to go on for as long again.
             let gain = (rate - price) * (left as f64).max(self.trial.generations);
-            if savings < 0.0
-                && gain > conversion
-                && self.has_room_for_tiles(tree)
-                && self.make_sparse().is_ok()
-            {
+            // The tiles need room to grow, and the tree forgets all when it tries to leave.
+            let room = 2.0 * TILE_BYTES as f64 * tiles <= self.options().memory_limit() as f64;
+            if gain > conversion && room && self.make_sparse().is_ok() {
                 return self.trial.close();
             }
-            if savings < 0.0 {
-                savings = (PRICING_INTERVAL / 4.0 * pricing).max(old.worked / 8.0);
-            }
+            savings = (QUOTE_INTERVAL / 4.0 * quote.cost).max(old.worked / 8.0);
         }
         self.trial.account =
-            Some(Account { worked: old.worked, ..Account::new(stake, savings, (price, pricing)) });
-    }
-
-    /// Whether the sparse engine would have room to grow. The tree forgets all when it tries to leave.
-    fn has_room_for_tiles(&self, tree: &Tree) -> bool {
-        let bytes = 2 * u128::from(crate::sparse::TILE_BYTES) * tree.tiles().min(u32::MAX.into());
-        tree.tiles() < u32::MAX.into() && bytes <= self.options().memory_limit().into()
+            Some(Account { worked: old.worked, ..Account::new(stake, savings, quote) });
     }
 }

@@ -4,7 +4,7 @@ use std::num::NonZeroU64;
 use std::ops::ControlFlow;
 
 use bitlife_core::{
-    CycleFinder, Engine, Error, Grid, Node, Options, Rect, Rule, Soup, Span, Tree, Universe,
+    CycleFinder, Digest, Engine, Error, Grid, Node, Options, Rect, Rule, Soup, Span, Tree, Universe,
 };
 
 /// Gosper's gun, a row to a word.
@@ -46,6 +46,7 @@ fn engines(
     let stepped = universe.step_watched(generations, |now| {
         engines.push((now.engine, now.generation));
         engines.dedup_by_key(|(engine, _)| *engine);
+        assert!(now.memory_used < 200 << 20, "the step should have been stopped long ago");
         if until(&engines) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
     stepped.map(|()| engines).unwrap()
@@ -76,6 +77,29 @@ fn auto_tries_the_tree_on_chaos_leaves_it_and_does_so_again_in_the_same_way() {
         [Engine::Sparse, Engine::HashLife, Engine::Sparse]
     );
     assert_eq!(seen, run());
+}
+
+#[test]
+fn a_tree_in_too_little_memory_finishes_or_fails_but_does_not_stall() {
+    for limit in [40_000, 80_000] {
+        let mut gun =
+            plane("Life", &GUN, &Options::new().engine(Engine::HashLife).max_memory(limit));
+        match gun.step(6000) {
+            Ok(()) => assert_eq!(gun.population(), 1036),
+            Err(error) => assert!(matches!(error, Error::Memory { .. }) && limit < 80_000),
+        }
+    }
+}
+
+#[test]
+fn a_large_digest_is_the_sum_of_its_spans() {
+    let (blocks, mut expected) = (carpet(1, 14), Digest::default());
+    let add = |span: Span<'_>| {
+        expected = expected + Digest::of(span);
+        Ok::<_, ()>(())
+    };
+    blocks.try_for_each_span(Rect::ALL, add).unwrap();
+    assert_eq!(blocks.try_digest(), Ok(expected));
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Choosing the region and the scale that the caller leaves open.
 
+use std::num::NonZeroU64;
+
 use bitlife_core::{Grid, Rect, Universe};
 
 use super::{Frame, Run, Scale};
@@ -9,6 +11,10 @@ use crate::{Result, Source};
 const MARGIN: u64 = 2;
 /// The most pixels to a cell's side that are chosen unasked.
 const LARGEST_CELL: u32 = 32;
+
+/// With more cells than this to a pixel's side, a frame that is left open follows the squares of a
+/// tree. Counting those is a hundred times faster than cutting through them.
+const LARGEST_UNALIGNED: u64 = 16;
 
 /// The sides, in pixels, up to which cells are enlarged, and down to which boards are reduced.
 struct Sides {
@@ -23,7 +29,8 @@ const ANIMATION: Sides = Sides { enlarged: 768, reduced: 1024 };
 ///
 /// The default region is the whole of a finite side, and the live cells along an infinite one, with
 /// a margin of two cells unless a scale is given. The default scale keeps a still within 2,048
-/// pixels a side, and an animation within 1,024.
+/// pixels a side, and an animation within 1,024. On the infinite plane, where that takes more than 16
+/// cells to a pixel, it is a power of two.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Framing {
     region: Option<Rect>,
@@ -108,6 +115,29 @@ impl Framing {
             let enlarged = within(sides.enlarged);
             if enlarged.cells_per_pixel() == 1 { enlarged } else { within(sides.reduced) }
         });
+        let is_free = grid == Grid::INFINITE && self.region.is_none() && self.scale.is_none();
+        if is_free && scale.cells_per_pixel() > LARGEST_UNALIGNED {
+            return aligned(region, scale.cells_per_pixel(), sides.reduced);
+        }
         Frame::new(region, scale)
     }
+}
+
+/// The closest frame of a region within so many pixels a side, if each pixel is a square of a tree.
+fn aligned(region: Rect, least_cells: u64, pixels: u32) -> Result<Frame> {
+    let cells = least_cells.next_power_of_two();
+    // A tree's squares start at (0, 1).
+    let axis = |start: i64, end: i64, origin: i64| {
+        let first = ((start - origin) & -(cells as i64)) + origin;
+        (first, end.abs_diff(first).next_multiple_of(cells))
+    };
+    let ((x, width), (y, height)) =
+        (axis(region.x, region.right(), 0), axis(region.y, region.bottom(), 1));
+    if width.max(height) / cells > pixels.into() {
+        return aligned(region, 2 * cells, pixels);
+    }
+    Frame::new(
+        Rect::new(x, y, width, height),
+        Scale::reduced(NonZeroU64::new(cells).unwrap_or(NonZeroU64::MIN)),
+    )
 }

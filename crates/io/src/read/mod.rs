@@ -257,6 +257,9 @@ impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Clipped { cells: 1 } => write!(f, "dropped 1 live cell outside the grid"),
+            Self::Clipped { cells: u64::MAX } => {
+                write!(f, "dropped 2^64 - 1 or more live cells outside the grid")
+            }
             Self::Clipped { cells } => write!(f, "dropped {cells} live cells outside the grid"),
             Self::TitleRow { line } => write!(f, "skipped line {line} as a title or header row"),
             Self::IndexColumn => write!(f, "skipped the first column as an index"),

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-use bitlife_core::{Options, Topology};
+use bitlife_core::{Engine, Options, Topology};
 use bitlife_io::{ErrorKind, Reader};
 
 use crate::model::{Model, gzipped, refusal, utf16};
@@ -111,9 +111,21 @@ fn what_is_no_pattern_is_never_an_empty_board() {
 
 #[test]
 fn a_few_bytes_that_stand_for_too_many_cells_are_refused_unexpanded() {
-    for text in [full_tree(40), full_tree(4000), "4000000000000000000o!".into()] {
-        assert!(matches!(refusal(text).kind(), ErrorKind::Limit(_)));
+    assert!(matches!(refusal("4000000000000000000o!").kind(), ErrorKind::Limit(_)));
+    let load =
+        |text: String, engine| Reader::new().load(text.as_bytes(), &Options::new().engine(engine));
+    for level in [40, 4000] {
+        assert!(matches!(
+            load(full_tree(level), Engine::Sparse).unwrap_err().kind(),
+            ErrorKind::Limit(_)
+        ));
     }
+    assert!(
+        load(full_tree(4000), Engine::Auto)
+            .unwrap_err()
+            .to_string()
+            .contains("limit of the coordinates")
+    );
     let mut sink = Model::life([]);
     let error = Reader::new().max_memory(1 << 20).stream(full_tree(12).as_bytes(), &mut sink);
     assert!(error.unwrap_err().to_string().contains("about 6 MiB"));

@@ -36,7 +36,8 @@ fn seeds(format: Format) -> Vec<Vec<u8>> {
         let model = Model::new(rule, Dice(1).soup(Rect::new(-35, -2, 70, 3), 9));
         model.at_generation(5).bytes(Writer::new(format).comments(&comments))
     });
-    texts.into_iter().map(Vec::from).chain(written).collect()
+    let tree = (format == Format::Snapshot).then(|| crate::trees::VERSION_2.to_vec());
+    texts.into_iter().map(Vec::from).chain(written).chain(tree).collect()
 }
 
 fn mutate(bytes: &mut Vec<u8>, seeds: &[Vec<u8>], dice: &mut Dice) {

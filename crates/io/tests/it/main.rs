@@ -11,4 +11,5 @@ mod round_trip;
 mod safe_file;
 mod snapshot;
 mod stats;
+mod trees;
 mod writing;

@@ -95,7 +95,8 @@ fn the_corners_of_the_plane_survive() {
         let (universe, _) = Reader::new().load(&bytes[..], &Options::new()).unwrap();
         let mut again = Vec::new();
         Writer::new(format).write(&universe, &mut again).unwrap();
-        assert_eq!(again, bytes, "{format}");
+        // A tree lists its nodes in another order than rows do.
+        assert!(again == bytes || format == Format::Macrocell && read(&again) == model, "{format}");
     }
 }
 

@@ -73,8 +73,8 @@ fn a_cut_at_any_byte_is_refused_as_truncated() {
 #[test]
 fn a_newer_version_is_refused_by_its_number() {
     let mut bytes = PLANE.to_vec();
-    bytes[8] = 2;
-    assert!(matches!(refusal(bytes).kind(), ErrorKind::NewerSnapshot { version: 2, .. }));
+    bytes[8] = 3;
+    assert!(matches!(refusal(bytes).kind(), ErrorKind::NewerSnapshot { version: 3, .. }));
 }
 
 #[test]

@@ -1,0 +1,82 @@
+//! Runs that only HashLife can manage.
+
+use crate::harness::{Dir, GLIDER, state};
+
+pub(crate) const GUN: &str = "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!";
+
+/// A block in each 8 × 8 of a square of side 2⁴⁰, which makes 2⁷⁶ cells.
+pub(crate) fn blocks() -> String {
+    let branches = (4..=40).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3));
+    format!("[M2]\n**$**$\n{}", branches.collect::<String>())
+}
+
+#[test]
+fn a_gun_runs_for_a_quintillion_generations_with_no_flag_and_resumes_from_any_file_that_holds_it() {
+    let dir = Dir::with("gun.rle", GUN);
+    let half = dir.json("run gun.rle -g 3e17 -o half.mc.gz --checkpoint half.blife");
+    // It adds a glider of five cells in each period of 30.
+    assert_eq!(half["population"], 36 + 50_000_000_000_000_000_u64);
+    assert!(half["engine"] == "hashlife" && half["digest"].is_null());
+    let whole = state(&dir.json("run gun.rle -g 1e18"));
+    for file in ["half.mc.gz", "half.blife"] {
+        assert_eq!(state(&dir.json(&format!("info {file}"))), state(&half));
+        assert_eq!(state(&dir.json(&format!("run {file} --to-generation 1e18"))), whole);
+    }
+}
+
+#[test]
+fn every_engine_gives_the_same_summary_statistics_and_cycle() {
+    let dir = Dir::with("gun.rle", GUN);
+    dir.write("glider.rle", GLIDER);
+    let [tree, sparse] = ["hashlife", "sparse"].map(|engine| {
+        let run =
+            dir.json(&format!("run gun.rle -g 1001 --every 77 --stats s.csv --engine {engine}"));
+        let cycle = dir.json(&format!("run glider.rle --until-cycle --engine {engine}"));
+        assert_eq!(run["engine"], engine);
+        (state(&run), dir.read("s.csv"), state(&cycle), cycle["displacement"].clone())
+    });
+    assert_eq!(tree, sparse);
+}
+
+#[test]
+fn a_population_past_64_bits_is_shown_exactly() {
+    let dir = Dir::with("blocks.mc", blocks());
+    let exact = (1_u128 << 76).to_string();
+    let ran = dir
+        .run("run blocks.mc -g 1e9 --every 1e9 --stats s.csv --plot p.svg -o b.png --json")
+        .expect(0);
+    assert!(ran.stdout.contains(&format!("\"population\":{exact},")));
+    assert_eq!(
+        dir.read("s.csv"),
+        format!("generation,population\n0,{exact}\n1000000000,{exact}\n")
+    );
+    assert!(dir.read("p.svg").contains("75,557,863,725,914,323,419,136"));
+    dir.run("convert blocks.mc blocks.rle").expect(1).says("limit").says(".mc");
+    assert_eq!(dir.names(), ["b.png", "blocks.mc", "p.svg", "s.csv"]);
+}
+
+#[test]
+fn forcing_it_on_another_grid_says_what_to_do() {
+    let dir = Dir::new();
+    dir.run("run --random 64 --engine hashlife").expect(1).says("--topology infinite");
+    let line = "run --random 64 --topology infinite --rule B0/S --literal-b0 --engine hashlife";
+    dir.run(line).expect(1).says("drop --engine hashlife");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_step_that_would_never_end_writes_checkpoints_and_stops_on_a_signal() {
+    let dir = Dir::with("gun.rle", GUN);
+    let start = "run gun.rle --rule Seeds";
+    let mut running = dir.spawn(&format!(
+        "{start} -g 1e18 --engine hashlife --checkpoint c.blife --checkpoint-every 0.05 --json"
+    ));
+    crate::harness::wait_until("there is a checkpoint", || dir.path("c.blife").exists());
+    running.signal("INT");
+    let summary = running.wait().expect(130).json();
+    assert_eq!(state(&dir.json("info c.blife")), state(&summary));
+    assert_eq!(
+        state(&dir.json(&format!("{start} -g {} --engine sparse", summary["generation"]))),
+        state(&summary)
+    );
+}
