@@ -24,7 +24,7 @@ const FIRST_STAKE: f64 = 2e7;
 
 /// A price so many times its average is rising, and the rest of the run may average so many times it.
 const RISING: f64 = 1.4;
-const MOST_GROWTH: f64 = 2.5;
+const MOST_GROWTH: f64 = 1.8;
 
 /// The least stake with which a tree could show anything: this, and the cost of so many conversions,
 /// since the first leaps of a chaotic pattern cost several.
