@@ -11,7 +11,7 @@ use super::agenda::Agenda;
 use crate::executor::lock;
 
 /// An agenda shorter than this is done sooner than it is shared.
-const LEAST_SHARED: usize = 4;
+const LEAST_SHARED: usize = 8;
 
 /// The looks at the offer before a waiting worker lets other threads run, in case it shares its core.
 const SPINS: u32 = 256;

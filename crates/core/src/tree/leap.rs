@@ -16,7 +16,7 @@ const NODE_COST: u64 = 180;
 const LEAF_COST: f64 = 520.0;
 
 /// What a leap should cost.
-const LEAP_COST: u64 = 400_000_000;
+const LEAP_COST: u64 = 600_000_000;
 
 /// The cost at which a leap is abandoned, as a multiple of that.
 const OVERRUN: u64 = 6;
