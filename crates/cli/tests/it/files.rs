@@ -109,7 +109,8 @@ fn no_file_is_overwritten_by_another_options_content() {
 fn a_closed_pipe_ends_the_program_quietly() {
     for options in ["-o -", "-o - --format png", "--stats - -g 1e15 -o never.rle"] {
         let dir = Dir::new();
-        let mut running = dir.spawn(&format!("run --random 1000x1000 --rule B2/S {options}"));
+        // Every output must be larger than the pipe's buffer, or it may be complete before the close.
+        let mut running = dir.spawn(&format!("run --random 2000x2000 --rule B2/S {options}"));
         running.child().stdout.take().unwrap().read_exact(&mut [0; 4]).unwrap();
         assert_eq!(running.wait().expect(0).stderr, "", "{options}");
         assert!(dir.names().is_empty());

@@ -1,12 +1,13 @@
 //! Garbage collection: keeps the pattern and the entries of the memos that were used last, slides
 //! their squares together, and shares out the memory afresh.
 
+use super::access::Access;
 use super::crew::Crew;
 use super::leaf;
 use super::quad::{Id, Quad, Sort};
 use super::stamp::Stamp;
 use super::store::{Room, Store};
-use super::table::{Access, Record, SLOTS, Table, Value};
+use super::table::{Record, SLOTS, Table, Value};
 use crate::executor::Pool;
 use crate::{Error, bits};
 

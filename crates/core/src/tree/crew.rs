@@ -3,12 +3,13 @@
 //! Before a *shift*, the tables are given room for all that it may add, and each worker gets numbers
 //! for its new squares and tasks. The shift ends when one of them runs short.
 
+use super::access::Access;
 use super::agenda::Agenda;
 use super::exchange::Exchange;
 use super::quad::{Id, Sort};
 use super::stamp::Stamp;
 use super::store::{Lapse, Room, Store};
-use super::table::{Access, Entry, Value};
+use super::table::{Entry, Value};
 use super::task::{Job, Stage, Task};
 use super::worker::{ASKED, MOST_WIDTH, Shop, Worker};
 use crate::Error;
@@ -36,6 +37,7 @@ pub(super) struct Shift<'a> {
     pub(super) logic: &'a Logic,
     pub(super) pool: &'a Pool,
     pub(super) length: Length,
+    /// No fewer than in the shift before, if that was of the same leap.
     pub(super) threads: usize,
     /// The entries that each worker may add.
     pub(super) quota: usize,
@@ -104,14 +106,14 @@ impl Crew {
         let width = (shift.quota / LEAST_QUOTA).min(MOST_WIDTH);
         self.supply(store, shift, width)?;
 
-        let threads = self.workers.len().min(shift.threads);
+        let threads = shift.threads;
         let access = if threads > 1 { Access::Shared } else { Access::Alone };
         let (squares, memos) = store.share(access);
         let Shift { logic, epoch, length: Length { generations, odd }, .. } = shift;
         let tasks = self.tasks.share();
         let shop = Shop { squares, memos, tasks, logic, generations, odd, epoch, width };
         // Those with work go first, so that the others have someone to wait for.
-        self.workers.sort_by_key(|worker| worker.agenda.len() == 0);
+        self.workers[..threads].sort_by_key(|worker| worker.agenda.len() == 0);
         let exchange = Exchange::default();
         let workers = self.workers.iter_mut().take(threads).inspect(|_| exchange.arrive());
         shift.pool.for_each(threads, workers, |worker| {
@@ -141,9 +143,12 @@ impl Crew {
             self.spare_tasks.extend(worker.free_tasks.drain(tasks.min(worker.free_tasks.len())..));
         }
         let lacking = |have: &dyn Fn(&Worker) -> usize, wanted: usize| -> usize {
-            self.workers.iter().map(|worker| wanted.saturating_sub(have(worker))).sum()
+            self.workers[..shift.threads]
+                .iter()
+                .map(|worker| wanted.saturating_sub(have(worker)))
+                .sum()
         };
-        let entries = self.workers.len() * shift.quota;
+        let entries = shift.threads * shift.quota;
         let generations = shift.length.generations;
         let full = if generations < super::leaf::REACH.into() { 0 } else { entries };
         let room = Room {
@@ -163,7 +168,7 @@ impl Crew {
         }
         store.reserve(room, shift.budget.saturating_sub(self.bytes()), shift.pool)?;
 
-        for worker in &mut self.workers {
+        for worker in &mut self.workers[..shift.threads] {
             let rest = self.spare_tasks.len() - (tasks - worker.free_tasks.len());
             worker.free_tasks.extend(self.spare_tasks.drain(rest..));
             for (free, shelf) in worker.free_squares.iter_mut().zip(&mut store.shelves) {

@@ -4,10 +4,10 @@
 //! are in no index and have one parent, so later edits change them in place. Before the next leap
 //! they are *settled* into the index.
 
+use super::access::Access;
 use super::leaf::{self, Leaf, SIDE};
 use super::quad::{Id, LEAF, Quad, Sort};
 use super::store::Room;
-use super::table::Access;
 use super::{Store, Tree};
 use crate::{Error, Span};
 

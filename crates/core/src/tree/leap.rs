@@ -151,7 +151,8 @@ impl Tree {
             let shares = (quota / LEAST_THREADED_QUOTA) as usize;
             self.threads = self.threads.max(self.options.pool.threads_for(shares));
         }
-        let quota = (quota / self.threads as u64).min(used / 256) as usize;
+        let least = if self.threads > 1 { LEAST_THREADED_QUOTA } else { 0 };
+        let quota = (quota.min(used / 256) / self.threads as u64).max(least) as usize;
         #[cfg(test)]
         let quota = if self.pace.restless { 0 } else { quota };
         #[cfg(test)]

@@ -16,6 +16,7 @@
 //! [`leap`]s, each of which asks for the answer to the whole pattern. What the memos lack is a
 //! [`task`] for a [`worker`] of the [`crew`]. When memory is full, [`collect`] makes room.
 
+mod access;
 mod agenda;
 mod census;
 mod collect;

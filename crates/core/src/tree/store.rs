@@ -3,9 +3,10 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::access::Access;
 use super::leaf::{self, Leaf};
 use super::quad::{Id, Quad, Sort};
-use super::table::{Access, Buckets, ENTRY_BYTES, Entry, Table, Value};
+use super::table::{Buckets, ENTRY_BYTES, Entry, Table, Value};
 use crate::executor::Pool;
 use crate::words::Words;
 use crate::{Error, simd};

@@ -5,11 +5,12 @@
 //! and a table grows only while one thread has it.
 
 use std::hint::select_unpredictable;
-use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU8, AtomicU32, AtomicU64};
 
 use zerocopy::{FromBytes, IntoBytes, KnownLayout};
 
+use super::access::Access;
 use super::quad::{Id, Quad};
 use super::stamp::Stamp;
 use crate::executor::Pool;
@@ -64,44 +65,6 @@ impl Value {
     #[inline(always)]
     pub(super) fn square_unchecked(self) -> Id {
         Id(self.0 & !Self::SQUARE)
-    }
-}
-
-/// Whether other threads are at work too. A lone thread is spared the locked instructions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Access {
-    Alone,
-    Shared,
-}
-
-impl Access {
-    /// Stores `new` if the word, which was just seen to hold `old`, still does.
-    #[inline(always)]
-    fn replace(self, word: &AtomicU32, old: u32, new: u32) -> bool {
-        if self == Self::Shared {
-            return word.compare_exchange(old, new, AcqRel, Relaxed).is_ok();
-        }
-        word.store(new, Relaxed);
-        true
-    }
-
-    #[inline(always)]
-    fn swap(self, word: &AtomicU32, new: u32) -> u32 {
-        if self == Self::Shared {
-            return word.swap(new, AcqRel);
-        }
-        let old = word.load(Relaxed);
-        word.store(new, Relaxed);
-        old
-    }
-
-    /// Subtracts one, and says whether that left 0.
-    #[inline(always)]
-    pub(super) fn count_down(self, word: &AtomicU32) -> bool {
-        if self == Self::Shared {
-            return word.fetch_sub(1, AcqRel) == 1;
-        }
-        self.swap(word, word.load(Relaxed) - 1) == 1
     }
 }
 

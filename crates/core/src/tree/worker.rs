@@ -16,7 +16,7 @@ use super::task::{Job, Stage, Task, Waiter};
 use crate::bits;
 use crate::circuit::Logic;
 
-/// The most jobs of nodes that a round starts, and the most tasks that it goes on with.
+/// The most tasks that a round starts or goes on with.
 pub(super) const MOST_WIDTH: usize = 64;
 
 /// The most quads that a round asks for, for each job of its width.
