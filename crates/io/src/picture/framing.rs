@@ -4,6 +4,7 @@ use std::num::NonZeroU64;
 
 use bitlife_core::{Grid, Rect, Universe};
 
+use super::extent::Extent;
 use super::{Frame, Run, Scale};
 use crate::{Result, Source};
 
@@ -11,10 +12,6 @@ use crate::{Result, Source};
 const MARGIN: u64 = 2;
 /// The most pixels to a cell's side that are chosen unasked.
 const LARGEST_CELL: u32 = 32;
-
-/// With more cells than this to a pixel's side, a frame that is left open follows the squares of a
-/// tree. Counting those is a hundred times faster than cutting through them.
-const LARGEST_UNALIGNED: u64 = 16;
 
 /// The sides, in pixels, up to which cells are enlarged, and down to which boards are reduced.
 struct Sides {
@@ -29,8 +26,7 @@ const ANIMATION: Sides = Sides { enlarged: 768, reduced: 1024 };
 ///
 /// The default region is the whole of a finite side, and the live cells along an infinite one, with
 /// a margin of two cells unless a scale is given. The default scale keeps a still within 2,048
-/// pixels a side, and an animation within 1,024. On the infinite plane, where that takes more than 16
-/// cells to a pixel, it is a power of two.
+/// pixels a side, and an animation within 1,024. For a vast tree it is a power of two.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Framing {
     region: Option<Rect>,
@@ -60,7 +56,7 @@ impl Framing {
     /// # Errors
     /// As [`Frame::new`].
     pub fn check(&self, grid: Grid) -> Result<()> {
-        self.choose(grid, &STILL, || Ok(None)).map(drop)
+        self.choose(grid, &STILL, || Ok(Extent::default())).map(drop)
     }
 
     /// The frame for a still of `source` as it is now.
@@ -68,7 +64,7 @@ impl Framing {
     /// # Errors
     /// As [`Frame::new`].
     pub fn frame(&self, source: &dyn Source) -> Result<Frame> {
-        self.choose(source.grid(), &STILL, || Ok(source.bounding_box()))
+        self.choose(source.grid(), &STILL, || Ok(Extent::of(source)))
     }
 
     /// One steady frame for every picture of a run that is about to start.
@@ -93,12 +89,15 @@ impl Framing {
         &self,
         grid: Grid,
         sides: &Sides,
-        live: impl FnOnce() -> Result<Option<Rect>>,
+        live: impl FnOnce() -> Result<Extent>,
     ) -> Result<Frame> {
+        let mut vast = false;
         let region = match self.region.or(grid.bounds()) {
             Some(region) => region,
             None => {
-                let live = live()?.unwrap_or(Rect::new(0, 0, 1, 1));
+                let extent = live()?;
+                let live = extent.live.unwrap_or(Rect::new(0, 0, 1, 1));
+                vast = extent.vast;
                 let margin = if self.scale.is_none() { MARGIN } else { 0 };
                 let axis = |side: Option<u64>, start: i64, length: u64| match side {
                     Some(side) => (-((side / 2) as i64), side),
@@ -115,8 +114,7 @@ impl Framing {
             let enlarged = within(sides.enlarged);
             if enlarged.cells_per_pixel() == 1 { enlarged } else { within(sides.reduced) }
         });
-        let is_free = grid == Grid::INFINITE && self.region.is_none() && self.scale.is_none();
-        if is_free && scale.cells_per_pixel() > LARGEST_UNALIGNED {
+        if vast && self.scale.is_none() {
             return aligned(region, scale.cells_per_pixel(), sides.reduced);
         }
         Frame::new(region, scale)

@@ -20,6 +20,7 @@
 //! ```
 
 mod density;
+mod extent;
 mod frame;
 mod framing;
 mod gif;

@@ -3,8 +3,9 @@
 use std::num::NonZeroU64;
 use std::ops::ControlFlow;
 
-use bitlife_core::{CycleFinder, Engine, Progress, Rect, Universe};
+use bitlife_core::{CycleFinder, Engine, Progress, Universe};
 
+use super::extent::Extent;
 use crate::{Error, Result};
 
 /// The run that an animation will show, for [`Framing::frame_run`](super::Framing::frame_run).
@@ -27,13 +28,13 @@ impl Run {
         Self { until_cycle: true, ..self }
     }
 
-    /// The least rectangle that holds the live cells of every picture.
+    /// What holds the live cells of every picture.
     pub(super) fn extent(
         self,
         universe: &Universe,
         max_memory: u64,
         interrupted: &dyn Fn() -> bool,
-    ) -> Result<Option<Rect>> {
+    ) -> Result<Extent> {
         let room = max_memory.saturating_sub(universe.memory_used());
         if universe.memory_used() > room {
             let cause = "there is not enough memory for the copy of the pattern that finds the \
@@ -42,7 +43,7 @@ impl Run {
         }
         let mut finder = self.until_cycle.then(|| CycleFinder::new(universe, room)).transpose()?;
         let mut copy = universe.clone();
-        let mut extent = copy.bounding_box();
+        let mut extent = Extent::of(&copy);
         // A tree takes whatever its own limit allows, without needing it.
         let stops = |engine, bytes| bytes > room && engine != Engine::HashLife || interrupted();
         let (mut left, mut ended) = (self.generations, false);
@@ -62,7 +63,7 @@ impl Run {
             };
             left -= copy.generation() - start;
             ended |= left == 0 || stops(copy.engine(), copy.memory_used());
-            extent = extent.into_iter().chain(copy.bounding_box()).reduce(Rect::union);
+            extent = extent.with(&copy);
         }
         Ok(extent)
     }
