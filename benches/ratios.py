@@ -15,6 +15,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 sys.dont_write_bytecode = True
+from peers import hensel
 from peers.pairing import RELEASE_BINARY, chosen, positive, timed
 
 TWICE = "two processes of "
@@ -43,11 +44,14 @@ def threads(run: str) -> list[str]:
 USUAL = "16384x16384"
 SHAPES = ["1024x1024", "4096x4096", "10007x9973", "8201x12203", "1000000x300", "300x1000000"]
 RULES = ["HighLife", "DayAndNight", "Seeds", "Maze", "B5678/S45678", "B25/S178", "B1458/S0367", "B013/S123"]
+FEWER_NEIGHBOURS = ["B2/S34H", "B245/S3H", "B1356/S0146H", "B13/S012V", "B2/S013V"]
 SETTLED, CSV = "settled.blife", "statistics.csv"
 
 GROUPS = {
     "shapes": [dense(USUAL), *map(dense, SHAPES), dense(USUAL, "--topology bounded"), dense("10007x9973", "--topology bounded")],
     "rules": [dense(USUAL), *(dense(USUAL, f"--rule {rule}") for rule in RULES)],
+    "fewer-neighbours": [dense(USUAL), *(dense(USUAL, f"--rule {rule}") for rule in FEWER_NEIGHBOURS)],
+    "hensel": [dense(USUAL), *(dense(USUAL, f"--rule {rule}", 0) for rule in hensel.RULES.values())],
     "twisted": [dense(USUAL), *(dense(USUAL, f"--topology {name}", 0) for name in ("klein", "cross", "sphere"))],
     "threads-large": threads(soup("32768x32768", 2e11)),
     "threads-medium": threads(soup("4096x4096", 1e11)),

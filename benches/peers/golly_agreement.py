@@ -1,24 +1,39 @@
 #!/usr/bin/env python3
-"""Checks that bitlife and Golly agree on every two-state Life-like pattern that Golly ships.
+"""Checks that bitlife and Golly agree on every two-state pattern that Golly ships.
 
 Both advance each pattern, and must reach the same cells at the same place. bitlife then writes
 the result in every format that Golly opens, and bgolly must read those same cells back.
+
+Soups under rules of every family, chosen at random, are checked in the same way, and both
+programs must give each rule the same spelling.
 
 Needs Debian's `golly` package. Exits with 1 on any disagreement.
 """
 
 import argparse
+import base64
 import gzip
+import itertools
+import json
+import random
 import re
 import subprocess
 import sys
 import tempfile
 import zipfile
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
+import hensel
+
 PATTERN_FILE = re.compile(r"\.(rle|lif|mc|cells)(\.gz)?$")
-LIFE_LIKE = re.compile(r"(Life|LifeHistory|[BS][0-8]*(/?[BS][0-8]*)?|[0-8]*/[0-8]*)(:.*)?", re.I)
+COUNTS = r"([0-8]-?[aceijknqrtwyz]*)*"
+TWO_STATES = re.compile(
+    rf"(Life|[BS]{COUNTS}([/_]?[BS]{COUNTS})?[HV]?|{COUNTS}/{COUNTS}[HV]?|W\d+|MAP(\S{{86}}|\S{{22}}|\S{{6}})(==)?)"
+    r"(History|Super)?(:.*)?",
+    re.I,
+)
 # Formats of one line or one character a cell are left out for patterns larger than this.
 SPELT_OUT = 4_000_000
 
@@ -55,7 +70,7 @@ class Squares:
                 level = 3
             elif line[:1].isdigit():
                 level, *parts = map(int, line.split())
-                # LifeHistory's odd states are alive.
+                # The odd states of History and Super rules are alive.
                 nodes.append(self.join(*(n % 2 if level == 1 else nodes[n] for n in parts)))
         root = nodes[-1]
         for _ in range(level, 70):
@@ -76,6 +91,15 @@ def describe(path):
         rule[rule.lastindex] if rule else "B3/S23",
         int(generation[generation.lastindex]) if generation else 0,
     )
+
+
+def alternates(rule: str) -> bool:
+    """Whether a canonical rule has B0, but no survival among nothing but live cells."""
+    rule = rule.split(":")[0]
+    if rule.startswith("MAP"):
+        table = base64.b64decode(rule[3:] + "==")
+        return table[0] >= 0x80 and table[-1] % 2 == 0
+    return rule.startswith("B0") and not rule.endswith(("8", "6H", "4V"))
 
 
 def shape(rle):
@@ -112,7 +136,7 @@ class Comparison:
         steps, squares = self.options.generations, Squares()
         tree, summary = self.bitlife(path, steps, "ours.mc")
         number = lambda key: int((re.search(rf'"{key}":\s*(\d+)', summary) or [0, 0])[1])
-        placed = not re.fullmatch(r"B0\d*/S[0-7]*(:.*)?", describe(tree)[0])
+        placed = not alternates(describe(tree)[0])
         convert = lambda name: self.bitlife(tree, 0, name)[0]
         ours = squares.read(tree) if placed else shape(convert("ours.rle"))
 
@@ -121,9 +145,15 @@ class Comparison:
                 return squares.read(self.golly(source, algorithm, generation, "theirs.mc"))
             return shape(self.golly(source, "QuickLife", generation, "theirs.rle"))
 
-        algorithm = "RuleLoader" if rule.startswith("LifeHistory") else "HashLife"
+        # Golly has had the Super algorithm since version 4.
+        marked = "RuleLoader" if (self.options.golly / "Rules/LifeHistory.rule").exists() else "Super"
+        algorithm = marked if re.search("(History|Super)(:|$)", rule) else "HashLife"
         if theirs(path, start + steps, algorithm) != ours:
             yield f"generation {start + steps} differs"
+        if algorithm == "HashLife":
+            spellings = json.loads(summary)["rule"], describe(self.golly(path, "QuickLife", 0, "theirs.rle"))[0]
+            if len({spelling.split(":")[0] for spelling in spellings}) > 1:
+                yield f"the rule is spelt {spellings[0]} and {spellings[1]}"
         names = ["ours.rle", "ours.rle.gz"] + ["ours.mc"] * placed
         if number("population") <= SPELT_OUT:
             names += ["ours.life105", "ours.life106"]
@@ -148,23 +178,46 @@ def patterns(root, scratch):
                     yield name, Path(archive.extract(member, scratch))
 
 
+def random_rules(dice: random.Random) -> Iterator[str]:
+    """One rule of each family."""
+
+    def counts(most: int) -> str:
+        return "".join(str(count) for count in range(most + 1) if dice.random() < 0.4)
+
+    yield hensel.random_rule(dice.getrandbits(32)).replace("B", dice.choice(["B", "B0"]))
+    for most, suffix in (8, ""), (6, "H"), (4, "V"):
+        yield f"B{counts(most)}/S{counts(most)}{suffix}"
+        yield "MAP" + base64.b64encode(dice.randbytes(2 ** (most - 2))).decode().rstrip("=")
+    yield f"W{dice.randrange(0, 256, 2)}"
+
+
+def soups(rounds: int, scratch: Path) -> Iterator[tuple[str, Path]]:
+    """Yields a name and a path for small soups under random rules."""
+    dice, path = random.Random(1), scratch / "soup.rle"
+    for rule in (rule for _ in range(rounds) for rule in random_rules(dice)):
+        rows = ("".join(dice.choices("bo", k=20)) for _ in range(20))
+        path.write_text(f"#CXRLE Pos=-10,-10\nx = 20, y = 20, rule = {rule}\n" + "$\n".join(rows) + "!\n")
+        yield f"soup:{rule}", path
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("bitlife", help="the binary, such as target/release/bitlife")
     parser.add_argument("only", nargs="?", default="", help="a regular expression for file names")
     parser.add_argument("-g", "--generations", type=int, default=101)
     parser.add_argument("--max-memory", default="2G", help="larger patterns are skipped")
+    parser.add_argument("--soups", type=int, default=20, help="for each family (default: %(default)s)")
     parser.add_argument("--golly", type=Path, default="/usr/share/golly")
     options = parser.parse_args()
 
     tally = Counter()
     with tempfile.TemporaryDirectory() as scratch:
         comparison = Comparison(options, Path(scratch))
-        for name, path in patterns(options.golly / "Patterns", scratch):
+        for name, path in itertools.chain(patterns(options.golly / "Patterns", scratch), soups(options.soups, Path(scratch))):
             if not re.search(options.only, name):
                 continue
             rule, start = describe(path)
-            if not LIFE_LIKE.fullmatch(rule):
+            if not TWO_STATES.fullmatch(rule):
                 tally["of other families"] += 1
                 continue
             try:
@@ -173,7 +226,7 @@ def main():
             except MemoryError as error:
                 faults, verdict = [error], "too large"
             except RuntimeError as error:
-                # Boundary cells make LifeHistory a rule of more than two states.
+                # Boundary cells make a History rule one of more than two states.
                 faults, verdict = [error], "of other families" if "boundary" in str(error) else "differ"
             tally[verdict] += 1
             for fault in faults:

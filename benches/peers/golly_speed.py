@@ -1,11 +1,13 @@
 #!/usr/bin/env python3
 """Times bitlife beside Golly's bgolly (Debian's golly package), as whole processes."""
 
+import argparse
 import re
 import sys
 from functools import partial
 from pathlib import Path
 
+import hensel
 import pairing
 from pairing import Bitlife, Outcome, Sides, timed
 
@@ -23,6 +25,9 @@ PATTERNS = {
 }
 SOUP_SIDE, SOUP_GENERATIONS = 2048, 1000
 CONVERT_SIDE = 8192
+HENSEL_GENERATIONS = 1024
+# Golly's Non-Totalistic patterns all run this long, in one step.
+ISOTROPIC_GENERATIONS = 1 << 15
 
 
 def run_golly(options, algorithm: str, path: Path, generation: int) -> Outcome:
@@ -57,6 +62,16 @@ def soup(options, scratch: Path) -> Sides:
     return race(options, plane_soup(options, SOUP_SIDE, scratch), SOUP_GENERATIONS, ["QuickLife"])
 
 
+def hensel_soup(rule: str, options: argparse.Namespace, scratch: Path) -> Sides:
+    path = scratch / "hensel.rle"
+    path.write_text(plane_soup(options, SOUP_SIDE, scratch).read_text().replace("B3/S23", rule, 1))
+    return race(options, path, HENSEL_GENERATIONS, ["QuickLife"])
+
+
+def isotropic_pattern(path: Path, options: argparse.Namespace, _scratch: Path) -> Sides:
+    return race(options, path, ISOTROPIC_GENERATIONS, options.algorithms.split(","))
+
+
 def convert(options, scratch: Path) -> Sides:
     source, target = plane_soup(options, CONVERT_SIDE, scratch), scratch / "converted.rle"
 
@@ -73,12 +88,15 @@ def convert(options, scratch: Path) -> Sides:
 
 def main() -> None:
     cases = {name: partial(pattern, name) for name in PATTERNS} | {"soup": soup, "convert": convert}
-    parser = pairing.parser(__doc__, cases)
+    cases |= {f"hensel-{name}": partial(hensel_soup, rule) for name, rule in hensel.RULES.items()}
+    parser = pairing.parser(__doc__, [*cases, "isotropic-* (each of Golly's Non-Totalistic patterns)"])
     add = parser.add_argument
     add("--bgolly", default="bgolly", help="the program (default: %(default)s)")
     add("--patterns", type=Path, default="/usr/share/golly/Patterns/Life", help="default: %(default)s")
     add("--algorithms", default="QuickLife,HashLife", help="for the patterns (default: %(default)s)")
     options = parser.parse_args()
+    for path in sorted((options.patterns.parent / "Non-Totalistic").rglob("*.rle*")):
+        cases[f"isotropic-{path.name.split('.')[0]}"] = partial(isotropic_pattern, path)
     pairing.compare({name: partial(case, options) for name, case in cases.items()}, options)
 
 

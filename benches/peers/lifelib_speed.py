@@ -1,12 +1,15 @@
 #!/usr/bin/env python3
 """Times bitlife beside lifelib's upattern (pip install python-lifelib), stepping only."""
 
+import argparse
 import importlib.util
+import shutil
 import subprocess
 import sys
 from functools import partial
 from pathlib import Path
 
+import hensel
 import pairing
 from pairing import Bitlife, Outcome, Sides, timed
 
@@ -17,6 +20,7 @@ LIDKA = ["......o..", "......ooo", ".........", "...oo...o", "...o....o", "ooo..
 LIDKA_GENERATIONS = 30_000
 # lifelib's tori are multiples of 28 x 56 cells.
 SOUP_SIDE, SOUP_GENERATIONS = 4088, [1024, 16_384, 131_072]
+HENSEL_GENERATIONS = 256
 
 
 def headers(options) -> Path:
@@ -28,11 +32,16 @@ def headers(options) -> Path:
     return Path(package.origin).parent
 
 
-def driver(options, scratch: Path) -> Path:
-    """Builds the driver for this CPU, unless an earlier case has."""
-    binary = scratch / "upattern"
+def driver(options: argparse.Namespace, scratch: Path, rule: str = "B3/S23") -> Path:
+    """Builds the driver for this CPU and a rule, unless an earlier case has."""
+    rule = rule.lower().replace("/", "")
+    binary = scratch / f"upattern-{rule}"
     if not binary.exists():
-        timed(options.compiler, *FLAGS, "-isystem", headers(options), DRIVER, "-o", binary)
+        # lifelib writes a rule's code among its headers, so it gets a copy of them.
+        copy = shutil.copytree(headers(options), scratch / "lifelib", dirs_exist_ok=True)
+        script = f"import sys; sys.path.insert(0, {str(scratch)!r}); import lifelib.autocompile as a; a.set_rules({rule!r})"
+        timed(sys.executable, "-c", script)
+        timed(options.compiler, *FLAGS, "-isystem", copy, DRIVER, "-o", binary)
     return binary
 
 
@@ -60,17 +69,18 @@ def lidka(options, scratch: Path) -> Sides:
     return sides
 
 
-def soup(generations: int, options, scratch: Path) -> Sides:
+def soup(rule: str, generations: int, options: argparse.Namespace, scratch: Path) -> Sides:
     bitlife = Bitlife(options)
     image = bitlife.write_soup(SOUP_SIDE, scratch / "soup.pbm")
     return {
-        "bitlife": partial(bitlife.stepping, "--random", f"{SOUP_SIDE}x{SOUP_SIDE}", "-g", generations),
-        "upattern 28 x 28": partial(run_lifelib, driver(options, scratch), image, generations, "torus"),
+        "bitlife": partial(bitlife.stepping, "--random", f"{SOUP_SIDE}x{SOUP_SIDE}", "--rule", rule, "-g", generations),
+        "upattern 28 x 28": partial(run_lifelib, driver(options, scratch, rule), image, generations, "torus"),
     }
 
 
 def main() -> None:
-    cases = {"lidka": lidka} | {f"soup-{n}": partial(soup, n) for n in SOUP_GENERATIONS}
+    cases = {"lidka": lidka} | {f"soup-{n}": partial(soup, "B3/S23", n) for n in SOUP_GENERATIONS}
+    cases |= {f"hensel-{name}": partial(soup, rule, HENSEL_GENERATIONS) for name, rule in hensel.RULES.items()}
     parser = pairing.parser(__doc__, cases)
     parser.add_argument("--lifelib", type=Path, help="its headers (default: the installed package)")
     parser.add_argument("--compiler", default="g++", help="default: %(default)s")

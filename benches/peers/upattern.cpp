@@ -2,8 +2,9 @@
 //
 //     upattern IMAGE GENERATIONS plane|plane-tall|torus
 //
-// Prints the final population and the seconds spent stepping. `plane-tall` uses the 28 x 44 tiles
-// that lifelib has for AVX-512; the others use its 28 x 28 tiles.
+// The rule is the first that the headers were generated for. Prints the final population and the
+// seconds spent stepping. `plane-tall` uses the 28 x 44 tiles that lifelib has for AVX-512; the
+// others use its 28 x 28 tiles.
 
 #include <chrono>
 #include <cstdint>
@@ -84,7 +85,7 @@ void run(Universe &universe, const Image &image, uint64_t generations) {
         }
     }
     const auto start = std::chrono::steady_clock::now();
-    universe.advance(apg::rule2int("b3s23"), 0, generations);
+    universe.advance(0, 0, generations);
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
     std::cout << universe.totalPopulation() << ' ' << elapsed.count() << '\n';
 }

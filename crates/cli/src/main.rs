@@ -1,4 +1,4 @@
-//! The `bitlife` command: runs, converts, shows and benchmarks Life-like cellular automata.
+//! The `bitlife` command: runs, converts, shows and benchmarks Life and its kin.
 //!
 //! ```text
 //! bitlife run --random 16384x16384 -g 1000

@@ -8,14 +8,16 @@ use crate::Backend;
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The text is not a Life-like rule.
-    #[error("cannot use the rule {text:?}: {reason}")]
+    /// The text is not a rule of two states on 3 × 3 cells.
+    #[error("cannot use the rule {text:?}: {reason}{}", found.as_ref().map(|found| format!(", not {found}")).unwrap_or_default())]
     #[non_exhaustive]
     Rule {
         /// The rule as it was given.
         text: String,
         /// What is wrong with it.
         reason: &'static str,
+        /// The count, letter or length that it has in place of what the reason asks for.
+        found: Option<String>,
     },
     /// The text or the size does not describe a grid.
     #[error("cannot use the grid {text:?}: {reason}")]

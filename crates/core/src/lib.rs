@@ -1,4 +1,4 @@
-//! Conway's Game of Life and every Life-like rule: bit-packed, vectorised and exact.
+//! Conway's Game of Life and every other rule of two states: bit-packed, vectorised and exact.
 //!
 //! ```
 //! use bitlife_core::{Grid, Rule, Soup, Universe};

@@ -1,9 +1,10 @@
 //! The plain, per-cell Life that the engines are tested against. It shares no code with them.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use rustc_hash::FxHashSet;
 
 use crate::{Grid, Rule};
 
@@ -78,37 +79,28 @@ impl World {
     pub(crate) fn step(self, rule: Rule, generation: u64, cells: &Cells) -> Cells {
         // With B0, a stored cell is one that differs from the background.
         let background = |generation: u64| {
-            rule.births(0) && !rule.is_literal_b0() && (rule.survives(8) || generation % 2 == 1)
+            let comes_alive = rule.lives([[false; 3]; 3]) && !rule.is_literal_b0();
+            comes_alive && (rule.lives([[true; 3]; 3]) || generation % 2 == 1)
         };
         let (before, after) = (background(generation), background(generation + 1));
-        let decide = |stored: bool, around: u8| {
-            let neighbours = if before { 8 - around } else { around };
-            (if stored != before { rule.survives(neighbours) } else { rule.births(neighbours) })
-                != after
-        };
-        let around = |x: i64, y: i64| {
-            (0..9)
-                .filter(|&i| i != 4)
-                .filter_map(move |i| self.cell_at(x + i % 3 - 1, y + i / 3 - 1))
+        let decide = |(y, x): (i64, i64), stored: &dyn Fn((i64, i64)) -> bool| {
+            let alive = |dx, dy| self.cell_at(x + dx, y + dy).is_some_and(stored) != before;
+            rule.lives([-1, 0, 1].map(|dy| [-1, 0, 1].map(|dx| alive(dx, dy)))) != after
         };
         if (1..1 << 22).contains(&self.width.saturating_mul(self.height)) {
             let mut matrix = vec![vec![false; self.width as usize]; self.height as usize];
             cells.iter().for_each(|&(y, x)| matrix[y as usize][x as usize] = true);
-            let alive = |&(x, y): &(i64, i64)| matrix[y as usize][x as usize];
             let all = (0..self.height).flat_map(|y| (0..self.width).map(move |x| (y, x)));
             return all
-                .filter(|&(y, x)| decide(alive(&(x, y)), around(x, y).filter(alive).count() as u8))
+                .filter(|&cell| decide(cell, &|(x, y)| matrix[y as usize][x as usize]))
                 .collect();
         }
-        let mut counts: HashMap<_, u8> = cells.iter().map(|&cell| (cell, 0)).collect();
-        for (x, y) in cells.iter().flat_map(|&(y, x)| around(x, y)) {
-            *counts.entry((y, x)).or_default() += 1;
-        }
-        counts
-            .into_iter()
-            .filter(|(cell, count)| decide(cells.contains(cell), *count))
-            .map(|(cell, _)| cell)
-            .collect()
+        let stored: FxHashSet<_> = cells.iter().map(|&(y, x)| (x, y)).collect();
+        let around =
+            |&(x, y)| (0..9).filter_map(move |i| self.cell_at(x + i % 3 - 1, y + i / 3 - 1));
+        let near: FxHashSet<_> = stored.iter().flat_map(around).collect();
+        let near = near.into_iter().map(|(x, y)| (y, x));
+        near.filter(|&cell| decide(cell, &|cell| stored.contains(&cell))).collect()
     }
 
     /// Whether a cell is on a dead edge.
@@ -146,9 +138,33 @@ pub(crate) fn numbered_rule(number: u32) -> Rule {
     Rule::new(&counts(number), &counts(number >> 9)).unwrap()
 }
 
+/// A rule with a random bit for each of the 512 cases, and so with no symmetry. Its births are few
+/// where few cells are alive, or nearly every such rule would explode.
+pub(crate) fn lopsided_rule() -> impl Strategy<Value = Rule> {
+    (prop::collection::vec(0..16_usize, 512), any::<bool>()).prop_map(|(chances, calm)| {
+        let mut chances = chances.into_iter();
+        Rule::from_fn(|cells| {
+            let alive = cells.as_flattened().iter().filter(|&&cell| cell).count();
+            chances.next().unwrap() < if calm { (2 * alive).min(6) } else { 8 }
+        })
+    })
+}
+
+/// A rule that counts the neighbours of a hexagonal or a von Neumann cell.
+pub(crate) fn fewer_neighbours_rule() -> impl Strategy<Value = Rule> {
+    prop_oneof!["B[0-6]{0,3}/S[0-6]{0,5}H", "B[0-4]{0,3}/S[0-4]{0,4}V"]
+        .prop_map(|text| text.parse().unwrap())
+}
+
 pub(crate) fn any_rule() -> impl Strategy<Value = Rule> {
-    let named = proptest::sample::select(&["HighLife", "DayAndNight", "Seeds", "Replicator"]);
-    prop_oneof![3 => Just(Rule::LIFE), 1 => named.prop_map(|name| name.parse().unwrap()), 2 => (0..1u32 << 18).prop_map(numbered_rule)]
+    let names = &["HighLife", "DayAndNight", "Seeds", "Replicator", "tlife", "JustFriends", "W110"];
+    prop_oneof![
+        5 => Just(Rule::LIFE),
+        2 => proptest::sample::select(names).prop_map(|name| name.parse().unwrap()),
+        2 => (0..1u32 << 18).prop_map(numbered_rule),
+        1 => fewer_neighbours_rule(),
+        3 => lopsided_rule(),
+    ]
 }
 
 /// Every kind of finite grid, at one of these sizes.

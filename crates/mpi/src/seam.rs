@@ -9,8 +9,8 @@
 //!  2k .. 3k   the band's next rows
 //! ```
 //!
-//! Rows are kept in order of their distance from the border. That turns the bottom seam upside
-//! down, which no Life-like rule can tell.
+//! Rows are kept in order of their distance from the border. A rule can tell up from down, so the
+//! bottom seam's are turned over for the step.
 
 use bitlife_core::Board;
 use rayon::prelude::*;
@@ -43,8 +43,9 @@ impl Seam {
     /// Keeps the band's outer rows as they are before it steps `k` generations.
     pub(crate) fn capture(&mut self, band: &Board, k: usize) {
         let rows = self.own.par_chunks_mut(self.stride).take(band.height().min(2 * k)).enumerate();
-        rows.with_min_len(WORDS_PER_TASK.div_ceil(self.stride))
-            .for_each(|(distance, row)| band.read_words(0, self.side.row(band, distance), row));
+        rows.with_min_len(WORDS_PER_TASK.div_ceil(self.stride)).for_each(|(distance, row)| {
+            band.read_words(0, self.side.row(band.height(), distance), row)
+        });
     }
 
     pub(crate) fn trade(&mut self, k: usize) -> Trade<'_> {
@@ -64,21 +65,25 @@ impl Seam {
     /// Corrects the outer rows of a band that has stepped `k` generations since `capture`.
     pub(crate) fn mend(&mut self, band: &mut Board, scratch: &mut Scratch, k: usize) {
         let halo = self.halo.chunks(self.stride).take(k).rev();
-        let rows: Vec<_> = halo.chain(self.own.chunks(self.stride).take(2 * k)).collect();
+        let mut rows: Vec<_> = halo.chain(self.own.chunks(self.stride).take(2 * k)).collect();
+        if self.side == Side::Bottom {
+            rows.reverse();
+        }
         scratch.step(&rows, band.generation() - k as u64);
         for distance in 0..k {
             let row = &mut self.halo[..self.stride];
-            scratch.read_row(distance, row);
-            band.write_words(self.side.row(band, distance), row);
+            scratch.read_row(self.side.row(k, distance), row);
+            band.write_words(self.side.row(band.height(), distance), row);
         }
     }
 }
 
 impl Side {
-    fn row(self, band: &Board, distance: usize) -> usize {
+    /// The row of so many that is at a distance from this side.
+    fn row(self, rows: usize, distance: usize) -> usize {
         match self {
             Self::Top => distance,
-            Self::Bottom => band.height() - 1 - distance,
+            Self::Bottom => rows - 1 - distance,
         }
     }
 }

@@ -57,7 +57,7 @@ impl StartArgs {
 #[derive(Debug, Clone, clap::Args)]
 #[command(next_help_heading = "Board")]
 pub(crate) struct BoardArgs {
-    /// Such as B36/S23 or HighLife, perhaps with a grid: B3/S23:T100,80 [default: the file's, else B3/S23]
+    /// Such as B36/S23, HighLife, B2-a/S12 or B2/S34H, perhaps with a grid: B3/S23:T100,80 [default: the file's, else B3/S23]
     #[arg(long, value_parser = Rule::parse_with_grid)]
     rule: Option<(Rule, Option<Grid>)>,
 

@@ -1,7 +1,8 @@
 //! Well-known rules, each as a short formula over the signals of a [`Block`].
 
-use super::{Block, Circuit, RuleKernel, Triple, Wired};
-use crate::rule::Counts;
+use super::{Block, Circuit, Compiled, RuleKernel, Triple};
+use crate::rule::table::Table;
+use crate::rule::{Counts, Neighbourhood};
 use crate::simd::{Cpu, Vector};
 
 macro_rules! known_rules {
@@ -12,15 +13,17 @@ macro_rules! known_rules {
         }
 
         impl Known {
-            pub(super) fn find(counts: Counts) -> Option<Self> {
-                const ALL: &[(Known, Counts)] =
-                    &[$((Known::$name, Counts::from_digits($birth, $survival))),*];
-                ALL.iter().find(|known| known.1 == counts).map(|known| known.0)
+            pub(super) const ALL: &[(Self, Table)] = &[$(
+                (Self::$name, Counts::from_digits($birth, $survival).table(Neighbourhood::Moore))
+            ),*];
+
+            pub(super) fn find(rule: Table) -> Option<Self> {
+                Self::ALL.iter().find(|known| known.1 == rule).map(|known| known.0)
             }
 
             pub(super) fn call<K: RuleKernel>(self, cpu: Cpu, kernel: K) -> K::Output {
                 match self {
-                    $(Self::$name => cpu.call(Wired(kernel, [$name; 2]))),*
+                    $(Self::$name => cpu.call(Compiled(kernel, $name))),*
                 }
             }
         }

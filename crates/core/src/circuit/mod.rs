@@ -1,7 +1,11 @@
 //! Rules as logic circuits that decide a whole vector of cells at once.
 //!
-//! The nine cells around a cell are three [`Triple`]s side by side. The engines compute two
-//! neighbouring cells together, from four triples, because the middle two serve both:
+//! Conway's rule and twenty other well-known ones have a [`Circuit`] that is compiled into the
+//! engines. Every other rule gets the [`General`] circuit.
+//!
+//! For a compiled circuit, the nine cells around a cell are three [`Triple`]s side by side, in any
+//! orientation. The engines compute two neighbouring cells together, from four triples, because
+//! the middle two serve both:
 //!
 //! ```text
 //!     a  b  c  d
@@ -10,17 +14,19 @@
 //!     .  .  .  .
 //! ```
 
+mod general;
 mod known;
 mod life;
-mod table;
 #[cfg(test)]
 mod tests;
 
+use std::sync::Arc;
+
 use crate::Rule;
 use crate::simd::{Cpu, Isa, Kernel, Vector};
+pub(crate) use general::{Direction, General};
 use known::Known;
 use life::Life;
-use table::Table;
 
 /// The live count of three cells in a line, and the middle one of them.
 #[derive(Clone, Copy)]
@@ -48,7 +54,7 @@ impl<V: Vector> Triple<V> {
     }
 }
 
-/// A rule as gates.
+/// A Life-like rule as gates in Rust.
 pub(crate) trait Circuit: Copy {
     /// Whether the circuit is so short that a loop around it gains from being unrolled.
     const UNROLL: bool = false;
@@ -87,68 +93,88 @@ fn add<V: Vector>(b: V, c: V, outer: V) -> (V, V) {
     }
 }
 
+/// A rule's circuit, as a kernel gets it. The variant is known where the kernel is inlined, so
+/// matching on it costs nothing.
+#[derive(Clone, Copy)]
+pub(crate) enum Gates<'a, C> {
+    Compiled(C),
+    /// For a step from an even and from an odd generation.
+    General(&'a [Arc<General>; 2]),
+}
+
 /// An algorithm for any instruction set and any circuit. `run` must be `#[inline(always)]`.
 pub(crate) trait RuleKernel {
     type Output;
 
-    /// `circuits` are for a step from an even and from an odd generation.
-    fn run<I: Isa, C: Circuit>(self, isa: I, circuits: [C; 2]) -> Self::Output;
+    fn run<I: Isa, C: Circuit>(self, isa: I, gates: Gates<'_, C>) -> Self::Output;
 }
 
 /// The best circuit for a rule, on an instruction set.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Logic {
     pub(crate) cpu: Cpu,
     choice: Choice,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 enum Choice {
     Life,
     Known(Known),
-    Tables([Table; 2]),
+    General([Arc<General>; 2]),
 }
 
 impl Logic {
-    pub(crate) fn new(rule: Rule, cpu: Cpu) -> Self {
-        let counts @ [even, odd] = rule.stored_counts();
-        let choice = if counts == Rule::LIFE.stored_counts() {
+    pub(crate) fn new(rule: Rule, cpu: Cpu, direction: Direction) -> Self {
+        let tables @ [even, odd] = rule.stored_tables();
+        let choice = if tables == Rule::LIFE.stored_tables() {
             Choice::Life
         } else if let Some(known) = Known::find(even).filter(|_| even == odd) {
             Choice::Known(known)
         } else {
-            Choice::Tables(counts.map(Table::new))
+            Choice::General(tables.map(|table| General::shared(table, cpu, direction)))
         };
         Self { cpu, choice }
     }
 
     /// The circuit's cost, where Conway's is 1.
     pub(crate) fn cost(&self) -> f64 {
-        match self.choice {
+        match &self.choice {
             Choice::Life => 1.0,
             Choice::Known(_) => 1.3,
-            Choice::Tables(_) => 2.3,
+            Choice::General([even, odd]) => even.cost.midpoint(odd.cost),
         }
     }
 
     #[inline]
     pub(crate) fn call<K: RuleKernel>(&self, kernel: K) -> K::Output {
-        match self.choice {
-            Choice::Life => self.cpu.call(Wired(kernel, [Life; 2])),
+        match &self.choice {
+            Choice::Life => self.cpu.call(Compiled(kernel, Life)),
             Choice::Known(known) => known.call(self.cpu, kernel),
-            Choice::Tables(tables) => self.cpu.call(Wired(kernel, tables)),
+            Choice::General(circuits) => self.cpu.call(Listed(kernel, circuits)),
         }
     }
 }
 
-/// A kernel with its circuits.
-struct Wired<K, C>(K, [C; 2]);
+/// A kernel with a compiled circuit.
+struct Compiled<K, C>(K, C);
 
-impl<K: RuleKernel, C: Circuit> Kernel for Wired<K, C> {
+impl<K: RuleKernel, C: Circuit> Kernel for Compiled<K, C> {
     type Output = K::Output;
 
     #[inline(always)]
     fn run<I: Isa>(self, isa: I) -> K::Output {
-        self.0.run(isa, self.1)
+        self.0.run(isa, Gates::Compiled(self.1))
+    }
+}
+
+/// A kernel with general circuits.
+struct Listed<'a, K>(K, &'a [Arc<General>; 2]);
+
+impl<K: RuleKernel> Kernel for Listed<'_, K> {
+    type Output = K::Output;
+
+    #[inline(always)]
+    fn run<I: Isa>(self, isa: I) -> K::Output {
+        self.0.run(isa, Gates::<Life>::General(self.1))
     }
 }

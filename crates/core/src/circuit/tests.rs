@@ -1,7 +1,6 @@
-//! Every rule's circuit on every input.
+//! Every compiled circuit on every input.
 
 use super::*;
-use crate::reference::numbered_rule;
 
 /// Cell `i` of the 3 × 4 window in case `n` is bit `i` of `n`; the cases go down the vectors' bits.
 struct Cases<'a>(&'a [Vec<u64>]);
@@ -10,7 +9,8 @@ impl RuleKernel for Cases<'_> {
     type Output = [Vec<u64>; 2];
 
     #[inline(always)]
-    fn run<I: Isa, C: Circuit>(self, isa: I, [circuit, _]: [C; 2]) -> Self::Output {
+    fn run<I: Isa, C: Circuit>(self, isa: I, gates: Gates<'_, C>) -> Self::Output {
+        let Gates::Compiled(circuit) = gates else { panic!("the rule has no compiled circuit") };
         let mut outputs = [Vec::with_capacity(64), Vec::with_capacity(64)];
         for at in (0..self.0[0].len()).step_by(I::Vector::LANES) {
             let mut triples = [Triple::new(isa.splat(0), isa.splat(0), isa.splat(0)); 4];
@@ -58,7 +58,7 @@ fn check(windows: &[u32], rules: impl Iterator<Item = Rule>) {
         });
         for &cpu in &cpus {
             assert_eq!(
-                Logic::new(rule.with_literal_b0(), cpu).call(Cases(&inputs)),
+                Logic::new(rule, cpu, Direction::Across).call(Cases(&inputs)),
                 expected,
                 "{rule} on {cpu:?}"
             );
@@ -67,21 +67,26 @@ fn check(windows: &[u32], rules: impl Iterator<Item = Rule>) {
 }
 
 #[test]
-fn every_rule_is_right_for_every_neighbour_count() {
-    let windows: Vec<u32> = (0..512).map(|block| block | (block & 7) << 9).collect();
-    check(&windows, (0..1 << 18).map(numbered_rule));
+fn every_compiled_circuit_is_right_for_every_input() {
+    let known = Known::ALL.iter().map(|(_, table)| {
+        let case = |cells: [[bool; 3]; 3]| {
+            cells.as_flattened().iter().fold(0, |case, &cell| 2 * case + usize::from(cell))
+        };
+        Rule::from_fn(|cells| table.get(case(cells)))
+    });
+    check(&(0..4096).collect::<Vec<_>>(), known.chain([Rule::LIFE]));
 }
 
 #[test]
-fn every_circuit_is_right_for_every_input() {
-    let special = |rule: &Rule| {
-        !matches!(Logic::new(rule.with_literal_b0(), Cpu::best()).choice, Choice::Tables(_))
-    };
-    let rules = (0..1 << 18)
-        .map(numbered_rule)
-        .filter(special)
-        .chain((0..1 << 18).step_by(4099).map(numbered_rule));
-    check(&(0..4096).collect::<Vec<_>>(), rules);
+fn a_rule_in_disguise_takes_its_compiled_circuit() {
+    let choice =
+        |text: &str| Logic::new(text.parse().unwrap(), Cpu::best(), Direction::Down).choice;
+    let map =
+        "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA";
+    for life in [map, "B3/S2aceikn3", "B0123478/S01234678"] {
+        assert!(matches!(choice(life), Choice::Life), "{life}");
+    }
+    assert!(matches!(choice("B36aceikn/S23"), Choice::Known(Known::HighLife)));
 }
 
 /// Continuous integration names the back ends that it is there to test, so that none is skipped in silence.

@@ -6,7 +6,7 @@ use super::ends::{Edges, Ends};
 use super::layout::{Layout, Mask};
 use super::plan::Plan;
 use super::wave::{self, Ring};
-use crate::circuit::{Circuit, Logic, RuleKernel};
+use crate::circuit::{Circuit, Gates, Logic, RuleKernel};
 use crate::simd::{self, Isa, Kernel, Vector};
 use crate::words::LINE;
 
@@ -180,7 +180,7 @@ impl RuleKernel for Generations<'_, '_, '_> {
     type Output = ();
 
     #[inline(always)]
-    fn run<I: Isa, C: Circuit>(self, isa: I, circuits: [C; 2]) {
+    fn run<I: Isa, C: Circuit>(self, isa: I, gates: Gates<'_, C>) {
         let batch = self.0;
         let Pass { plan, depth, odd, .. } = *batch.band.pass;
         let (slots, width) = batch.slots();
@@ -197,9 +197,9 @@ impl RuleKernel for Generations<'_, '_, '_> {
             if g <= batch.pairs.start {
                 place = ring.before(place);
             }
-            let circuit = circuits[(usize::from(odd) + g - 1) % 2];
+            let parity = (usize::from(odd) + g - 1) % 2;
             let (worn, ends) = if plan.panels == 1 { (0, Some(&ends)) } else { (g - 1, None) };
-            ring.advance(&circuit, place, count, worn..width - worn, ends);
+            ring.advance(isa, (gates, parity), place, count, worn..width - worn, ends);
             if batch.meets_walls(g) {
                 batch.tend_walls(g);
             }

@@ -20,7 +20,7 @@ mod wave;
 
 use std::fmt;
 
-use crate::circuit::Logic;
+use crate::circuit::{Direction, Logic};
 use crate::simd::Cpu;
 use crate::{Backend, Error, Grid, Options, Rule, Topology};
 use cells::Cells;
@@ -97,7 +97,7 @@ impl Board {
             generation: 0,
             options: options.clone(),
             cells: Cells::new(layout, cpu)?,
-            stepper: Stepper::new(&layout, plan, Logic::new(rule, cpu), edges)?,
+            stepper: Stepper::new(&layout, plan, Logic::new(rule, cpu, Direction::Across), edges)?,
             inset,
             ghosts: vec![0; inset * Self::border_words(layout.width, layout.height)],
         })

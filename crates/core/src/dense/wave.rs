@@ -18,8 +18,8 @@
 use std::ops::Range;
 
 use super::ends::Ends;
-use crate::circuit::{Circuit, Triple};
-use crate::simd::Vector;
+use crate::circuit::{Circuit, Gates, Triple};
+use crate::simd::{Isa, Vector};
 
 /// The slots in flight. A slot's *place* is the index of its first pair.
 pub(super) struct Ring<'a, V> {
@@ -49,11 +49,13 @@ impl<'a, V: Vector> Ring<'a, V> {
         &mut self.pairs[place..][..self.width]
     }
 
-    /// Advances `count` slots from `place` by a generation. Only `columns` are still valid.
+    /// Advances `count` slots from `place` by a generation, from an even or an odd one.
+    /// Only `columns` are still valid.
     #[inline(always)]
     pub(super) fn advance(
         &mut self,
-        circuit: &impl Circuit,
+        isa: impl Isa<Vector = V>,
+        (gates, parity): (Gates<'_, impl Circuit>, usize),
         mut place: usize,
         count: usize,
         columns: Range<usize>,
@@ -61,10 +63,28 @@ impl<'a, V: Vector> Ring<'a, V> {
     ) {
         for _ in 0..count {
             let next = self.after(place);
-            let (head, tail) = self.pairs.split_at_mut(place.max(next));
-            let (upper, lower) = if next == 0 { (tail, head) } else { (&mut head[place..], tail) };
-            let upper = &mut upper[columns.clone()];
-            step(circuit, upper, &lower[columns.clone()]);
+            let upper = match gates {
+                Gates::Compiled(circuit) => {
+                    let (head, tail) = self.pairs.split_at_mut(place.max(next));
+                    let (upper, lower) =
+                        if next == 0 { (tail, head) } else { (&mut head[place..], tail) };
+                    let upper = &mut upper[columns.clone()];
+                    step(&circuit, upper, &lower[columns.clone()]);
+                    upper
+                }
+                Gates::General(circuits) => {
+                    let (top, third) = (2 * (place + columns.start), 2 * (next + columns.start));
+                    for rows in [[top, top + 1, third], [top + 1, third, third + 1]] {
+                        circuits[parity].sweep(
+                            isa,
+                            self.pairs.as_flattened_mut(),
+                            rows,
+                            columns.len(),
+                        );
+                    }
+                    &mut self.pairs[place..][columns.clone()]
+                }
+            };
             if let Some(ends) = ends {
                 join_ends(ends, upper);
             }

@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 
 use super::{Isa, Kernel, Vector};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Avx2(());
 
 #[derive(Clone, Copy)]

@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 
 use super::{Isa, Kernel, Vector};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Avx512(());
 
 #[derive(Clone, Copy)]

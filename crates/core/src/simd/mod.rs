@@ -45,6 +45,7 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod hints;
+pub(crate) mod native;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod portable;
@@ -103,6 +104,14 @@ pub(crate) unsafe trait Vector:
         // SAFETY: vectors are words by the trait's contract, and at least as strictly aligned.
         unsafe { std::slice::from_raw_parts(vectors.as_ptr().cast(), vectors.len() * Self::LANES) }
     }
+
+    /// The words of some vectors.
+    #[inline(always)]
+    fn words_mut(vectors: &mut [Self]) -> &mut [u64] {
+        let length = vectors.len() * Self::LANES;
+        // SAFETY: as for `words`; any bits are a valid vector, and the borrow is handed on.
+        unsafe { std::slice::from_raw_parts_mut(vectors.as_mut_ptr().cast(), length) }
+    }
 }
 
 /// Proof that the CPU has an instruction set.
@@ -156,7 +165,7 @@ pub(crate) trait Kernel {
 }
 
 /// An instruction set that this CPU has, chosen at run time.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Cpu {
     Portable(Portable),
     #[cfg(target_arch = "x86_64")]

@@ -4,7 +4,7 @@ use std::arch::aarch64::*;
 
 use super::{Isa, Kernel, Vector};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Neon(());
 
 #[derive(Clone, Copy)]

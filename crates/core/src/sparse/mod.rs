@@ -13,7 +13,7 @@ mod store;
 mod tile;
 mod visit;
 
-use crate::circuit::Logic;
+use crate::circuit::{Direction, Logic};
 use crate::{Backend, Error, Grid, Options, Rule, Span};
 use census::Census;
 use marks::{Marks, Run};
@@ -97,7 +97,7 @@ impl Plane {
             grid,
             rule,
             options: options.clone(),
-            logic: Logic::new(rule, options.cpu()?),
+            logic: Logic::new(rule, options.cpu()?, Direction::Down),
             generation: 0,
             phase: 0,
             store: Store::new()?,
@@ -122,7 +122,7 @@ impl Plane {
 
     #[cfg(test)]
     pub(crate) fn on(mut self, cpu: crate::simd::Cpu) -> Self {
-        self.logic = Logic::new(self.rule, cpu);
+        self.logic = Logic::new(self.rule, cpu, Direction::Down);
         self
     }
 
@@ -132,8 +132,7 @@ impl Plane {
 
     pub(crate) fn set_generation(&mut self, generation: u64) {
         // Rules that alternate are now out of step with what the sleeping tiles repeat.
-        let [even, odd] = self.rule.stored_counts();
-        if even != odd && (generation ^ self.generation) & 1 == 1 {
+        if self.rule.alternates() && (generation ^ self.generation) & 1 == 1 {
             (1..self.store.len()).for_each(|tile| self.note_edit(tile));
         }
         self.generation = generation;

@@ -7,7 +7,7 @@
 //!
 //! Rows go down the lanes, so that the rows above and below are the same lane of other vectors.
 
-use crate::circuit::{Circuit, Triple};
+use crate::circuit::{Circuit, General, Triple};
 use crate::simd::{Isa, Vector};
 
 pub(super) const ROWS: usize = 16;
@@ -68,19 +68,51 @@ pub(super) fn step<I: Isa, const PHASE: usize>(
     }
 }
 
-/// The horizontal triples of one vector of the 18 rows that decide a tile.
+/// The vectors that [`sweep`] needs, if they are the narrowest.
+pub(super) const LINES: usize = 3 * (ROWS / 2 + 2);
+
+/// The same as [`step`], with the general circuit.
+#[inline(always)]
+pub(super) fn sweep<I: Isa, const PHASE: usize>(
+    isa: I,
+    circuit: &General,
+    inputs: [&Buffer; 4],
+    lines: &mut [I::Vector; LINES],
+    next: &mut Buffer,
+) {
+    let length = ROWS / I::Vector::LANES + 2;
+    for index in 0..length {
+        [lines[index], lines[length + index], lines[2 * length + index]] =
+            shifted::<I, PHASE>(isa, inputs, index);
+    }
+    circuit.sweep(isa, lines, [0, length, 2 * length], length);
+    next.copy_from_slice(Vector::words(&lines[length + 1..2 * length - 1]));
+}
+
 #[inline(always)]
 fn triple<I: Isa, const PHASE: usize>(
     isa: I,
-    [own, side, end, corner]: [&Buffer; 4],
+    inputs: [&Buffer; 4],
     index: usize,
 ) -> Triple<I::Vector> {
+    let [west, cell, east] = shifted::<I, PHASE>(isa, inputs, index);
+    Triple::new(west, cell, east)
+}
+
+/// One vector of the 18 rows that decide a tile: the cells west of the next phase's, those cells,
+/// and the cells east of them.
+#[inline(always)]
+fn shifted<I: Isa, const PHASE: usize>(
+    isa: I,
+    [own, side, end, corner]: [&Buffer; 4],
+    index: usize,
+) -> [I::Vector; 3] {
     let (own, side) =
         (rows::<I, PHASE>(isa, own, end, index), rows::<I, PHASE>(isa, side, corner, index));
     if PHASE == 0 {
-        Triple::new(own, own.shr(1) | side.shl(63), own.shr(2) | side.shl(62))
+        [own, own.shr(1) | side.shl(63), own.shr(2) | side.shl(62)]
     } else {
-        Triple::new(own, own.shl(1) | side.shr(63), own.shl(2) | side.shr(62))
+        [own.shl(2) | side.shr(62), own.shl(1) | side.shr(63), own]
     }
 }
 

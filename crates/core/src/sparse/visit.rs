@@ -5,7 +5,7 @@ use super::rim::{Change, Rim};
 use super::store::NONE;
 use super::tile::{self, Buffer, Place, ROWS};
 use crate::bits;
-use crate::circuit::{Circuit, RuleKernel};
+use crate::circuit::{Circuit, Gates, RuleKernel};
 use crate::simd::{Isa, Vector};
 
 /// What one thread's visits leave for the next generation.
@@ -44,22 +44,22 @@ impl RuleKernel for Visits<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn run<I: Isa, C: Circuit>(self, isa: I, circuits: [C; 2]) {
-        let circuit = circuits[usize::from(self.generation.odd)];
+    fn run<I: Isa, C: Circuit>(self, isa: I, gates: Gates<'_, C>) {
         match self.generation.phase {
-            0 => self.all::<I, 0>(isa, &circuit),
-            _ => self.all::<I, 1>(isa, &circuit),
+            0 => self.all::<I, 0>(isa, gates),
+            _ => self.all::<I, 1>(isa, gates),
         }
     }
 }
 
 impl Visits<'_> {
     #[inline(always)]
-    fn all<I: Isa, const PHASE: usize>(self, isa: I, circuit: &impl Circuit) {
+    fn all<I: Isa, const PHASE: usize>(self, isa: I, gates: Gates<'_, impl Circuit>) {
         let Self { generation, runs, next, outcome } = self;
         let Generation { cells, links, on_rim, .. } = generation;
         let (cells, mut woken) = (&cells.as_chunks::<ROWS>().0[..links.len()], outcome.woken.pen());
         let first = runs.first().map_or(0, |run| 64 * run.word);
+        let mut lines = [isa.splat(0); tile::LINES];
         for run in runs {
             let (on_rim, mut still_awake) = (on_rim.word(run.word), 0);
             for bit in bits::ones(run.tiles) {
@@ -68,7 +68,15 @@ impl Visits<'_> {
                 let [side, end, corner] = [side as usize, end as usize, corner as usize];
                 let inputs = [&cells[tile], &cells[side], &cells[end], &cells[corner]];
                 let (target, mut new) = (&mut next[tile - first], [0; ROWS]);
-                tile::step::<I, PHASE>(isa, circuit, inputs, &mut new);
+                match gates {
+                    Gates::Compiled(circuit) => {
+                        tile::step::<I, PHASE>(isa, &circuit, inputs, &mut new)
+                    }
+                    Gates::General(circuits) => {
+                        let circuit = &circuits[usize::from(generation.odd)];
+                        tile::sweep::<I, PHASE>(isa, circuit, inputs, &mut lines, &mut new);
+                    }
+                }
                 if on_rim >> bit & 1 == 1 {
                     new = generation.confine(
                         tile,

@@ -26,7 +26,7 @@ impl Clone for Tree {
             let mut mover = Mover { from: self, to, offset: (0, 0), known: FxHashMap::default() };
             let root = mover
                 .window(Quad::new([self.root, Id::EMPTY, Id::EMPTY, Id::EMPTY]), self.level)?;
-            let (level, logic, generation) = (self.level, self.logic, self.generation);
+            let (level, logic, generation) = (self.level, self.logic.clone(), self.generation);
             Ok::<_, Error>(Self { root, level, logic, generation, budget, ..mover.to })
         };
         copy().expect("there is memory for a copy of the tree")

@@ -5,7 +5,7 @@
 //! end unknown, and does not compute it.
 
 use super::quad::{Quad, fold};
-use crate::circuit::{Circuit, Logic, RuleKernel, Triple};
+use crate::circuit::{Circuit, Gates, General, Logic, RuleKernel, Triple};
 use crate::digest::mix;
 use crate::simd::{Isa, MAX_LANES, Vector};
 
@@ -83,7 +83,8 @@ const SALTS: Leaf = {
 pub(super) struct Batch {
     /// For each word of each quarter, its lanes. The result replaces the first quarter.
     words: [[[u64; MAX_LANES]; WORDS]; 4],
-    rows: [u64; 2 * SIDE * MAX_LANES],
+    /// The rows, and for the general circuit the cells to their west and to their east.
+    rows: [u64; 3 * 2 * SIDE * MAX_LANES],
 }
 
 impl Default for Batch {
@@ -124,9 +125,9 @@ impl RuleKernel for Advance<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn run<I: Isa, C: Circuit>(self, isa: I, circuits: [C; 2]) {
+    fn run<I: Isa, C: Circuit>(self, isa: I, gates: Gates<'_, C>) {
         let words = &mut self.batch.words;
-        let rows = &mut isa.vectors_mut(&mut self.batch.rows)[..2 * SIDE];
+        let rows = &mut isa.vectors_mut(&mut self.batch.rows)[..3 * 2 * SIDE];
         let low = isa.splat(u32::MAX.into());
         for half in 0..2 {
             for j in 0..WORDS {
@@ -137,17 +138,39 @@ impl RuleKernel for Advance<'_> {
             }
         }
         let margin = SIDE / 2;
-        let rows = &mut rows[margin - self.generations..];
+        let mut top = margin - self.generations;
         for done in 0..self.generations {
-            let circuit = circuits[(done + usize::from(self.odd)) % 2];
-            generation(&circuit, &mut rows[..SIDE + 2 * (self.generations - done)]);
+            let length = SIDE + 2 * (self.generations - done);
+            match gates {
+                Gates::Compiled(circuit) => generation(&circuit, &mut rows[top..][..length]),
+                Gates::General(circuits) => {
+                    sweep(
+                        isa,
+                        &circuits[(done + usize::from(self.odd)) % 2],
+                        &mut rows[top..],
+                        length,
+                    );
+                    top += 1;
+                }
+            }
         }
+        let rows = &rows[top..][..SIDE];
         for j in 0..WORDS {
             let word =
                 low.select(rows[2 * j].shr(margin as u32), rows[2 * j + 1].shl(margin as u32));
             isa.vectors_mut(&mut words[0][j])[0] = word;
         }
     }
+}
+
+/// Advances all of `length` rows but the first and the last, where they are.
+#[inline(always)]
+fn sweep<I: Isa>(isa: I, circuit: &General, rows: &mut [I::Vector], length: usize) {
+    let (west, east) = (2 * SIDE, 4 * SIDE);
+    for y in 0..length {
+        (rows[west + y], rows[east + y]) = (rows[y].shl(1), rows[y].shr(1));
+    }
+    circuit.sweep(isa, rows, [west, 0, east], length);
 }
 
 /// Advances all rows but the first and the last, and moves them up by one.

@@ -41,7 +41,7 @@ mod worker;
 
 use std::fmt;
 
-use crate::circuit::Logic;
+use crate::circuit::{Direction, Logic};
 use crate::{Error, Options, Rule};
 use census::Census;
 use crew::Crew;
@@ -100,7 +100,7 @@ impl Tree {
         Ok(Self {
             rule,
             options: options.clone(),
-            logic: Logic::new(rule, options.cpu()?),
+            logic: Logic::new(rule, options.cpu()?, Direction::Down),
             generation: 0,
             root: Id::EMPTY,
             level: LEAST_ROOT,

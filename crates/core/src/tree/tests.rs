@@ -5,6 +5,7 @@ use std::num::NonZeroU64;
 use proptest::prelude::*;
 
 use super::*;
+use crate::circuit::Direction;
 use crate::reference::{self, Cells, Join, Scoped, World, any_rule, seeded};
 use crate::simd::Cpu;
 use crate::{COORDINATE_LIMIT, Engine, Grid, Rect, Soup, Span, Universe};
@@ -13,7 +14,7 @@ const PLANE: World = World { width: 0, height: 0, join: Join::Dead };
 
 impl Tree {
     pub(crate) fn on(self, cpu: Cpu) -> Self {
-        Self { logic: Logic::new(self.rule, cpu), ..self }
+        Self { logic: Logic::new(self.rule, cpu, Direction::Down), ..self }
     }
 
     /// Takes the shortest shifts, on every thread, and collects garbage after each.

@@ -8,7 +8,24 @@ fn rule(text: &str) -> Rule {
 
 #[test]
 fn every_spelling_gives_the_canonical_rule() {
-    let spellings: [(&str, &[&str]); 9] = [
+    let spellings: [(&str, &[&str]); 23] = [
+        (
+            "B3/S23",
+            &["B3/23", "23/B3", "3/S23", "S23/3", "23B3", "3S23", "B3/S2-3", "B3/S2aceikn3"],
+        ),
+        ("B3/S23", &["LifeHistory", "lifesuper", "B3/S23History", "B2-aceikn3/S23"]),
+        ("B2-a/S12", &["b2cekin_s12", "12/2-a", "B2-AS12", "Just Friends", "B2-a/S12Super"]),
+        ("B3/S2-i34q", &["tlife", "B3/S4q32-i"]),
+        ("B2cin/S", &["B2nic", "B2n2i2c/S"]),
+        ("B4aceikny/S", &["B4-qjrtwz/S"]),
+        ("B4-aceik/S1c7c", &["B4jnqrtwyz/S1-e7-e"]),
+        ("B3aceij/S3-aceq", &["B3-knqry/S3ijknry"]),
+        ("B2/S34H", &["b2s43h", "34/2H", "B2/S34HHistory"]),
+        ("B013/S012V", &["012/013v"]),
+        ("B/SV", &["/v"]),
+        ("W110", &["w110", "W0110"]),
+        ("MAPARYXfg", &["mapARYXfv", "MAPARYXfg==", "MAPARYXfgSuper", "MAPARYXfg==History"]),
+        ("MAPASupeg", &["MAPASuper"]),
         ("B3/S23", &["Life", "LIFE", "Conway's Life", " b3 / s23\n", "B3_S23", "B33/S32", "23/3"]),
         ("B36/S23", &["b36s23", "S23/B36", "s23b36", "23/36", "B63/s32", "HighLife", "high-life"]),
         ("B2/S", &["B2", "b2s", "S/B2", "/2", "Seeds"]),
@@ -42,16 +59,26 @@ fn any_counts_survive_a_trip_through_text() {
 }
 
 #[test]
-fn other_families_are_refused_by_name() {
-    let refusals: [(&str, &[&str]); 10] = [
-        ("Hensel", &["B2-a/S12", "B3/S2-i34q", "b2ce3aiys23"]),
-        ("Generations", &["345/2/4", "/2/3", "B2/S/C3", "g3b2s"]),
-        ("von Neumann", &["B2/S013V", "13/1v"]),
-        ("hexagonal", &["B2/S34H", "34/2h"]),
+fn a_refusal_names_its_cause() {
+    let refusals: [(&str, &[&str]); 17] = [
+        (
+            "Generations",
+            &["345/2/4", "/2/3", "B2/S/C3", "g3b2s", "12/2-a/3", "/2/4H", "MAPARYXfg/3"],
+        ),
         ("Larger than Life", &["R5,C0,M1,S34..58,B34..45,NM"]),
-        ("MAP", &["MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7o"]),
-        ("rule tables", &["WireWorld", "BriansBrain", "Banks-I", "JvN29", "23", "B³/S²³"]),
-        ("at most 8", &["B39/S23", "B3/S9", "9/3"]),
+        ("rule tables", &["WireWorld", "BriansBrain", "Banks-I", "JvN29", "23", "B³/S²³", "B3/B3"]),
+        ("rule tables", &["History", "LifeInvestigator", "B3/S23Investigator", "Sand", "W", "H"]),
+        ("at most 8 neighbours, not 9", &["B39/S23", "B3/S9", "9/3", "B9/S23History"]),
+        ("at most 6 neighbours, not 7", &["B27/S34H"]),
+        ("at most 4 neighbours, not 5", &["5/1v"]),
+        ("a letter is c or e, not 1a", &["B1a/S"]),
+        ("one of aceijknqry, not 5z", &["B3/S25-az"]),
+        ("no letter, not 8c", &["B8c/S"]),
+        ("no letters", &["B2a/S34H", "B2o/S2m34H", "B1e/SV"]),
+        ("twice", &["B2a2-c/S", "B22a/S"]),
+        ("86, 22 or 6 characters of base64, not 7", &["MAPARYXfhZ", "mapARYXfhZ=="]),
+        ("written in base64", &["MAPARYX-g", "MAPARYXfé"]),
+        ("even number from 0 to 254", &["W111", "W256", "W99999999999999999999"]),
         ("empty", &["", " \t"]),
         ("suffix", &["B3/S23:T30,20"]),
     ];
@@ -63,6 +90,94 @@ fn other_families_are_refused_by_name() {
         }
     }
     assert!(matches!(Rule::new(&[3], &[2, 200]), Err(Error::Rule { .. })));
+}
+
+/// Cells drawn in reading order.
+fn cells(picture: &str) -> [[bool; 3]; 3] {
+    [0, 1, 2].map(|y| [0, 1, 2].map(|x| picture.as_bytes()[4 * y + x] == b'*'))
+}
+
+fn every_case() -> impl Iterator<Item = [[bool; 3]; 3]> {
+    (0..512).map(|case| [0, 1, 2].map(|y| [0, 1, 2].map(|x| case >> (3 * y + x) & 1 == 1)))
+}
+
+#[test]
+fn each_family_looks_at_the_right_cells() {
+    let answers = [
+        ("B2/SH", "*.. ... ..*", true),
+        ("B2/SH", "..* ... *..", false),
+        ("B1/SV", "*** ... *.*", true),
+        ("B2k/S", "*.. ..* ...", true),
+        ("B2k/S", "*.. ... ..*", false),
+        ("B/S5i", "... *** ***", true),
+        ("B4t/S", "*.. *.* *..", true),
+        ("W16", "*.. ... ...", true),
+        ("W16", "..* ... ...", false),
+        ("W0", "... .*. ...", true),
+        // Each copies one cell: of five the first and the last, of seven the first, second and sixth.
+        ("MAPAAD//w", ".*. ... ...", true),
+        ("MAPAAD//w", "*.* *** ***", false),
+        ("MAPVVVVVQ", "... ... .*.", true),
+        ("MAPAAAAAAAAAAD//////////w", "... ... .*.", true),
+        ("MAPAAAAAP////8AAAAA/////w", "... ... ..*", true),
+        ("MAPMzMzMzMzMzMzMzMzMzMzMw", "*.. ... ...", true),
+        ("MAPAAAAAAAAAAD//////////w", "*** *** *.*", false),
+    ];
+    for (text, picture, lives) in answers {
+        assert_eq!(rule(text).lives(cells(picture)), lives, "{text} on {picture}");
+    }
+}
+
+#[test]
+fn hensels_letters_part_each_count_into_its_symmetries() {
+    let letters = ["", "ce", "aceikn", "aceijknqry", "aceijknqrtwyz"];
+    for count in 1..8 {
+        let rules = letters[count.min(8 - count)].chars().map(|c| rule(&format!("B{count}{c}/S")));
+        let rules: Vec<_> = rules.collect();
+        for cells in every_case() {
+            let live = cells.as_flattened().iter().filter(|&&cell| cell).count();
+            let births = rules.iter().filter(|rule| rule.lives(cells)).count();
+            assert_eq!(births, usize::from(live == count && !cells[1][1]), "{count}: {cells:?}");
+            let turned = [0, 1, 2].map(|y| [2, 1, 0].map(|x| cells[x][y]));
+            for other in [turned, [cells[2], cells[1], cells[0]]] {
+                assert!(rules.iter().all(|rule| rule.lives(other) == rule.lives(cells)));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_function_gives_the_plainest_spelling() {
+    for text in ["B3/S23", "B/S", "B2/S34H", "B013/S4V", "B2-a/S12", "B1e/S", "MAPAAD//w"] {
+        assert_eq!(Rule::from_fn(|cells| rule(text).lives(cells)).to_string(), text);
+    }
+    let copy = Rule::from_fn(|[[_, _, ne], ..]| ne);
+    assert_eq!((copy.to_string().len(), rule(&copy.to_string())), ("MAP".len() + 86, copy));
+    assert!(every_case().all(|cells| copy.lives(cells) == cells[0][2]));
+}
+
+#[test]
+fn rules_that_do_the_same_are_equal_however_they_are_written() {
+    let map =
+        "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA";
+    let both = std::collections::HashSet::from([rule(map), Rule::LIFE]);
+    assert_eq!((both.len(), rule(map).to_string()), (1, map.to_owned()));
+    assert!(
+        rule(map).is_life_like() && !rule("tlife").is_life_like() && !rule("B2/SH").is_life_like()
+    );
+}
+
+#[test]
+fn births_and_survivals_are_the_counts_that_hold_in_every_arrangement() {
+    let counts = |text: &str| {
+        let those = |holds: fn(Rule, u8) -> bool| {
+            (0..9).filter(|&n| holds(rule(text), n)).collect::<Vec<_>>()
+        };
+        [those(Rule::births), those(Rule::survives)]
+    };
+    assert_eq!(counts("B2-a3/S12-k"), [vec![3], vec![1]]);
+    assert_eq!(counts("B02/S346H"), [vec![0, 2], vec![3, 4, 6]]);
+    assert_eq!(counts("B1/S04V"), [vec![1], vec![0, 4]]);
 }
 
 #[test]

@@ -68,6 +68,7 @@ pub(crate) fn write(source: &dyn Source, comments: &[Comment], out: &mut Output<
     write_labelled(out, "#D ", comments)?;
     match (source.rule(), source.grid()) {
         (rule, grid) if rule == Rule::LIFE && grid == Grid::INFINITE => writeln!(out, "#N")?,
+        (rule, grid) if !rule.is_life_like() => writeln!(out, "#R {rule}{grid}")?,
         (rule, grid) => {
             let counts = |holds: &dyn Fn(u8) -> bool| -> String {
                 (0..=8).filter(|&n| holds(n)).map(|n| char::from(b'0' + n)).collect()

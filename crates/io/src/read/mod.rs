@@ -10,6 +10,7 @@ pub(crate) mod outline;
 pub(crate) mod pen;
 pub(crate) mod placement;
 mod spool;
+pub(crate) mod states;
 
 use std::fmt;
 use std::fs::File;

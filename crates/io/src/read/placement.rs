@@ -3,6 +3,7 @@
 use bitlife_core::{Grid, Rule, Topology};
 
 use super::Reader;
+use super::states::States;
 use crate::error::excerpt;
 use crate::limits::RULE_BYTES;
 use crate::{Error, ErrorKind, Header, Result};
@@ -13,8 +14,7 @@ pub(crate) struct Declared {
     pub(crate) rule: Rule,
     pub(crate) grid: Grid,
     pub(crate) generation: u64,
-    /// Whether the states are those of Golly's LifeHistory.
-    pub(crate) history: bool,
+    pub(crate) states: States,
     pub(crate) anchor: Anchor,
 }
 
@@ -35,7 +35,7 @@ impl Declared {
         rule: Rule::LIFE,
         grid: Grid::INFINITE,
         generation: 0,
-        history: false,
+        states: States::Two,
         anchor: Anchor::Sized(0, 0),
     };
 
@@ -63,10 +63,7 @@ impl Declared {
         }
         let (name, suffix) = text.split_once(':').unwrap_or((text, ""));
         let name = name.trim();
-        let stem = name.len().saturating_sub("History".len());
-        let base = name.split_at_checked(stem).filter(|(_, e)| e.eq_ignore_ascii_case("History"));
-        self.history = base.is_some();
-        let name = base.map_or(name, |(base, _)| base);
+        self.states = States::of(name);
         if reader.rule.is_none() {
             self.rule = name.parse()?;
         }

@@ -18,7 +18,7 @@ const MEMORY: u64 = 1 << 20;
 
 const WORDS: &str = "0|1|9|63|64|1024|2000000000|4294967296|4611686018427387903|-4611686018427387904|\
     9223372036854775807|-9223372036854775808|9223372036854775808|18446744073709551615|-|$|!|o|b|.|*|\
-    [|]|{|(|,|;|\t| |\"|\n|\r|#|=|é|\n#P |\n#R |\n#N\n|\n#G |#CXRLE Pos=|:T|:K|:P0,|:S|History|1e0";
+    [|]|{|(|,|;|\t| |\"|\n|\r|#|=|é|\n#P |\n#R |\n#N\n|\n#G |#CXRLE Pos=|:T|:K|:P0,|:S|History|Super|pA|MAP|==|-a|H|1e0";
 
 fn seeds(format: Format) -> Vec<Vec<u8>> {
     let comments = [Comment::Name("a".into())];

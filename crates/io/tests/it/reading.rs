@@ -12,6 +12,11 @@ pub(crate) const GLIDERS: &[(Format, &str)] = &[
     (Format::Rle, "x = 1, y = 1, rule = Life\n.A$2.x$2yo4$!"),
     (Format::Rle, "x = 3, y = 3, rule = 23/3, h = 0, v = 0\nbo$2\nbo$3\no!"),
     (Format::Rle, "x = 3, y = 3, rule = LifeHistory\nBAB$BDC$AEA!"),
+    (Format::Rle, "x = 3, y = 3, rule = B3/S23Super\nXGH$2NpA$Wp\nAI!"),
+    (
+        Format::Rle,
+        "x = 3, y = 3, rule = MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA==History, h = 0\nBAB$BDC$AEA!",
+    ),
     (Format::Rle, "#R -5 -7\n#P 1 1\n#r WireWorld\nx = 3, y = 3, rule = B3/S23,\nbo$2bo$3o!"),
     (Format::Rle, "#CXRLE Pos=-2,-1\n$3bo$4bo$2b3o!"),
     (Format::Plaintext, "!Name: Glider\n.O\n..O\nOOO\n"),

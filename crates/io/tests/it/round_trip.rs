@@ -101,6 +101,24 @@ fn the_corners_of_the_plane_survive() {
 }
 
 #[test]
+fn a_rule_of_every_family_keeps_its_spelling_in_every_format_that_has_one() {
+    let long = format!("MAP{}g", &"R/+b3".repeat(17));
+    for rule in ["B2-a/S12", "B02/S34H", "B13/S012V", "W110", "MAP/+/+/w", &long] {
+        for grid in ["", ":K200*+1,199"] {
+            let model = Model::new(&format!("{rule}{grid}"), [(0, 0), (2, 1)]);
+            for format in [Format::Rle, Format::Life105, Format::Macrocell, Format::Snapshot] {
+                let back = read(model.bytes(Writer::new(format)));
+                assert_eq!(
+                    (back.header.rule.to_string(), &back),
+                    (rule.into(), &model),
+                    "{format}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
 fn an_empty_pattern_survives() {
     for &format in Format::ALL {
         assert!(read(Model::life([]).bytes(Writer::new(format))).cells.is_empty(), "{format}");

@@ -25,11 +25,18 @@ fn reference_step(cells: &Cells, rule: Rule, wraps: bool) -> Cells {
         (wraps || (0..width).contains(&x) && (0..height).contains(&y))
             && cells[y.rem_euclid(height) as usize][x.rem_euclid(width) as usize]
     };
-    let next = |x, y| {
-        let count = (0..9).filter(|i| *i != 4 && alive(x + i % 3 - 1, y + i / 3 - 1)).count() as u8;
-        if alive(x, y) { rule.survives(count) } else { rule.births(count) }
-    };
+    let next = |x, y| rule.lives([-1, 0, 1].map(|dy| [-1, 0, 1].map(|dx| alive(x + dx, y + dy))));
     (0..height).map(|y| (0..width).map(|x| next(x, y)).collect()).collect()
+}
+
+/// A random rule with no symmetry.
+fn lopsided(seed: u64) -> Rule {
+    let (mut table, mut case) = ([0; 8], 0);
+    Soup::new(seed).row(0, &mut table);
+    Rule::from_fn(|_| {
+        case += 1;
+        table[(case - 1) / 64] >> ((case - 1) % 64) & 1 == 1
+    })
 }
 
 fn run(grid: Grid, rule: Rule, ranks: usize, steps: &[u64]) -> Vec<Band> {
@@ -64,7 +71,8 @@ fn bands_of_every_thickness_follow_the_reference() {
     let literal = "B03/S124".parse::<Rule>().unwrap().with_literal_b0();
     for topology in [Topology::Torus, Topology::Bounded] {
         for (width, height) in [(1, 5), (65, 5), (63, 7), (64, 11), (9, 81), (5, 260)] {
-            for rule in [rules[0], rules[1], literal] {
+            let random = [width, width + 100].map(|seed| lopsided(seed).with_literal_b0());
+            for rule in [rules[0], rules[1], literal, random[0], random[1]] {
                 let grid = Grid::new(topology, width, height).unwrap();
                 let mut expected = cells(&run(grid, rule, 1, &[]));
                 for _ in 0..21 {
@@ -82,8 +90,10 @@ fn bands_of_every_thickness_follow_the_reference() {
 #[test]
 fn bands_add_up_to_one_process_also_with_b0_and_deep_halos() {
     for grid in [":T130,8193", ":P130,32769", ":T70,50", ":P70,3"] {
-        for rule in ["B3/S23", "B013/S2", "B0134/S01238"] {
-            let (grid, rule) = (grid.parse().unwrap(), rule.parse().unwrap());
+        let rules =
+            ["B3/S23", "B013/S2", "B0134/S01238", "B02/S3H"].map(|text| text.parse().unwrap());
+        for rule in rules.into_iter().chain([lopsided(grid.len() as u64)]) {
+            let grid = grid.parse().unwrap();
             for ranks in [2, 3] {
                 assert_same(&run(grid, rule, ranks, &[3, 70]), &whole(grid, rule, 73));
             }
@@ -93,7 +103,9 @@ fn bands_add_up_to_one_process_also_with_b0_and_deep_halos() {
 
 #[test]
 fn wide_bands_agree_across_their_strips_and_at_the_ends_of_rows() {
-    let rule = "B1357/S1357".parse().unwrap();
+    // A sum of cells spreads any fault at the speed of light, and this one tells every side apart.
+    let rule =
+        Rule::from_fn(|[[nw, n, _], [w, cell, e], [_, s, se]]| nw ^ n ^ w ^ cell ^ e ^ (s & se));
     for topology in [Topology::Torus, Topology::Bounded] {
         for width in [32_704, 32_705, 32_768, 32_769, 49_000] {
             let grid = Grid::new(topology, width, 257).unwrap();

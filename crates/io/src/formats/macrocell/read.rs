@@ -1,10 +1,10 @@
 //! The lines of a macrocell file.
 
-use crate::formats::rle::history_state;
 use crate::read::Parse;
 use crate::read::input::Input;
 use crate::read::notes::{Preamble, Remark};
 use crate::read::outline::{LEAF, Outline};
+use crate::read::states::States;
 use crate::{Error, Result};
 
 pub(crate) fn read(parse: &mut Parse<'_>, preamble: Preamble) -> Result<()> {
@@ -17,7 +17,7 @@ pub(crate) fn read(parse: &mut Parse<'_>, preamble: Preamble) -> Result<()> {
             Some(b'.' | b'*' | b'$') => {
                 read_leaf(&mut parse.input).and_then(|cells| tree.add_leaf(LEAF, cells))
             }
-            _ => read_node(&mut parse.input, &mut tree, parse.canvas.declared.history),
+            _ => read_node(&mut parse.input, &mut tree, parse.canvas.declared.states),
         };
         added.map_err(|error| error.at(location))?;
         parse.input.skip_blanks();
@@ -61,7 +61,7 @@ fn read_leaf(input: &mut Input<'_>) -> Result<u64> {
     }
 }
 
-fn read_node(input: &mut Input<'_>, tree: &mut Outline, history: bool) -> Result<()> {
+fn read_node(input: &mut Input<'_>, tree: &mut Outline, states: States) -> Result<()> {
     let level: u64 = input.integer("a leaf or a node's level")?;
     let mut children = [0; 4];
     for child in &mut children {
@@ -74,18 +74,10 @@ fn read_node(input: &mut Input<'_>, tree: &mut Outline, history: bool) -> Result
             // Golly's algorithms for many states write 2 x 2 leaves, even for two.
             let mut cells = 0;
             for (state, bit) in children.into_iter().zip([0, 1, 8, 9]) {
-                cells |= u64::from(is_alive(state, history)?) << bit;
+                cells |= u64::from(states.is_alive(state)?) << bit;
             }
             tree.add_leaf(1, cells)
         }
         _ => tree.add_branch(level, children),
-    }
-}
-
-fn is_alive(state: u32, history: bool) -> Result<bool> {
-    match state {
-        _ if history => history_state(state.into()),
-        0 | 1 => Ok(state == 1),
-        _ => Err(Error::malformed(format!("a rule of two states has no state {state}"))),
     }
 }

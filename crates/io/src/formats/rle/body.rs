@@ -4,6 +4,7 @@ use crate::limits::RUN_LENGTH;
 use crate::read::Parse;
 use crate::read::input::{Input, is_blank};
 use crate::read::pen::{Pen, Tip};
+use crate::read::states::States;
 use crate::{Error, Result};
 
 /// Whether a line reads as runs, rather than as plaintext, a matrix or prose.
@@ -51,7 +52,7 @@ pub(super) fn read(Parse { input, notes, canvas }: &mut Parse<'_>) -> Result<u64
             }
             _ if is_blank(byte) => {}
             _ => {
-                let alive = state(input, byte, canvas.declared.history)?;
+                let alive = state(input, byte, canvas.declared.states)?;
                 pen.run(alive, std::mem::take(&mut count).max(1), canvas)?;
             }
         }
@@ -117,26 +118,26 @@ fn append_digit(count: u64, digit: u8) -> Result<u64> {
         .ok_or_else(|| Error::limit("the count is over the limit of 2^63"))
 }
 
-fn state(input: &mut Input<'_>, letter: u8, history: bool) -> Result<bool> {
+/// Whether the state that starts with this letter is alive. Its last letter is left to be consumed.
+fn state(input: &mut Input<'_>, letter: u8, states: States) -> Result<bool> {
+    let number = |letter: u8| u32::from(letter - b'A') + 1;
     match letter {
         b'b' | b'.' => Ok(false),
         b'o' | b'A' | b'x' | b'y' => Ok(true),
-        b'A'..=b'F' if history => history_state(u64::from(letter - b'A') + 1),
-        b'B'..=b'X' => Err(Error::malformed(format!(
+        b'B'..=b'X' if states == States::Two => Err(Error::malformed(format!(
             "\"{}\" is a state that this rule lacks; dead and live cells are lower-case b and o",
             char::from(letter)
         ))),
+        b'B'..=b'X' => states.is_alive(number(letter)),
+        // The states from 25 on have two letters, which a wrapped line may part.
+        b'p' if states == States::Super => {
+            input.consume(1);
+            input.skip_space();
+            match input.peek() {
+                Some(letter @ b'A'..=b'X') => states.is_alive(24 + number(letter)),
+                _ => Err(input.unexpected("A after p")),
+            }
+        }
         _ => Err(input.unexpected("b, o, $, ! or a count")),
-    }
-}
-
-/// Whether a state of LifeHistory is alive.
-pub(crate) fn history_state(state: u64) -> Result<bool> {
-    match state {
-        0..=5 => Ok(state % 2 == 1),
-        6 => Err(Error::malformed(
-            "LifeHistory's state 6 (F) is a boundary, which changes the evolution",
-        )),
-        _ => Err(Error::malformed(format!("LifeHistory has no state {state}"))),
     }
 }

@@ -92,9 +92,10 @@ impl Fields {
     }
 }
 
-/// The rule may hold commas, and other programs put further `key = value` pairs after it.
+/// The rule may hold commas and a MAP's `==`, and other programs put further `key = value` pairs after it.
 fn rule_text(rest: &str) -> &str {
-    let before_next_pair = rest.split_once('=').and_then(|(start, _)| start.rsplit_once(','));
+    let mut before_equals = rest.match_indices('=').map(|(at, _)| &rest[..at]);
+    let before_next_pair = before_equals.find_map(|start| start.rsplit_once(','));
     before_next_pair.map_or(rest, |(rule, _)| rule).trim().trim_end_matches([',', ';'])
 }
 

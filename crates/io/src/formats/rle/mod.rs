@@ -4,7 +4,7 @@ mod body;
 mod header;
 mod write;
 
-pub(crate) use self::body::{history_state, is_body};
+pub(crate) use self::body::is_body;
 pub(crate) use self::header::is_header;
 pub(crate) use self::write::write;
 use crate::read::Parse;

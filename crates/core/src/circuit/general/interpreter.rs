@@ -1,0 +1,80 @@
+//! Running a list of gates where there is no machine code for it.
+
+use arrayvec::ArrayVec;
+
+use super::list::{Gate, GateList, Operator};
+use super::{Direction, MOST_GATES};
+use crate::simd::{Isa, Kernel, Vector};
+
+/// The words that each gate works on at a time, which spreads the cost of looking at it.
+const WORDS: usize = 16;
+
+type Words = [u64; WORDS];
+
+/// What [`General::sweep`](super::General::sweep) does, with a list of two-input gates for one cell.
+pub(super) struct Interpret<'a> {
+    pub(super) list: &'a GateList,
+    pub(super) direction: Direction,
+    pub(super) words: &'a mut [u64],
+    pub(super) starts: [usize; 3],
+    pub(super) length: usize,
+}
+
+impl Kernel for Interpret<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<I: Isa>(self, isa: I) {
+        let Self { list, direction, words, starts, length } = self;
+        let (vectors, lanes) = (isa.vectors_mut(words), I::Vector::LANES);
+        let (stride, target) = (direction.stride(), starts[direction.overwritten()]);
+        let mut signals = ArrayVec::<Aligned, MOST_GATES>::new();
+        // The next turn still reads the vector that a turn's last output replaces.
+        let mut held = vectors[target];
+        for first in (0..length - 2).step_by(WORDS / lanes) {
+            let width = (length - 2 - first).min(WORDS / lanes);
+            signals.clear();
+            for gate in &list.gates {
+                let mut signal = Aligned([0; WORDS]);
+                match *gate {
+                    Gate::Cell { x, y } => {
+                        let row = &vectors[starts[y] + (first + x) * stride..];
+                        for (index, vector) in isa.vectors_mut(&mut signal.0).iter_mut().enumerate()
+                        {
+                            *vector = row[index.min(width - 1) * stride];
+                        }
+                    }
+                    Gate::Ones => signal.0 = [!0; WORDS],
+                    Gate::Two(operator, [a, b]) => {
+                        signal.0 = apply(operator, &signals[a].0, &signals[b].0)
+                    }
+                    Gate::Three(..) => unreachable!("the list has two-input gates"),
+                }
+                signals.push(signal);
+            }
+            let outputs = &isa.vectors(&signals[list.outputs[0]].0)[..width];
+            for (index, &output) in outputs.iter().enumerate() {
+                vectors[target + (first + index) * stride] = std::mem::replace(&mut held, output);
+            }
+        }
+        vectors[target + (length - 2) * stride] = held;
+    }
+}
+
+#[repr(align(64))]
+struct Aligned(Words);
+
+/// One branch for all the words.
+#[inline(always)]
+fn apply(operator: Operator, a: &Words, b: &Words) -> Words {
+    #[inline(always)]
+    fn all(operator: Operator, a: &Words, b: &Words) -> Words {
+        std::array::from_fn(|index| operator.apply(a[index], b[index]))
+    }
+    match operator {
+        Operator::And => all(Operator::And, a, b),
+        Operator::NotAnd => all(Operator::NotAnd, a, b),
+        Operator::Or => all(Operator::Or, a, b),
+        Operator::Xor => all(Operator::Xor, a, b),
+    }
+}

@@ -1,0 +1,202 @@
+//! From a list of gates to instructions: which signal is in which register, and when.
+//!
+//! The whole future is known, so the signal that gives up its register is the one needed last.
+
+use super::list::{Gate, GateList, Operator, Signal};
+use crate::simd::native::{Instruction, Operand, Place, Register};
+
+/// The instructions for a row of cells whose vectors lie `stride` apart. Each output but the last
+/// overwrites the input in its column of row `overwritten`. The last goes to [`Place::Result`].
+pub(super) fn allocate(
+    list: &GateList,
+    registers: usize,
+    stride: usize,
+    overwritten: usize,
+) -> Vec<Instruction> {
+    let steps = steps(list, stride, overwritten);
+    let mut uses = vec![Vec::new(); list.gates.len()];
+    for (time, step) in steps.iter().enumerate().rev() {
+        match *step {
+            Step::Compute(signal) => {
+                list.gates[signal].inputs().iter().for_each(|&input| uses[input].push(time))
+            }
+            Step::Write(signal, _) => uses[signal].push(time),
+        }
+    }
+    let home = |gate: &Gate| match *gate {
+        Gate::Cell { x, y } => Some(Place::Row(y, x * stride)),
+        _ => None,
+    };
+    let mut machine = Machine {
+        held: vec![None; registers],
+        homes: list.gates.iter().map(home).collect(),
+        uses,
+        spills: 0,
+        code: Vec::new(),
+    };
+    for step in steps {
+        match step {
+            Step::Compute(signal) => machine.compute(signal, list.gates[signal]),
+            Step::Write(signal, place) => machine.write(signal, place),
+        }
+    }
+    machine.code
+}
+
+#[derive(Clone, Copy)]
+enum Step {
+    Compute(Signal),
+    Write(Signal, Place),
+}
+
+/// An output is written once the next is computed, which is the last to read the cell it replaces.
+fn steps(list: &GateList, stride: usize, overwritten: usize) -> Vec<Step> {
+    let (mut steps, mut computed) = (Vec::new(), 0);
+    for (column, &output) in list.outputs.iter().enumerate() {
+        steps.extend((computed..=output).map(Step::Compute));
+        computed = computed.max(output + 1);
+        if column > 0 {
+            steps.push(Step::Write(
+                list.outputs[column - 1],
+                Place::Row(overwritten, column * stride),
+            ));
+        }
+    }
+    steps.extend(list.outputs.last().map(|&last| Step::Write(last, Place::Result)));
+    steps
+}
+
+struct Machine {
+    /// The signal in each register.
+    held: Vec<Option<Signal>>,
+    /// Where each signal is in memory.
+    homes: Vec<Option<Place>>,
+    /// The steps that are yet to read each signal, the next one last.
+    uses: Vec<Vec<usize>>,
+    /// The signals spilled so far, each to a place of its own.
+    spills: usize,
+    code: Vec<Instruction>,
+}
+
+impl Machine {
+    fn compute(&mut self, signal: Signal, gate: Gate) {
+        let inputs = gate.inputs();
+        inputs.iter().for_each(|&input| _ = self.uses[input].pop());
+        let to = match gate {
+            Gate::Cell { .. } => return,
+            Gate::Ones => {
+                let to = self.vacate(&[]);
+                self.code.push(Instruction::Ones(to));
+                to
+            }
+            Gate::Two(operator, [a, b]) => {
+                // Only the last operand can be in memory.
+                let swap = operator != Operator::NotAnd && self.register(a).is_none();
+                let (a, b) = if swap { (b, a) } else { (a, b) };
+                let (a, b) = (self.fetch(a, inputs), self.operand(b, inputs));
+                let to = self.vacate(&[]);
+                self.code.push(Instruction::Two(operator, to, a, b));
+                to
+            }
+            Gate::Three(table, inputs) => self.three_inputs(table, inputs),
+        };
+        self.held[to] = Some(signal);
+    }
+
+    /// The instruction overwrites its first operand, and only its last can be in memory.
+    fn three_inputs(&mut self, table: u8, inputs: [Signal; 3]) -> Register {
+        let absent = inputs.map(|input| self.register(input).is_none());
+        let needed = [0, 1, 2].map(|i| absent[i] || !self.uses[inputs[i]].is_empty());
+        let mut order = [0, 1, 2];
+        order.sort_by_key(|&i| (needed[i], absent[i]));
+        // Where no register can be overwritten, one input is copied, and it may as well be loaded.
+        if needed[order[0]] && absent[order[1]] {
+            order.swap(0, 1);
+        }
+        let [a, b, c] = order.map(|index| inputs[index]);
+        let (b, c) = (self.fetch(b, &inputs), self.operand(c, &inputs));
+        let to = match self.operand(a, &inputs) {
+            Operand::Register(register) if self.uses[a].is_empty() => register,
+            from => {
+                let to = self.vacate(&inputs);
+                self.code.push(Instruction::Load(to, from));
+                to
+            }
+        };
+        let old_row =
+            |row: usize| (0..3).map(|i| (row >> (2 - i) & 1) << (2 - order[i])).sum::<usize>();
+        let table = (0..8).map(|row| (table >> old_row(row) & 1) << row).sum();
+        self.code.push(Instruction::Three(table, to, b, c));
+        to
+    }
+
+    fn write(&mut self, signal: Signal, place: Place) {
+        self.uses[signal].pop();
+        // An output that is only a cell may be needed after that cell is overwritten.
+        if let Some(cell) = self.homes.iter().position(|&home| home == Some(place))
+            && !self.uses[cell].is_empty()
+        {
+            self.fetch(cell, &[signal]);
+            self.homes[cell] = None;
+        }
+        let from = self.fetch(signal, &[]);
+        self.code.push(Instruction::Store(place, from));
+    }
+
+    fn register(&self, signal: Signal) -> Option<Register> {
+        self.held.iter().position(|&held| held == Some(signal))
+    }
+
+    /// When a register's signal is read next.
+    fn next_use(&self, register: Register) -> usize {
+        self.held[register]
+            .and_then(|signal| self.uses[signal].last().copied())
+            .unwrap_or(usize::MAX)
+    }
+
+    /// The register that is needed last, of those that hold none of these signals.
+    fn least_needed(&self, kept: &[Signal]) -> Register {
+        let others = (0..self.held.len())
+            .filter(|&register| self.held[register].is_none_or(|s| !kept.contains(&s)));
+        others.max_by_key(|&register| self.next_use(register)).expect("there are enough registers")
+    }
+
+    /// Frees a register, and spills its signal if that is still needed and is nowhere else.
+    fn vacate(&mut self, kept: &[Signal]) -> Register {
+        let register = self.least_needed(kept);
+        if let Some(signal) = self.held[register].take()
+            && !self.uses[signal].is_empty()
+            && self.homes[signal].is_none()
+        {
+            let place = Place::Spill(self.spills);
+            self.spills += 1;
+            self.homes[signal] = Some(place);
+            self.code.push(Instruction::Store(place, register));
+        }
+        register
+    }
+
+    /// The register of a signal, which is loaded if need be.
+    fn fetch(&mut self, signal: Signal, kept: &[Signal]) -> Register {
+        self.register(signal).unwrap_or_else(|| {
+            let (to, home) = (self.vacate(kept), self.home(signal));
+            self.code.push(Instruction::Load(to, home));
+            self.held[to] = Some(signal);
+            to
+        })
+    }
+
+    /// A signal stays in memory unless it is needed again sooner than some register's.
+    fn operand(&mut self, signal: Signal, kept: &[Signal]) -> Operand {
+        let soon = |&next: &usize| next < self.next_use(self.least_needed(kept));
+        if self.register(signal).is_some() || self.uses[signal].last().is_some_and(soon) {
+            Operand::Register(self.fetch(signal, kept))
+        } else {
+            self.home(signal)
+        }
+    }
+
+    fn home(&self, signal: Signal) -> Operand {
+        Operand::Memory(self.homes[signal].expect("a signal is in a register or in memory"))
+    }
+}

@@ -1,0 +1,190 @@
+//! Reading a rule's text, and saying what is wrong with it.
+
+use super::counts::Neighbourhood;
+use super::notation::Notation;
+use super::table::{CENTRE, Table};
+use super::{hensel, map, names};
+
+const GENERATIONS: &str = "Generations rules, with more than two states, are not supported";
+
+/// Why a text is no rule.
+pub(super) struct Fault {
+    pub(super) reason: &'static str,
+    /// What stands in the place of what the reason asks for.
+    pub(super) found: Option<String>,
+}
+
+impl Fault {
+    fn new(reason: &'static str) -> Self {
+        Self { reason, found: None }
+    }
+
+    fn with(reason: &'static str, found: impl ToString) -> Self {
+        Self { reason, found: Some(found.to_string()) }
+    }
+
+    pub(super) fn too_many(around: Neighbourhood, count: u32) -> Self {
+        let reason = match around {
+            Neighbourhood::Moore => "a cell has at most 8 neighbours",
+            Neighbourhood::Hexagonal => "a hexagonal cell (H) has at most 6 neighbours",
+            Neighbourhood::VonNeumann => "a von Neumann cell (V) has at most 4 neighbours",
+        };
+        Self::with(reason, count)
+    }
+}
+
+type Parsed = Result<(Table, Notation), Fault>;
+
+pub(super) fn parse(text: &str) -> Parsed {
+    let text: String = text.split_whitespace().collect();
+    let lower = text.to_ascii_lowercase();
+    // The whole text comes first, since a MAP may end in any letters.
+    two_states(&text).or_else(|fault| {
+        let base = ["history", "super"].into_iter().find_map(|suffix| lower.strip_suffix(suffix));
+        base.filter(|base| !base.is_empty())
+            .map_or(Err(fault), |base| two_states(&text[..base.len()]))
+    })
+}
+
+fn two_states(text: &str) -> Parsed {
+    let lower = text.to_ascii_lowercase();
+    if text.contains(':') {
+        Err(Fault::new("a grid suffix is not expected here"))
+    } else if lower.starts_with("map") {
+        read_map(&text["map".len()..])
+    } else if let Some(number) = lower.strip_prefix('w').filter(|rest| is_number(rest)) {
+        read_wolfram(number)
+    } else {
+        read_counts(names::look_up(&lower).unwrap_or(&lower))
+    }
+}
+
+fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+fn read_map(text: &str) -> Parsed {
+    fn unpadded(text: &str) -> (&str, Option<Neighbourhood>) {
+        let text = text.strip_suffix("==").unwrap_or(text);
+        (text, map::neighbourhood(text.chars().count()))
+    }
+    let has_states = |(table, states)| unpadded(table).1.is_some() && is_number(states);
+    match unpadded(text) {
+        (text, Some(around)) => map::decode(text, around)
+            .map(|table| (table, Notation::Map(around)))
+            .ok_or(Fault::new("a MAP is written in base64: letters, digits, + and /")),
+        _ if text.rsplit_once('/').is_some_and(has_states) => Err(Fault::new(GENERATIONS)),
+        (text, None) => {
+            Err(Fault::with("a MAP needs 86, 22 or 6 characters of base64", text.chars().count()))
+        }
+    }
+}
+
+/// A live cell stays, and the three cells above a dead one pick a bit of the number.
+fn read_wolfram(number: &str) -> Parsed {
+    let number = number.parse::<u8>().ok().filter(|number| number % 2 == 0);
+    let number = number.ok_or(Fault::new("a Wolfram rule is an even number from 0 to 254"))?;
+    let table = Table::from_fn(|case| case & CENTRE != 0 || number >> (case >> 6) & 1 == 1);
+    Ok((table, Notation::Wolfram(number)))
+}
+
+fn read_counts(text: &str) -> Parsed {
+    let (around, body) = match (text.strip_suffix('h'), text.strip_suffix('v')) {
+        (Some(body), _) => (Neighbourhood::Hexagonal, body),
+        (_, Some(body)) => (Neighbourhood::VonNeumann, body),
+        _ => (Neighbourhood::Moore, text),
+    };
+    let [birth, survival] = halves(body).ok_or_else(|| Fault::new(other_family(text)))?;
+    let halves = [terms(birth, around)?, terms(survival, around)?];
+    let table = Table::from_fn(|case| {
+        let term = &halves[usize::from(case & CENTRE != 0)][around.count(case) as usize];
+        term.is_some_and(|term| term.holds(hensel::letter(case)))
+    });
+    Ok((table, Notation::Counts(around)))
+}
+
+/// The births and the survivals. A half without its B or S is what the other is not, and without
+/// either letter survival comes first.
+fn halves(text: &str) -> Option<[&str; 2]> {
+    fn labelled(half: &str) -> Option<(Option<u8>, &str)> {
+        let rest = half.strip_prefix(['b', 's']);
+        let terms = rest.unwrap_or(half);
+        let is_part = |c: char| matches!(c, '0'..='9' | 'a' | 'c'..='r' | 't'..='z' | '-');
+        let is_list =
+            terms.chars().all(is_part) && terms.bytes().take(1).all(|c| c.is_ascii_digit());
+        is_list.then_some((rest.and(half.bytes().next()), terms))
+    }
+    let (first, second) = match text.split_once(['/', '_']) {
+        Some(halves) => halves,
+        None => match text.rfind(['b', 's'])? {
+            0 => (text, ""),
+            label => text.split_at(label),
+        },
+    };
+    let ((label, first), (other_label, second)) = (labelled(first)?, labelled(second)?);
+    match (label, other_label) {
+        (Some(b'b'), None) | (Some(b'b') | None, Some(b's')) => Some([first, second]),
+        (Some(b's') | None, Some(b'b') | None) => Some([second, first]),
+        _ => None,
+    }
+}
+
+/// What follows a count. With no letters it is an exception of nothing.
+#[derive(Clone, Copy)]
+struct Term {
+    /// A bit for each ASCII code.
+    letters: u128,
+    except: bool,
+}
+
+impl Term {
+    fn holds(self, letter: u8) -> bool {
+        (self.letters >> letter & 1 == 1) != self.except
+    }
+}
+
+/// The term of each count in a half such as `2-a34q`.
+fn terms(half: &str, around: Neighbourhood) -> Result<[Option<Term>; 9], Fault> {
+    let mut terms: [Option<Term>; 9] = [None; _];
+    for text in half.as_bytes().chunk_by(|_, next| !next.is_ascii_digit()) {
+        let (count, rest) = (u32::from(text[0] - b'0'), &text[1..]);
+        if count > around.size() {
+            return Err(Fault::too_many(around, count));
+        }
+        if around != Neighbourhood::Moore && !rest.is_empty() {
+            return Err(Fault::new("a hexagonal or von Neumann rule has counts, but no letters"));
+        }
+        let (except, letters) =
+            rest.strip_prefix(b"-").map_or((rest.is_empty(), rest), |l| (true, l));
+        let term = terms[count as usize].get_or_insert(Term { letters: 0, except });
+        if term.except != except {
+            return Err(Fault::new(
+                "a count comes twice, and only once with a list of its letters",
+            ));
+        }
+        for &letter in letters {
+            if !hensel::arrangements(count).any(|(known, _)| known == letter) {
+                let found = format!("{count}{}", char::from(letter));
+                return Err(Fault::with(hensel::letters_in_words(count), found));
+            }
+            term.letters |= 1 << letter;
+        }
+    }
+    Ok(terms)
+}
+
+/// Names the family of a rule that has more states or more neighbours.
+fn other_family(text: &str) -> &'static str {
+    let has_digit = text.contains(|c: char| c.is_ascii_digit());
+    if text.is_empty() {
+        "it is empty; write a rule such as B3/S23"
+    } else if text.starts_with('r') && text.contains(',') {
+        "Larger than Life rules are not supported"
+    } else if has_digit && text.matches(['/', '_']).count() == 2 && text.contains('/')
+        || text.strip_prefix('g').and_then(|rest| rest.get(..1)).is_some_and(is_number)
+    {
+        GENERATIONS
+    } else {
+        "it is not a two-state rule such as B3/S23 or B2-a/S12, and rule tables are not supported"
+    }
+}

@@ -1,0 +1,155 @@
+//! Machine code that is made while the program runs: straight lines of bitwise operations on vectors.
+//!
+//! A [`Routine`] is safe whatever its [`Instruction`]s are. They can name no register but the
+//! vector registers that a call may overwrite, and no memory but the places that each call checks.
+//! The code's pages are never writable and executable at once.
+
+#[cfg(target_arch = "aarch64")]
+#[path = "arm.rs"]
+mod encoder;
+#[cfg(target_arch = "x86_64")]
+#[path = "x86.rs"]
+mod encoder;
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+#[path = "none.rs"]
+mod encoder;
+
+use std::mem::MaybeUninit;
+use std::ops::{BitAnd, BitOr, BitXor, Not};
+
+use super::Vector;
+pub(crate) use encoder::Target;
+
+/// The vectors that a routine may put aside.
+const MOST_SPILLS: usize = 256;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Operator {
+    And,
+    /// The complement of the first input, and the second.
+    NotAnd,
+    Or,
+    Xor,
+}
+
+impl Operator {
+    pub(crate) const ALL: [Self; 4] = [Self::And, Self::Or, Self::Xor, Self::NotAnd];
+
+    #[inline(always)]
+    pub(crate) fn apply<T>(self, a: T, b: T) -> T
+    where
+        T: BitAnd<Output = T> + BitOr<Output = T> + BitXor<Output = T> + Not<Output = T>,
+    {
+        match self {
+            Self::And => a & b,
+            Self::NotAnd => !a & b,
+            Self::Or => a | b,
+            Self::Xor => a ^ b,
+        }
+    }
+}
+
+/// A number below [`Target::registers`].
+pub(crate) type Register = usize;
+
+/// A vector in memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Place {
+    /// In one of three rows, so many vectors from its start.
+    Row(usize, usize),
+    Spill(usize),
+    /// What the call returns.
+    Result,
+}
+
+impl Place {
+    /// Which of a routine's five arguments points near it, and how many vectors before.
+    fn address(self) -> (usize, usize) {
+        match self {
+            Self::Row(row, offset) => (row, offset),
+            Self::Spill(offset) => (3, offset),
+            Self::Result => (4, 0),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Operand {
+    Register(Register),
+    Memory(Place),
+}
+
+/// The destination comes first.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Instruction {
+    Load(Register, Operand),
+    Store(Place, Register),
+    Ones(Register),
+    Two(Operator, Register, Register, Operand),
+    /// A truth table as for [`Vector::gate`]. The destination is also the first input.
+    Three(u8, Register, Register, Operand),
+}
+
+/// Room for what does not fit the registers. Only machine code reads it.
+pub(crate) struct Spills<V>(MaybeUninit<[V; MOST_SPILLS]>);
+
+impl<V> Spills<V> {
+    #[inline(always)]
+    pub(crate) fn new() -> Self {
+        Self(MaybeUninit::uninit())
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Routine {
+    code: encoder::Code,
+    vector_bytes: usize,
+    /// The vectors from the start of a row that it may touch.
+    reach: usize,
+}
+
+impl Routine {
+    /// There is none if it spills too much, or if the system forbids new code.
+    pub(crate) fn new(target: Target, instructions: &[Instruction]) -> Option<Self> {
+        use Instruction::{Load, Store, Three, Two};
+        use Operand::Memory;
+        let mut reach = 0;
+        for instruction in instructions {
+            if let Store(place, _)
+            | Load(_, Memory(place))
+            | Two(.., Memory(place))
+            | Three(.., Memory(place)) = *instruction
+            {
+                match place {
+                    Place::Row(0..3, offset @ 0..1024) => reach = reach.max(offset + 1),
+                    Place::Spill(0..MOST_SPILLS) | Place::Result => {}
+                    Place::Row(..) | Place::Spill(_) => return None,
+                }
+            }
+        }
+        let code = encoder::Code::new(target, instructions)?;
+        Some(Self { code, vector_bytes: target.vector_bytes(), reach })
+    }
+
+    /// Runs on the three rows that begin at the vectors `starts`.
+    #[inline(always)]
+    pub(crate) fn call<V: Vector>(
+        &self,
+        vectors: &mut [V],
+        starts: [usize; 3],
+        spills: &mut Spills<V>,
+    ) -> V {
+        let last = starts[0].max(starts[1]).max(starts[2]);
+        assert!(size_of::<V>() == self.vector_bytes && vectors[last..].len() >= self.reach);
+        let (mut result, first) = (vectors[last], vectors.as_mut_ptr());
+        // SAFETY: the target proved that the CPU has the instructions. They touch `reach` vectors of
+        // each row, which are within the slice, as well as the spills and the result. Any bits are
+        // a valid vector.
+        unsafe {
+            let (top, middle, bottom) =
+                (first.add(starts[0]), first.add(starts[1]), first.add(starts[2]));
+            self.code.entry()(top, middle, bottom, spills.0.as_mut_ptr().cast(), &raw mut result);
+        }
+        result
+    }
+}
