@@ -18,7 +18,7 @@
 use std::ops::Range;
 
 use super::ends::Ends;
-use crate::circuit::{Circuit, Gates, Triple};
+use crate::circuit::{Circuit, Direction, Gates, Triple};
 use crate::simd::{Isa, Vector};
 
 /// The slots in flight. A slot's *place* is the index of its first pair.
@@ -75,8 +75,9 @@ impl<'a, V: Vector> Ring<'a, V> {
                 Gates::General(circuits) => {
                     let (top, third) = (2 * (place + columns.start), 2 * (next + columns.start));
                     for rows in [[top, top + 1, third], [top + 1, third, third + 1]] {
-                        circuits[parity].sweep(
+                        circuits[parity].step_row(
                             isa,
+                            Direction::Across,
                             self.pairs.as_flattened_mut(),
                             rows,
                             columns.len(),

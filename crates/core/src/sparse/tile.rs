@@ -7,7 +7,7 @@
 //!
 //! Rows go down the lanes, so that the rows above and below are the same lane of other vectors.
 
-use crate::circuit::{Circuit, General, Triple};
+use crate::circuit::{Circuit, Direction, General, Triple};
 use crate::simd::{Isa, Vector};
 
 pub(super) const ROWS: usize = 16;
@@ -68,12 +68,12 @@ pub(super) fn step<I: Isa, const PHASE: usize>(
     }
 }
 
-/// The vectors that [`sweep`] needs, if they are the narrowest.
+/// The vectors that [`step_general`] needs, if they are the narrowest.
 pub(super) const LINES: usize = 3 * (ROWS / 2 + 2);
 
 /// The same as [`step`], with the general circuit.
 #[inline(always)]
-pub(super) fn sweep<I: Isa, const PHASE: usize>(
+pub(super) fn step_general<I: Isa, const PHASE: usize>(
     isa: I,
     circuit: &General,
     inputs: [&Buffer; 4],
@@ -85,7 +85,7 @@ pub(super) fn sweep<I: Isa, const PHASE: usize>(
         [lines[index], lines[length + index], lines[2 * length + index]] =
             shifted::<I, PHASE>(isa, inputs, index);
     }
-    circuit.sweep(isa, lines, [0, length, 2 * length], length);
+    circuit.step_row(isa, Direction::Down, lines, [0, length, 2 * length], length);
     next.copy_from_slice(Vector::words(&lines[length + 1..2 * length - 1]));
 }
 

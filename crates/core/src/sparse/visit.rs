@@ -74,7 +74,7 @@ impl Visits<'_> {
                     }
                     Gates::General(circuits) => {
                         let circuit = &circuits[usize::from(generation.odd)];
-                        tile::sweep::<I, PHASE>(isa, circuit, inputs, &mut lines, &mut new);
+                        tile::step_general::<I, PHASE>(isa, circuit, inputs, &mut lines, &mut new);
                     }
                 }
                 if on_rim >> bit & 1 == 1 {

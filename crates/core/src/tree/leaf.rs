@@ -5,7 +5,7 @@
 //! end unknown, and does not compute it.
 
 use super::quad::{Quad, fold};
-use crate::circuit::{Circuit, Gates, General, Logic, RuleKernel, Triple};
+use crate::circuit::{Circuit, Direction, Gates, General, Logic, RuleKernel, Triple};
 use crate::digest::mix;
 use crate::simd::{Isa, MAX_LANES, Vector};
 
@@ -144,7 +144,7 @@ impl RuleKernel for Advance<'_> {
             match gates {
                 Gates::Compiled(circuit) => generation(&circuit, &mut rows[top..][..length]),
                 Gates::General(circuits) => {
-                    sweep(
+                    step_general(
                         isa,
                         &circuits[(done + usize::from(self.odd)) % 2],
                         &mut rows[top..],
@@ -165,12 +165,12 @@ impl RuleKernel for Advance<'_> {
 
 /// Advances all of `length` rows but the first and the last, where they are.
 #[inline(always)]
-fn sweep<I: Isa>(isa: I, circuit: &General, rows: &mut [I::Vector], length: usize) {
+fn step_general<I: Isa>(isa: I, circuit: &General, rows: &mut [I::Vector], length: usize) {
     let (west, east) = (2 * SIDE, 4 * SIDE);
     for y in 0..length {
         (rows[west + y], rows[east + y]) = (rows[y].shl(1), rows[y].shr(1));
     }
-    circuit.sweep(isa, rows, [west, 0, east], length);
+    circuit.step_row(isa, Direction::Down, rows, [west, 0, east], length);
 }
 
 /// Advances all rows but the first and the last, and moves them up by one.

@@ -9,9 +9,7 @@ use crate::simd::{Isa, Kernel, Vector};
 /// The words that each gate works on at a time, which spreads the cost of looking at it.
 const WORDS: usize = 16;
 
-type Words = [u64; WORDS];
-
-/// What [`General::sweep`](super::General::sweep) does, with a list of two-input gates for one cell.
+/// What [`General::step_row`](super::General::step_row) does, with a list of two-input gates for one cell.
 pub(super) struct Interpret<'a> {
     pub(super) list: &'a GateList,
     pub(super) direction: Direction,
@@ -46,7 +44,8 @@ impl Kernel for Interpret<'_> {
                     }
                     Gate::Ones => signal.0 = [!0; WORDS],
                     Gate::Two(operator, [a, b]) => {
-                        signal.0 = apply(operator, &signals[a].0, &signals[b].0)
+                        let (a, b) = (isa.vectors(&signals[a].0), isa.vectors(&signals[b].0));
+                        apply(operator, isa.vectors_mut(&mut signal.0), a, b);
                     }
                     Gate::Three(..) => unreachable!("the list has two-input gates"),
                 }
@@ -62,19 +61,21 @@ impl Kernel for Interpret<'_> {
 }
 
 #[repr(align(64))]
-struct Aligned(Words);
+struct Aligned([u64; WORDS]);
 
-/// One branch for all the words.
+/// One branch for all the vectors.
 #[inline(always)]
-fn apply(operator: Operator, a: &Words, b: &Words) -> Words {
+fn apply<V: Vector>(operator: Operator, outputs: &mut [V], a: &[V], b: &[V]) {
     #[inline(always)]
-    fn all(operator: Operator, a: &Words, b: &Words) -> Words {
-        std::array::from_fn(|index| operator.apply(a[index], b[index]))
+    fn all<V: Vector>(operator: Operator, outputs: &mut [V], a: &[V], b: &[V]) {
+        for index in 0..outputs.len() {
+            outputs[index] = operator.apply(a[index], b[index]);
+        }
     }
     match operator {
-        Operator::And => all(Operator::And, a, b),
-        Operator::NotAnd => all(Operator::NotAnd, a, b),
-        Operator::Or => all(Operator::Or, a, b),
-        Operator::Xor => all(Operator::Xor, a, b),
+        Operator::And => all(Operator::And, outputs, a, b),
+        Operator::NotAnd => all(Operator::NotAnd, outputs, a, b),
+        Operator::Or => all(Operator::Or, outputs, a, b),
+        Operator::Xor => all(Operator::Xor, outputs, a, b),
     }
 }

@@ -7,8 +7,8 @@
 //!                                interpreter              simd::native: machine code
 //! ```
 //!
-//! Everything here sees three *rows* of vectors, and sweeps along them. The dense engine's rows are
-//! the board's. The other engines sweep down the board, and so get the gates of the transposed rule.
+//! Everything here sees three *rows* of vectors, and goes along them. The dense engine's rows are
+//! the board's. The other engines go down the board, and so get the gates of the transposed rule.
 
 mod interpreter;
 mod list;
@@ -41,7 +41,7 @@ const MOST_ROUTINE_GATES: usize = 400;
 /// The circuits that a thread remembers, since a program makes many boards under one rule.
 const REMEMBERED: usize = 16;
 
-/// Which way an engine sweeps over its cells.
+/// Which way an engine goes over its cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Direction {
     /// West to east. The three rows are the board's, top first, and their vectors lie two apart.
@@ -57,6 +57,15 @@ impl Direction {
         match self {
             Self::Across => 2,
             Self::Down => 1,
+        }
+    }
+
+    /// About the nanoseconds to spend on the search. Ten times as many save a gate in twenty,
+    /// which only the dense engine would notice.
+    const fn effort(self) -> u64 {
+        match self {
+            Self::Across => 3_000_000,
+            Self::Down => 500_000,
         }
     }
 
@@ -105,21 +114,23 @@ impl General {
     fn new(rule: Table, cpu: Cpu, direction: Direction) -> Self {
         let seen = if direction == Direction::Down { rule.after(table::transposed) } else { rule };
         let native = Target::of(cpu).and_then(|target| compile(seen, target, direction));
-        let (code, cost) = native.unwrap_or_else(|| interpret(seen));
+        let (code, cost) = native.unwrap_or_else(|| interpret(seen, direction));
         Self { rule, cpu, direction, code, cost }
     }
 
     /// One generation of all but the first and the last of `length` vectors, which must be at
-    /// least three. The three rows begin at the vectors `starts`, and lie as the direction says.
+    /// least three. The three rows begin at the vectors `starts`, and lie as the circuit's
+    /// direction says. That is passed again so that it is a constant where this is inlined.
     #[inline(always)]
-    pub(crate) fn sweep<I: Isa>(
+    pub(crate) fn step_row<I: Isa>(
         &self,
         isa: I,
+        direction: Direction,
         vectors: &mut [I::Vector],
         starts: [usize; 3],
         length: usize,
     ) {
-        let direction = self.direction;
+        debug_assert_eq!(direction, self.direction);
         let routines = match &self.code {
             Code::Native(routines) => routines,
             Code::Interpreted(list) => {
@@ -131,14 +142,17 @@ impl General {
         let mut target = starts[direction.overwritten()];
         // The next call still reads the vector that a call's last output replaces.
         let mut held = vectors[target];
-        while left > 0 {
-            let index = (left.ilog2() as usize).min(routines.len() - 1);
-            let last = routines[index].call(vectors, starts, &mut spills);
-            vectors[target] = std::mem::replace(&mut held, last);
-            let step = direction.stride() << index;
-            (starts, target) =
-                ([starts[0] + step, starts[1] + step, starts[2] + step], target + step);
-            left -= 1 << index;
+        for (index, routine) in routines.iter().enumerate().rev() {
+            while left >= 1 << index {
+                let last = routine.call(vectors, starts, &mut spills);
+                vectors[target] = std::mem::replace(&mut held, last);
+                let step = direction.stride() << index;
+                starts = [starts[0] + step, starts[1] + step, starts[2] + step];
+                (target, left) = (target + step, left - (1 << index));
+            }
+            if left == 0 {
+                break;
+            }
         }
         vectors[target] = held;
     }
@@ -150,7 +164,8 @@ fn compile(rule: Table, target: Target, direction: Direction) -> Option<(Code, f
         true => (GateSet::ThreeInputs, 12.0),
         false => (GateSet::TwoInputs, 20.0),
     };
-    let (list, mirror) = (search::gates_for(rule, set), rule.after(table::mirrored) == rule);
+    let (list, mirror) =
+        (search::gates_for(rule, set, direction.effort()), rule.after(table::mirrored) == rule);
     let (mut routines, mut cost) = (Vec::new(), 0.0);
     for width in (0..=MOST_WIDTH.ilog2()).map(|power| 1 << power) {
         let row = list.repeated(width, mirror);
@@ -169,8 +184,8 @@ fn compile(rule: Table, target: Target, direction: Direction) -> Option<(Code, f
     Some((Code::Native(routines), cost.max(1.0)))
 }
 
-fn interpret(rule: Table) -> (Code, f64) {
-    let list = search::gates_for(rule, GateSet::TwoInputs);
+fn interpret(rule: Table, direction: Direction) -> (Code, f64) {
+    let list = search::gates_for(rule, GateSet::TwoInputs, direction.effort());
     let cost = 1.0 + list.gates.len() as f64 / 8.0;
     (Code::Interpreted(list), cost)
 }

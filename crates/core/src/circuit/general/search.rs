@@ -19,15 +19,11 @@ use crate::bits;
 use crate::rule::table::{CASES, Table};
 use crate::rule::{Counts, Neighbourhood};
 
-/// The effort for a rule that only counts, and for any other, in about nanoseconds. Ten times as
-/// much saves a gate in twenty.
-const COUNTING_EFFORT: u64 = 1_500_000;
-const EFFORT: u64 = 2_500_000;
-
-/// The effort of a part besides its candidates, of sifting for candidates, and of checking one.
-const PART_EFFORT: u64 = 6000;
-const SIFT_EFFORT: u64 = 40;
-const CHECK_EFFORT: u64 = 330;
+/// The effort of a part besides its candidates, of sifting for candidates, and of checking one,
+/// in about nanoseconds.
+const PART_EFFORT: u64 = 3000;
+const SIFT_EFFORT: u64 = 20;
+const CHECK_EFFORT: u64 = 160;
 
 /// Only the first signals of the pool are tried as selectors. Later ones are seldom better.
 const SELECTORS: usize = 24;
@@ -41,17 +37,18 @@ const SAMPLES: usize = 64;
 /// The most candidates that are checked for one part.
 const MOST_CHECKS: usize = 100;
 
-pub(super) fn gates_for(rule: Table, set: GateSet) -> GateList {
+/// Tries each start once, and the best of them again until the effort is spent.
+pub(super) fn gates_for(rule: Table, set: GateSet, effort: u64) -> GateList {
     let around = Neighbourhood::of(rule);
     let mut network = Network::new(set);
     let sums = starts::count(&mut network, around);
-    let (starts, effort) = if Counts::exactly(rule, around).is_some() {
-        (vec![sums], COUNTING_EFFORT)
+    let starts = if Counts::exactly(rule, around).is_some() {
+        vec![sums]
     } else {
         // A start's signals may not repay their gates. The sums do if the rule is near a counting one.
         let mut starts = vec![CELLS.to_vec(), [&CELLS[..], &sums[1..]].concat()];
         starts.extend(rule.is_isotropic().then(|| starts::arrangement(&mut network)));
-        (starts, EFFORT)
+        starts
     };
     let starts: Vec<_> = starts.iter().map(|pool| Search::new(network.clone(), pool)).collect();
 
@@ -191,14 +188,17 @@ impl Search {
 
     /// The cheapest function of up to three signals of the pool that tells the sides apart.
     fn look_in_pool(&mut self, sides: [Table; 2]) -> Option<Function> {
-        let values = sides.map(|side| {
-            let mut values = arrayvec::ArrayVec::<Set, CASES>::new();
-            side.cases().for_each(|case| values.push(self.network.values[case]));
-            values
-        });
+        let (mut values, mut count) = ([0; CASES], 0);
+        for side in sides {
+            for case in side.cases() {
+                values[count] = self.network.values[case];
+                count += 1;
+            }
+        }
+        let values = values[..count].split_at(sides[0].len() as usize);
         let mut pick = |side: &[Set]| side[self.random.next_u32() as usize % side.len()];
         // For each pair of cases, the signals that differ between them.
-        let samples: [Set; SAMPLES] = std::array::from_fn(|_| pick(&values[0]) ^ pick(&values[1]));
+        let samples: [Set; SAMPLES] = std::array::from_fn(|_| pick(values.0) ^ pick(values.1));
         let mut sieve = Sieve { network: &self.network, sides, best: None, checks: 0, sifts: 0 };
         for signals in 1..=3 {
             sieve.choose(&samples, !0, [0; 3], signals, signals);
@@ -263,10 +263,13 @@ impl Sieve<'_> {
                     }
                 }
                 _ => {
-                    let rest: arrayvec::ArrayVec<Set, SAMPLES> =
-                        pairs.iter().copied().filter(|pair| pair >> option & 1 == 0).collect();
+                    let (mut rest, mut length) = ([0; SAMPLES], 0);
+                    for &pair in pairs {
+                        rest[length] = pair;
+                        length += usize::from(pair >> option & 1 == 0);
+                    }
                     self.sifts += 10;
-                    self.choose(&rest, allowed, chosen, count, left - 1);
+                    self.choose(&rest[..length], allowed, chosen, count, left - 1);
                 }
             }
         }

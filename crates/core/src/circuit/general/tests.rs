@@ -42,19 +42,19 @@ fn evaluate(list: &GateList, cells: [[bool; 3]; 3]) -> bool {
     signals[list.outputs[0]]
 }
 
-struct Sweep<'a>(&'a General, &'a mut [u64], [usize; 3], usize);
+struct StepRow<'a>(&'a General, &'a mut [u64], [usize; 3], usize);
 
-impl Kernel for Sweep<'_> {
+impl Kernel for StepRow<'_> {
     type Output = ();
 
     #[inline(always)]
     fn run<I: Isa>(self, isa: I) {
-        self.0.sweep(isa, isa.vectors_mut(self.1), self.2, self.3);
+        self.0.step_row(isa, self.0.direction, isa.vectors_mut(self.1), self.2, self.3);
     }
 }
 
-/// Sweeps a soup, in which nothing but the middle of one row may change.
-fn check_sweep(rule: Rule, circuit: &General, length: usize, seed: u64) {
+/// Steps a soup, in which nothing but the middle of one row may change.
+fn check_row(rule: Rule, circuit: &General, length: usize, seed: u64) {
     let (lanes, direction) = (circuit.cpu.lanes(), circuit.direction);
     let (starts, stride, target) = match direction {
         Direction::Across => ([0, 1, 2 * length], 2, 0),
@@ -73,7 +73,7 @@ fn check_sweep(rule: Rule, circuit: &General, length: usize, seed: u64) {
             |bit: u32| rule.lives([0, 1, 2].map(|y| [0, 1, 2].map(|x| cell(x, y) >> bit & 1 == 1)));
         expected[word(target, 1)] = (0..64).map(|bit| u64::from(lives(bit)) << bit).sum();
     }
-    circuit.cpu.call(Sweep(circuit, &mut words, starts, length));
+    circuit.cpu.call(StepRow(circuit, &mut words, starts, length));
     assert!(words[..] == expected, "{rule} on {:?}, {direction:?}, for {length}", circuit.cpu);
 }
 
@@ -115,7 +115,7 @@ proptest! {
         overwritten in 0..2usize, rows: [[u64; MOST_WIDTH + 2]; 3],
     ) {
         let table = rule.stored_tables()[0];
-        let list = search::gates_for(table, if three { GateSet::ThreeInputs } else { GateSet::TwoInputs });
+        let list = search::gates_for(table, if three { GateSet::ThreeInputs } else { GateSet::TwoInputs }, 0);
         let row = list.repeated(width, table.after(table::mirrored) == table);
         let cells = (0..3).flat_map(|y| (0..width + 2).map(move |x| (Place::Row(y, x), rows[y][x])));
         let mut memory: Vec<_> = cells.collect();
@@ -131,7 +131,7 @@ proptest! {
     #[test]
     fn a_list_of_either_gates_is_right_in_every_case(rule in any_general_rule()) {
         for set in [GateSet::TwoInputs, GateSet::ThreeInputs] {
-            let list = search::gates_for(rule.stored_tables()[0], set);
+            let list = search::gates_for(rule.stored_tables()[0], set, Direction::Down.effort());
             for case in 0..512 {
                 let cells = [0, 1, 2].map(|y| [0, 1, 2].map(|x| case >> (3 * y + x) & 1 == 1));
                 prop_assert_eq!(evaluate(&list, cells), rule.lives(cells));
@@ -140,7 +140,7 @@ proptest! {
     }
 
     #[test]
-    fn a_sweep_is_right_with_and_without_machine_code(
+    fn a_row_is_right_with_and_without_machine_code(
         rule in any_general_rule(), down: bool, length in 3..40usize, seed: u64,
     ) {
         let (table, direction) = (rule.stored_tables()[0], if down { Direction::Down } else { Direction::Across });
@@ -150,9 +150,9 @@ proptest! {
         for cpu in Cpu::all() {
             let mut circuit = General::new(table, cpu, direction);
             prop_assert_eq!(matches!(circuit.code, Code::Native(_)), Target::of(cpu).is_some());
-            check_sweep(rule, &circuit, length, seed);
+            check_row(rule, &circuit, length, seed);
             circuit.code = Code::Interpreted(list.clone());
-            check_sweep(rule, &circuit, length, seed);
+            check_row(rule, &circuit, length, seed);
         }
     }
 }
@@ -165,7 +165,7 @@ fn a_rule_that_copies_a_cell_is_right_at_every_width() {
         for direction in [Direction::Across, Direction::Down] {
             for cpu in Cpu::all() {
                 let circuit = General::new(rule.stored_tables()[0], cpu, direction);
-                check_sweep(rule, &circuit, 2 * MOST_WIDTH + 1, 1);
+                check_row(rule, &circuit, 2 * MOST_WIDTH + 1, 1);
             }
         }
     }
