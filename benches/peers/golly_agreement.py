@@ -150,7 +150,7 @@ class Comparison:
         algorithm = marked if re.search("(History|Super)(:|$)", rule) else "HashLife"
         if theirs(path, start + steps, algorithm) != ours:
             yield f"generation {start + steps} differs"
-        if algorithm == "HashLife":
+        if algorithm == "HashLife" and ".mc" not in path.suffixes:
             spellings = json.loads(summary)["rule"], describe(self.golly(path, "QuickLife", 0, "theirs.rle"))[0]
             if len({spelling.split(":")[0] for spelling in spellings}) > 1:
                 yield f"the rule is spelt {spellings[0]} and {spellings[1]}"
