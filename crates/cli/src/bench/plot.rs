@@ -43,7 +43,10 @@ pub(super) fn render(report: &Report) -> Result<String> {
     {
         let page = SVGBackend::with_string(&mut svg, (WIDTH, height)).into_drawing_area();
         page.fill(&WHITE)?;
-        page.draw_text(&report.title(), &text(22, &INK), (MARGIN, 28))?;
+        // A long rule gets smaller type, in which a letter is about half as wide as it is high.
+        let title = report.title();
+        let size = (2 * (WIDTH - 2 * MARGIN as u32) / title.len() as u32).min(22);
+        page.draw_text(&title, &text(size, &INK), (MARGIN, 28))?;
         page.draw_text(&report.machine.to_string(), &text(16, &FAINT_INK), (MARGIN, 54))?;
         let (_, body) = page.split_vertically(HEADING_HEIGHT);
         let (panels, legend) = body.split_vertically(PANEL_HEIGHT);

@@ -63,12 +63,17 @@ fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
+/// The last part of a Generations rule.
+fn is_states(text: &str) -> bool {
+    is_number(text.strip_prefix(['c', 'C', 'g', 'G']).unwrap_or(text))
+}
+
 fn read_map(text: &str) -> Parsed {
     fn unpadded(text: &str) -> (&str, Option<Neighbourhood>) {
         let text = text.strip_suffix("==").unwrap_or(text);
         (text, map::neighbourhood(text.chars().count()))
     }
-    let has_states = |(table, states)| unpadded(table).1.is_some() && is_number(states);
+    let has_states = |(table, states)| unpadded(table).1.is_some() && is_states(states);
     match unpadded(text) {
         (text, Some(around)) => map::decode(text, around)
             .map(|table| (table, Notation::Map(around)))
@@ -118,7 +123,8 @@ fn halves(text: &str) -> Option<[&str; 2]> {
         Some(halves) => halves,
         None => match text.rfind(['b', 's'])? {
             0 => (text, ""),
-            label => text.split_at(label),
+            // Golly reads `23B3` as B23/S, which nobody means.
+            label => Some(text.split_at(label)).filter(|_| text.starts_with(['b', 's']))?,
         },
     };
     let ((label, first), (other_label, second)) = (labelled(first)?, labelled(second)?);
@@ -162,6 +168,9 @@ fn terms(half: &str, around: Neighbourhood) -> Result<[Option<Term>; 9], Fault> 
                 "a count comes twice, and only once with a list of its letters",
             ));
         }
+        if letters.contains(&b'-') {
+            return Err(Fault::new("a minus sign comes once, straight after its count"));
+        }
         for &letter in letters {
             if !hensel::arrangements(count).any(|(known, _)| known == letter) {
                 let found = format!("{count}{}", char::from(letter));
@@ -175,12 +184,12 @@ fn terms(half: &str, around: Neighbourhood) -> Result<[Option<Term>; 9], Fault> 
 
 /// Names the family of a rule that has more states or more neighbours.
 fn other_family(text: &str) -> &'static str {
-    let has_digit = text.contains(|c: char| c.is_ascii_digit());
+    let states = text.splitn(3, ['/', '_']).nth(2).map(|last| last.trim_end_matches(['h', 'v']));
     if text.is_empty() {
         "it is empty; write a rule such as B3/S23"
     } else if text.starts_with('r') && text.contains(',') {
         "Larger than Life rules are not supported"
-    } else if has_digit && text.matches(['/', '_']).count() == 2 && text.contains('/')
+    } else if states.is_some_and(is_states) && text.contains('/')
         || text.strip_prefix('g').and_then(|rest| rest.get(..1)).is_some_and(is_number)
     {
         GENERATIONS

@@ -9,10 +9,7 @@ fn rule(text: &str) -> Rule {
 #[test]
 fn every_spelling_gives_the_canonical_rule() {
     let spellings: [(&str, &[&str]); 23] = [
-        (
-            "B3/S23",
-            &["B3/23", "23/B3", "3/S23", "S23/3", "23B3", "3S23", "B3/S2-3", "B3/S2aceikn3"],
-        ),
+        ("B3/S23", &["B3/23", "23/B3", "3/S23", "S23/3", "B3/S2-3", "B3/S2aceikn3"]),
         ("B3/S23", &["LifeHistory", "lifesuper", "B3/S23History", "B2-aceikn3/S23"]),
         ("B2-a/S12", &["b2cekin_s12", "12/2-a", "B2-AS12", "Just Friends", "B2-a/S12Super"]),
         ("B3/S2-i34q", &["tlife", "B3/S4q32-i"]),
@@ -60,10 +57,19 @@ fn any_counts_survive_a_trip_through_text() {
 
 #[test]
 fn a_refusal_names_its_cause() {
-    let refusals: [(&str, &[&str]); 17] = [
+    let refusals: [(&str, &[&str]); 19] = [
         (
             "Generations",
-            &["345/2/4", "/2/3", "B2/S/C3", "g3b2s", "12/2-a/3", "/2/4H", "MAPARYXfg/3"],
+            &[
+                "345/2/4",
+                "/2/3",
+                "B2/S/C3",
+                "g3b2s",
+                "12/2-a/3",
+                "/2/4H",
+                "MAPARYXfg/3",
+                "MAPARYXfg/C3",
+            ],
         ),
         ("Larger than Life", &["R5,C0,M1,S34..58,B34..45,NM"]),
         ("rule tables", &["WireWorld", "BriansBrain", "Banks-I", "JvN29", "23", "B³/S²³", "B3/B3"]),
@@ -75,6 +81,8 @@ fn a_refusal_names_its_cause() {
         ("one of aceijknqry, not 5z", &["B3/S25-az"]),
         ("no letter, not 8c", &["B8c/S"]),
         ("no letters", &["B2a/S34H", "B2o/S2m34H", "B1e/SV"]),
+        ("a minus sign comes once", &["B2-a-c/S", "B2a-c/S"]),
+        ("such as B3/S23", &["23B3", "3S23", "B3//S23", "B3/S23/"]),
         ("twice", &["B2a2-c/S", "B22a/S"]),
         ("86, 22 or 6 characters of base64, not 7", &["MAPARYXfhZ", "mapARYXfhZ=="]),
         ("written in base64", &["MAPARYX-g", "MAPARYXfé"]),

@@ -1,5 +1,7 @@
 //! The comments and warnings that gather while a file is read.
 
+use bitlife_core::Rule;
+
 use super::input::Input;
 use crate::comment::{printable, split_tag};
 use crate::limits::{COMMENT_BYTES, COMMENT_LINES};
@@ -89,7 +91,13 @@ impl Remark {
         let rest = self.text.strip_prefix(['R', 'r']).filter(|_| self.mark == b'#')?;
         let is_rule = match rest.starts_with([' ', '\t']) {
             true => self.coordinates().is_none(),
-            false => rest.contains('/') && !rest.contains(' '),
+            // Without a space this may be a comment, such as `#Random`.
+            false if rest.contains(' ') => false,
+            false if rest.contains('/') => true,
+            false => {
+                let is_word = rest.bytes().all(|byte| byte.is_ascii_alphabetic());
+                (!is_word || rest.starts_with("MAP")) && Rule::parse_with_grid(rest).is_ok()
+            }
         };
         is_rule.then(|| rest.trim())
     }

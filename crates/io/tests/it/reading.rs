@@ -87,6 +87,18 @@ fn rule_grid_position_and_generation_are_read() {
 }
 
 #[test]
+fn a_rule_of_any_family_may_follow_its_tag_without_a_space() {
+    let lines = [("#rW110", "W110"), ("#rMAPARYXfg", "MAPARYXfg"), ("#Rb36s23", "B36/S23")];
+    for (line, rule) in lines.into_iter().chain([("#Rs", "B3/S23"), ("#R2D2", "B3/S23")]) {
+        assert_eq!(
+            read(format!("{line}\nx = 1, y = 1\no!")).header.rule.to_string(),
+            rule,
+            "{line}"
+        );
+    }
+}
+
+#[test]
 fn a_blank_line_is_a_row_of_plaintext() {
     assert_eq!(read("!a\n\nO\n\n\nO\n"), Model::life([(0, 1), (0, 4)]));
 }
