@@ -3,7 +3,7 @@
 use super::table::{CASES, CENTRE, E, N, NE, NW, S, SE, SW, Table, W};
 
 /// The cells around the centre that a rule looks at.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Neighbourhood {
     Moore,
     Hexagonal,
@@ -40,7 +40,7 @@ impl Neighbourhood {
 }
 
 /// Sets of neighbour counts. Bit `n` stands for `n` live neighbours.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Counts {
     pub(super) birth: u16,
     pub(super) survival: u16,

@@ -9,7 +9,6 @@ mod parse;
 pub(crate) mod table;
 
 use std::array::from_fn;
-use std::hash::{Hash, Hasher};
 use std::{fmt, str::FromStr};
 
 use crate::{Error, Grid};
@@ -30,15 +29,16 @@ use table::{CASES, Table};
 /// # Ok::<(), bitlife_core::Error>(())
 /// ```
 ///
-/// Rules are equal if they do the same to every cell. Each is still written in the notation that
-/// it was read in, so Conway's rule as a MAP equals [`Rule::LIFE`] and prints as a MAP.
+/// A rule keeps the notation that it was read in, and only rules that print alike are equal. So
+/// Conway's rule as a MAP is not [`Rule::LIFE`], though it runs as fast.
+/// `Rule::from_fn(|cells| rule.lives(cells))` gives any rule its plainest notation.
 ///
 /// # B0
 /// A rule with B0 would fill all of empty space. As in Golly, the stored cells are then those that
 /// differ from the background. If a cell dies among nothing but live ones (without S8), odd
 /// generations are stored inverted. Otherwise the rule with live and dead exchanged runs on the
 /// stored cells. [`Rule::with_literal_b0`] turns this off.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Rule {
     table: Table,
     literal_b0: bool,
@@ -118,7 +118,8 @@ impl Rule {
         neighbours <= 8 && self.counts.survival >> neighbours & 1 == 1
     }
 
-    /// Whether the rule only counts the eight neighbours, so that [`Rule::new`] can make it.
+    /// Whether the rule only counts the eight neighbours, so that [`Rule::births`] and
+    /// [`Rule::survives`] tell all about it.
     pub fn is_life_like(self) -> bool {
         self.counts.table(Neighbourhood::Moore) == self.table
     }
@@ -170,20 +171,6 @@ fn refusal(text: String, Fault { reason, found }: Fault) -> Error {
 impl Default for Rule {
     fn default() -> Self {
         Self::LIFE
-    }
-}
-
-impl PartialEq for Rule {
-    fn eq(&self, other: &Self) -> bool {
-        (self.table, self.literal_b0) == (other.table, other.literal_b0)
-    }
-}
-
-impl Eq for Rule {}
-
-impl Hash for Rule {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.table, self.literal_b0).hash(state);
     }
 }
 

@@ -4,7 +4,7 @@ use super::counts::{Counts, Neighbourhood};
 use super::table::{CENTRE, Table};
 use super::{hensel, map};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Notation {
     /// Births and survivals. In Moore's neighbourhood they may have Hensel's letters.
     Counts(Neighbourhood),

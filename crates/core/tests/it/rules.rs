@@ -165,11 +165,11 @@ fn a_function_gives_the_plainest_spelling() {
 }
 
 #[test]
-fn rules_that_do_the_same_are_equal_however_they_are_written() {
+fn a_rule_in_disguise_keeps_its_notation_until_it_is_made_anew() {
     let map =
         "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA";
-    let both = std::collections::HashSet::from([rule(map), Rule::LIFE]);
-    assert_eq!((both.len(), rule(map).to_string()), (1, map.to_owned()));
+    assert!(rule(map) != Rule::LIFE && rule(map).to_string() == map);
+    assert!(matches!(Rule::from_fn(|cells| rule(map).lives(cells)), Rule::LIFE));
     assert!(
         rule(map).is_life_like() && !rule("tlife").is_life_like() && !rule("B2/SH").is_life_like()
     );

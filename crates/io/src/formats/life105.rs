@@ -68,13 +68,15 @@ pub(crate) fn write(source: &dyn Source, comments: &[Comment], out: &mut Output<
     write_labelled(out, "#D ", comments)?;
     match (source.rule(), source.grid()) {
         (rule, grid) if rule == Rule::LIFE && grid == Grid::INFINITE => writeln!(out, "#N")?,
-        (rule, grid) if !rule.is_life_like() => writeln!(out, "#R {rule}{grid}")?,
         (rule, grid) => {
-            let counts = |holds: &dyn Fn(u8) -> bool| -> String {
-                (0..=8).filter(|&n| holds(n)).map(|n| char::from(b'0' + n)).collect()
-            };
-            let (survival, birth) = (counts(&|n| rule.survives(n)), counts(&|n| rule.births(n)));
-            writeln!(out, "#R {survival}/{birth}{grid}")?;
+            let text = rule.to_string();
+            let halves = text.strip_prefix('B').and_then(|halves| halves.split_once("/S"));
+            // The format's own notation has nothing but digits.
+            match halves.filter(|_| text.bytes().all(|c| c.is_ascii_digit() || b"B/S".contains(&c)))
+            {
+                Some((birth, survival)) => writeln!(out, "#R {survival}/{birth}{grid}")?,
+                None => writeln!(out, "#R {text}{grid}")?,
+            }
         }
     }
     let Some(live) = source.bounding_box() else { return Ok(()) };
