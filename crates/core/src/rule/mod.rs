@@ -192,7 +192,7 @@ impl FromStr for Rule {
     fn from_str(text: &str) -> Result<Self, Error> {
         match parse::parse(text) {
             Ok((table, notation)) => Ok(Self::written(table, notation)),
-            Err(fault) => Err(refusal(text.trim().chars().take(200).collect(), fault)),
+            Err(fault) => Err(refusal(text.trim().chars().take(100).collect(), fault)),
         }
     }
 }
