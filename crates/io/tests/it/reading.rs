@@ -13,10 +13,6 @@ pub(crate) const GLIDERS: &[(Format, &str)] = &[
     (Format::Rle, "x = 3, y = 3, rule = 23/3, h = 0, v = 0\nbo$2\nbo$3\no!"),
     (Format::Rle, "x = 3, y = 3, rule = LifeHistory\nBAB$BDC$AEA!"),
     (Format::Rle, "x = 3, y = 3, rule = B3/S23Super\nXGH$2NpA$Wp\nAI!"),
-    (
-        Format::Rle,
-        "x = 3, y = 3, rule = MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA==History, h = 0\nBAB$BDC$AEA!",
-    ),
     (Format::Rle, "#R -5 -7\n#P 1 1\n#r WireWorld\nx = 3, y = 3, rule = B3/S23,\nbo$2bo$3o!"),
     (Format::Rle, "#CXRLE Pos=-2,-1\n$3bo$4bo$2b3o!"),
     (Format::Plaintext, "!Name: Glider\n.O\n..O\nOOO\n"),
@@ -96,6 +92,12 @@ fn a_rule_of_any_family_may_follow_its_tag_without_a_space() {
             "{line}"
         );
     }
+}
+
+#[test]
+fn a_padded_map_may_have_marked_states_and_further_keys() {
+    let marked = read("x = 3, y = 3, rule = MAPARYXfg==History, h = 0\nBAB$BDC$AEA!");
+    assert_eq!(marked, read("x = 3, y = 3, rule = MAPARYXfg\nbo$2bo$3o!"));
 }
 
 #[test]
