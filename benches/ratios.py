@@ -42,7 +42,7 @@ def threads(run: str) -> list[str]:
 
 
 USUAL = "16384x16384"
-SHAPES = ["1024x1024", "4096x4096", "10007x9973", "8201x12203", "1000000x300", "300x1000000"]
+SHAPES = ["1024x1024", "256x256", "64x64", "4096x4096", "10007x9973", "8201x12203", "1000000x300", "300x1000000", "1500007x211", "193x1000003"]
 RULES = ["HighLife", "DayAndNight", "Seeds", "Maze", "B5678/S45678", "B25/S178", "B1458/S0367", "B013/S123"]
 FEWER_NEIGHBOURS = ["B2/S34H", "B245/S3H", "B1356/S0146H", "B13/S012V", "B2/S013V"]
 SETTLED, CSV = "settled.blife", "statistics.csv"
@@ -52,7 +52,7 @@ GROUPS = {
     "rules": [dense(USUAL), *(dense(USUAL, f"--rule {rule}") for rule in RULES)],
     "fewer-neighbours": [dense(USUAL), *(dense(USUAL, f"--rule {rule}") for rule in FEWER_NEIGHBOURS)],
     "hensel": [dense(USUAL), *(dense(USUAL, f"--rule {rule}", 0) for rule in hensel.RULES.values())],
-    "twisted": [dense(USUAL), *(dense(USUAL, f"--topology {name}", 0) for name in ("klein", "cross", "sphere"))],
+    "twisted": [dense(USUAL), *(dense(USUAL, f"--topology {name}") for name in ("klein", "cross", "sphere")), dense(USUAL, "--rule Life:T16384+5,16384")],
     "threads-large": threads(soup("32768x32768", 2e11)),
     "threads-medium": threads(soup("4096x4096", 1e11)),
     "threads-small": threads(soup("2048x2048", 4e10)),
@@ -63,6 +63,7 @@ GROUPS = {
     "auto-settled-short": engines(f"{SETTLED} -g 20000"),
     "auto-settled-long": [f"{SETTLED} -g 500000 -t 1 --engine {engine}" for engine in ("auto", "sparse")],
     "auto-settling": engines("--random 4088x4088 -g 16384"),
+    "every-generation": [dense("4096x4096", more, 2e10) for more in ("", f"--stats {CSV}")],
     "statistics": [dense(USUAL, more, 1.7e11) for more in ("", f"--every 64 --stats {CSV}")],
 }
 

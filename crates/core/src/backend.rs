@@ -3,6 +3,7 @@
 use std::{fmt, str::FromStr};
 
 use crate::Error;
+use crate::circuit::Probe;
 use crate::simd::Cpu;
 
 /// An instruction set that the engines can run on. All give the same cells.
@@ -36,6 +37,16 @@ impl Backend {
     /// Whether this CPU can run the back end.
     pub fn is_available(self) -> bool {
         Cpu::detect(self).is_some()
+    }
+
+    /// Runs nothing but logic gates on registers, for about a nanosecond in each round, and returns
+    /// the cell updates that so many gates make under Conway's rule. Divided by the time that it
+    /// took, that is the speed which the dense engine cannot pass on this thread.
+    ///
+    /// # Errors
+    /// [`Error::UnsupportedBackend`].
+    pub fn run_gates(self, rounds: u64) -> Result<f64, Error> {
+        Ok(Cpu::detect(self).ok_or(Error::UnsupportedBackend(self))?.call(Probe(rounds)))
     }
 
     fn name(self) -> &'static str {

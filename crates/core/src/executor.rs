@@ -20,6 +20,12 @@ pub trait Executor: Debug + Send + Sync {
     fn enter(&self, work: &mut (dyn FnMut() + Send)) {
         work();
     }
+
+    /// Which of its threads is calling, counted from 0. Where this is known, a band of a board stays
+    /// with one thread, and so in that thread's caches and memory node.
+    fn thread_index(&self) -> Option<usize> {
+        None
+    }
 }
 
 impl<E: Executor + ?Sized> Executor for Arc<E> {
@@ -33,6 +39,10 @@ impl<E: Executor + ?Sized> Executor for Arc<E> {
 
     fn enter(&self, work: &mut (dyn FnMut() + Send)) {
         (**self).enter(work);
+    }
+
+    fn thread_index(&self) -> Option<usize> {
+        (**self).thread_index()
     }
 }
 
@@ -68,22 +78,33 @@ impl Pool {
         }
     }
 
-    /// Gives each worker a thread and the items of a share, in order. A worker that runs out goes
-    /// on with the last items of the others. There must be a worker for every share.
+    /// Gives each worker a thread and the items of a share, in order: the executor's nth thread gets
+    /// the nth worker and share, unless it is late. A worker that runs out goes on with the last
+    /// items of the others. There must be a worker for every share.
     pub(crate) fn share_out<W: Send, I: DoubleEndedIterator + Send>(
         &self,
-        mut workers: impl ExactSizeIterator<Item = W> + Send,
+        mut workers: impl ExactSizeIterator<Item = W>,
         shares: impl Iterator<Item = I>,
         work: impl Fn(W, &mut dyn Iterator<Item = I::Item>) + Sync,
     ) {
-        if workers.len() == 1 {
-            return work(workers.next().expect("there is one"), &mut shares.flatten());
-        }
-        let shares: Vec<_> = shares.map(Queue::new).collect();
-        self.for_each(workers.len(), workers.take(shares.len()).enumerate(), |(index, worker)| {
-            let own = from_fn(|| shares[index].next());
-            let others = shares[index + 1..].iter().chain(&shares[..index]);
-            work(worker, &mut own.chain(others.flat_map(|share| from_fn(|| share.next_back()))));
+        let (Some(executor), 2..) = (&self.0, workers.len()) else {
+            return work(workers.next().expect("there is a worker"), &mut shares.flatten());
+        };
+        let posts = workers
+            .zip(shares)
+            .map(|(worker, share)| (Mutex::new(Some(worker)), Queue::new(share)));
+        let posts: Vec<_> = posts.collect();
+        executor.run(posts.len(), &|| {
+            let home = executor.thread_index().unwrap_or(0) % posts.len();
+            let from = |first: usize| (first..posts.len()).chain(0..first);
+            let vacant = |index: usize| Some((index, lock(&posts[index].0).take()?));
+            let Some((index, worker)) = from(home).find_map(vacant) else { return };
+            let own = from_fn(|| posts[index].1.next());
+            let last_of = |other: usize| {
+                let share = &posts[other].1;
+                from_fn(|| share.next_back())
+            };
+            work(worker, &mut own.chain(from(index).skip(1).flat_map(last_of)));
         });
     }
 
@@ -138,4 +159,42 @@ impl<I: Iterator> Queue<I> {
 /// Locks a mutex. A panic that poisoned it is already on its way to the caller.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+    use super::*;
+
+    /// Three threads that come to work one after another, the last first.
+    #[derive(Debug, Default)]
+    struct Backwards(AtomicUsize);
+
+    impl Executor for Backwards {
+        fn threads(&self) -> usize {
+            3
+        }
+
+        fn run(&self, tasks: usize, task: &(dyn Fn() + Sync)) {
+            for index in (0..tasks).rev() {
+                self.0.store(index, Relaxed);
+                task();
+            }
+        }
+
+        fn thread_index(&self) -> Option<usize> {
+            Some(self.0.load(Relaxed))
+        }
+    }
+
+    #[test]
+    fn a_thread_starts_on_its_own_share_whenever_it_comes() {
+        let taken = Mutex::new(Vec::new());
+        let shares = [0..2, 10..12, 20..22].into_iter();
+        Pool::new(Backwards::default()).share_out(0..3, shares, |worker, items| {
+            lock(&taken).push((worker, Vec::from_iter(items.take(worker + 1))));
+        });
+        assert_eq!(*lock(&taken), [(2, vec![20, 21, 1]), (1, vec![10, 11]), (0, vec![0])]);
+    }
 }

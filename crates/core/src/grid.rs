@@ -163,19 +163,30 @@ impl Grid {
             || self.vertical.shift != 0
     }
 
-    /// The cell that stands in for a *ghost*, a cell just outside the grid; none if it is dead.
+    /// The cell that stands in for a *ghost*, a cell outside the grid by no more than its
+    /// shorter side; none if it is dead.
     pub(crate) fn behind(self, x: i64, y: i64) -> Option<(i64, i64)> {
         let extent = self.extent();
         let past_x = i64::from(x >= extent.right()) - i64::from(x < extent.x);
         let past_y = i64::from(y >= extent.bottom()) - i64::from(y < extent.y);
         let (across, down) = (self.horizontal, self.vertical);
+        // As far inside its edge as the ghost is outside.
+        let inward = |at: i64, past: i64, first: i64, end: i64| match past {
+            0 => at,
+            ..0 => first + (first - 1 - at),
+            _ => end - 1 - (at - end),
+        };
+        let inward = || {
+            (
+                inward(x, past_x, extent.x, extent.right()),
+                inward(y, past_y, extent.y, extent.bottom()),
+            )
+        };
         match self.topology {
             Topology::Infinite | Topology::Bounded => None,
             _ if (past_x != 0 && across.length == 0) || (past_y != 0 && down.length == 0) => None,
-            Topology::Cross | Topology::Sphere if past_x != 0 && past_y != 0 => {
-                Some((x - past_x, y - past_y))
-            }
-            Topology::Sphere => Some((y - past_y, x - past_x)),
+            Topology::Cross | Topology::Sphere if past_x != 0 && past_y != 0 => Some(inward()),
+            Topology::Sphere => Some((inward().1, inward().0)),
             topology => {
                 let cross = topology == Topology::Cross;
                 Some((across.along(x, past_y, cross), down.along(y, past_x, cross)))

@@ -16,6 +16,7 @@
 //! Filling, counting and the digest are parallel too. Work that is too small to gain stays on the
 //! calling thread, and the cells are the same for every number of threads.
 
+use std::fmt;
 use std::num::NonZeroUsize;
 use std::sync::{Arc, OnceLock};
 
@@ -29,8 +30,19 @@ pub struct Threads(Option<Arc<OwnPool>>);
 #[derive(Debug)]
 struct OwnPool {
     threads: NonZeroUsize,
+    prepare: Option<Prepare>,
     /// Holds none if the threads could not be started.
     pool: OnceLock<Option<ThreadPool>>,
+}
+
+/// What each thread does first.
+#[derive(Clone)]
+struct Prepare(Arc<dyn Fn(usize) + Send + Sync>);
+
+impl fmt::Debug for Prepare {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Prepare")
+    }
 }
 
 /// The system would not start the threads.
@@ -53,30 +65,45 @@ impl Threads {
     /// # Errors
     /// If the system refuses to start them.
     pub fn new(threads: NonZeroUsize) -> Result<Self, Error> {
-        let pool = OnceLock::from(Some(start(threads)?));
-        Ok(Self(Some(Arc::new(OwnPool { threads, pool }))))
+        let pool = OnceLock::from(Some(start(threads, None)?));
+        Ok(Self(Some(Arc::new(OwnPool { threads, prepare: None, pool }))))
     }
 
     /// A new pool whose threads start only when there is work for them. If the system then
     /// refuses, the calling thread does that work.
     pub fn on_demand(threads: NonZeroUsize) -> Self {
-        Self(Some(Arc::new(OwnPool { threads, pool: OnceLock::new() })))
+        Self(Some(Arc::new(OwnPool { threads, prepare: None, pool: OnceLock::new() })))
+    }
+
+    /// Like [`on_demand`](Self::on_demand), but each thread first calls `prepare` with its number,
+    /// for example to pin itself to a core. The thread of that number keeps that share of a board.
+    pub fn on_demand_with(
+        threads: NonZeroUsize,
+        prepare: impl Fn(usize) + Send + Sync + 'static,
+    ) -> Self {
+        let prepare = Some(Prepare(Arc::new(prepare)));
+        Self(Some(Arc::new(OwnPool { threads, prepare, pool: OnceLock::new() })))
     }
 
     /// Runs `work` on one of the threads, if there are any.
     fn inside(&self, work: impl FnOnce() + Send) -> Option<()> {
         match &self.0 {
             None => rayon::scope(|_| work()),
-            Some(own) => own.pool.get_or_init(|| start(own.threads).ok()).as_ref()?.install(work),
+            Some(own) => own
+                .pool
+                .get_or_init(|| start(own.threads, own.prepare.clone()).ok())
+                .as_ref()?
+                .install(work),
         }
         Some(())
     }
 }
 
-fn start(threads: NonZeroUsize) -> Result<ThreadPool, Error> {
+fn start(threads: NonZeroUsize, prepare: Option<Prepare>) -> Result<ThreadPool, Error> {
     let builder = ThreadPoolBuilder::new().num_threads(threads.get());
     builder
         .thread_name(|index| format!("bitlife-{index}"))
+        .start_handler(move |index| prepare.iter().for_each(|prepare| prepare.0(index)))
         .build()
         .map_err(|source| Error { threads, source })
 }
@@ -111,5 +138,9 @@ impl Executor for Threads {
         if self.inside(&mut *work).is_none() {
             work();
         }
+    }
+
+    fn thread_index(&self) -> Option<usize> {
+        rayon::current_thread_index()
     }
 }

@@ -17,6 +17,7 @@
 mod general;
 mod known;
 mod life;
+mod probe;
 #[cfg(test)]
 mod tests;
 
@@ -27,6 +28,7 @@ use crate::simd::{Cpu, Isa, Kernel, Vector};
 pub(crate) use general::{Direction, General};
 use known::Known;
 use life::Life;
+pub(crate) use probe::Probe;
 
 /// The live count of three cells in a line, and the middle one of them.
 #[derive(Clone, Copy)]
@@ -134,6 +136,10 @@ impl Logic {
             Choice::General(tables.map(|table| General::shared(table, cpu, direction)))
         };
         Self { cpu, choice }
+    }
+
+    pub(crate) fn is_compiled(&self) -> bool {
+        !matches!(self.choice, Choice::General(_))
     }
 
     /// The circuit's cost, where Conway's is 1.

@@ -77,8 +77,8 @@ impl Board {
         let mut row = self.cells.row_mut(y + self.inset);
         row.clear();
         row.insert(self.inset, words);
-        if self.inset == 1 {
-            self.cells.set(self.width() + 1, y + 1, false);
+        for ghost in self.inset + self.width()..self.cells.layout.width {
+            self.cells.set(ghost, y + self.inset, false);
         }
     }
 

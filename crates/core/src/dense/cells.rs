@@ -38,13 +38,55 @@ impl Cells {
 
     #[inline]
     pub(super) fn set(&mut self, x: usize, y: usize, alive: bool) {
-        let place @ (strip, column) = self.layout.place_of_column(x);
-        let copied = column == 0 && (1..=self.layout.short_strips).contains(&strip);
-        let copy = copied.then(|| (strip - 1, self.layout.columns - 1));
-        for place in [place].into_iter().chain(copy) {
+        for place in self.layout.places_of_column(x) {
             let (word, bit) = self.address(place, y);
             self.words[word] = self.words[word] & !bit | if alive { bit } else { 0 };
         }
+    }
+
+    /// The 64 cells of column `x` from row `y` down.
+    pub(super) fn column_word(&self, x: usize, y: usize) -> u64 {
+        let place = self.layout.place_of_column(x);
+        let (first, bit) = self.address(place, y);
+        // Unless the rows go on in another lane, they are a stride apart.
+        if let Some(words) = self.words.get(first..=first + 63 * self.layout.stride()) {
+            let cells = words.iter().step_by(self.layout.stride()).rev();
+            return cells.fold(0, |cells, word| cells << 1 | u64::from(word & bit != 0));
+        }
+        let cell = |row: usize| {
+            let (word, bit) = self.address(place, y + row);
+            u64::from(self.words[word] & bit != 0) << row
+        };
+        (0..64).map(cell).sum()
+    }
+
+    /// Sets every cell of up to 64 columns to `alive` of its column's index and its row.
+    pub(super) fn write_columns(
+        &mut self,
+        pool: &Pool,
+        columns: &[usize],
+        alive: impl Fn(usize, usize) -> bool + Sync,
+    ) {
+        let (threads, rows) = self.sweep(pool);
+        let layout = &self.layout;
+        let mut places = arrayvec::ArrayVec::<_, 128>::new();
+        for (index, &x) in columns.iter().enumerate() {
+            let place = |(strip, column): (usize, usize)| {
+                (index, column * layout.lanes + strip / 64, 1_u64 << (strip % 64))
+            };
+            places.extend(layout.places_of_column(x).map(place));
+        }
+        let chunks = self.words.chunks_mut(rows * layout.stride()).zip((0..).step_by(rows));
+        pool.for_each(threads, chunks, |(chunk, first)| {
+            for (stored, row) in chunk.chunks_exact_mut(layout.stride()).zip(first..) {
+                for (y, first_lane) in layout.rows_in(row) {
+                    for &(index, word, bit) in &places {
+                        let word = &mut stored[word + first_lane];
+                        *word = *word & !bit | (bit * u64::from(alive(index, y)));
+                    }
+                }
+            }
+        });
     }
 
     /// Fills `words` with a window of row `y`, and zeros.
@@ -80,13 +122,22 @@ impl Cells {
     ) {
         let (threads, rows) = self.sweep(pool);
         let (layout, cpu) = (&self.layout, self.cpu);
-        let chunks = self.words.chunks_mut(rows * layout.stride()).zip((0..).step_by(rows));
-        pool.for_each(threads, chunks, |(chunk, first)| {
+        // A page goes to the memory node of the thread that touches it first. So each thread takes
+        // the share that it will step.
+        let share_rows = layout.rows.div_ceil(threads);
+        let shares = self.words.chunks_mut(share_rows * layout.stride()).enumerate();
+        let shares = shares.map(|(share, words)| {
+            let firsts = (share * share_rows..(share + 1) * share_rows).step_by(rows);
+            words.chunks_mut(rows * layout.stride()).zip(firsts)
+        });
+        pool.share_out(0..threads, shares, |_, chunks| {
             let mut scratch = vec![0; layout.width.div_ceil(64)];
-            for (stored, row) in chunk.chunks_exact_mut(layout.stride()).zip(first..) {
-                stored.fill(0);
-                for (y, first_lane) in layout.rows_in(row) {
-                    write(y, Row { layout, cpu, stored, first_lane }, &mut scratch);
+            for (chunk, first) in chunks {
+                for (stored, row) in chunk.chunks_exact_mut(layout.stride()).zip(first..) {
+                    stored.fill(0);
+                    for (y, first_lane) in layout.rows_in(row) {
+                        write(y, Row { layout, cpu, stored, first_lane }, &mut scratch);
+                    }
                 }
             }
         });

@@ -123,6 +123,17 @@ impl Layout {
         (position / length, position % length)
     }
 
+    /// The strip and the vector of column `x`, and of its copy if it has one.
+    #[inline]
+    pub(super) fn places_of_column(
+        &self,
+        x: usize,
+    ) -> impl Iterator<Item = (usize, usize)> + use<> {
+        let place @ (strip, column) = self.place_of_column(x);
+        let copied = column == 0 && (1..=self.short_strips).contains(&strip);
+        [place].into_iter().chain(copied.then(|| (strip - 1, self.columns - 1)))
+    }
+
     /// The bits of the strips `start..end`, in every row of a vector.
     pub(super) fn strip_mask(&self, start: usize, end: usize) -> Mask {
         std::array::from_fn(|lane| {

@@ -1,7 +1,8 @@
 //! The dense engine: one bit for every cell, stepped in place.
 //!
 //! [`layout`] says where a cell is, and [`cells`] reads and writes there. A step goes from
-//! [`stepper`] (passes and threads) through [`band`] to the inner loops in [`wave`].
+//! [`stepper`] (passes and threads) through [`band`] to the inner loops in [`wave`], or for a small board to
+//! [`whole`].
 
 mod access;
 mod band;
@@ -17,12 +18,14 @@ mod tests;
 mod transpose;
 mod walls;
 mod wave;
+mod whole;
 
 use std::fmt;
 
 use crate::circuit::{Direction, Logic};
 use crate::simd::Cpu;
 use crate::{Backend, Error, Grid, Options, Rule, Topology};
+use border::Border;
 use cells::Cells;
 use ends::Edges;
 use layout::Layout;
@@ -53,10 +56,9 @@ pub struct Board {
     options: Options,
     cells: Cells,
     stepper: Stepper,
-    /// The width of the [`border`] around the cells: 1 on a twisted grid, and otherwise 0.
+    /// The width of the [`border`] around the cells: 0 unless the grid is twisted.
     inset: usize,
-    /// Room for that border's cells.
-    ghosts: Vec<u64>,
+    border: Border,
 }
 
 impl Board {
@@ -90,17 +92,18 @@ impl Board {
         plan: Plan,
     ) -> Result<Self, Error> {
         let edges = if grid.topology() == Topology::Bounded { Edges::Dead } else { Edges::Wrapped };
-        let inset = usize::from(grid.is_twisted());
-        Ok(Self {
+        let mut board = Self {
             grid,
             rule,
             generation: 0,
             options: options.clone(),
             cells: Cells::new(layout, cpu)?,
             stepper: Stepper::new(&layout, plan, Logic::new(rule, cpu, Direction::Across), edges)?,
-            inset,
-            ghosts: vec![0; inset * Self::border_words(layout.width, layout.height)],
-        })
+            inset: (layout.width - grid.extent().width as usize) / 2,
+            border: Border::default(),
+        };
+        board.border = Border::new(&board)?;
+        Ok(board)
     }
 
     /// The bytes that a board on this grid needs, stepping included; none unless the grid is finite.
@@ -111,18 +114,20 @@ impl Board {
     }
 
     fn shape(grid: Grid, cpu: Cpu, options: &Options) -> Option<(Layout, Plan)> {
-        let border = 2 * usize::from(grid.is_twisted());
-        let (width, height) = (grid.width()? as usize + border, grid.height()? as usize + border);
-        let layout = Layout::best(width, height, cpu.lanes());
+        let (width, height) = (grid.width()? as usize, grid.height()? as usize);
+        let border = 2 * Border::width(grid, width.min(height));
+        let layout = Layout::best(width + border, height + border, cpu.lanes());
         Some((layout, Self::plan(&layout, options)))
     }
 
     /// The plan for all the threads that gain, or for fewer if their halos would not fit.
+    /// Likewise a small board does without its copies.
     fn plan(layout: &Layout, options: &Options) -> Plan {
         let mut plan = Plan::new(layout, Plan::threads_for(layout, &options.pool));
         while plan.threads > 1 && options.allow(Self::bytes(layout, &plan)).is_err() {
             plan = Plan::new(layout, plan.threads / 2);
         }
+        plan.whole &= options.allow(Self::bytes(layout, &plan)).is_ok();
         plan
     }
 

@@ -3,11 +3,16 @@
 use std::ops::Range;
 
 use super::layout::Layout;
+use super::whole;
 use crate::executor::Pool;
 use crate::words::LINE;
 
 /// The most generations in one trip through memory.
-const MAX_DEPTH: usize = 32;
+pub(super) const MAX_DEPTH: usize = 32;
+
+/// The largest board that is stepped without a wave: 512². Larger ones gain under a tenth, for
+/// three times the memory.
+const MOST_WHOLE_WORDS: usize = 1 << 12;
 
 /// A band with fewer vectors than this is computed faster than a thread is woken.
 const LEAST_BAND_VECTORS: usize = 1 << 12;
@@ -41,6 +46,8 @@ pub(super) struct Plan {
     pub(super) batch: usize,
     /// The vertical panels that a band is advanced in. If there are several, each is wider than `depth`.
     pub(super) panels: usize,
+    /// Whether the board is so small that it is stepped [whole](super::whole) where that can be done.
+    pub(super) whole: bool,
 }
 
 impl Plan {
@@ -63,7 +70,7 @@ impl Plan {
                 depth = depth.min(layout.columns / panels / 7);
             }
             depth = depth.min(caches.second / 2 / (slot_bytes / panels)).max(1);
-            batch = (caches.first / 4 / (slot_bytes / panels)).clamp(1, batch);
+            batch = (caches.first / 4).div_ceil(slot_bytes / panels).min(batch);
         }
         let mut bands = share_rows / AMPLE_BAND_ROWS;
         let chained =
@@ -76,7 +83,8 @@ impl Plan {
             0 | 1 => share_rows,
             bands => share_rows.div_ceil(bands).next_multiple_of(2),
         };
-        Self { threads, band_rows, depth, batch, panels }
+        let whole = threads == 1 && layout.rows.saturating_mul(layout.stride()) <= MOST_WHOLE_WORDS;
+        Self { threads, band_rows, depth, batch, panels, whole }
     }
 
     /// Whether a band can go on from the ring that the band above it has left.
@@ -102,7 +110,11 @@ impl Plan {
         let slot = 2 * (self.panel(layout, 0).len() + 2 * margin);
         let vectors = [
             layout.columns.saturating_mul(2 * self.depth),
-            slot * (self.depth + self.batch),
+            (slot * (self.depth + self.batch)).max(if self.whole {
+                whole::scratch_vectors(layout)
+            } else {
+                0
+            }),
             seams * (self.band_rows.next_multiple_of(2) + 2 * self.depth),
         ];
         let [halos, ring, seams] =

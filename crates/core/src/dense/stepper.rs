@@ -8,10 +8,14 @@ use super::ends::{Edges, Ends};
 use super::halo::Halos;
 use super::layout::{Layout, Mask};
 use super::plan::Plan;
+use super::whole::Whole;
 use crate::Error;
 use crate::circuit::Logic;
 use crate::executor::Pool;
 use crate::words::Words;
+
+/// Copying a board for [`Whole`] takes a generation to repay for each so many words.
+const WORDS_PER_GENERATION: u64 = 1024;
 
 /// Everything that stepping needs besides the cells, so that a step need not allocate it.
 #[derive(Clone)]
@@ -58,6 +62,20 @@ impl Stepper {
         }
         let mut done = 0;
         for passes_left in (1..=generations.div_ceil(self.plan.depth as u64)).rev() {
+            let must_watch = self.watching && self.edges == Edges::Dead;
+            let repays_copying =
+                generations - done > cells.words.len() as u64 / WORDS_PER_GENERATION;
+            if self.plan.whole && self.logic.is_compiled() && !must_watch && repays_copying {
+                self.logic.call(Whole {
+                    layout: &cells.layout,
+                    edges: self.edges,
+                    ends: &self.ends,
+                    cells: &mut cells.words,
+                    scratch: &mut self.scratch,
+                    generations: generations - done,
+                });
+                break;
+            }
             let depth = (generations - done).div_ceil(passes_left);
             self.pass(cells, pool, from.wrapping_add(done) % 2 == 1, depth as usize);
             done += depth;
@@ -78,8 +96,11 @@ impl Stepper {
             (share * share_rows..layout.rows.min((share + 1) * share_rows)).step_by(plan.band_rows)
         };
 
-        pool.for_each(plan.threads, halos.chunks_mut(share_halos).zip(0..), |(halos, share)| {
-            for (halos, first) in halos.chunks_mut(halo_words).zip(first_rows(share)) {
+        let shares = halos.chunks_mut(share_halos).zip(0..);
+        let shares =
+            shares.map(|(halos, share)| halos.chunks_mut(halo_words).zip(first_rows(share)));
+        pool.share_out(0..plan.threads, shares, |_, bands| {
+            for (halos, first) in bands {
                 let band = first..layout.rows.min(first + plan.band_rows);
                 logic.cpu.call(Halos { cells, edges, band, depth, halos });
             }

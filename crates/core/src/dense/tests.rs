@@ -1,6 +1,7 @@
 //! The dense engine against the reference, on every back end and with every way of cutting up a board.
 
 use proptest::prelude::*;
+use proptest::strategy::ValueTree;
 
 use super::layout::Arrangement;
 use super::*;
@@ -17,21 +18,34 @@ struct Cut {
     depth: usize,
     batch: usize,
     panels: usize,
+    /// On a twisted grid.
+    border: usize,
+    whole: bool,
 }
 
 fn any_cut() -> impl Strategy<Value = Cut> {
     let depth = prop_oneof![1..4usize, 1..18usize];
     let bands = prop_oneof![Just(1), 1..9usize, Just(99)];
-    (any::<bool>(), 1..4usize, bands, depth, 1..7usize, prop_oneof![Just(1), 1..5usize]).prop_map(
-        |(across, threads, bands, depth, batch, panels)| Cut {
+    (
+        any::<bool>(),
+        1..4usize,
+        bands,
+        depth,
+        1..7usize,
+        prop_oneof![Just(1), 1..5usize],
+        1..10usize,
+        proptest::bool::weighted(0.3),
+    )
+        .prop_map(|(across, threads, bands, depth, batch, panels, border, whole)| Cut {
             across,
             threads,
             bands,
             depth,
             batch,
             panels,
-        },
-    )
+            border,
+            whole,
+        })
 }
 
 /// Widths around multiples of a word and of each vector, and heights around those of lanes and passes.
@@ -47,7 +61,8 @@ fn any_size() -> impl Strategy<Value = (i64, i64)> {
 
 fn board(world: World, rule: Rule, cpu: Cpu, cut: Cut) -> Board {
     let grid = world.grid();
-    let border = 2 * usize::from(grid.is_twisted());
+    let widest = (world.width.min(world.height) as usize / 2).max(1);
+    let border = if grid.is_twisted() { 2 * cut.border.min(widest) } else { 0 };
     let (width, height) = (world.width as usize + border, world.height as usize + border);
     let across = cut.across && width >= 64 * cpu.lanes();
     let layout = Layout::new(
@@ -64,6 +79,7 @@ fn board(world: World, rule: Rule, cpu: Cpu, cut: Cut) -> Board {
         depth,
         batch: cut.batch,
         panels,
+        whole: cut.whole,
     };
     Board::build(grid, rule, &Options::new(), cpu, layout, plan).unwrap()
 }
@@ -173,6 +189,28 @@ proptest! {
             start.iter().for_each(|&(y, x)| board.set(x as usize, y as usize, true));
             board.step(generations);
             prop_assert_eq!(board.touched_edge(), touched);
+        }
+    }
+}
+
+/// The cells behind these borders are read a word at a time, forwards, backwards and transposed.
+#[test]
+fn wide_borders_equal_the_reference_on_every_twisted_grid() {
+    let mut runner = proptest::test_runner::TestRunner::deterministic();
+    let worlds = finite_world((130..270i64, 130..270i64));
+    let worlds = std::iter::repeat_with(|| worlds.new_tree(&mut runner).unwrap().current());
+    let rules = ["Life", "B2-a3/S12", "B013/S123", "B2/S34H"].map(|rule| rule.parse().unwrap());
+    for (world, rule) in
+        worlds.filter(|world| world.grid().is_twisted()).take(16).zip(rules.into_iter().cycle())
+    {
+        let start = soup_cells(world, Soup::new(1));
+        let end = (0..11).fold(start, |cells, generation| world.step(rule, generation, &cells));
+        for backend in Backend::available() {
+            let mut board =
+                Board::with_options(world.grid(), rule, &Options::new().backend(backend)).unwrap();
+            board.fill(Soup::new(1));
+            board.step(11);
+            assert_holds(&board, &end);
         }
     }
 }

@@ -60,10 +60,15 @@ impl<D: Direction> Kernel for Convert<'_, D> {
         let (Self { layout, first_lane, window, mut direction }, lanes) = (self, I::Vector::LANES);
         let end = window.start + window.length;
         // The strip before the window's first may end in a copy of its first cell.
-        let first = if window.start == 0 { 0 } else { layout.place_of_column(window.start - 1).0 };
+        let (first, first_column) =
+            if window.start == 0 { (0, 0) } else { layout.place_of_column(window.start - 1) };
         let last =
             if end == layout.width { layout.strips - 1 } else { layout.place_of_column(end - 1).0 };
-        for column in (0..layout.columns.div_ceil(64)).map(|block| 64 * block) {
+        // A window that is shorter than a strip meets few blocks. It may begin and end in a part of
+        // one, and go on from a strip's last part to the next strip's first block.
+        let blocks = layout.columns.div_ceil(64);
+        let met = (first_column / 64..).take(blocks.min(window.length / 64 + 4));
+        for column in met.map(|block| 64 * if block < blocks { block } else { block - blocks }) {
             let columns = 64.min(layout.columns - column);
             let from =
                 first + usize::from(layout.start_of(first) + column + columns <= window.start);

@@ -136,7 +136,8 @@ fn dense_slice(board: &Board, left: u64) -> u64 {
         _ => 3e10,
     };
     let (bytes, threads) = (board.memory_used() as f64, board.threads() as f64);
-    let slowness = board.logic().cost() * if board.grid().is_twisted() { 6.0 } else { 1.0 };
+    let slowness = board.logic().cost()
+        * if board.grid().is_twisted() && board.pass_depth() < 4 { 6.0 } else { 1.0 };
     let per_second = cells_per_second / slowness / (8.0 * bytes.max(4096.0));
     let patience = DENSE_PATIENCE.max(bytes / PATIENT_BYTES);
     // There may be more threads than cores, so they count in full only where it matters.

@@ -71,3 +71,15 @@ fn a_task_is_called_as_often_as_asked() {
         }
     }
 }
+
+#[test]
+fn each_thread_is_prepared_under_the_number_that_it_works_under() {
+    thread_local!(static NUMBER: std::cell::Cell<Option<usize>> = const { std::cell::Cell::new(None) });
+    let (threads, agreeing) =
+        (Threads::on_demand_with(count(3), |n| NUMBER.set(Some(n))), AtomicUsize::new(0));
+    threads.run(9, &|| {
+        let agrees = NUMBER.get().is_some() && NUMBER.get() == threads.thread_index();
+        agreeing.fetch_add(usize::from(agrees), Ordering::Relaxed);
+    });
+    assert_eq!(agreeing.into_inner(), 9);
+}

@@ -1,0 +1,38 @@
+//! A loop of nothing but gates, to learn how fast a core can be at all.
+
+use std::hint::black_box;
+
+use crate::simd::{Isa, Kernel, Vector};
+
+/// Enough to keep every unit of a core busy, and few enough for AVX2's registers.
+const SIGNALS: usize = 15;
+
+/// So many rounds of a gate for each signal. The output is the cells that Conway's circuit decides
+/// with as many gates.
+pub(crate) struct Probe(pub(crate) u64);
+
+impl Kernel for Probe {
+    type Output = f64;
+
+    #[inline(always)]
+    fn run<I: Isa>(self, isa: I) -> f64 {
+        let mut signals = black_box([isa.splat(1); SIGNALS]);
+        for _ in 0..self.0 {
+            // Each gate reads the last round's signals. They differ, so that none cancels another.
+            for index in 0..SIGNALS {
+                let [a, b] = [signals[index], signals[(index + 1) % SIGNALS]];
+                signals[index] = match index % 3 {
+                    _ if I::Vector::THREE_INPUT_GATES => {
+                        I::Vector::gate::<0xd2>(a, b, signals[(index + 2) % SIGNALS])
+                    }
+                    0 => a ^ b,
+                    1 => a & b,
+                    _ => a | b,
+                };
+            }
+        }
+        black_box(signals);
+        let cells = self.0 as f64 * (SIGNALS * 64 * I::Vector::LANES) as f64;
+        cells / if I::Vector::THREE_INPUT_GATES { 7.5 } else { 16.5 }
+    }
+}

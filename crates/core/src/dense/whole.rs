@@ -1,0 +1,152 @@
+//! Stepping a board that fits a core's cache: all of it, one generation after another.
+//!
+//! Its rows are too short and too few for a [wave](super::wave), which would be mostly row ends and
+//! halos. Here each column of vectors lies in one piece, and the circuit goes down it:
+//!
+//! ```text
+//!       h h h
+//!     w . . . e      h: the rows above and below, made anew in each generation
+//!     w . . . e      w, e: likewise the columns beyond the rows' ends
+//!       h h h
+//! ```
+
+use std::cell::Cell;
+
+use super::ends::{Edges, Ends};
+use super::layout::{Arrangement, Layout, Mask};
+use crate::circuit::{Circuit, Gates, RuleKernel, Triple};
+use crate::simd::{Isa, Vector};
+
+/// Needs a compiled circuit. It does not look for life on dead edges.
+pub(super) struct Whole<'a> {
+    pub(super) layout: &'a Layout,
+    pub(super) edges: Edges,
+    pub(super) ends: &'a Ends<Mask>,
+    pub(super) cells: &'a mut [u64],
+    pub(super) scratch: &'a mut [u64],
+    pub(super) generations: u64,
+}
+
+/// The vectors in a column of the copy. Rows are computed in pairs.
+fn column_length(layout: &Layout) -> usize {
+    layout.rows.next_multiple_of(2) + 2
+}
+
+/// The vectors of the scratch: two copies of the board.
+pub(super) fn scratch_vectors(layout: &Layout) -> usize {
+    2 * (layout.columns + 2) * column_length(layout)
+}
+
+impl RuleKernel for Whole<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<I: Isa, C: Circuit>(self, isa: I, gates: Gates<'_, C>) {
+        let Gates::Compiled(circuit) = gates else { unreachable!("the stepper has checked") };
+        let (layout, ends, cells) = (self.layout, self.ends.load(isa), isa.vectors_mut(self.cells));
+        let (columns, length) = (layout.columns, column_length(layout));
+        let beyond = Beyond::new(isa, layout, self.edges);
+        let scratch = &mut isa.vectors_mut(self.scratch)[..scratch_vectors(layout)];
+        let (mut now, mut next) = scratch.split_at_mut((columns + 2) * length);
+        for y in 0..layout.rows {
+            for x in 0..columns {
+                now[(x + 1) * length + y + 1] = cells[y * columns + x];
+            }
+        }
+        for _ in 0..self.generations {
+            for x in 1..=columns {
+                beyond.fill(isa, &mut now[x * length..][..length]);
+            }
+            join_ends(&ends, now, columns, length);
+            for x in 1..=columns {
+                step(&circuit, &now[(x - 1) * length..], &mut next[x * length..][..length]);
+            }
+            std::mem::swap(&mut now, &mut next);
+        }
+        for y in 0..layout.rows {
+            for x in 0..columns {
+                cells[y * columns + x] = now[(x + 1) * length + y + 1];
+            }
+        }
+    }
+}
+
+/// What lies above and below the stored rows.
+struct Beyond<V> {
+    rows: usize,
+    arrangement: Arrangement,
+    /// All ones on a torus, and zero between dead edges.
+    wraps: V,
+    /// Where a column has the words that come above the first lane and below the last on a torus.
+    words: [usize; 2],
+    /// Where a column has the phantom row just beyond a dead edge, and the lanes that are not it.
+    wall: Option<(usize, V)>,
+}
+
+impl<V: Vector> Beyond<V> {
+    #[inline(always)]
+    fn new(isa: impl Isa<Vector = V>, layout: &Layout, edges: Edges) -> Self {
+        let Layout { rows, lanes, height, arrangement, .. } = *layout;
+        let word = |y: usize| {
+            let (row, lane) = layout.place_of_row(y % height);
+            (row + 1) * lanes + lane
+        };
+        let end = layout.row_at(rows as isize, lanes - 1) as usize;
+        let mut wall = None;
+        if edges == Edges::Dead && height < end {
+            let others = layout.lane_mask((height % rows) as isize, |y| y != height as isize);
+            wall = Some((height % rows + 1, isa.load(&others)));
+        }
+        let wraps = isa.splat(if edges == Edges::Wrapped { !0 } else { 0 });
+        Self { rows, arrangement, wraps, words: [word(height - 1), word(end)], wall }
+    }
+
+    #[inline(always)]
+    fn fill(&self, isa: impl Isa<Vector = V>, column: &mut [V]) {
+        if let Some((row, others)) = self.wall {
+            column[row] = column[row] & others;
+        }
+        let (first, last) = (column[1], column[self.rows]);
+        (column[0], column[self.rows + 1]) = match self.arrangement {
+            Arrangement::Across => (last & self.wraps, first & self.wraps),
+            Arrangement::Stacked => {
+                let above = isa.splat(V::words(column)[self.words[0]]) & self.wraps;
+                let below = isa.splat(V::words(column)[self.words[1]]) & self.wraps;
+                (last.lanes_up(above), first.lanes_down(below))
+            }
+        };
+    }
+}
+
+/// Makes the columns beyond the rows' ends.
+#[inline(always)]
+fn join_ends<V: Vector>(ends: &Ends<V>, copy: &mut [V], columns: usize, length: usize) {
+    let copy = Cell::from_mut(copy).as_slice_of_cells();
+    let column = |x: usize| &copy[x * length..][..length];
+    let (west, last, before_last) = (column(0), column(columns), column(columns - 1));
+    let (east, first, second) = (column(columns + 1), column(1), column(2));
+    for y in 0..length {
+        west[y].set(ends.west(last[y].get(), before_last[y].get()));
+        east[y].set(ends.east(first[y].get(), second[y].get()));
+    }
+}
+
+/// One generation of the middle one of three columns, but for its first and last row.
+#[inline(always)]
+fn step<V: Vector>(circuit: &impl Circuit, columns: &[V], next: &mut [V]) {
+    let (length, next) = (next.len(), next[1..].as_chunks_mut::<2>().0);
+    let count = next.len() + 1;
+    let pairs = |x: usize| &columns[x * length..].as_chunks::<2>().0[..count];
+    let (west, middle, east) = (pairs(0), pairs(1), pairs(2));
+    let mut above = triples(west[0], middle[0], east[0]);
+    for (index, pair) in next.iter_mut().enumerate() {
+        let below = triples(west[index + 1], middle[index + 1], east[index + 1]);
+        *pair = circuit.pair([above[0], above[1], below[0], below[1]]);
+        above = below;
+    }
+}
+
+#[inline(always)]
+fn triples<V: Vector>(west: [V; 2], middle: [V; 2], east: [V; 2]) -> [Triple<V>; 2] {
+    [Triple::new(west[0], middle[0], east[0]), Triple::new(west[1], middle[1], east[1])]
+}
