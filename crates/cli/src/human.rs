@@ -11,6 +11,11 @@ pub(crate) fn count(n: impl Into<u128>) -> String {
     groups.collect::<Vec<_>>().join(",")
 }
 
+/// `1 thread`, `2 threads`.
+pub(crate) fn plural(n: usize, noun: &str) -> String {
+    format!("{n} {noun}{}", if n == 1 { "" } else { "s" })
+}
+
 /// `1.50 GiB`.
 pub(crate) fn bytes(n: u64) -> String {
     if n < 1024 {

@@ -14,6 +14,7 @@ mod convert;
 mod destination;
 mod exit;
 mod facts;
+mod hardware;
 mod human;
 mod info;
 mod interrupt;

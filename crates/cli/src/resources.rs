@@ -6,6 +6,7 @@ use anyhow::anyhow;
 use bitlife_core::{Backend, Engine, Error, Options};
 use bitlife_par::Threads;
 
+use crate::hardware::{self, Seats};
 use crate::{human, memory};
 
 /// The address space that a thread's stack and allocator arena reserve.
@@ -27,6 +28,7 @@ pub(crate) struct Resources {
     pub(crate) engine: Engine,
     pub(crate) backend: Backend,
     pub(crate) threads: NonZeroUsize,
+    pub(crate) seats: Seats,
     /// In bytes, for this process.
     pub(crate) max_memory: u64,
     free: Option<u64>,
@@ -42,11 +44,6 @@ enum Cap {
     AddressSpace,
 }
 
-/// The cores that this process may use.
-pub(crate) fn cores() -> NonZeroUsize {
-    std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)
-}
-
 impl Resources {
     pub(crate) fn new(
         engine: Engine,
@@ -55,7 +52,8 @@ impl Resources {
         asked: Option<u64>,
         share: Share,
     ) -> Self {
-        let threads = threads.or_else(|| NonZeroUsize::new(cores().get() / share.cores));
+        let threads =
+            threads.or_else(|| NonZeroUsize::new(hardware::threads().get() / share.cores));
         let threads = threads.unwrap_or(NonZeroUsize::MIN);
 
         // What is held back is for buffers, page tables and the rest of the machine.
@@ -70,6 +68,7 @@ impl Resources {
             engine,
             backend,
             threads,
+            seats: Seats::default(),
             max_memory,
             free: on_host.into_iter().chain(address_space).min(),
             cap: match asked {
@@ -83,10 +82,11 @@ impl Resources {
 
     /// No thread starts until a board has work for it.
     pub(crate) fn options(&self) -> Options {
-        let options = self.serial_options();
+        let (options, seats) = (self.serial_options(), self.seats.clone());
         match self.threads.get() {
             1 => options,
-            _ => options.executor(Threads::on_demand(self.threads)),
+            _ => options
+                .executor(Threads::on_demand_with(self.threads, move |thread| seats.take(thread))),
         }
     }
 

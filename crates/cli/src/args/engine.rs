@@ -6,14 +6,19 @@ use anyhow::bail;
 use bitlife_core::{Backend, Engine};
 use clap::ValueEnum;
 
+use crate::hardware::Pin;
 use crate::resources::{Resources, Share};
 
 #[derive(Debug, Clone, Default, clap::Args)]
 #[command(next_help_heading = "Engine")]
 pub(crate) struct EngineArgs {
-    /// Threads to use [default: every core]
+    /// Threads to use [default: every hardware thread]
     #[arg(short, long, value_name = "N", value_parser = super::threads)]
     threads: Option<NonZeroUsize>,
+
+    /// Keep each thread on one core, with a second on a core only when all have one (Linux)
+    #[arg(long, value_enum, value_name = "HOW", default_value_t)]
+    pub(crate) pin: Pin,
 
     /// Compute every cell (dense), only where something changes (sparse), each distinct square once
     /// (hashlife; the infinite plane only), or switch as needed
@@ -47,7 +52,10 @@ impl EngineArgs {
             EngineChoice::Sparse => Engine::Sparse,
             EngineChoice::Hashlife => Engine::HashLife,
         };
-        Ok(Resources::new(engine, self.backend.resolve()?, self.threads, self.max_memory, share))
+        let mut resources =
+            Resources::new(engine, self.backend.resolve()?, self.threads, self.max_memory, share);
+        resources.seats = self.pin.apply()?;
+        Ok(resources)
     }
 }
 

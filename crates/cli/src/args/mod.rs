@@ -8,4 +8,4 @@ mod values;
 pub(crate) use engine::{BackendChoice, EngineArgs};
 pub(crate) use output::OutputArgs;
 pub(crate) use start::{BoardArgs, StartArgs, TopologyChoice};
-pub(crate) use values::{Size, bytes, count, positive, seconds, threads};
+pub(crate) use values::{Size, ThreadRange, bytes, count, positive, seconds, threads};

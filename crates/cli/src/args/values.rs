@@ -69,6 +69,26 @@ pub(crate) fn threads(text: &str) -> Result<NonZeroUsize, String> {
         .ok_or_else(|| format!("must be from 1 to {MAX_THREADS}"))
 }
 
+/// A number of threads, or all from one to another, such as `1-16`.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct ThreadRange([NonZeroUsize; 2]);
+
+impl ThreadRange {
+    pub(crate) fn counts(self) -> impl Iterator<Item = NonZeroUsize> {
+        (self.0[0].get()..=self.0[1].get()).filter_map(NonZeroUsize::new)
+    }
+}
+
+impl FromStr for ThreadRange {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (first, last) = text.split_once('-').unwrap_or((text, text));
+        let ends = Some([threads(first)?, threads(last)?]).filter(|ends| ends.is_sorted());
+        ends.map(Self).ok_or_else(|| "a range goes upwards, such as 1-16".to_owned())
+    }
+}
+
 /// `512M` and `512MiB` count in 1024s, `512MB` in 1000s.
 pub(crate) fn bytes(text: &str) -> Result<u64, String> {
     let malformed = || "expected a size, such as 512M, 1.5GiB or 2GB".to_owned();

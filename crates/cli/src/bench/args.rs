@@ -1,48 +1,63 @@
 //! The command line of `bitlife bench`.
 
-use std::num::{NonZeroU64, NonZeroUsize};
+use std::num::NonZeroU64;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use bitlife_core::Rule;
+use bitlife_core::{Engine, Rule};
 
-use crate::args::{self, BackendChoice, Size, TopologyChoice};
+use crate::args::{self, BackendChoice, Size, ThreadRange, TopologyChoice};
+use crate::hardware::Pin;
 
 /// The flags of `bitlife bench`.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
-Times the dense engine on soups, and checks that every number of threads computes the same cells.
-With no options it takes about 20 seconds.
+Times an engine on soups or on a pattern, and checks that every number of threads computes the same cells.
+With no options it takes about 20 seconds on a small machine.
 
 Examples:
   bitlife bench --plot scaling.svg
-  bitlife bench --size 4096x4096,65536x65536 --threads 1,2,4,8 --csv results.csv
-  bitlife bench --weak --size 16384x4096 --json
-  bitlife bench --rule HighLife --backend portable --threads 1")]
+  bitlife bench --size 4096x4096,65536x65536 --threads 1-16 --pin spread --csv results.csv
+  bitlife bench --weak --size 16384x4096 --json > weak.json
+  bitlife bench --rule HighLife --backend avx2,portable --threads 1
+  bitlife bench --engine hashlife gemini.mc.gz -g 8192
+  bitlife bench --compare before.json after.json --plot both.svg")]
 pub(crate) struct Args {
+    /// A pattern file to time instead of soups; needs --engine
+    #[arg(requires = "engine", conflicts_with_all = ["size", "weak", "rule", "topology", "mpi"])]
+    pub(super) pattern: Option<PathBuf>,
+
     /// Board sizes, separated by commas [default: from cache-sized to memory-sized]
     #[arg(long, value_name = "WxH", value_delimiter = ',')]
     pub(super) size: Vec<Size>,
 
-    /// Thread counts, separated by commas [default: 1, 2, 4 and so on, up to every core]
-    #[arg(short, long, value_name = "N", value_delimiter = ',', value_parser = args::threads)]
-    pub(super) threads: Vec<NonZeroUsize>,
+    /// Thread counts or ranges, such as 1-8,16,32 [default: doublings, each socket's cores, and every hardware thread]
+    #[arg(short, long, value_name = "N", value_delimiter = ',')]
+    pub(super) threads: Vec<ThreadRange>,
+
+    /// Keep each thread on one core, with a second on a core only when all have one (Linux)
+    #[arg(long, value_enum, value_name = "HOW", default_value_t)]
+    pub(super) pin: Pin,
 
     /// Weak scaling: multiply the board's height by the number of threads
     #[arg(long)]
     pub(super) weak: bool,
 
+    /// The engine to time [default: dense]
+    #[arg(long, value_enum, value_name = "E")]
+    pub(super) engine: Option<TimedEngine>,
+
     /// The rule, without a grid suffix
     #[arg(long, default_value_t = Rule::LIFE)]
     pub(super) rule: Rule,
 
-    /// How the board's edges join; any but infinite
-    #[arg(long, value_name = "T", default_value = "torus")]
-    pub(super) topology: TopologyChoice,
+    /// How the board's edges join [default: torus for the dense engine, else infinite]
+    #[arg(long, value_name = "T")]
+    pub(super) topology: Option<TopologyChoice>,
 
-    /// The instruction set
-    #[arg(long, value_name = "B", default_value = "auto")]
-    pub(super) backend: BackendChoice,
+    /// Instruction sets, separated by commas
+    #[arg(long, value_name = "B", default_value = "auto", value_delimiter = ',')]
+    pub(super) backend: Vec<BackendChoice>,
 
     /// Refuse a board that needs more, such as 512M or 8G [default: most of what is free]
     #[arg(long, value_name = "SIZE", value_parser = args::bytes)]
@@ -51,6 +66,14 @@ pub(crate) struct Args {
     /// Time the ranks of mpirun together; --threads is then for each rank, and --weak grows with the ranks
     #[arg(long)]
     pub(super) mpi: bool,
+
+    /// Time nothing, but show results that --json has saved side by side
+    #[arg(long, value_name = "FILE.json", num_args = 1..=26, action = clap::ArgAction::Set)]
+    #[arg(conflicts_with_all = [
+        "pattern", "size", "threads", "pin", "weak", "engine", "rule", "topology", "backend",
+        "max_memory", "mpi", "repeats", "sample_time", "generations", "json", "csv",
+    ])]
+    pub(super) compare: Vec<PathBuf>,
 
     /// Timed samples for each result
     #[arg(long, value_name = "N", default_value_t = 5, help_heading = "Timing")]
@@ -74,7 +97,24 @@ pub(crate) struct Args {
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub(super) csv: Option<PathBuf>,
 
-    /// Draw speed-up and speed against threads; - is standard output
+    /// Draw speed-up, efficiency, speed and its share of the roof against threads; - is standard output
     #[arg(long, value_name = "FILE.svg", help_heading = "Output")]
     pub(super) plot: Option<PathBuf>,
+}
+
+#[derive(Debug, Clone, Copy, clap::ValueEnum)]
+pub(super) enum TimedEngine {
+    Dense,
+    Sparse,
+    Hashlife,
+}
+
+impl From<TimedEngine> for Engine {
+    fn from(engine: TimedEngine) -> Self {
+        match engine {
+            TimedEngine::Dense => Self::Dense,
+            TimedEngine::Sparse => Self::Sparse,
+            TimedEngine::Hashlife => Self::HashLife,
+        }
+    }
 }

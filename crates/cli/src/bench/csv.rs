@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::report::Report;
 
 /// New columns go at the end.
-const COLUMNS: [&str; 19] = [
+const COLUMNS: [&str; 26] = [
     "width",
     "height",
     "threads",
@@ -26,6 +26,13 @@ const COLUMNS: [&str; 19] = [
     "rule",
     "topology",
     "backend",
+    "engine",
+    "pin",
+    "generations_per_second",
+    "logic_limit",
+    "memory_bandwidth",
+    "memory_limit",
+    "roof_share",
 ];
 
 /// A header and one line for each result. Every field is a number or one of our own names, so none
@@ -35,7 +42,8 @@ pub(super) fn render(report: &Report) -> Result<String> {
         "scaling": report.scaling,
         "rule": report.rule,
         "topology": report.topology,
-        "backend": report.machine.backend,
+        "engine": report.engine,
+        "pin": report.pin,
     });
     let mut text = COLUMNS.join(",") + "\n";
     for result in &report.results {
@@ -58,8 +66,8 @@ mod tests {
     #[test]
     fn a_line_holds_the_result_and_the_settings() {
         let text = render(&report(&[(64, 2, &[50])])).unwrap();
-        let expected = "64,64,2,20000000000.0,0.0,2.0,1.0,0.0,00000000000000ab,20000000000.0,\
-                        20000000000.0,16,2,1,,strong,B3/S23,torus,portable";
+        let expected = "64,64,2,20000000000.0,,2.0,1.0,0.0,00000000000000ab,20000000000.0,\
+                        20000000000.0,16,2,1,,strong,B3/S23,torus,portable,dense,none,,,,,";
         assert_eq!(text.lines().nth(1), Some(expected));
     }
 }

@@ -19,11 +19,12 @@ enum Form {
 }
 
 impl Form {
-    fn render(self, report: &Report) -> Result<String> {
+    /// Only a plot is made of several reports.
+    fn render(self, reports: &[Report]) -> Result<String> {
         match self {
-            Self::Json => Ok(serde_json::to_string(report)?),
-            Self::Csv => csv::render(report),
-            Self::Plot => plot::render(report),
+            Self::Json => Ok(serde_json::to_string(&reports[0])?),
+            Self::Csv => csv::render(&reports[0]),
+            Self::Plot => plot::render(reports),
         }
     }
 }
@@ -45,6 +46,13 @@ impl Exports {
         for (form, path) in [(Form::Csv, &args.csv), (Form::Plot, &args.plot)] {
             let Some(destination) = path.as_deref().map(Destination::new) else { continue };
             destination.check()?;
+            let mut inputs =
+                args.compare.iter().chain(&args.pattern).map(|input| Destination::new(input));
+            if destination != Destination::Stdout
+                && inputs.any(|input| input.collides_with(&destination))
+            {
+                bail!(Usage("the results would replace an input file".into()));
+            }
             if exports.files.iter().any(|(_, other)| other.collides_with(&destination)) {
                 bail!(Usage("--csv and --plot need different files".into()));
             } else if destination != Destination::Stdout {
@@ -58,29 +66,30 @@ impl Exports {
     }
 
     /// Writes every output. One that fails does not cost the others.
-    pub(super) fn write(&self, report: &Report) -> Result<()> {
+    pub(super) fn write(&self, reports: &[Report]) -> Result<()> {
         let mut outcome = Ok(());
         for (form, file) in &self.files {
-            let saved = file.replace(|draft| Ok(draft.write_all(form.render(report)?.as_bytes())?));
+            let saved =
+                file.replace(|draft| Ok(draft.write_all(form.render(reports)?.as_bytes())?));
             outcome = outcome.and(saved);
         }
-        outcome.and(self.print(report))
+        outcome.and(self.print(reports))
     }
 
     /// Prints the table, on standard error if standard output is promised to another form.
-    pub(super) fn print_table(&self, report: &Report) -> Result<()> {
+    pub(super) fn print_table(&self, reports: &[Report]) -> Result<()> {
         match self.printed {
-            None => terminal::print(table::render(report)),
-            Some(_) => terminal::print_aside(table::render(report)),
+            None => terminal::print(table::render(reports)),
+            Some(_) => terminal::print_aside(table::render(reports)),
         }
     }
 
-    fn print(&self, report: &Report) -> Result<()> {
+    fn print(&self, reports: &[Report]) -> Result<()> {
         if self.printed != Some(Form::Json) {
-            self.print_table(report)?;
+            self.print_table(reports)?;
         }
         if let Some(form) = self.printed {
-            terminal::print(form.render(report)?.trim_end())?;
+            terminal::print(form.render(reports)?.trim_end())?;
         }
         Ok(())
     }

@@ -1,10 +1,11 @@
-//! `bitlife bench`: the dense engine's speed, and how it scales across cores.
+//! `bitlife bench`: an engine's speed, and how it scales across cores.
 //!
 //! The flags become a [`Plan`], each size in it is measured as a series of thread counts, and the
 //! resulting [`Report`] is written as a table, JSON, CSV or a plot.
 
 mod args;
 mod csv;
+mod defaults;
 mod export;
 mod machine;
 #[cfg(feature = "mpi")]
@@ -12,6 +13,8 @@ mod mpi;
 mod plan;
 mod plot;
 mod report;
+mod roof;
+mod saved;
 mod scaling;
 mod series;
 mod table;
@@ -22,7 +25,6 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 pub(crate) use self::args::Args;
 use self::export::Exports;
-use self::machine::Machine;
 use self::plan::Plan;
 use self::report::Report;
 use crate::{interrupt, terminal};
@@ -35,12 +37,16 @@ pub(crate) fn run(args: Args) -> Result<()> {
         #[cfg(not(feature = "mpi"))]
         return Err(crate::cluster::missing());
     }
-    let plan = Plan::new(&args)?;
     let exports = Exports::new(&args)?;
+    if !args.compare.is_empty() {
+        let reports = args.compare.iter().map(|path| saved::load(path));
+        return exports.write(&reports.collect::<Result<Vec<_>>>()?);
+    }
+    let plan = Plan::new(&args)?;
     interrupt::watch()?;
     interrupt::yield_to_second()?;
 
-    let mut report = Report::new(Machine::detect(plan.backend), &plan);
+    let mut report = Report::new(&plan);
     let outcome = measure(&plan, &mut report);
     conclude(report, outcome, &exports)
 }
@@ -50,11 +56,11 @@ fn conclude(mut report: Report, outcome: Result<()>, exports: &Exports) -> Resul
     report.warnings.extend(report.doubts());
     report.warnings.iter().for_each(terminal::warn);
     match outcome {
-        Ok(()) => exports.write(&report),
+        Ok(()) => exports.write(&[report]),
         Err(error) => {
             // Show the sizes that were finished, but replace no file with a part of the results.
             if !report.results.is_empty() {
-                exports.print_table(&report)?;
+                exports.print_table(&[report])?;
             }
             Err(error)
         }
@@ -66,8 +72,10 @@ fn measure(plan: &Plan, report: &mut Report) -> Result<()> {
     let progress = ProgressBar::new(plan.samples())
         .with_style(ProgressStyle::with_template("{bar:30} {pos}/{len}  {wide_msg}")?)
         .with_finish(ProgressFinish::AndClear);
+    progress.set_message("memory bandwidth");
+    let bandwidths = series::bandwidths(plan)?;
     for &size in &plan.sizes {
-        report.results.extend(series::measure(plan, size, &progress)?);
+        report.results.extend(series::measure(plan, size, &bandwidths, &progress)?);
     }
     Ok(())
 }

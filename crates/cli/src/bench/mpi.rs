@@ -4,22 +4,22 @@ use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
-use bitlife_core::{Engine, Soup};
+use bitlife_core::Soup;
 use bitlife_mpi::{Cluster, Part, World};
 
 use super::Args;
 use super::export::Exports;
-use super::machine::Machine;
-use super::plan::Plan;
+use super::plan::{Case, Plan, SEED};
 use super::report::{Measurement, Report};
+use super::roof::Roof;
 use super::scaling::Scaling;
-use super::series::{self, SEED, WARM_UP};
+use super::series::{Timed, WARM_UP};
 use super::timing::Speed;
 use crate::args::Size;
 use crate::cluster::job;
 use crate::exit::{Interrupted, Usage};
-use crate::interrupt;
-use crate::resources::{self, Resources};
+use crate::resources::Resources;
+use crate::{hardware, interrupt};
 
 /// One thread could neither hold nor step a cluster's board, so it gets about this many cells of it.
 const BASELINE_CELLS: u64 = 1 << 30;
@@ -38,7 +38,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
         let outcome = sizes.try_for_each(|&size| rank.measure(size).map(|it| results.extend(it)));
 
         let Some(exports) = exports else { return Ok(()) };
-        let mut report = Report::new(Machine::detect(rank.plan.backend), &rank.plan);
+        let mut report = Report::new(&rank.plan);
         report.results = results;
         report.warnings.extend(rank.crowding());
         super::conclude(report, outcome, &exports)
@@ -54,13 +54,17 @@ struct Rank<'w> {
 
 impl<'w> Rank<'w> {
     fn new(args: &Args, world: &'w World) -> Result<Self> {
-        if args.threads.len() > 1 {
+        let plan = Plan::new(args)?;
+        if plan.backends.len() > 1 {
+            bail!(Usage("with --mpi, --backend is one instruction set".into()));
+        }
+        let threads = (!args.threads.is_empty()).then(|| plan.threads[0]);
+        if threads.is_some() && plan.threads.len() > 1 {
             bail!(Usage("with --mpi, --threads is one number: the threads of each rank".into()));
         }
-        let (plan, threads) = (Plan::new(args)?, args.threads.first().copied());
         let resources = Resources::new(
-            Engine::Dense,
-            plan.backend,
+            plan.engine,
+            plan.backends[0],
             threads,
             args.max_memory,
             job::share(world),
@@ -83,20 +87,20 @@ impl<'w> Rank<'w> {
     }
 
     fn lead(&self, mut cluster: Cluster<'_>, size: Size) -> Result<Measurement> {
-        let plan = &self.plan;
+        let (plan, backend) = (&self.plan, self.resources.backend);
         timed_step(&mut cluster, WARM_UP)?;
         let digest = cluster.digest().to_string();
         let generations = plan.sample_length.calibrate(|n| timed_step(&mut cluster, n))?;
 
         let slice = Size { height: size.height.min(BASELINE_CELLS.div_ceil(size.width)), ..size };
-        let mut board = series::warm_board(plan, slice, NonZeroUsize::MIN)?;
-        let baseline_generations =
-            plan.sample_length.calibrate(|n| series::timed_step(&mut board, n))?;
+        let mut board =
+            Timed::warm(plan, Case { size: slice, backend, threads: NonZeroUsize::MIN })?;
+        let baseline_generations = plan.sample_length.calibrate(|n| board.step(n))?;
 
         let waited = cluster.waited();
         let (mut times, mut baseline_times) = (Vec::new(), Vec::new());
         for _ in 0..plan.repeats {
-            baseline_times.push(series::timed_step(&mut board, baseline_generations)?);
+            baseline_times.push(board.step(baseline_generations)?);
             times.push(timed_step(&mut cluster, generations)?);
         }
         let waited = cluster.waited().saturating_sub(waited);
@@ -105,26 +109,31 @@ impl<'w> Rank<'w> {
         let speed = Speed::new(updates(size, generations), &times);
         let baseline = Speed::new(updates(slice, baseline_generations), &baseline_times);
         let (ranks, threads) = (self.world.ranks(), self.resources.threads.get());
-        Ok(Measurement {
+        let mut result = Measurement {
             width: size.width,
             height: size.height,
+            backend: backend.to_string(),
             ranks,
             threads,
             threads_used: cluster.threads() / ranks,
             generations,
+            generations_per_second: Some(speed.median / updates(size, 1)),
+            roof: Roof::default(),
             gain: plan.scaling.gain(ranks * threads, speed.median / baseline.median),
             speed,
             halo_wait: Some(waited.div_duration_f64(times.iter().sum())),
-            digest,
-        })
+            digest: Some(digest),
+        };
+        result.withhold_what_misleads();
+        Ok(result)
     }
 
     fn crowding(&self) -> Option<String> {
-        let (ranks, cores) = (self.world.ranks_on_cores(), resources::cores().get());
+        let (ranks, cores) = (self.world.ranks_on_cores(), hardware::threads().get());
         let threads = ranks * self.resources.threads.get();
         (ranks > 1 && threads > cores).then(|| {
             format!(
-                "{ranks} ranks with {threads} threads in all share {cores} cores: they take turns, \
+                "{ranks} ranks with {threads} threads in all share {cores} hardware threads: they take turns, \
                  which counts as waiting for halos"
             )
         })

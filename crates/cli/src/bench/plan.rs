@@ -2,80 +2,95 @@
 
 use std::iter;
 use std::num::NonZeroUsize;
+use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
-use bitlife_core::{Backend, Board, Engine, Grid, Rule, Topology};
+use anyhow::{Context, Result, bail, ensure};
+use bitlife_core::{Backend, Board, Engine, Grid, Rule, Soup, Topology, Universe};
+use bitlife_io::Reader;
 
-use super::Args;
 use super::scaling::Scaling;
 use super::timing::SampleLength;
+use super::{Args, defaults};
 use crate::args::Size;
 use crate::exit::Usage;
-use crate::resources::{self, Resources, Share};
-use crate::terminal;
+use crate::hardware::{self, Layout, Pin, Seats};
+use crate::resources::{Resources, Share};
+use crate::soup::PlacedSoup;
+use crate::start::{self, Input, Start};
+use crate::{human, terminal};
 
-/// Boards of 128 KiB, 2 MiB, 32 MiB and 128 MiB. Weak scaling leaves out the last.
-const DEFAULT_SIDES: [u64; 4] = [1024, 4096, 16_384, 32_768];
-const MPI_SIDES: [u64; 2] = [16_384, 32_768];
-/// The default length of a sample, and its floor when there are many.
-const SAMPLE_SECONDS: (f64, f64) = (0.3, 0.05);
-/// The default length of all samples together. Making boards and warming up come on top.
-const TOTAL_SECONDS: f64 = 7.0;
+/// The soup's seed, which is also the default of `bitlife run`.
+pub(super) const SEED: u64 = 0;
 
 /// The sizes, thread counts and settings of a benchmark.
 #[derive(Debug)]
 pub(super) struct Plan {
-    /// In weak scaling, the size for each thread.
+    /// Without one, the boards are soups.
+    pub(super) pattern: Option<Start>,
+    /// In weak scaling, the size for each thread. A pattern has one: its grid's, or its own.
     pub(super) sizes: Vec<Size>,
     /// The thread counts to report, ascending.
     pub(super) threads: Vec<NonZeroUsize>,
+    pub(super) pin: Pin,
+    pub(super) seats: Seats,
     pub(super) scaling: Scaling,
+    pub(super) engine: Engine,
     pub(super) rule: Rule,
     pub(super) topology: Topology,
-    pub(super) backend: Backend,
+    /// At least one.
+    pub(super) backends: Vec<Backend>,
     pub(super) repeats: u32,
     pub(super) sample_length: SampleLength,
     max_memory: Option<u64>,
 }
 
+/// One board to time.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Case {
+    pub(super) size: Size,
+    pub(super) backend: Backend,
+    pub(super) threads: NonZeroUsize,
+}
+
 impl Plan {
-    /// Refuses whatever could not be measured to the end.
+    /// Refuses whatever could not be measured to the end, as far as that can be known.
     pub(super) fn new(args: &Args) -> Result<Self> {
-        let mut threads = args.threads.clone();
+        let mut threads: Vec<_> = args.threads.iter().flat_map(|range| range.counts()).collect();
         if threads.is_empty() {
-            threads = doublings_up_to(resources::cores());
+            threads = defaults::thread_counts(hardware::threads(), Layout::here());
         }
         threads.sort_unstable();
         threads.dedup();
 
+        args.pin.check(args.mpi)?;
+        let engine = args.engine.map_or(Engine::Dense, Engine::from);
+        // On a torus a soup soon settles, and leaves the other engines nothing to do.
+        let usual = if engine == Engine::Dense { Topology::Torus } else { Topology::Infinite };
+        let backends: Vec<_> = args.backend.iter().map(|it| it.resolve()).collect::<Result<_>>()?;
         let mut plan = Self {
+            pattern: None,
             sizes: Vec::new(),
             threads,
+            pin: args.pin,
+            seats: args.pin.apply()?,
             scaling: if args.weak { Scaling::Weak } else { Scaling::Strong },
+            engine,
             rule: args.rule,
-            topology: args.topology.into(),
-            backend: args.backend.resolve()?,
+            topology: args.topology.map_or(usual, Topology::from),
+            backends: each_once(&backends),
             repeats: args.repeats,
             sample_length: SampleLength::Time(Duration::ZERO),
             max_memory: args.max_memory,
         };
-        if plan.topology == Topology::Infinite {
-            bail!(Usage("bench times finite boards: choose another --topology".into()));
+        match &args.pattern {
+            Some(path) => plan.take_pattern(path)?,
+            None => plan.sizes = plan.soup_sizes(args)?,
         }
-        if plan.topology == Topology::Sphere && args.weak {
-            bail!(Usage("a sphere is square, so --weak cannot make it taller".into()));
-        }
-        plan.sizes = match (args.size.is_empty(), args.mpi) {
-            (true, false) => plan.default_sizes()?,
-            (false, false) => plan.checked(&args.size)?,
-            // All ranks must choose alike, and each checks the memory for its own band.
-            (true, true) => MPI_SIDES.map(|side| Size { width: side, height: side }).into(),
-            (false, true) => args.size.clone(),
-        };
-        plan.sample_length = match (args.generations, args.sample_time) {
-            (Some(generations), _) => SampleLength::Generations(generations),
-            (None, time) => SampleLength::Time(time.unwrap_or(sample_time(plan.samples()))),
+        let usual = defaults::sample_time(plan.samples());
+        plan.sample_length = match args.generations {
+            Some(generations) => SampleLength::Generations(generations),
+            None => SampleLength::Time(args.sample_time.unwrap_or(usual)),
         };
         Ok(plan)
     }
@@ -88,99 +103,135 @@ impl Plan {
 
     /// The number of timed samples in the whole benchmark.
     pub(super) fn samples(&self) -> u64 {
-        (self.sizes.len() * self.timed_threads().count()) as u64 * u64::from(self.repeats)
+        let cases = self.sizes.len() * self.backends.len() * self.timed_threads().count();
+        cases as u64 * u64::from(self.repeats)
     }
 
-    /// The board that `threads` work on in the series for `size`.
-    pub(super) fn board_size(&self, size: Size, threads: NonZeroUsize) -> Size {
-        match self.scaling {
-            Scaling::Strong => size,
-            Scaling::Weak => Size { height: size.height * threads.get() as u64, ..size },
+    /// What `threads` work on in the series for `size`.
+    pub(super) fn case(&self, mut size: Size, backend: Backend, threads: NonZeroUsize) -> Case {
+        if self.scaling == Scaling::Weak {
+            size.height *= threads.get() as u64;
         }
+        Case { size, backend, threads }
     }
 
-    /// The grid of a board.
+    /// The grid of a soup.
     pub(super) fn grid(&self, size: Size) -> Result<Grid> {
-        Grid::new(self.topology, size.width, size.height)
-            .with_context(|| format!("cannot make a {size} board"))
+        match self.topology {
+            Topology::Infinite => Ok(Grid::INFINITE),
+            finite => Grid::new(finite, size.width, size.height)
+                .with_context(|| format!("cannot make a {size} board")),
+        }
     }
 
     /// What a board on so many threads may use.
-    pub(super) fn resources(&self, threads: NonZeroUsize) -> Resources {
-        Resources::new(Engine::Dense, self.backend, Some(threads), self.max_memory, Share::WHOLE)
+    pub(super) fn resources(&self, backend: Backend, threads: NonZeroUsize) -> Resources {
+        let mut resources =
+            Resources::new(self.engine, backend, Some(threads), self.max_memory, Share::WHOLE);
+        resources.seats = self.seats.clone();
+        resources
     }
 
-    /// The sizes that were asked for, each once.
-    fn checked(&self, asked: &[Size]) -> Result<Vec<Size>> {
-        let mut sizes = Vec::new();
-        for &size in asked {
-            self.check_fits(size)?;
-            if !sizes.contains(&size) {
-                sizes.push(size);
+    /// A new board of this size, or the pattern read anew.
+    pub(super) fn start(&self, size: Size, resources: &Resources) -> Result<Universe> {
+        match &self.pattern {
+            Some(file @ Start::File(input, reader)) => Ok(start::read(input, reader, resources)
+                .map_err(|error| file.explain(error, resources))?
+                .0),
+            _ => {
+                PlacedSoup::new(Soup::new(SEED), size, self.grid(size)?, self.rule).make(resources)
             }
         }
-        Ok(sizes)
     }
 
-    /// Those of the default sizes that fit in memory.
-    fn default_sizes(&self) -> Result<Vec<Size>> {
-        let count = DEFAULT_SIDES.len() - usize::from(self.scaling == Scaling::Weak);
+    fn take_pattern(&mut self, path: &Path) -> Result<()> {
+        let is_stream = path == Path::new("-") || path.metadata().is_ok_and(|it| !it.is_file());
+        ensure!(
+            !is_stream,
+            Usage("bench reads the pattern for each sample, so it must be an ordinary file".into())
+        );
+        let file = Start::File(Input::new(path), Reader::new());
+        let mut resources = self.resources(self.backends[0], NonZeroUsize::MIN);
+        resources.engine = Engine::Auto;
+        let universe = file.load(&resources)?.universe;
+        let suits = match self.engine {
+            Engine::Dense => universe.grid().bounds().is_some(),
+            Engine::HashLife => universe.grid() == Grid::INFINITE,
+            _ => true,
+        };
+        let (grid, engine) = (human::grid(universe.grid()), self.engine);
+        ensure!(
+            suits,
+            "{}: the {engine} engine cannot run its grid ({grid}); choose another --engine",
+            file.name()
+        );
+        let area = universe.grid().bounds().or_else(|| universe.bounding_box());
+        let area = area.with_context(|| format!("{} has no live cell to time", file.name()))?;
+        self.sizes = vec![Size { width: area.width, height: area.height }];
+        (self.rule, self.topology) = (universe.rule(), universe.grid().topology());
+        self.pattern = Some(file);
+        Ok(())
+    }
+
+    fn soup_sizes(&self, args: &Args) -> Result<Vec<Size>> {
+        let refusal = match (self.engine, self.topology) {
+            (Engine::Dense, Topology::Infinite) => {
+                Some("the dense engine times finite boards: choose another --topology or --engine")
+            }
+            (Engine::HashLife, finite) if finite != Topology::Infinite => {
+                Some("hashlife runs only on the infinite plane: drop --topology")
+            }
+            (_, Topology::Sphere) if args.weak => {
+                Some("a sphere is square, so --weak cannot make it taller")
+            }
+            _ => None,
+        };
+        if let Some(refusal) = refusal {
+            bail!(Usage(refusal.into()));
+        }
+        let sides = match self.engine {
+            Engine::Dense if args.mpi => defaults::MPI_SIDES.into(),
+            Engine::Dense if args.weak => defaults::WEAK_SIDES.into(),
+            Engine::Dense => defaults::dense_sides(self.most_threads(), Layout::here()),
+            _ => defaults::SOUP_SIDES.into(),
+        };
+        let usual: Vec<_> =
+            sides.into_iter().map(|side| Size { width: side, height: side }).collect();
         let mut sizes = Vec::new();
-        for &side in &DEFAULT_SIDES[..count] {
-            let size = Size { width: side, height: side };
-            match self.check_fits(size) {
+        for size in if args.size.is_empty() { usual } else { each_once(&args.size) } {
+            // Ranks must choose alike, and each checks the memory for its own band.
+            match if args.mpi { Ok(()) } else { self.check_fits(size) } {
                 Ok(()) => sizes.push(size),
-                Err(error) if sizes.is_empty() => return Err(error),
+                Err(error) if sizes.is_empty() || !args.size.is_empty() => return Err(error),
                 Err(_) => terminal::warn(format!("leaving out {size}: not enough memory")),
             }
         }
         Ok(sizes)
     }
 
-    /// Only one board exists at a time, and the one with the most threads is the largest.
+    fn most_threads(&self) -> NonZeroUsize {
+        self.threads.last().copied().unwrap_or(NonZeroUsize::MIN)
+    }
+
+    /// Only one board exists at a time, and the one with the most threads is the largest. A soup
+    /// takes no less memory on another engine than on the dense one.
     fn check_fits(&self, size: Size) -> Result<()> {
-        let threads = self.threads.last().copied().unwrap_or(NonZeroUsize::MIN);
-        let size = self.board_size(size, threads);
-        let resources = self.resources(threads);
-        match Board::memory_needed(self.grid(size)?, &resources.options()) {
-            Some(needed) if needed > resources.max_memory => {
-                Err(resources.shortage(needed).context(format!("cannot make a {size} board")))
+        for &backend in &self.backends {
+            let Case { size, threads, .. } = self.case(size, backend, self.most_threads());
+            let resources = self.resources(backend, threads);
+            let needed = Board::memory_needed(self.grid(size)?, &resources.options());
+            let needed = needed.unwrap_or(size.width.div_ceil(8).saturating_mul(size.height));
+            if needed > resources.max_memory {
+                return Err(resources
+                    .shortage(needed)
+                    .context(format!("cannot make a {size} board")));
             }
-            _ => Ok(()),
         }
+        Ok(())
     }
 }
 
-/// The powers of two below `cores`, then `cores`.
-fn doublings_up_to(cores: NonZeroUsize) -> Vec<NonZeroUsize> {
-    let doublings = iter::successors(Some(NonZeroUsize::MIN), |n| n.checked_add(n.get()));
-    doublings.take_while(|&threads| threads < cores).chain([cores]).collect()
-}
-
-/// The default length of each of so many samples.
-fn sample_time(samples: u64) -> Duration {
-    let (usual, shortest) = SAMPLE_SECONDS;
-    Duration::from_secs_f64((TOTAL_SECONDS / samples as f64).clamp(shortest, usual))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn default_thread_counts_double_and_end_at_every_core() {
-        let counts = |cores| -> Vec<usize> {
-            doublings_up_to(NonZeroUsize::new(cores).unwrap()).iter().map(|n| n.get()).collect()
-        };
-        assert_eq!(counts(1), [1]);
-        assert_eq!(counts(8), [1, 2, 4, 8]);
-        assert_eq!(counts(12), [1, 2, 4, 8, 12]);
-    }
-
-    #[test]
-    fn more_cores_shorten_the_samples_rather_than_lengthen_the_benchmark() {
-        assert_eq!(sample_time(10), Duration::from_millis(300));
-        assert_eq!(sample_time(56), Duration::from_millis(125));
-        assert_eq!(sample_time(10_000), Duration::from_millis(50));
-    }
+fn each_once<T: Copy + PartialEq>(items: &[T]) -> Vec<T> {
+    let firsts = items.iter().enumerate().filter(|&(index, item)| !items[..index].contains(item));
+    firsts.map(|(_, &item)| item).collect()
 }

@@ -1,23 +1,32 @@
-//! The results as an SVG: speed-up against the ideal, and speed, with a line for each size.
+//! The results as an SVG: a panel for each figure, against threads. A line's colour is its size,
+//! and its dashes are its report and back end.
 
 use anyhow::Result;
 use plotters::coord::Shift;
-use plotters::coord::types::RangedCoordf64;
+use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::report::{Measurement, Report};
 use super::scaling::Scaling;
+use super::table::letter;
+use crate::human;
 
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
-type Chart<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
 
 const WIDTH: u32 = 960;
-const HEADING_HEIGHT: u32 = 72;
-const PANEL_HEIGHT: u32 = 380;
+/// For each report.
+const HEADING_HEIGHT: u32 = 56;
+const PANEL_HEIGHT: u32 = 340;
 const MARGIN: i32 = 24;
-const LEGEND_COLUMNS: usize = 5;
+const LEGEND_COLUMNS: usize = 3;
 const LEGEND_ROW_HEIGHT: u32 = 24;
+
+/// With more threads than this, the axes are logarithmic.
+const MOST_LINEAR_THREADS: usize = 12;
+
+/// The lengths of a dash and of a gap, after the first style, which is solid.
+const DASHES: [(u32, u32); 3] = [(8, 5), (2, 4), (16, 4)];
 
 const INK: RGBColor = RGBColor(0x22, 0x22, 0x22);
 const FAINT_INK: RGBColor = RGBColor(0x77, 0x77, 0x77);
@@ -35,134 +44,286 @@ const COLOURS: [RGBColor; 6] = [
     RGBColor(0x56, 0xb4, 0xe9),
 ];
 
+/// One series, and how it is drawn.
+struct Line<'a> {
+    name: String,
+    results: &'a [Measurement],
+    colour: RGBColor,
+    dashes: Option<(u32, u32)>,
+}
+
+struct Panel {
+    caption: &'static str,
+    value: fn(&Measurement) -> Option<f64>,
+    /// The least and the greatest sample.
+    range: Option<fn(&Measurement) -> [f64; 2]>,
+    /// The best value for so many threads.
+    ideal: Option<fn(f64) -> f64>,
+    /// Whether the values grow with the threads, rather than being shares.
+    grows: bool,
+}
+
 /// The whole SVG document.
-pub(super) fn render(report: &Report) -> Result<String> {
-    let legend_rows = (report.series().count() + 1).div_ceil(LEGEND_COLUMNS) as u32;
-    let height = HEADING_HEIGHT + PANEL_HEIGHT + legend_rows * LEGEND_ROW_HEIGHT + 16;
+pub(super) fn render(reports: &[Report]) -> Result<String> {
+    let lines = lines(reports);
+    let mut panels = panels(reports.iter().all(Report::is_dense));
+    panels.retain(|panel| shown(&lines).any(|result| (panel.value)(result).is_some()));
+    let heading_height = HEADING_HEIGHT * reports.len() as u32 + 16;
+    let panel_rows = panels.len().div_ceil(2).max(1);
+    let panels_height = PANEL_HEIGHT * panel_rows as u32;
+    let legend_height = (lines.len() + 1).div_ceil(LEGEND_COLUMNS) as u32 * LEGEND_ROW_HEIGHT + 40;
     let mut svg = String::new();
     {
-        let page = SVGBackend::with_string(&mut svg, (WIDTH, height)).into_drawing_area();
+        let size = (WIDTH, heading_height + panels_height + legend_height);
+        let page = SVGBackend::with_string(&mut svg, size).into_drawing_area();
         page.fill(&WHITE)?;
-        // A long rule gets smaller type, in which a letter is about half as wide as it is high.
-        let title = report.title();
-        let size = (2 * (WIDTH - 2 * MARGIN as u32) / title.len() as u32).min(22);
-        page.draw_text(&title, &text(size, &INK), (MARGIN, 28))?;
-        page.draw_text(&report.machine.to_string(), &text(16, &FAINT_INK), (MARGIN, 54))?;
-        let (_, body) = page.split_vertically(HEADING_HEIGHT);
-        let (panels, legend) = body.split_vertically(PANEL_HEIGHT);
-        let (left, right) = panels.split_horizontally(WIDTH / 2);
-        draw_speedup(&left, report)?;
-        draw_speed(&right, report)?;
-        draw_legend(&legend, report)?;
+        draw_headings(&page, reports)?;
+        let (body, legend) =
+            page.split_vertically(heading_height).1.split_vertically(panels_height);
+        for (panel, area) in panels.iter().zip(body.split_evenly((panel_rows, 2))) {
+            panel.draw(&area, &lines)?;
+        }
+        draw_legend(&legend, &lines)?;
         page.present()?;
     }
     Ok(svg)
 }
 
-fn draw_speedup(area: &Area, report: &Report) -> Result<()> {
-    let threads = most_threads(report);
-    let top = report.results.iter().map(|result| result.gain.speedup).fold(threads, f64::max);
-    let mut chart = axes(area, report, "Speed-up over one thread", top)?;
-    let ideal = [(1.0, 1.0), (threads, threads)];
-    chart.draw_series(LineSeries::new(ideal, IDEAL))?;
-    draw_lines(&mut chart, report, |result| result.gain.speedup)
+fn panels(dense: bool) -> Vec<Panel> {
+    let share =
+        |caption, value| Panel { caption, value, range: None, ideal: Some(|_| 1.0), grows: false };
+    let speed = match dense {
+        true => Panel {
+            caption: "Cell updates per second (median and range)",
+            value: |result| Some(result.speed.median),
+            range: Some(|result| [result.speed.min, result.speed.max]),
+            ideal: None,
+            grows: true,
+        },
+        false => Panel {
+            caption: "Generations per second",
+            value: |result| result.generations_per_second,
+            range: None,
+            ideal: None,
+            grows: true,
+        },
+    };
+    vec![
+        Panel {
+            caption: "Speed-up over one thread",
+            value: |result| result.gain.speedup,
+            range: None,
+            ideal: Some(|threads| threads),
+            grows: true,
+        },
+        share("Efficiency", |result| result.gain.efficiency),
+        speed,
+        share("Share of the roof that logic or memory sets", |result| result.roof.roof_share),
+    ]
 }
 
-fn draw_speed(area: &Area, report: &Report) -> Result<()> {
-    let top = report.results.iter().map(|result| result.speed.max).fold(0.0, f64::max);
-    let (unit, name) = if top < 1e9 { (1e6, "Million") } else { (1e9, "Billion") };
-    let caption = format!("{name} cell updates per second (median and range)");
-    let mut chart = axes(area, report, &caption, top / unit)?;
-    for (series, colour) in coloured_series(report) {
-        chart.draw_series(series.iter().map(|result| {
-            let (x, speed) = (result.total_threads() as f64, &result.speed);
-            let range = vec![(x, speed.min / unit), (x, speed.max / unit)];
-            PathElement::new(range, colour.mix(0.35).stroke_width(5))
-        }))?;
+fn lines(reports: &[Report]) -> Vec<Line<'_>> {
+    /// Numbers keys in the order in which they first come.
+    fn number<K: PartialEq>(seen: &mut Vec<K>, key: K) -> usize {
+        seen.iter().position(|old| *old == key).unwrap_or_else(|| {
+            seen.push(key);
+            seen.len() - 1
+        })
     }
-    draw_lines(&mut chart, report, |result| result.speed.median / unit)
+    let (mut lines, mut sizes, mut styles) = (Vec::new(), Vec::new(), Vec::new());
+    for (source, report) in reports.iter().enumerate() {
+        for results in report.series() {
+            let first @ Measurement { width, height, backend, .. } = &results[0];
+            let mut name = match report.scaling {
+                Scaling::Strong => format!("{width} × {height}"),
+                Scaling::Weak => {
+                    format!("{width} × {} each", height / first.total_threads() as u64)
+                }
+            };
+            let colour = COLOURS[number(&mut sizes, name.clone()) % COLOURS.len()];
+            let style = number(&mut styles, (source, backend)).checked_sub(1);
+            if report.only_backend().is_none() {
+                name = format!("{name}, {backend}");
+            }
+            if reports.len() > 1 {
+                name = format!("{}: {name}", letter(source));
+            }
+            lines.push(Line {
+                name,
+                results,
+                colour,
+                dashes: style.map(|style| DASHES[style % DASHES.len()]),
+            });
+        }
+    }
+    lines
 }
 
-/// A captioned panel, with threads along the bottom and values from 0 to a little above `top`.
-fn axes<'a, 'b>(
-    area: &'a Area<'b>,
-    report: &Report,
-    caption: &str,
-    top: f64,
-) -> Result<Chart<'a, 'b>> {
-    area.draw_text(caption, &text(17, &INK), (MARGIN, 14))?;
-    let threads = most_threads(report);
-    let padding = (threads - 1.0).max(1.0) * 0.06;
-    let mut chart = ChartBuilder::on(area)
-        .margin(MARGIN)
-        .margin_top(36)
-        .margin_bottom(12)
-        .x_label_area_size(44)
-        .y_label_area_size(44)
-        .build_cartesian_2d(1.0 - padding..threads + padding, 0.0..top * 1.06)?;
-    chart
-        .configure_mesh()
-        // No more ticks than thread counts, so that each is a whole number.
-        .x_labels((threads as usize).min(12))
-        .y_labels(8)
-        .x_label_formatter(&|threads| format!("{threads:.0}"))
-        .y_label_formatter(&|value| format!("{}", *value as f32))
-        .x_desc("Threads")
-        .label_style(("sans-serif", 16, &INK))
-        .axis_style(FAINT_INK)
-        .bold_line_style(GRID)
-        .max_light_lines(0)
-        .draw()?;
-    Ok(chart)
+impl<'a> Line<'a> {
+    /// Threads that never ran would look like threads that failed to scale.
+    fn shown(&self) -> impl Iterator<Item = &'a Measurement> + use<'a> {
+        self.results.iter().filter(|result| !result.has_idle_threads())
+    }
 }
 
-fn draw_lines(
-    chart: &mut Chart,
-    report: &Report,
-    value: impl Fn(&Measurement) -> f64,
-) -> Result<()> {
-    for (series, colour) in coloured_series(report) {
-        let points = series.iter().map(|result| (result.total_threads() as f64, value(result)));
-        chart.draw_series(LineSeries::new(points.clone(), colour.stroke_width(2)))?;
-        chart.draw_series(points.map(|point| Circle::new(point, 4, colour.filled())))?;
+fn shown<'a>(lines: &[Line<'a>]) -> impl Iterator<Item = &'a Measurement> {
+    lines.iter().flat_map(Line::shown)
+}
+
+/// How values are placed along an axis.
+#[derive(Clone, Copy, PartialEq)]
+enum Scale {
+    Linear,
+    /// Ticks are at the powers of this base.
+    Logarithmic(f64),
+}
+
+impl Scale {
+    fn place(self, value: f64) -> f64 {
+        match self {
+            Self::Linear => value,
+            Self::Logarithmic(base) => value.log(base),
+        }
+    }
+
+    fn value(self, place: f64) -> f64 {
+        match self {
+            Self::Linear => place,
+            Self::Logarithmic(base) => base.powf(place.round()),
+        }
+    }
+}
+
+impl Panel {
+    fn draw(&self, area: &Area, lines: &[Line]) -> Result<()> {
+        // At least two, so that the axis and the ideal line have a length.
+        let threads = lines
+            .iter()
+            .flat_map(|line| line.results)
+            .map(Measurement::total_threads)
+            .fold(2, usize::max);
+        let across =
+            if threads > MOST_LINEAR_THREADS { Scale::Logarithmic(2.0) } else { Scale::Linear };
+        let up = match (across, self.grows, self.ideal) {
+            (Scale::Logarithmic(_), true, Some(_)) => across,
+            (Scale::Logarithmic(_), true, None) => Scale::Logarithmic(10.0),
+            _ => Scale::Linear,
+        };
+        let at = |threads: usize, value: f64| (across.place(threads as f64), up.place(value));
+        let ideal =
+            self.ideal.map(|ideal| [1, threads].map(|threads| at(threads, ideal(threads as f64))));
+
+        let ranges = shown(lines).filter_map(|result| Some(self.range?(result))).flatten();
+        let values = shown(lines).filter_map(self.value).chain(ranges).map(|value| up.place(value));
+        let heights = values.chain(ideal.into_iter().flatten().map(|(_, height)| height));
+        let (low, high) =
+            heights.fold((f64::MAX, f64::MIN), |(low, high), y| (y.min(low), y.max(high)));
+        let (low, high) = if up == Scale::Linear {
+            (0.0, high * 1.06)
+        } else {
+            (low.floor() - 0.1, high.ceil() + 0.1)
+        };
+        let [left, right] = [1, threads].map(|threads| across.place(threads as f64));
+        let padding = (right - left) * 0.06;
+
+        area.draw_text(self.caption, &text(17, &INK), (MARGIN, 14))?;
+        let mut chart = ChartBuilder::on(area)
+            .margin(MARGIN)
+            .margin_top(36)
+            .margin_bottom(12)
+            .x_label_area_size(44)
+            .y_label_area_size(56)
+            .build_cartesian_2d(left - padding..right + padding, low..high)?;
+        // No more ticks than whole numbers, so that each tick is one.
+        let whole_numbers = |length: f64| (length as usize + 1).min(12);
+        chart
+            .configure_mesh()
+            .x_labels(whole_numbers(right - left + padding))
+            .y_labels(if up == Scale::Linear { 8 } else { whole_numbers(high - low) })
+            .x_label_formatter(&|&place| format!("{:.0}", across.value(place)))
+            .y_label_formatter(&|&place| self.label(up.value(place)))
+            .x_desc("Threads")
+            .label_style(("sans-serif", 16, &INK))
+            .axis_style(FAINT_INK)
+            .bold_line_style(GRID)
+            .max_light_lines(0)
+            .draw()?;
+
+        chart.draw_series(ideal.map(|ends| PathElement::new(ends, IDEAL)))?;
+        for line in lines {
+            let point =
+                |result: &Measurement| Some(at(result.total_threads(), (self.value)(result)?));
+            let points: Vec<_> = line.shown().filter_map(point).collect();
+            chart.draw_series(line.shown().filter_map(|result| {
+                let ends = self.range?(result).map(|value| at(result.total_threads(), value));
+                Some(PathElement::new(ends, line.colour.mix(0.35).stroke_width(5)))
+            }))?;
+            let pixels = points.iter().map(|point| chart.backend_coord(point));
+            let (x, y) = area.get_base_pixel();
+            line.draw(area, &pixels.map(|pixel| (pixel.0 - x, pixel.1 - y)).collect::<Vec<_>>())?;
+            chart.draw_series(
+                points.iter().map(|&point| Circle::new(point, 4, line.colour.filled())),
+            )?;
+        }
+        Ok(())
+    }
+
+    fn label(&self, value: f64) -> String {
+        match self.grows {
+            false => format!("{:.0}%", 100.0 * value),
+            true if self.ideal.is_some() || value < 1000.0 => format!("{}", value as f32),
+            true => human::rate(value),
+        }
+    }
+}
+
+impl Line<'_> {
+    fn draw(&self, area: &Area, pixels: &[(i32, i32)]) -> Result<()> {
+        let style = self.colour.stroke_width(2);
+        match self.dashes {
+            None => area.draw(&PathElement::new(pixels, style))?,
+            Some((dash, gap)) => {
+                area.draw(&DashedPathElement::new(pixels.iter().copied(), dash, gap, style))?
+            }
+        }
+        Ok(())
+    }
+}
+
+fn draw_headings(page: &Area, reports: &[Report]) -> Result<()> {
+    for (source, report) in reports.iter().enumerate() {
+        let mark = if reports.len() > 1 { format!("{}: ", letter(source)) } else { String::new() };
+        let top = HEADING_HEIGHT as i32 * source as i32;
+        let details = format!("{}; {}", report.machine, report.origin());
+        for (line, size, ink, y) in
+            [(mark + &report.title(), 22, INK, 28), (details, 16, FAINT_INK, 54)]
+        {
+            // A long line gets smaller type, in which a letter is about 5/12 as wide as its size.
+            let fitting = 12 * (WIDTH as usize - 2 * MARGIN as usize) / (5 * line.len());
+            page.draw_text(&line, &text(fitting.clamp(1, size) as u32, &ink), (MARGIN, top + y))?;
+        }
     }
     Ok(())
 }
 
 /// The legend stands below the panels, where it can hide no point.
-fn draw_legend(area: &Area, report: &Report) -> Result<()> {
+fn draw_legend(area: &Area, lines: &[Line]) -> Result<()> {
     let column_width = (WIDTH as i32 - 2 * MARGIN) / LEGEND_COLUMNS as i32;
-    let label = |index: usize, name: &str| -> Result<(i32, i32)> {
-        let x = MARGIN + (index % LEGEND_COLUMNS) as i32 * column_width;
-        let y = 12 + (index / LEGEND_COLUMNS) as i32 * LEGEND_ROW_HEIGHT as i32;
-        area.draw_text(name, &text(16, &INK), (x + 36, y))?;
-        Ok((x, y))
+    let row = |index: usize| 12 + (index / LEGEND_COLUMNS) as i32 * LEGEND_ROW_HEIGHT as i32;
+    let label = |index: usize, name: &str| -> Result<[(i32, i32); 2]> {
+        let (x, y) = (MARGIN + (index % LEGEND_COLUMNS) as i32 * column_width, row(index));
+        area.draw_text(name, &text(16, &INK), (x + 48, y))?;
+        Ok([(x, y), (x + 40, y)])
     };
-    let (x, y) = label(0, "ideal")?;
-    area.draw(&PathElement::new([(x, y), (x + 28, y)], IDEAL))?;
-    for (index, (series, colour)) in coloured_series(report).enumerate() {
-        let (x, y) = label(index + 1, &series_name(report.scaling, &series[0]))?;
-        area.draw(&PathElement::new([(x, y), (x + 28, y)], colour.stroke_width(2)))?;
-        area.draw(&Circle::new((x + 14, y), 4, colour.filled()))?;
+    area.draw(&PathElement::new(label(0, "ideal")?, IDEAL))?;
+    for (line, index) in lines.iter().zip(1..) {
+        line.draw(area, &label(index, &line.name)?)?;
+    }
+    if lines.iter().any(|line| line.shown().count() < line.results.len()) {
+        let note = "A line ends where its board has too little work for more threads.";
+        area.draw_text(note, &text(16, &FAINT_INK), (MARGIN, row(lines.len() + LEGEND_COLUMNS)))?;
     }
     Ok(())
-}
-
-fn series_name(scaling: Scaling, first: &Measurement) -> String {
-    let Measurement { width, height, .. } = first;
-    match scaling {
-        Scaling::Strong => format!("{width} × {height}"),
-        Scaling::Weak => format!("{width} × {} each", height / first.total_threads() as u64),
-    }
-}
-
-fn coloured_series(report: &Report) -> impl Iterator<Item = (&[Measurement], RGBColor)> {
-    report.series().zip(COLOURS.into_iter().cycle())
-}
-
-/// At least two, so that the axis and the ideal line have a length.
-fn most_threads(report: &Report) -> f64 {
-    report.results.iter().map(Measurement::total_threads).fold(2, usize::max) as f64
 }
 
 fn text(size: u32, colour: &RGBColor) -> TextStyle<'_> {
@@ -183,26 +344,49 @@ mod tests {
 
     #[test]
     fn every_result_is_a_point_in_each_panel_at_its_height() {
-        let svg = render(&report(&[(64, 1, &[100]), (64, 2, &[50]), (64, 4, &[50])])).unwrap();
+        let svg = render(&[report(&[(64, 1, &[100]), (64, 2, &[50]), (64, 4, &[50])])]).unwrap();
         let points = points(&svg);
-        assert_eq!(points.len(), 3 + 3 + 1, "two panels and the legend");
-        for panel in points.chunks_exact(3) {
+        let [speedup, efficiency, speed] = points.as_chunks::<3>().0 else { panic!("{points:?}") };
+        for panel in [speedup, speed] {
             assert!(panel[0].0 < panel[1].0 && panel[1].0 < panel[2].0, "{panel:?}");
             assert!(panel[0].1 > panel[1].1 && panel[1].1 == panel[2].1, "{panel:?}");
         }
+        assert!(efficiency[0].1 == efficiency[1].1 && efficiency[1].1 < efficiency[2].1);
         assert!(svg.contains("ideal") && svg.contains("64 × 64"));
     }
 
     #[test]
-    fn a_single_result_can_be_drawn() {
-        assert_eq!(points(&render(&report(&[(1, 1, &[100])])).unwrap()).len(), 3);
+    fn doublings_of_many_threads_are_evenly_spaced() {
+        let times: Vec<_> = (0..8).map(|power| [128 >> power]).collect();
+        let results: Vec<_> = (0..8).map(|power| (65_536, 1 << power, &times[power][..])).collect();
+        let svg = render(&[report(&results)]).unwrap();
+        let steps: Vec<_> =
+            points(&svg)[..8].windows(2).map(|p| (p[1].0 - p[0].0, p[0].1 - p[1].1)).collect();
+        assert!(
+            steps
+                .iter()
+                .all(|step| step.0.abs_diff(steps[0].0) <= 1 && step.1.abs_diff(steps[0].1) <= 1),
+            "{steps:?}"
+        );
+        assert!(svg.contains("\n128\n") && svg.contains("\n64\n"));
+    }
+
+    #[test]
+    fn threads_that_never_ran_are_left_out_with_a_note() {
+        let mut report = report(&[(1, 1, &[100]), (1, 2, &[100])]);
+        report.results[1].threads_used = 1;
+        let mut reports = [report];
+        let svg = render(&reports).unwrap();
+        assert!(points(&svg).len() == 3 && svg.contains("too little work"));
+        reports[0].results.remove(0);
+        assert_eq!(points(&render(&reports).unwrap()), []);
     }
 
     #[test]
     fn the_processors_name_stays_text() {
         let mut report = report(&[(64, 1, &[100])]);
         report.machine.cpu = "<b>R&D\u{7}".into();
-        let svg = render(&report).unwrap();
+        let svg = render(&[report]).unwrap();
         assert!(svg.contains("&lt;b&gt;R&amp;D") && !svg.contains('\u{7}'));
     }
 }

@@ -1,38 +1,56 @@
 //! The results of a benchmark. Serialised, they are the JSON output.
 
-use serde::Serialize;
+use std::time::SystemTime;
+
+use bitlife_core::Engine;
+use serde::{Deserialize, Serialize};
 
 use super::machine::Machine;
 use super::plan::Plan;
+use super::roof::Roof;
 use super::scaling::{Gain, Scaling};
 use super::series::WARM_UP;
-use super::timing::Speed;
+use super::timing::{MOST_AFRESH, Speed};
 use crate::args::Size;
+use crate::hardware::Pin;
+use crate::terminal;
 
 /// Results with a larger spread than this get a warning.
 const NOISY_SPREAD: f64 = 0.1;
 
-/// Everything that was measured, and on what.
-#[derive(Debug, Serialize)]
+/// Everything that was measured, and on what. A key that an older version lacks has a default.
+#[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Report {
-    pub(super) version: &'static str,
+    pub(super) version: String,
+    pub(super) date: Option<String>,
     pub(super) machine: Machine,
+    #[serde(default)]
+    pub(super) pin: Pin,
     pub(super) scaling: Scaling,
+    #[serde(default = "dense")]
+    pub(super) engine: String,
+    pub(super) pattern: Option<String>,
     pub(super) rule: String,
     pub(super) topology: String,
     pub(super) repeats: u32,
-    /// The generation that the digests belong to.
+    /// The generations from the start to the digests.
     pub(super) digest_generation: u64,
-    /// Size by size, and within a size by ascending threads.
+    /// Size by size, within a size by back end, and then by ascending threads.
     pub(super) results: Vec<Measurement>,
     pub(super) warnings: Vec<String>,
 }
 
+fn dense() -> String {
+    Engine::Dense.to_string()
+}
+
 /// The speed of one board on one number of threads.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Measurement {
     pub(super) width: u64,
     pub(super) height: u64,
+    #[serde(default)]
+    pub(super) backend: String,
     /// The processes that share the board.
     pub(super) ranks: usize,
     /// For each rank.
@@ -41,13 +59,16 @@ pub(super) struct Measurement {
     pub(super) threads_used: usize,
     /// In each sample.
     pub(super) generations: u64,
+    pub(super) generations_per_second: Option<f64>,
     #[serde(flatten)]
     pub(super) speed: Speed,
     #[serde(flatten)]
     pub(super) gain: Gain,
+    #[serde(flatten)]
+    pub(super) roof: Roof,
     /// The share of the time that ranks spent waiting for each other's halos.
     pub(super) halo_wait: Option<f64>,
-    pub(super) digest: String,
+    pub(super) digest: Option<String>,
 }
 
 impl Measurement {
@@ -61,19 +82,41 @@ impl Measurement {
         self.ranks * self.threads
     }
 
+    /// Whether some of the threads never ran.
+    pub(super) fn has_idle_threads(&self) -> bool {
+        self.threads_used < self.threads
+    }
+
     /// Whether the samples differ too much for the median to be trusted.
     pub(super) fn is_noisy(&self) -> bool {
-        self.speed.spread > NOISY_SPREAD
+        self.speed.spread.is_some_and(|spread| spread > NOISY_SPREAD)
+    }
+
+    /// Threads that never ran say nothing about scaling, and one sample nothing about the spread.
+    pub(super) fn withhold_what_misleads(&mut self) {
+        if self.has_idle_threads() {
+            let speedup = self.gain.speedup.filter(|_| self.ranks > 1 || self.threads_used > 1);
+            self.gain = Gain { speedup, efficiency: None, serial_fraction: None };
+        }
+        self.speed.spread = self.speed.spread.filter(|_| self.speed.samples.len() > 1);
     }
 }
 
 impl Report {
     /// A report without results yet.
-    pub(super) fn new(machine: Machine, plan: &Plan) -> Self {
+    pub(super) fn new(plan: &Plan) -> Self {
+        let file = plan.pattern.as_ref().and_then(|file| file.path()?.file_name());
         Self {
-            version: env!("CARGO_PKG_VERSION"),
-            machine,
+            version: env!("CARGO_PKG_VERSION").into(),
+            date: Some(
+                humantime::format_rfc3339_seconds(SystemTime::now().max(SystemTime::UNIX_EPOCH))
+                    .to_string(),
+            ),
+            machine: Machine::detect(plan.backends[0]),
+            pin: plan.pin,
             scaling: plan.scaling,
+            engine: plan.engine.to_string(),
+            pattern: file.map(|name| terminal::escape(&name.to_string_lossy())),
             rule: plan.rule.to_string(),
             topology: plan.topology.to_string(),
             repeats: plan.repeats,
@@ -85,11 +128,37 @@ impl Report {
 
     /// One line that says what was run.
     pub(super) fn title(&self) -> String {
-        let Self { scaling, rule, topology, machine, .. } = self;
-        format!("{scaling} of {rule}, {topology}, {} back end", machine.backend)
+        let Self { scaling, pattern, rule, topology, engine, .. } = self;
+        let mut parts =
+            vec![format!("{scaling} of {}", pattern.as_ref().unwrap_or(rule)), topology.clone()];
+        parts.extend((!self.is_dense()).then(|| format!("{engine} engine")));
+        parts.extend(self.only_backend().map(|backend| format!("{backend} back end")));
+        match self.pin {
+            Pin::Compact => parts.push("pinned compactly".into()),
+            Pin::Spread => parts.push("pinned far apart".into()),
+            Pin::None => {}
+        }
+        parts.join(", ")
     }
 
-    /// The results, in one run of ascending threads for each size.
+    /// Which program measured it, and when.
+    pub(super) fn origin(&self) -> String {
+        let date = self.date.as_ref().map(|date| format!(" at {date}"));
+        format!("bitlife {}{}", self.version, date.unwrap_or_default())
+    }
+
+    /// Whether every cell was computed, so that cells per second mean something.
+    pub(super) fn is_dense(&self) -> bool {
+        self.engine == dense()
+    }
+
+    /// The back end, unless there are several.
+    pub(super) fn only_backend(&self) -> Option<&str> {
+        let first = &self.results.first()?.backend;
+        self.results.iter().all(|result| result.backend == *first).then_some(first)
+    }
+
+    /// The results, in one run of ascending threads for each size and back end.
     pub(super) fn series(&self) -> impl Iterator<Item = &[Measurement]> {
         self.results.chunk_by(|a, b| a.total_threads() < b.total_threads())
     }
@@ -97,12 +166,12 @@ impl Report {
     /// Reasons not to take the results at face value, each with what to do about it.
     pub(super) fn doubts(&self) -> Vec<String> {
         let mut doubts = Vec::new();
-        let Machine { cores, physical_cores, .. } = self.machine;
+        let (most, physical_cores) = (self.machine.hardware_threads, self.machine.usable_cores());
         let threads = self.results.iter().map(|result| result.threads).max().unwrap_or(0);
-        if threads > cores {
+        if threads > most {
             doubts.push(format!(
-                "more threads ({threads}) than cores ({cores}): the threads take turns, so expect \
-                 no speed-up beyond --threads {cores}"
+                "more threads ({threads}) than hardware threads ({most}): they take turns, so expect \
+                 no speed-up beyond --threads {most}"
             ));
         } else if let Some(physical) =
             physical_cores.filter(|physical| (1..threads).contains(physical))
@@ -111,6 +180,9 @@ impl Report {
                 "more threads ({threads}) than physical cores ({physical}): threads on one core \
                  share its vector units, so expect little speed-up beyond --threads {physical}"
             ));
+        }
+        if !self.is_dense() && self.results.iter().any(|result| result.generations == MOST_AFRESH) {
+            doubts.push("the cells die or repeat so soon that there is little to time: choose another start, or a small -g".into());
         }
         let noisy = self.results.iter().filter(|result| result.is_noisy()).count();
         if noisy > 0 {
@@ -131,7 +203,7 @@ pub(super) mod tests {
 
     use super::*;
 
-    /// A made-up report on a machine of four cores. Each result is a side, a thread count, and the
+    /// A made-up report on a machine of four hardware threads. Each result is a side, a thread count, and the
     /// milliseconds that each sample took for 10⁹ cell updates; one thread takes 100.
     pub(in crate::bench) fn report(results: &[(u64, usize, &[u64])]) -> Report {
         let measurement = |&(side, threads, times): &(u64, usize, &[u64])| {
@@ -140,26 +212,31 @@ pub(super) mod tests {
             Measurement {
                 width: side,
                 height: side,
+                backend: "portable".into(),
                 ranks: 1,
                 threads,
                 threads_used: threads,
                 generations: 16,
+                generations_per_second: None,
+                roof: Roof::default(),
                 gain: Scaling::Strong.gain(threads, speed.median / 1e10),
                 speed,
                 halo_wait: None,
-                digest: "00000000000000ab".into(),
+                digest: Some("00000000000000ab".into()),
             }
         };
         Report {
-            version: "1.2.3",
+            version: "1.2.3".into(),
+            date: None,
+            pin: Pin::None,
+            engine: dense(),
+            pattern: None,
             machine: Machine {
                 cpu: "Test CPU".into(),
-                cores: 4,
+                hardware_threads: 4,
                 physical_cores: Some(2),
-                caches: Vec::new(),
                 backend: "portable".into(),
-                os: "linux",
-                arch: "x86_64",
+                ..Machine::default()
             },
             scaling: Scaling::Strong,
             rule: "B3/S23".into(),
@@ -181,7 +258,7 @@ pub(super) mod tests {
         let doubt = |threads, times| report(&[(64, threads, times)]).doubts().join("\n");
         assert!(doubt(1, &[100, 130, 80]).contains("above 10% in 1 of 1"));
         assert!(doubt(4, &[50]).contains("(4) than physical cores (2)"));
-        assert!(doubt(5, &[50]).contains("(5) than cores (4)"));
+        assert!(doubt(5, &[50]).contains("(5) than hardware threads (4)"));
     }
 
     #[test]

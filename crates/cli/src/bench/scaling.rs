@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// What happens to the board as threads are added.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Scaling {
     /// It stays the same.
@@ -15,12 +15,12 @@ pub(super) enum Scaling {
 }
 
 /// What several threads gain over one.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(super) struct Gain {
     /// The ratio of cells per second.
-    pub(super) speedup: f64,
+    pub(super) speedup: Option<f64>,
     /// The speed-up for each thread.
-    pub(super) efficiency: f64,
+    pub(super) efficiency: Option<f64>,
     /// The share of the work that would have to be serial to explain the speed-up, from 0 to 1.
     /// One thread says nothing about it.
     pub(super) serial_fraction: Option<f64>,
@@ -37,7 +37,7 @@ impl Scaling {
             Self::Weak => (p - speedup) / (p - 1.0),
         });
         let serial_fraction = serial_fraction.map(|fraction| fraction.clamp(0.0, 1.0));
-        Gain { speedup, efficiency: speedup / p, serial_fraction }
+        Gain { speedup: Some(speedup), efficiency: Some(speedup / p), serial_fraction }
     }
 }
 
@@ -57,7 +57,8 @@ mod tests {
     #[test]
     fn strong_scaling_recovers_the_fraction_in_amdahls_law() {
         // A quarter is serial: 3 threads take 1/4 + 1/4 of the time.
-        let expected = Gain { speedup: 2.0, efficiency: 2.0 / 3.0, serial_fraction: Some(0.25) };
+        let expected =
+            Gain { speedup: Some(2.0), efficiency: Some(2.0 / 3.0), serial_fraction: Some(0.25) };
         assert_eq!(Scaling::Strong.gain(3, 2.0), expected);
     }
 

@@ -3,51 +3,124 @@
 use super::report::{Measurement, Report};
 use crate::human;
 
-/// A heading, and what stands under it. A column that no result fills is left out.
-type Column = (&'static str, fn(&Measurement) -> Option<String>);
+/// A result, among those that it is shown with.
+struct Row<'a> {
+    reports: &'a [Report],
+    /// Which of them it is from.
+    source: usize,
+    result: &'a Measurement,
+}
 
-const COLUMNS: [Column; 10] = [
-    ("size", |result| Some(result.size().to_string())),
-    ("ranks", |result| result.halo_wait.map(|_| result.ranks.to_string())),
-    ("threads", |result| Some(threads(result))),
-    ("cells/s", |result| Some(human::rate(result.speed.median))),
-    ("spread", |result| Some(spread(result))),
-    ("speed-up", |result| Some(format!("{:.2}", result.gain.speedup))),
-    ("efficiency", |result| Some(format!("{:.0}%", result.gain.efficiency * 100.0))),
-    ("serial", |result| result.gain.serial_fraction.map(percent)),
-    ("halo wait", |result| result.halo_wait.map(percent)),
-    ("digest", |result| Some(result.digest.clone())),
+/// A heading, and what stands under it. A column that no result fills is left out.
+type Column = (&'static str, fn(&Row<'_>) -> Option<String>);
+
+const COLUMNS: [Column; 15] = [
+    ("", |row| (row.reports.len() > 1).then(|| letter(row.source).into())),
+    ("size", |row| Some(row.result.size().to_string())),
+    ("back end", |row| row.report().only_backend().is_none().then(|| row.result.backend.clone())),
+    ("ranks", |row| row.result.halo_wait.map(|_| row.result.ranks.to_string())),
+    ("threads", |row| Some(threads(row.result))),
+    ("cells/s", |row| row.report().is_dense().then(|| human::rate(row.result.speed.median))),
+    ("generations/s", |row| {
+        row.result.generations_per_second.filter(|_| !row.report().is_dense()).map(human::rate)
+    }),
+    ("over A", |row| row.over_first().map(|ratio| format!("{ratio:.2}"))),
+    ("spread", |row| spread(row.result)),
+    ("speed-up", |row| row.result.gain.speedup.map(|speedup| format!("{speedup:.2}"))),
+    ("efficiency", |row| row.result.gain.efficiency.map(|share| format!("{:.0}%", share * 100.0))),
+    ("serial", |row| row.result.gain.serial_fraction.map(percent)),
+    ("of the roof", |row| roof(row.result)),
+    ("halo wait", |row| row.result.halo_wait.map(percent)),
+    ("digest", |row| row.result.digest.clone()),
 ];
 
-/// The table under a heading that names the machine, without a final line end.
-pub(super) fn render(report: &Report) -> String {
-    let mut rows = vec![Vec::new(); report.results.len() + 1];
+/// What the reports of a comparison are called. There are at most 26.
+pub(super) fn letter(source: usize) -> char {
+    char::from(b'A' + source as u8)
+}
+
+/// The table under headings that name the machines, without a final line end.
+pub(super) fn render(reports: &[Report]) -> String {
+    let mut text = String::new();
+    let mut rows = Vec::new();
+    for (source, report) in reports.iter().enumerate() {
+        let (mark, indent) = if reports.len() > 1 {
+            (format!("{}  ", letter(source)), "   ")
+        } else {
+            Default::default()
+        };
+        let Report { machine, repeats, .. } = report;
+        let samples =
+            if *repeats == 1 { "one sample".into() } else { format!("median of {repeats}") };
+        text += &format!(
+            "{mark}{machine}\n{indent}{}, {samples}; {}\n",
+            report.title(),
+            report.origin()
+        );
+        rows.extend(report.results.iter().map(|result| Row { reports, source, result }));
+    }
+    if reports.len() > 1 {
+        rows.sort_by_key(|row| (row.result.width, row.result.height, row.result.total_threads()));
+    }
+
+    let mut lines = vec![Vec::new(); rows.len() + 1];
     for (heading, cell) in COLUMNS {
-        let cells: Vec<_> = report.results.iter().map(cell).collect();
+        let cells: Vec<_> = rows.iter().map(cell).collect();
         let Some(widest) = cells.iter().flatten().map(|cell| cell.chars().count()).max() else {
             continue;
         };
-        let width = widest.max(heading.len());
         let column = [heading].into_iter().chain(cells.iter().map(|c| c.as_deref().unwrap_or("-")));
-        for (row, cell) in rows.iter_mut().zip(column) {
-            row.push(format!("{cell:>width$}"));
+        for (line, cell) in lines.iter_mut().zip(column) {
+            line.push(" ".repeat(widest.max(heading.len()) - cell.chars().count()) + cell);
         }
     }
-    let rows: Vec<_> = rows.iter().map(|row| row.join("  ")).collect();
-    let Report { machine, repeats, .. } = report;
-    format!("{machine}\n{}, median of {repeats}\n\n{}", report.title(), rows.join("\n"))
+    lines.iter().for_each(|line| text += &format!("\n{}", line.join("  ")));
+    if rows.iter().any(|row| row.source > 0 && row.over_first().is_none()) {
+        text += "\n\nA speed over A's needs the same size, threads, rule, grid and digest, and unless both engines are dense the same -g.";
+    }
+    if rows.iter().any(|row| row.result.has_idle_threads()) {
+        text += "\n\n(N used): too little work for more threads, so the row says nothing about how they scale.";
+    }
+    text
+}
+
+impl Row<'_> {
+    fn report(&self) -> &Report {
+        &self.reports[self.source]
+    }
+
+    /// The speed over that of the same work in the first report, on the same back end if it has that.
+    fn over_first(&self) -> Option<f64> {
+        let (first, own, result) = (&self.reports[0], self.report(), self.result);
+        let same_run = (&first.rule, &first.topology, &first.pattern)
+            == (&own.rule, &own.topology, &own.pattern);
+        let same_work = |other: &&Measurement| {
+            (other.size(), other.total_threads()) == (result.size(), result.total_threads())
+                && other.digest == result.digest
+                && (first.is_dense() && own.is_dense() || other.generations == result.generations)
+        };
+        let matches =
+            first.results.iter().filter(same_work).filter(|_| self.source > 0 && same_run);
+        let other = matches.min_by_key(|other| other.backend != result.backend)?;
+        Some(result.speed.median / other.speed.median)
+    }
 }
 
 fn threads(result: &Measurement) -> String {
-    match result.threads_used {
-        used if used < result.threads => format!("({used} used) {}", result.threads),
-        _ => result.threads.to_string(),
+    match result.has_idle_threads() {
+        true => format!("({} used) {}", result.threads_used, result.threads),
+        false => result.threads.to_string(),
     }
 }
 
-fn spread(result: &Measurement) -> String {
+fn spread(result: &Measurement) -> Option<String> {
     let mark = if result.is_noisy() { "! " } else { "" };
-    format!("{mark}{}", percent(result.speed.spread))
+    Some(format!("{mark}{}", percent(result.speed.spread?)))
+}
+
+fn roof(result: &Measurement) -> Option<String> {
+    let limit = if result.roof.is_memory() { "memory" } else { "logic" };
+    Some(format!("{limit} {:>3.0}%", result.roof.roof_share? * 100.0))
 }
 
 fn percent(share: f64) -> String {
@@ -63,21 +136,44 @@ mod tests {
     fn columns_line_up_and_mark_noise_and_idle_threads() {
         let mut report = report(&[(64, 1, &[100]), (64, 4, &[40, 50, 80])]);
         report.results[1].threads_used = 3;
+        report.results[1].withhold_what_misleads();
+        report.results[1].roof = crate::bench::roof::Roof::new(2e10, 4e10, None, None);
         let expected = "\
-Test CPU, 4 cores
-Strong scaling of B3/S23, torus, portable back end, median of 3
+Test CPU, 4 hardware threads
+Strong scaling of B3/S23, torus, portable back end, median of 3; bitlife 1.2.3
 
- size     threads  cells/s   spread  speed-up  efficiency  serial            digest
-64x64           1   10.0 G     0.0%      1.00        100%       -  00000000000000ab
-64x64  (3 used) 4   20.0 G  ! 31.2%      2.00         50%   33.3%  00000000000000ab";
-        assert_eq!(render(&report), expected);
+ size     threads  cells/s   spread  speed-up  efficiency  of the roof            digest
+64x64           1   10.0 G        -      1.00        100%            -  00000000000000ab
+64x64  (3 used) 4   20.0 G  ! 31.2%      2.00           -   logic  50%  00000000000000ab
+
+(N used): too little work for more threads, so the row says nothing about how they scale.";
+        assert_eq!(render(&[report]), expected);
+    }
+
+    #[test]
+    fn a_comparison_puts_the_same_work_together_and_divides_by_the_first() {
+        let mut reports =
+            [&[(64, 1, &[100][..]), (64, 2, &[50])], &[(64, 2, &[40]), (99, 1, &[100])]]
+                .map(|it| report(it));
+        let ratios = |reports: &[Report]| -> Vec<String> {
+            let cells = |line: &str| {
+                [0, 2, 5].map(|at| line.split_whitespace().nth(at).unwrap().to_owned()).join(" ")
+            };
+            render(reports).lines().skip(6).take(4).map(cells).collect()
+        };
+        assert_eq!(ratios(&reports), ["A 1 -", "A 2 -", "B 2 1.25", "B 1 -"]);
+        reports[1].rule = "B36/S23".into();
+        assert!(!render(&reports).contains("over A "));
+        reports[1].rule = "B3/S23".into();
+        reports[1].results[0].digest = Some("00000000000000cd".into());
+        assert!(!render(&reports).contains("over A ") && render(&reports).ends_with("same -g."));
     }
 
     #[test]
     fn ranks_and_their_waiting_show_when_there_are_any() {
         let mut report = report(&[(64, 1, &[50])]);
         (report.results[0].ranks, report.results[0].halo_wait) = (2, Some(0.125));
-        let table = render(&report);
+        let table = render(&[report]);
         assert!(table.contains("ranks") && table.contains("halo wait"), "{table}");
         assert!(table.contains("64x64      2") && table.contains("12.5%"), "{table}");
     }

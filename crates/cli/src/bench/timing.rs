@@ -4,10 +4,13 @@ use std::num::NonZeroU64;
 use std::time::Duration;
 
 use anyhow::Result;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// The engine is at its best in multiples of this many generations.
 const STRIDE: u64 = 16;
+
+/// A pattern that has settled never fills the time.
+pub(super) const MOST_AFRESH: u64 = 1 << 40;
 
 /// How long one timed sample runs.
 #[derive(Debug, Clone, Copy)]
@@ -39,10 +42,28 @@ impl SampleLength {
             strides *= 2;
         }
     }
+
+    /// The same where generations differ in cost: `run` makes so many from the start, and the
+    /// answer is the first power of two that takes half of the time.
+    pub(super) fn calibrate_afresh(
+        self,
+        mut run: impl FnMut(u64) -> Result<Duration>,
+    ) -> Result<u64> {
+        let mut generations = STRIDE;
+        match self {
+            Self::Generations(given) => generations = given.get(),
+            Self::Time(target) => {
+                while generations < MOST_AFRESH && run(generations)? < target / 2 {
+                    generations *= 2;
+                }
+            }
+        }
+        Ok(generations)
+    }
 }
 
 /// The speeds of several samples, in cells per second.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Speed {
     #[serde(rename = "cells_per_second")]
     pub(super) median: f64,
@@ -50,10 +71,10 @@ pub(super) struct Speed {
     pub(super) min: f64,
     #[serde(rename = "max_cells_per_second")]
     pub(super) max: f64,
-    /// The interquartile range as a share of the median; 0 for a single sample.
-    pub(super) spread: f64,
+    /// The interquartile range as a share of the median; a single sample has none.
+    pub(super) spread: Option<f64>,
     /// In the order in which they were taken.
-    samples: Vec<f64>,
+    pub(super) samples: Vec<f64>,
 }
 
 impl Speed {
@@ -66,7 +87,13 @@ impl Speed {
         sorted.sort_by(f64::total_cmp);
         let [min, lower, median, upper, max] =
             [0.0, 0.25, 0.5, 0.75, 1.0].map(|share| quantile(&sorted, share));
-        Self { median, min, max, spread: (upper - lower) / median, samples }
+        Self {
+            median,
+            min,
+            max,
+            spread: (samples.len() > 1).then_some((upper - lower) / median),
+            samples,
+        }
     }
 }
 
@@ -112,10 +139,17 @@ mod tests {
     }
 
     #[test]
+    fn a_run_from_the_start_doubles_until_it_is_long_enough_or_never_will_be() {
+        let length = SampleLength::Time(Duration::from_secs(2));
+        assert_eq!(length.calibrate_afresh(|n| Ok(Duration::from_micros(n * n))).unwrap(), 1024);
+        assert_eq!(length.calibrate_afresh(|_| Ok(Duration::ZERO)).unwrap(), MOST_AFRESH);
+    }
+
+    #[test]
     fn an_outlier_moves_neither_the_median_nor_the_spread() {
         let speed = Speed::new(600.0, &[5, 600, 4, 6, 3].map(Duration::from_secs));
         assert_eq!([speed.min, speed.median, speed.max], [1.0, 120.0, 200.0]);
-        assert_eq!(speed.spread, (150.0 - 100.0) / 120.0);
+        assert_eq!(speed.spread, Some((150.0 - 100.0) / 120.0));
     }
 
     #[test]
@@ -127,6 +161,6 @@ mod tests {
     fn a_sample_too_short_for_the_clock_has_a_finite_speed() {
         let speed = Speed::new(1.0, &[Duration::ZERO]);
         assert!(speed.median.is_finite());
-        assert_eq!(speed.spread, 0.0);
+        assert_eq!(speed.spread, None);
     }
 }

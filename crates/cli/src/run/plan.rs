@@ -55,6 +55,7 @@ pub(super) enum Style {
 impl Plan {
     /// Refuses options that contradict each other. Writes nothing.
     pub(crate) fn new(args: &Args, share: Share) -> anyhow::Result<Self> {
+        args.engine.pin.check(args.mpi)?;
         let output = args.output.as_deref().map(|path| args.shape.plan(path)).transpose()?;
         let plan = Self {
             start: args.start.plan()?,

@@ -95,9 +95,8 @@ impl Summary {
             rows.push(("time", human::duration(Duration::from_secs_f64(self.seconds))));
             rows.push(("speed", cells.unwrap_or_default() + &speed));
         }
-        let plural = |n: usize, noun: &str| format!("{n} {noun}{}", if n == 1 { "" } else { "s" });
-        let ranks = self.ranks.map(|ranks| format!(" on {}", plural(ranks, "rank")));
-        let threads = plural(self.threads, "thread") + &ranks.unwrap_or_default();
+        let ranks = self.ranks.map(|ranks| format!(" on {}", human::plural(ranks, "rank")));
+        let threads = human::plural(self.threads, "thread") + &ranks.unwrap_or_default();
         rows.push(("engine", format!("{}, {}, {threads}", self.engine, self.backend)));
         rows
     }

@@ -35,7 +35,7 @@ fn there_is_one_result_for_each_size_and_thread_count() {
 
 #[test]
 fn the_figures_follow_from_the_samples() {
-    let report = report("--size 300x200 --threads 1,2");
+    let report = report("--size 3000x2000 --threads 1,2");
     let number = |index: usize, key: &str| report["results"][index][key].as_f64().unwrap();
     let close = |a: f64, b: f64| (a / b - 1.0).abs() < 1e-9;
     let mut samples: Vec<f64> =
@@ -47,6 +47,9 @@ fn the_figures_follow_from_the_samples() {
     assert!(close(number(1, "efficiency"), number(1, "speedup") / 2.0));
     assert!((0.0..=1.0).contains(&number(1, "serial_fraction")) && number(1, "spread") >= 0.0);
     assert_eq!(number(0, "speedup"), 1.0);
+    assert!(close(number(1, "roof_share"), samples[1] / number(1, "logic_limit")));
+    assert!(close(number(1, "generations_per_second"), samples[1] / 6e6));
+    assert!(number(1, "memory_bandwidth") > 0.0 && report["results"][1]["memory_limit"].is_null());
 }
 
 #[test]
@@ -78,9 +81,112 @@ fn weak_scaling_grows_the_board_with_the_threads() {
 
 #[test]
 fn one_thread_is_the_baseline_even_when_it_is_not_listed() {
-    let report = report("--size 64x64 --threads 2");
+    let report = report("--size 3000x2000 --threads 2");
     assert_eq!(column(&report, "threads"), json!([2]));
     assert!(report["results"][0]["serial_fraction"].is_number());
+}
+
+#[test]
+fn threads_that_never_ran_and_single_samples_lead_to_no_figure() {
+    let report = Dir::new().json("bench --size 256 -t 1-3 -g 4 --repeats 1");
+    assert_eq!(column(&report, "threads"), json!([1, 2, 3]));
+    assert_eq!(column(&report, "speedup"), json!([1.0, null, null]));
+    assert_eq!(column(&report, "efficiency"), json!([1.0, null, null]));
+    for key in ["serial_fraction", "spread"] {
+        assert_eq!(column(&report, key), json!([null, null, null]));
+    }
+}
+
+#[test]
+fn each_back_end_of_a_list_is_a_series_with_the_same_digest() {
+    let report = report("--size 90x70 --threads 1 --backend portable,auto,portable");
+    let mut backends = vec!["portable".to_owned(), bitlife_core::Backend::best().to_string()];
+    backends.dedup();
+    assert_eq!(column(&report, "backend"), json!(backends));
+    assert_eq!(
+        column(&report, "digest"),
+        json!(vec![digest_of_run(&report, "90x70"); backends.len()])
+    );
+}
+
+#[test]
+fn the_other_engines_make_the_same_generations_of_a_soup_on_every_thread_count() {
+    for engine in ["sparse", "hashlife"] {
+        let report = Dir::new()
+            .json(&format!("bench --engine {engine} --size 100 -t 1,2 --sample-time 0.002"));
+        let digest = digest_of_run(&report, "100 --topology infinite");
+        assert_eq!(column(&report, "digest"), json!([digest, digest]));
+        assert_eq!(report["results"][0]["generations"], report["results"][1]["generations"]);
+        assert!(report["engine"] == engine && report["results"][0]["roof_share"].is_null());
+    }
+}
+
+#[test]
+fn a_pattern_is_timed_under_its_own_rule() {
+    let dir = Dir::new();
+    dir.write("a.rle", "x = 7, y = 3, rule = B36/S23\nbo$3bo$2o2b3o!");
+    let report = dir.json("bench a.rle --engine hashlife -t 1 -g 1000 --repeats 1");
+    assert_eq!([&report["pattern"], &report["rule"]], ["a.rle", "B36/S23"]);
+    assert_eq!(report["results"][0]["digest"], dir.json("run a.rle -g 32")["digest"]);
+    dir.run("bench a.rle --engine dense").expect(1).says("choose another --engine");
+    dir.write("block.rle", "2o$2o!");
+    dir.run("bench block.rle --engine sparse -t 1 --repeats 1").expect(0).says("little to time");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn pinned_threads_compute_the_same_and_the_report_says_where() {
+    let report = report("--size 3000x2000 --threads 1,3 --pin spread");
+    let digest =
+        Dir::new().json("run --random 3000x2000 -g 32 -t 3 --pin compact")["digest"].take();
+    assert_eq!(column(&report, "digest"), json!([digest, digest]));
+    let status = std::fs::read_to_string("/proc/self/status").unwrap();
+    let mask = status.lines().find_map(|line| line.strip_prefix("Cpus_allowed_list:")).unwrap();
+    assert_eq!([&report["pin"], &report["machine"]["affinity"]["mask"]], ["spread", mask.trim()]);
+}
+
+/// What version 0.1.0 wrote, which drew conclusions from a thread that never ran.
+const EARLIER: &str = r#"{"version":"0.1.0","machine":{"cpu":"Old \u001b[2J","cores":2,"physical_cores":2,
+    "caches":[],"backend":"avx2","os":"linux","arch":"x86_64"},"scaling":"strong","rule":"B3/S23",
+    "topology":"torus","repeats":1,"digest_generation":32,"warnings":[],"results":[{"width":64,"height":64,
+    "ranks":1,"threads":2,"threads_used":1,"generations":4,"cells_per_second":1e9,"min_cells_per_second":1e9,
+    "max_cells_per_second":1e9,"spread":0.0,"samples":[1e9],"speedup":1.12,"efficiency":0.56,
+    "serial_fraction":0.79,"halo_wait":null,"digest":"\u0007"}]}"#;
+
+#[test]
+fn saved_results_are_compared_even_those_of_an_earlier_version() {
+    let dir = Dir::new();
+    let report = report("--size 64 --threads 1,2");
+    dir.write("new.json", format!("\u{feff}{report}"));
+    dir.write(
+        "old.json",
+        EARLIER
+            .replace(r#""\u0007""#, &report["results"][0]["digest"].to_string())
+            .replace("0.1.0", r"0.1.0\u0007"),
+    );
+    let table = dir.run("bench --compare old.json new.json --plot both.svg").expect(0).stdout;
+    let ratio = report["results"][1]["cells_per_second"].as_f64().unwrap() / 1e9;
+    assert!(table.contains("over A ") && table.contains(&format!(" {ratio:.2} ")), "{table}");
+    assert!(
+        table.contains(report["date"].as_str().unwrap()) && !table.contains("efficiency  serial"),
+        "{table}"
+    );
+    let svg = dir.read("both.svg");
+    assert!(svg.contains("A: 64 × 64") && svg.contains("B: 64 × 64"));
+    assert!(!(table + &svg).contains(['\x1b', '\x07']));
+}
+
+#[test]
+fn a_file_that_is_no_report_is_refused_by_name() {
+    let dir = Dir::new();
+    for (text, cause) in [
+        ("width,height".to_owned(), "not what bitlife bench --json writes"),
+        (EARLIER.replace(r#""threads":2"#, r#""threads":0"#), "result 1 has an impossible figure"),
+        (EARLIER.replace("1e9", "1e308"), "result 1 has an impossible figure"),
+    ] {
+        dir.write("bad.json", text);
+        dir.run("bench --compare bad.json").expect(1).says("bad.json").says(cause);
+    }
 }
 
 #[test]
@@ -101,10 +207,10 @@ fn default_sizes_that_do_not_fit_are_left_out() {
 }
 
 #[test]
-fn more_threads_than_cores_get_a_warning() {
+fn too_many_threads_get_a_warning() {
     let threads = std::thread::available_parallelism().unwrap().get() + 1;
     let ran = Dir::new().run(&format!("{BRIEFLY} --json --size 64x64 --threads {threads}"));
-    let warning = format!("more threads ({threads}) than cores");
+    let warning = format!("more threads ({threads}) than hardware threads");
     let report = ran.expect(0).says(&warning).json();
     assert!(report["warnings"][0].as_str().unwrap().contains(&warning), "{report}");
 }
@@ -156,6 +262,13 @@ fn what_cannot_succeed_is_refused_before_any_timing() {
         ("--topology infinite", 2, "finite boards"),
         ("--topology sphere --weak", 2, "square"),
         ("--threads 1,0", 2, "--threads"),
+        ("--threads 4-2", 2, "upwards"),
+        ("--threads 1-5000", 2, "from 1 to 4096"),
+        ("--engine hashlife --topology torus", 2, "infinite plane"),
+        ("absent.rle", 2, "--engine"),
+        ("absent.rle --engine sparse", 1, "absent.rle"),
+        ("- --engine sparse", 2, "ordinary file"),
+        ("--compare a.json", 2, "cannot be used with"),
         ("--size 0x5", 2, "--size"),
         ("--repeats 0", 2, "--repeats"),
     ] {

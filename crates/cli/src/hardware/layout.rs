@@ -1,0 +1,193 @@
+//! How hardware threads are grouped into cores, memory nodes and sockets, as Linux describes it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Serialize};
+
+/// One hardware thread. Its core goes by the number of that core's first thread.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Cpu {
+    pub(super) number: usize,
+    pub(super) core: usize,
+    pub(super) node: usize,
+    pub(super) socket: usize,
+}
+
+/// One level of data cache, as one core sees it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Cache {
+    pub(crate) level: u8,
+    pub(crate) bytes: u64,
+}
+
+/// The part of a machine that lies within an affinity mask.
+#[derive(Debug)]
+pub(crate) struct Layout {
+    /// In ascending order; never empty.
+    pub(super) cpus: Vec<Cpu>,
+    /// Each data cache, by the first thread that shares it.
+    caches: BTreeSet<(usize, Cache)>,
+}
+
+impl Layout {
+    /// This process's, as it was started. Only Linux tells.
+    pub(crate) fn here() -> Option<&'static Self> {
+        static HERE: LazyLock<Option<Layout>> = LazyLock::new(|| {
+            Layout::read(Path::new("/sys/devices/system/cpu"), super::pin::affinity()?)
+        });
+        HERE.as_ref()
+    }
+
+    pub(super) fn read(root: &Path, mask: Vec<usize>) -> Option<Self> {
+        let mut layout = Self { cpus: Vec::new(), caches: BTreeSet::new() };
+        for number in mask {
+            let directory = root.join(format!("cpu{number}"));
+            let node = |name: &str| name.strip_prefix("node")?.parse().ok();
+            layout.cpus.push(Cpu {
+                number,
+                core: first_number(&directory, "topology/thread_siblings_list")?,
+                node: names(&directory).find_map(|name| node(&name)).unwrap_or(0),
+                // Some virtual machines say -1.
+                socket: first_number(&directory, "topology/physical_package_id").unwrap_or(0),
+            });
+            let caches = directory.join("cache");
+            layout.caches.extend(names(&caches).filter_map(|name| data_cache(&caches.join(name))));
+        }
+        (!layout.cpus.is_empty()).then_some(layout)
+    }
+
+    pub(crate) fn sockets(&self) -> usize {
+        self.groups(|cpu| cpu.socket).len()
+    }
+
+    pub(crate) fn nodes(&self) -> usize {
+        self.groups(|cpu| cpu.node).len()
+    }
+
+    pub(crate) fn cores(&self) -> usize {
+        self.groups(|cpu| cpu.core).len()
+    }
+
+    /// The most that a core has.
+    pub(crate) fn threads_per_core(&self) -> usize {
+        self.groups(|cpu| cpu.core).into_values().max().unwrap_or(1)
+    }
+
+    /// The cores of the first socket, of the first two, and so on.
+    pub(crate) fn cores_by_sockets(&self) -> impl Iterator<Item = usize> {
+        let cores = self.groups(|cpu| (cpu.socket, cpu.core));
+        let up_to = move |last| cores.keys().filter(|(socket, _)| *socket <= last).count();
+        self.groups(|cpu| cpu.socket).into_keys().map(up_to)
+    }
+
+    /// The threads' numbers as `taskset -c` takes them, such as `0-7,16`.
+    pub(crate) fn mask(&self) -> String {
+        let runs = self.cpus.chunk_by(|a, b| a.number + 1 == b.number).map(|run| match run {
+            [first, .., last] => format!("{}-{}", first.number, last.number),
+            _ => run[0].number.to_string(),
+        });
+        runs.collect::<Vec<_>>().join(",")
+    }
+
+    /// One cache of each level, the nearest first.
+    pub(crate) fn caches(&self) -> Vec<Cache> {
+        let levels = self.caches.iter().rev().map(|&(_, cache)| (cache.level, cache));
+        levels.collect::<BTreeMap<_, _>>().into_values().collect()
+    }
+
+    /// All caches of the last level together.
+    pub(crate) fn last_level_bytes(&self) -> Option<u64> {
+        let caches = self.caches.iter().map(|(_, cache)| cache);
+        let last = caches.clone().map(|cache| cache.level).max()?;
+        Some(caches.filter(|cache| cache.level == last).map(|cache| cache.bytes).sum())
+    }
+
+    /// How many threads have each key.
+    fn groups<K: Ord>(&self, key: fn(&Cpu) -> K) -> BTreeMap<K, usize> {
+        let mut groups = BTreeMap::new();
+        self.cpus.iter().for_each(|cpu| *groups.entry(key(cpu)).or_default() += 1);
+        groups
+    }
+}
+
+fn names(directory: &Path) -> impl Iterator<Item = String> {
+    let entries = fs::read_dir(directory).into_iter().flatten().flatten();
+    entries.filter_map(|entry| entry.file_name().into_string().ok())
+}
+
+/// The number that a file such as `3-5,8` or `48K` begins with.
+fn first_number(directory: &Path, file: &str) -> Option<usize> {
+    let text = fs::read_to_string(directory.join(file)).ok()?;
+    text.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+}
+
+fn data_cache(directory: &Path) -> Option<(usize, Cache)> {
+    let is_data = fs::read_to_string(directory.join("type")).ok()?.trim() != "Instruction";
+    let level = first_number(directory, "level")?.try_into().ok()?;
+    let bytes = (first_number(directory, "size")? as u64).checked_mul(1024)?;
+    is_data.then_some((first_number(directory, "shared_cpu_list")?, Cache { level, bytes }))
+}
+
+#[cfg(test)]
+pub(crate) mod tests {
+    use super::*;
+
+    /// A thread's core, node, socket and last-level cache, in a scheme that Linux numbers by.
+    pub(crate) type Numbering = fn(usize) -> [usize; 4];
+
+    /// 2 × 64 cores with four nodes to a socket, as on an EPYC: siblings come after all cores.
+    pub(crate) const SIBLINGS_LAST: Numbering =
+        |n| [n % 128, n % 128 / 16, n % 128 / 64, n % 128 / 8 * 8];
+    /// 4 × 24 cores, as on many Xeon servers: the sockets take turns.
+    pub(crate) const SOCKETS_IN_TURN: Numbering = |n| [n % 96, n % 4, n % 4, n % 4];
+    /// 2 × 20 cores of four threads, as on a POWER9: siblings are neighbours, and nodes have gaps.
+    pub(crate) const SIBLINGS_TOGETHER: Numbering =
+        |n| [n / 4 * 4, n / 80 * 8, n / 80 * 8, n / 8 * 8];
+
+    /// Writes the files that Linux would have, and reads them.
+    pub(crate) fn layout(numbering: Numbering, mask: impl IntoIterator<Item = usize>) -> Layout {
+        let (root, mask) = (tempfile::tempdir().unwrap(), Vec::from_iter(mask));
+        for &number in &mask {
+            let write = |file: &str, text: &dyn std::fmt::Display| {
+                let path = root.path().join(format!("cpu{number}/{file}"));
+                fs::create_dir_all(path.parent().unwrap()).unwrap();
+                fs::write(path, format!("{text}\n")).unwrap();
+            };
+            let [core, node, socket, last] = numbering(number);
+            write("topology/thread_siblings_list", &format!("{core},999"));
+            write("topology/physical_package_id", &socket);
+            write(&format!("node{node}/cpulist"), &"");
+            write("cache/uevent", &"");
+            let caches =
+                [("Data", 1, 48, core), ("Instruction", 1, 32, core), ("Unified", 3, 32_768, last)];
+            for (index, (kind, level, size, first)) in caches.into_iter().enumerate() {
+                write(&format!("cache/index{index}/type"), &kind);
+                write(&format!("cache/index{index}/level"), &level);
+                write(&format!("cache/index{index}/size"), &format!("{size}K"));
+                write(&format!("cache/index{index}/shared_cpu_list"), &format!("{first}-999"));
+            }
+        }
+        Layout::read(root.path(), mask).unwrap()
+    }
+
+    #[test]
+    fn a_large_machine_is_counted_however_it_is_numbered() {
+        let counts = |it: Layout| [it.sockets(), it.nodes(), it.cores(), it.threads_per_core()];
+        assert_eq!(counts(layout(SIBLINGS_LAST, 0..256)), [2, 8, 128, 2]);
+        assert_eq!(counts(layout(SOCKETS_IN_TURN, 0..192)), [4, 4, 96, 2]);
+        assert_eq!(counts(layout(SIBLINGS_TOGETHER, 0..160)), [2, 2, 40, 4]);
+    }
+
+    #[test]
+    fn only_what_is_within_the_mask_counts() {
+        let layout = layout(SIBLINGS_LAST, (4..12).chain([70, 132]));
+        assert_eq!(layout.mask(), "4-11,70,132");
+        assert_eq!(Vec::from_iter(layout.cores_by_sockets()), [8, 9]);
+        assert_eq!(layout.last_level_bytes(), Some(3 * (32 << 20)));
+        let caches = [Cache { level: 1, bytes: 48 << 10 }, Cache { level: 3, bytes: 32 << 20 }];
+        assert_eq!(layout.caches(), caches);
+    }
+}
