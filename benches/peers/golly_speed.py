@@ -26,8 +26,6 @@ PATTERNS = {
 SOUP_SIDE, SOUP_GENERATIONS = 2048, 1000
 CONVERT_SIDE = 8192
 HENSEL_GENERATIONS = 1024
-# Golly's Non-Totalistic patterns all run this long, in one step.
-ISOTROPIC_GENERATIONS = 1 << 15
 
 
 def run_golly(options, algorithm: str, path: Path, generation: int) -> Outcome:
@@ -69,7 +67,7 @@ def hensel_soup(rule: str, options: argparse.Namespace, scratch: Path) -> Sides:
 
 
 def isotropic_pattern(path: Path, options: argparse.Namespace, _scratch: Path) -> Sides:
-    return race(options, path, ISOTROPIC_GENERATIONS, options.algorithms.split(","))
+    return race(options, path, options.isotropic_generations, options.algorithms.split(","))
 
 
 def convert(options, scratch: Path) -> Sides:
@@ -94,6 +92,7 @@ def main() -> None:
     add("--bgolly", default="bgolly", help="the program (default: %(default)s)")
     add("--patterns", type=Path, default="/usr/share/golly/Patterns/Life", help="default: %(default)s")
     add("--algorithms", default="QuickLife,HashLife", help="for the patterns (default: %(default)s)")
+    add("--isotropic-generations", type=pairing.positive, default=1 << 15, metavar="N", help="default: %(default)s")
     options = parser.parse_args()
     for path in sorted((options.patterns.parent / "Non-Totalistic").rglob("*.rle*")):
         cases[f"isotropic-{path.name.split('.')[0]}"] = partial(isotropic_pattern, path)

@@ -3,6 +3,7 @@
 
 import argparse
 import importlib.util
+import json
 import shutil
 import subprocess
 import sys
@@ -20,7 +21,7 @@ LIDKA = ["......o..", "......ooo", ".........", "...oo...o", "...o....o", "ooo..
 LIDKA_GENERATIONS = 30_000
 # lifelib's tori are multiples of 28 x 56 cells.
 SOUP_SIDE, SOUP_GENERATIONS = 4088, [1024, 16_384, 131_072]
-HENSEL_GENERATIONS = 256
+HENSEL_SIDE, HENSEL_GENERATIONS = 2048, 1024
 
 
 def headers(options) -> Path:
@@ -39,7 +40,8 @@ def driver(options: argparse.Namespace, scratch: Path, rule: str = "B3/S23") -> 
     if not binary.exists():
         # lifelib writes a rule's code among its headers, so it gets a copy of them.
         copy = shutil.copytree(headers(options), scratch / "lifelib", dirs_exist_ok=True)
-        script = f"import sys; sys.path.insert(0, {str(scratch)!r}); import lifelib.autocompile as a; a.set_rules({rule!r})"
+        script = f"import sys; sys.path.insert(0, {str(scratch)!r}); from lifelib import autocompile; "
+        script += f"autocompile.set_rules({rule!r})"
         timed(sys.executable, "-c", script)
         timed(options.compiler, *FLAGS, "-isystem", copy, DRIVER, "-o", binary)
     return binary
@@ -69,18 +71,29 @@ def lidka(options, scratch: Path) -> Sides:
     return sides
 
 
-def soup(rule: str, generations: int, options: argparse.Namespace, scratch: Path) -> Sides:
+def soup(generations: int, options: argparse.Namespace, scratch: Path) -> Sides:
     bitlife = Bitlife(options)
     image = bitlife.write_soup(SOUP_SIDE, scratch / "soup.pbm")
     return {
-        "bitlife": partial(bitlife.stepping, "--random", f"{SOUP_SIDE}x{SOUP_SIDE}", "--rule", rule, "-g", generations),
-        "upattern 28 x 28": partial(run_lifelib, driver(options, scratch, rule), image, generations, "torus"),
+        "bitlife": partial(bitlife.stepping, "--random", f"{SOUP_SIDE}x{SOUP_SIDE}", "-g", generations),
+        "upattern 28 x 28": partial(run_lifelib, driver(options, scratch), image, generations, "torus"),
+    }
+
+
+def hensel_soup(rule: str, options: argparse.Namespace, scratch: Path) -> Sides:
+    bitlife = Bitlife(options)
+    # lifelib takes only the canonical spelling.
+    rule = json.loads(timed(options.bitlife, "run", "--random", 1, "--rule", rule, "--json")[1])["rule"].split(":")[0]
+    image = bitlife.write_soup(HENSEL_SIDE, scratch / "hensel.pbm")
+    return {
+        "bitlife": partial(bitlife.stepping, image, "--topology", "infinite", "--rule", rule, "-g", HENSEL_GENERATIONS),
+        "upattern 16 x 16": partial(run_lifelib, driver(options, scratch, rule), image, HENSEL_GENERATIONS, "plane-any"),
     }
 
 
 def main() -> None:
-    cases = {"lidka": lidka} | {f"soup-{n}": partial(soup, "B3/S23", n) for n in SOUP_GENERATIONS}
-    cases |= {f"hensel-{name}": partial(soup, rule, HENSEL_GENERATIONS) for name, rule in hensel.RULES.items()}
+    cases = {"lidka": lidka} | {f"soup-{n}": partial(soup, n) for n in SOUP_GENERATIONS}
+    cases |= {f"hensel-{name}": partial(hensel_soup, rule) for name, rule in hensel.RULES.items()}
     parser = pairing.parser(__doc__, cases)
     parser.add_argument("--lifelib", type=Path, help="its headers (default: the installed package)")
     parser.add_argument("--compiler", default="g++", help="default: %(default)s")

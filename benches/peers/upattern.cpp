@@ -1,10 +1,10 @@
 // Times lifelib's `upattern` on a binary PBM image. Built and run by lifelib_speed.py.
 //
-//     upattern IMAGE GENERATIONS plane|plane-tall|torus
+//     upattern IMAGE GENERATIONS plane|plane-tall|plane-any|torus
 //
 // The rule is the first that the headers were generated for. Prints the final population and the
-// seconds spent stepping. `plane-tall` uses the 28 x 44 tiles that lifelib has for AVX-512; the
-// others use its 28 x 28 tiles.
+// seconds spent stepping. `plane-tall` uses the 28 x 44 tiles that lifelib has for AVX-512, and
+// `plane-any` the 16 x 16 ones that alone can run a Hensel rule. The others use its 28 x 28 tiles.
 
 #include <chrono>
 #include <cstdint>
@@ -93,7 +93,7 @@ void run(Universe &universe, const Image &image, uint64_t generations) {
 }  // namespace
 
 int main(int argc, char **argv) try {
-    if (argc != 4) throw std::runtime_error("usage: IMAGE GENERATIONS plane|plane-tall|torus");
+    if (argc != 4) throw std::runtime_error("usage: IMAGE GENERATIONS plane|plane-tall|plane-any|torus");
     const Image image = read_image(argv[1]);
     const uint64_t generations = std::stoull(argv[2]);
     const std::string grid = argv[3];
@@ -101,6 +101,9 @@ int main(int argc, char **argv) try {
 
     if (grid == "plane") {
         apg::upattern<apg::VTile28, TILE_WIDTH, 28> universe;
+        run(universe, image, generations);
+    } else if (grid == "plane-any") {
+        apg::upattern<apg::UTile<1, 1>, 16> universe;
         run(universe, image, generations);
 #ifdef __AVX512F__
     } else if (grid == "plane-tall") {
