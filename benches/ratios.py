@@ -19,6 +19,7 @@ from peers import hensel
 from peers.pairing import RELEASE_BINARY, chosen, positive, timed
 
 TWICE = "two processes of "
+WHOLE = "the whole process of "
 
 
 def soup(size: str, updates: float) -> str:
@@ -45,6 +46,7 @@ USUAL = "16384x16384"
 SHAPES = ["1024x1024", "256x256", "64x64", "4096x4096", "10007x9973", "8201x12203", "1000000x300", "300x1000000", "1500007x211", "193x1000003"]
 RULES = ["HighLife", "DayAndNight", "Seeds", "Maze", "B5678/S45678", "B25/S178", "B1458/S0367", "B013/S123"]
 FEWER_NEIGHBOURS = ["B2/S34H", "B245/S3H", "B1356/S0146H", "B13/S012V", "B2/S013V"]
+TWISTED = ["T16384+5,16384", "T16384,16384+5", "K16384,16384*"]
 SETTLED, CSV = "settled.blife", "statistics.csv"
 
 GROUPS = {
@@ -52,7 +54,7 @@ GROUPS = {
     "rules": [dense(USUAL), *(dense(USUAL, f"--rule {rule}") for rule in RULES)],
     "fewer-neighbours": [dense(USUAL), *(dense(USUAL, f"--rule {rule}") for rule in FEWER_NEIGHBOURS)],
     "hensel": [dense(USUAL), *(dense(USUAL, f"--rule {rule}", 0) for rule in hensel.RULES.values())],
-    "twisted": [dense(USUAL), *(dense(USUAL, f"--topology {name}") for name in ("klein", "cross", "sphere")), dense(USUAL, "--rule Life:T16384+5,16384")],
+    "twisted": [dense(USUAL), *(dense(USUAL, f"--topology {name}") for name in ("klein", "cross", "sphere")), *(dense(USUAL, f"--rule Life:{grid}") for grid in TWISTED)],
     "threads-large": threads(soup("32768x32768", 2e11)),
     "threads-medium": threads(soup("4096x4096", 1e11)),
     "threads-small": threads(soup("2048x2048", 4e10)),
@@ -63,8 +65,13 @@ GROUPS = {
     "auto-settled-short": engines(f"{SETTLED} -g 20000"),
     "auto-settled-long": [f"{SETTLED} -g 500000 -t 1 --engine {engine}" for engine in ("auto", "sparse")],
     "auto-settling": engines("--random 4088x4088 -g 16384"),
-    "every-generation": [dense("4096x4096", more, 2e10) for more in ("", f"--stats {CSV}")],
-    "statistics": [dense(USUAL, more, 1.7e11) for more in ("", f"--every 64 --stats {CSV}")],
+    # Statistics after a single step make the next one single too, and only the stepping is timed.
+    "single-steps": [dense("2048x2048", more, 2e10) for more in ("", f"--stats {CSV}")],
+    "every-generation": [WHOLE + dense("4096x4096", more, 6e10) for more in ("", f"--stats {CSV}")],
+    "statistics": [WHOLE + dense(USUAL, more, 1.7e11) for more in ("", f"--every 64 --stats {CSV}")],
+    # This soup's cycle is found at that generation.
+    "cycle": [f"{WHOLE}--random 2048x2048 -t 1 {goal}" for goal in ("-g 12544", "--until-cycle")],
+    "long-row": [f"{WHOLE}--random {width}x1 -g 0 -t 1" for width in (200_000_000, 20_000_000)],
 }
 
 
@@ -83,8 +90,11 @@ def main() -> None:
                 with ThreadPoolExecutor(2) as both:
                     first, second = both.map(run, [arguments.removeprefix(TWICE)] * 2)
                 return {"seconds": max(first["seconds"], second["seconds"]), "rate": first["rate"] + second["rate"]}
-            words = [Path(scratch, word) if word in (SETTLED, CSV) else word for word in arguments.split()]
-            summary = json.loads(timed(options.bitlife, "run", *words, "--backend", options.backend, "--json")[1])
+            words = [Path(scratch, word) if word in (SETTLED, CSV) else word for word in arguments.removeprefix(WHOLE).split()]
+            seconds, output = timed(options.bitlife, "run", *words, "--backend", options.backend, "--json")
+            if arguments.startswith(WHOLE):
+                return {"seconds": seconds, "rate": 1 / seconds}
+            summary = json.loads(output)
             return {"seconds": summary["seconds"], "rate": summary["cells_per_second"] or 1 / summary["seconds"]}
 
         def one_round(runs: list[str]) -> list[dict]:

@@ -3,6 +3,7 @@
 use std::{fmt, iter::Sum, ops::Add};
 
 use crate::Span;
+use crate::simd::{Isa, Kernel};
 
 /// A 64-bit fingerprint of which cells are alive, and of nothing else.
 ///
@@ -24,24 +25,64 @@ pub(crate) const fn mix(z: u64) -> u64 {
     z ^ z >> 31
 }
 
+#[inline(always)]
+pub(crate) const fn row_key(y: i64) -> u64 {
+    mix((y as u64).wrapping_add(GOLDEN))
+}
+
+#[inline(always)]
+pub(crate) const fn column_key(n: i64) -> u64 {
+    (n as u64).wrapping_mul(GOLDEN)
+}
+
 impl Digest {
     /// The digest of the cells of one span.
+    #[inline(always)]
     pub fn of(span: Span<'_>) -> Self {
-        span.aligned(0).map(|(n, word)| Self::of_word(n, span.y, word)).sum()
+        let (Span { x, y, words }, mut digest) = (span, Self::default());
+        let (Some(&first), Some(&last)) = (words.first(), words.last()) else { return digest };
+        // The word that begins `x % 64` cells before `after` does.
+        let between = |before: u64, after: u64| after << (x & 63) | before >> 1 >> (!x & 63);
+        let mut key = row_key(y).wrapping_add(column_key(x >> 6));
+        // Without this, the compiler carries each word to the next turn and vectorises nothing.
+        for (&before, &after) in words.iter().zip(std::hint::black_box(&words[1..])) {
+            key = key.wrapping_add(column_key(1));
+            digest = digest + Self::of_keyed(key, between(before, after));
+        }
+        digest
+            + Self::of_word(x >> 6, y, between(0, first))
+            + Self::of_word((x >> 6) + words.len() as i64, y, between(last, 0))
     }
 
     /// The digest of the cells of row `y` from column `64 * n`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn of_word(n: i64, y: i64, word: u64) -> Self {
-        let row = mix((y as u64).wrapping_add(GOLDEN));
-        let place = mix(row.wrapping_add((n as u64).wrapping_mul(GOLDEN)));
-        Self(if word == 0 { 0 } else { mix(word ^ place) })
+        Self::of_keyed(row_key(y).wrapping_add(column_key(n)), word)
+    }
+
+    /// The digest of a word, given the sum of its [`row_key`] and its [`column_key`].
+    #[inline(always)]
+    pub(crate) fn of_keyed(key: u64, word: u64) -> Self {
+        Self(if word == 0 { 0 } else { mix(word ^ mix(key)) })
+    }
+}
+
+/// [`Digest::of`], for the compiler to vectorise.
+pub(crate) struct SpanDigest<'a>(pub(crate) Span<'a>);
+
+impl Kernel for SpanDigest<'_> {
+    type Output = Digest;
+
+    #[inline(always)]
+    fn run<I: Isa>(self, _: I) -> Digest {
+        Digest::of(self.0)
     }
 }
 
 impl Add for Digest {
     type Output = Self;
 
+    #[inline]
     fn add(self, other: Self) -> Self {
         Self(self.0.wrapping_add(other.0))
     }

@@ -158,8 +158,13 @@ impl Grid {
 
     /// Whether the edges join in some other way than a plain torus's.
     pub(crate) fn is_twisted(self) -> bool {
-        matches!(self.topology, Topology::Klein | Topology::Cross | Topology::Sphere)
-            || self.horizontal.shift != 0
+        self.has_twisted_sides() || self.horizontal.twisted || self.horizontal.shift != 0
+    }
+
+    /// Whether a row that goes over the left or the right edge goes on as another.
+    pub(crate) fn has_twisted_sides(self) -> bool {
+        matches!(self.topology, Topology::Cross | Topology::Sphere)
+            || self.vertical.twisted
             || self.vertical.shift != 0
     }
 

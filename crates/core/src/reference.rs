@@ -1,6 +1,7 @@
 //! The plain, per-cell Life that the engines are tested against. It shares no code with them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::num::Wrapping;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -116,6 +117,25 @@ pub(crate) fn bounding_box(cells: &Cells) -> Option<(i64, i64, u64, u64)> {
     let (left, right) = (cells.iter().map(|c| c.1).min()?, cells.iter().map(|c| c.1).max()?);
     let (top, bottom) = (cells.first()?.0, cells.last()?.0);
     Some((left, top, (right - left + 1) as u64, (bottom - top + 1) as u64))
+}
+
+/// The digest as its documentation defines it.
+pub(crate) fn digest(cells: &Cells) -> u64 {
+    const G: Wrapping<u64> = Wrapping(0x9e37_79b9_7f4a_7c15);
+    let mix = |mut z: Wrapping<u64>| {
+        z = (z ^ z >> 30) * Wrapping(0xbf58_476d_1ce4_e5b9);
+        z = (z ^ z >> 27) * Wrapping(0x94d0_49bb_1331_11eb);
+        z ^ z >> 31
+    };
+    let mut words = BTreeMap::<_, Wrapping<u64>>::new();
+    for &(y, x) in cells {
+        *words.entry([y, x.div_euclid(64)]).or_default() += 1 << x.rem_euclid(64);
+    }
+    let term = |(place, word): ([i64; 2], Wrapping<u64>)| {
+        let [y, n] = place.map(|number| Wrapping(number as u64));
+        mix(word ^ mix(mix(y + G) + n * G))
+    };
+    words.into_iter().map(term).sum::<Wrapping<u64>>().0
 }
 
 pub(crate) fn seeded(cases: u32) -> ProptestConfig {

@@ -14,6 +14,7 @@
 //!     .  .  .  .
 //! ```
 
+mod count;
 mod general;
 mod known;
 mod life;

@@ -17,17 +17,17 @@ impl Kernel for Probe {
     #[inline(always)]
     fn run<I: Isa>(self, isa: I) -> f64 {
         let mut signals = black_box([isa.splat(1); SIGNALS]);
+        let [b, c] = black_box([isa.splat(1); 2]);
         for _ in 0..self.0 {
             // Each gate reads the last round's signals. They differ, so that none cancels another.
             for index in 0..SIGNALS {
-                let [a, b] = [signals[index], signals[(index + 1) % SIGNALS]];
+                let [own, next] = [signals[index], signals[(index + 1) % SIGNALS]];
                 signals[index] = match index % 3 {
-                    _ if I::Vector::THREE_INPUT_GATES => {
-                        I::Vector::gate::<0xd2>(a, b, signals[(index + 2) % SIGNALS])
-                    }
-                    0 => a ^ b,
-                    1 => a & b,
-                    _ => a | b,
+                    // Zen 5 runs these at its full rate only while two of the inputs stay the same.
+                    _ if I::Vector::THREE_INPUT_GATES => I::Vector::gate::<0xd2>(own, b, c),
+                    0 => own ^ next,
+                    1 => own & next,
+                    _ => own | next,
                 };
             }
         }

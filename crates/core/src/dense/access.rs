@@ -7,6 +7,7 @@ use bitvec::store::BitStore;
 
 use super::Board;
 use super::transpose::Window;
+use crate::digest::SpanDigest;
 use crate::{Digest, Rect, Soup, Span, bits};
 
 impl Board {
@@ -18,7 +19,7 @@ impl Board {
     #[track_caller]
     pub fn get(&self, x: usize, y: usize) -> bool {
         self.check(x, y);
-        self.cells.get(x + self.inset, y + self.inset)
+        self.cells.get(x + self.inset.x, y + self.inset.y)
     }
 
     /// Makes the cell alive or dead.
@@ -29,7 +30,7 @@ impl Board {
     #[track_caller]
     pub fn set(&mut self, x: usize, y: usize, alive: bool) {
         self.check(x, y);
-        self.cells.set(x + self.inset, y + self.inset, alive);
+        self.cells.set(x + self.inset.x, y + self.inset.y, alive);
     }
 
     /// Copies row `y` into a `bitvec` slice.
@@ -63,7 +64,7 @@ impl Board {
     pub fn read_words(&self, x: usize, y: usize, words: &mut [u64]) {
         self.check(x, y);
         let length = (self.width() - x).min(words.len().saturating_mul(64));
-        self.cells.read(y + self.inset, Window { start: x + self.inset, length }, words);
+        self.cells.read(y + self.inset.y, Window { start: x + self.inset.x, length }, words);
     }
 
     /// Replaces row `y`: bit `i` of `words[k]` is the cell at `64 * k + i`. Bits past the row's end
@@ -74,11 +75,11 @@ impl Board {
     #[track_caller]
     pub fn write_words(&mut self, y: usize, words: &[u64]) {
         self.check(0, y);
-        let mut row = self.cells.row_mut(y + self.inset);
+        let mut row = self.cells.row_mut(y + self.inset.y);
         row.clear();
-        row.insert(self.inset, words);
-        for ghost in self.inset + self.width()..self.cells.layout.width {
-            self.cells.set(ghost, y + self.inset, false);
+        row.insert(self.inset.x, words);
+        for ghost in self.inset.x + self.width()..self.cells.layout.width {
+            self.cells.set(ghost, y + self.inset.y, false);
         }
     }
 
@@ -92,12 +93,12 @@ impl Board {
     pub fn fill_with(&mut self, row: impl Fn(usize, &mut [u64]) + Sync) {
         let (width, height, inset) = (self.width(), self.height(), self.inset);
         self.cells.rewrite(&self.options.pool, &|y, mut stored, words| {
-            if (inset..inset + height).contains(&y) {
+            if (inset.y..inset.y + height).contains(&y) {
                 let words = &mut words[..width.div_ceil(64)];
                 words.fill(0);
-                row(y - inset, words);
+                row(y - inset.y, words);
                 bits::truncate(words, width);
-                stored.insert(inset, words);
+                stored.insert(inset.x, words);
             }
         });
     }
@@ -110,23 +111,28 @@ impl Board {
     /// The smallest rectangle that holds the live cells, if there are any.
     pub fn bounding_box(&self) -> Option<Rect> {
         let stored = self.cells.bounding_box(&self.options.pool)?;
-        Some(Rect { x: stored.x - self.inset as i64, y: stored.y - self.inset as i64, ..stored })
+        Some(Rect {
+            x: stored.x - self.inset.x as i64,
+            y: stored.y - self.inset.y as i64,
+            ..stored
+        })
     }
 
     /// A fingerprint of the live cells: the same as that of a [`Universe`](crate::Universe) made
     /// from this board.
     pub fn digest(&self) -> Digest {
-        let (pool, extent, height) = (&self.options.pool, self.grid.extent(), self.height());
-        let (threads, rows) = self.cells.sweep(pool);
+        let (pool, extent, inset) = (&self.options.pool, self.grid.extent(), self.inset);
+        let ((threads, rows), end) = (self.cells.sweep(pool), self.cells.layout.rows);
+        let window = Window { start: inset.x, length: self.width() };
         let part = |first: usize| {
-            let mut words = vec![0; self.width().div_ceil(64)];
-            let row = |y: usize| {
-                self.read_words(0, y, &mut words);
-                Digest::of(Span { x: extent.x, y: extent.y + y as i64, words: &words })
-            };
-            (first..height.min(first + rows)).map(row).sum()
+            let mut digest = Digest::default();
+            self.cells.read_rows(first..end.min(first + rows), window, |y, words| {
+                let span = Span { x: extent.x, y: extent.y + y as i64 - inset.y as i64, words };
+                digest = digest + self.cells.cpu.call(SpanDigest(span));
+            });
+            digest
         };
-        pool.reduce(threads, (0..height).step_by(rows), part, |a, b| a + b).unwrap_or_default()
+        pool.reduce(threads, (0..end).step_by(rows), part, |a, b| a + b).unwrap_or_default()
     }
 
     /// The live cells, row by row from the top left.
@@ -139,7 +145,7 @@ impl Board {
 
     /// Sets the live cells of `words` from (`x`, `y`) on. All of them lie on the board.
     pub(crate) fn insert(&mut self, x: usize, y: usize, words: &[u64]) {
-        self.cells.row_mut(y + self.inset).insert(x + self.inset, words);
+        self.cells.row_mut(y + self.inset.y).insert(x + self.inset.x, words);
     }
 
     /// Whether a board of the same size has the same live cells.

@@ -220,7 +220,8 @@ impl Ahead {
     #[inline(never)]
     fn new(batch: &Batch<'_, '_>) -> Self {
         let Pass { layout, plan, depth, .. } = *batch.band.pass;
-        let (stride, length) = (layout.stride(), batch.panel.len() * layout.lanes);
+        let (stride, length) =
+            (layout.stride(), layout.columns.min(batch.panel.len() + batch.margin) * layout.lanes);
         let start =
             (2 * batch.pairs.end).saturating_sub(depth) * stride + batch.panel.start * layout.lanes;
         let cached = batch.band.cells.len() < 1 << 16;

@@ -1,7 +1,9 @@
 //! The stored cells of a rectangle: reading, writing and measuring them.
 
+use std::ops::Range;
+
 use super::layout::{Arrangement, Layout};
-use super::transpose::{Convert, Insert, Read, Window};
+use super::transpose::{Convert, Insert, Read, ReadStack, Window};
 use crate::executor::Pool;
 use crate::simd::Cpu;
 use crate::words::Words;
@@ -44,29 +46,25 @@ impl Cells {
         }
     }
 
-    /// The 64 cells of column `x` from row `y` down.
-    pub(super) fn column_word(&self, x: usize, y: usize) -> u64 {
-        let place = self.layout.place_of_column(x);
-        let (first, bit) = self.address(place, y);
-        // Unless the rows go on in another lane, they are a stride apart.
-        if let Some(words) = self.words.get(first..=first + 63 * self.layout.stride()) {
-            let cells = words.iter().step_by(self.layout.stride()).rev();
-            return cells.fold(0, |cells, word| cells << 1 | u64::from(word & bit != 0));
-        }
-        let cell = |row: usize| {
-            let (word, bit) = self.address(place, y + row);
-            u64::from(self.words[word] & bit != 0) << row
-        };
-        (0..64).map(cell).sum()
+    /// Copies up to 64 columns: a word of each for the first 64 rows, then for the next 64, and so on.
+    pub(super) fn read_columns(&self, pool: &Pool, columns: &[usize], words: &mut [u64]) {
+        let mut places = arrayvec::ArrayVec::<_, 64>::new();
+        places.extend(columns.iter().map(|&x| self.address(self.layout.place_of_column(x), 0)));
+        let blocks = words.chunks_mut(columns.len()).zip((0..self.layout.height).step_by(64));
+        // Row by row, which is the order that memory is fast in.
+        pool.for_each(self.sweep(pool).0, blocks, |(words, first)| {
+            words.fill(0);
+            for y in first..self.layout.height.min(first + 64) {
+                let row = &self.words[self.address((0, 0), y).0..];
+                for (cells, &(word, bit)) in words.iter_mut().zip(&places) {
+                    *cells |= u64::from(row[word] & bit != 0) << (y - first);
+                }
+            }
+        });
     }
 
-    /// Sets every cell of up to 64 columns to `alive` of its column's index and its row.
-    pub(super) fn write_columns(
-        &mut self,
-        pool: &Pool,
-        columns: &[usize],
-        alive: impl Fn(usize, usize) -> bool + Sync,
-    ) {
+    /// Replaces up to 64 columns with words in the order of [`Self::read_columns`], or clears them.
+    pub(super) fn write_columns(&mut self, pool: &Pool, columns: &[usize], words: Option<&[u64]>) {
         let (threads, rows) = self.sweep(pool);
         let layout = &self.layout;
         let mut places = arrayvec::ArrayVec::<_, 128>::new();
@@ -80,9 +78,11 @@ impl Cells {
         pool.for_each(threads, chunks, |(chunk, first)| {
             for (stored, row) in chunk.chunks_exact_mut(layout.stride()).zip(first..) {
                 for (y, first_lane) in layout.rows_in(row) {
+                    let cells =
+                        words.map_or(&[0; 64][..], |words| &words[y / 64 * columns.len()..]);
                     for &(index, word, bit) in &places {
                         let word = &mut stored[word + first_lane];
-                        *word = *word & !bit | (bit * u64::from(alive(index, y)));
+                        *word = *word & !bit | (bit * (cells[index] >> (y % 64) & 1));
                     }
                 }
             }
@@ -103,6 +103,35 @@ impl Cells {
                 direction: Read { stored, words },
             });
             bits::truncate(words, window.length);
+        }
+    }
+
+    /// Visits the same window of every row in some stored rows, with the row's number. Rows that
+    /// share a stored row are read together, so they do not come in order.
+    pub(super) fn read_rows(
+        &self,
+        stored_rows: Range<usize>,
+        window: Window,
+        mut visit: impl FnMut(usize, &[u64]),
+    ) {
+        let (layout, length) = (&self.layout, window.length.div_ceil(64));
+        if layout.arrangement == Arrangement::Across {
+            let mut words = vec![0; length];
+            return stored_rows.for_each(|y| {
+                self.read(y, window, &mut words);
+                visit(y, &words);
+            });
+        }
+        let (mut words, mut scratch) = (vec![0; layout.lanes * length], vec![0; 64 * layout.lanes]);
+        for row in stored_rows {
+            words.fill(0);
+            let stored = &self.words[row * layout.stride()..][..layout.stride()];
+            let direction = ReadStack { stored, words: &mut words, scratch: &mut scratch };
+            self.cpu.call(Convert { layout, first_lane: 0, window, direction });
+            for (words, (y, _)) in words.chunks_mut(length).zip(layout.rows_in(row)) {
+                bits::truncate(words, window.length);
+                visit(y, words);
+            }
         }
     }
 
@@ -165,7 +194,9 @@ impl Cells {
             0 => self.cpu.count_ones(chunk),
             _ => self.cpu.count_ones(chunk) - chunk.chunks_exact(stride).map(copies).sum::<u64>(),
         };
-        pool.reduce(threads, self.words.chunks(rows * stride), count, |a, b| a + b).unwrap_or(0)
+        // Backwards, since a step leaves the last rows in the cache and starts with the first.
+        let chunks = self.words.chunks(rows * stride).rev();
+        pool.reduce(threads, chunks, count, |a, b| a + b).unwrap_or(0)
     }
 
     pub(super) fn bounding_box(&self, pool: &Pool) -> Option<Rect> {

@@ -14,6 +14,7 @@ pub(super) enum Edges {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Ends<V> {
     across: bool,
+    any_short: bool,
     /// The highest bit of a lane that holds a strip.
     top: u32,
     below_top: V,
@@ -32,6 +33,7 @@ impl Ends<Mask> {
         let dead = usize::from(edges == Edges::Dead);
         Self {
             across: layout.arrangement == Arrangement::Across,
+            any_short: layout.short_strips > 0,
             top,
             below_top: Mask::default().map(|_| (1 << top) - 1),
             carry_east: layout.strip_mask(dead, layout.strips).map(|strips| strips & 1),
@@ -47,6 +49,7 @@ impl Ends<Mask> {
     pub(super) fn load<I: Isa>(&self, isa: I) -> Ends<I::Vector> {
         Ends {
             across: self.across,
+            any_short: self.any_short,
             top: self.top,
             below_top: isa.load(&self.below_top),
             carry_east: isa.load(&self.carry_east),
@@ -63,7 +66,7 @@ impl<V: Vector> Ends<V> {
     /// Vector `-i` of a row of `n`, given its vectors `n - i` and `n - i - 1`.
     #[inline(always)]
     pub(super) fn west(&self, nearer: V, further: V) -> V {
-        let strips = self.short.select(further, nearer);
+        let strips = if self.any_short { self.short.select(further, nearer) } else { nearer };
         let lane_before = if self.across { strips.lanes_up(strips) } else { strips };
         strips.shl(1) | (lane_before.shr(self.top) & self.carry_east)
     }
@@ -71,7 +74,7 @@ impl<V: Vector> Ends<V> {
     /// Vector `n + i` of a row of `n`, given its vectors `i` and `i + 1`.
     #[inline(always)]
     pub(super) fn east(&self, nearer: V, further: V) -> V {
-        let strips = self.after_short.select(further, nearer);
+        let strips = if self.any_short { self.after_short.select(further, nearer) } else { nearer };
         let lane_after = if self.across { strips.lanes_down(strips) } else { strips };
         (strips.shr(1) & self.below_top) | (lane_after.shl(self.top) & self.carry_west)
     }

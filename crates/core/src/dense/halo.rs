@@ -70,11 +70,15 @@ impl Cells {
         });
     }
 
-    /// Clears the bits that stand for no cell, after a step has left rubbish in them.
-    pub(super) fn tidy(&mut self) {
+    pub(super) fn clear_phantoms(&mut self) {
         self.for_each_phantom(|layout, words, _, first| {
             (0..layout.stride()).step_by(layout.lanes).for_each(|at| words[first + at] = 0);
         });
+    }
+
+    /// Clears the bits that stand for no cell, after a step has left rubbish in them.
+    pub(super) fn tidy(&mut self) {
+        self.clear_phantoms();
         if self.layout.strips < 64 {
             let strips = bits::low(self.layout.strips);
             self.words.iter_mut().for_each(|word| *word &= strips);

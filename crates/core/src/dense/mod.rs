@@ -1,17 +1,19 @@
 //! The dense engine: one bit for every cell, stepped in place.
 //!
 //! [`layout`] says where a cell is, and [`cells`] reads and writes there. A step goes from
-//! [`stepper`] (passes and threads) through [`band`] to the inner loops in [`wave`], or for a small board to
-//! [`whole`].
+//! [`stepper`] (passes and threads) through [`band`] to the inner loops in [`wave`]. Two cases have
+//! loops of their own: a [`single`] generation, and a small board that is stepped [`whole`].
 
 mod access;
 mod band;
 mod border;
 mod cells;
 mod ends;
+mod ghosts;
 mod halo;
 mod layout;
 mod plan;
+mod single;
 mod stepper;
 #[cfg(test)]
 mod tests;
@@ -25,7 +27,7 @@ use std::fmt;
 use crate::circuit::{Direction, Logic};
 use crate::simd::Cpu;
 use crate::{Backend, Error, Grid, Options, Rule, Topology};
-use border::Border;
+use border::{Border, Inset};
 use cells::Cells;
 use ends::Edges;
 use layout::Layout;
@@ -56,8 +58,7 @@ pub struct Board {
     options: Options,
     cells: Cells,
     stepper: Stepper,
-    /// The width of the [`border`] around the cells: 0 unless the grid is twisted.
-    inset: usize,
+    inset: Inset,
     border: Border,
 }
 
@@ -99,7 +100,10 @@ impl Board {
             options: options.clone(),
             cells: Cells::new(layout, cpu)?,
             stepper: Stepper::new(&layout, plan, Logic::new(rule, cpu, Direction::Across), edges)?,
-            inset: (layout.width - grid.extent().width as usize) / 2,
+            inset: Inset {
+                x: (layout.width - grid.extent().width as usize) / 2,
+                y: (layout.height - grid.extent().height as usize) / 2,
+            },
             border: Border::default(),
         };
         board.border = Border::new(&board)?;
@@ -115,8 +119,8 @@ impl Board {
 
     fn shape(grid: Grid, cpu: Cpu, options: &Options) -> Option<(Layout, Plan)> {
         let (width, height) = (grid.width()? as usize, grid.height()? as usize);
-        let border = 2 * Border::width(grid, width.min(height));
-        let layout = Layout::best(width + border, height + border, cpu.lanes());
+        let inset = Inset::best(grid, width.min(height));
+        let layout = Layout::best(width + 2 * inset.x, height + 2 * inset.y, cpu.lanes());
         Some((layout, Self::plan(&layout, options)))
     }
 
@@ -139,8 +143,8 @@ impl Board {
     /// Advances by this many generations, in place. On one thread it allocates nothing, and on several
     /// only a short list of their work, unless their number has changed.
     ///
-    /// Up to 32 generations share one trip through memory, so on a large board one call for many
-    /// generations is several times faster than a call for each.
+    /// Up to 32 generations share one trip through memory, so on a board that is larger than the
+    /// caches one call for many generations is faster than a call for each.
     ///
     /// # Panics
     /// If the generation number would pass [`u64::MAX`].
@@ -152,7 +156,7 @@ impl Board {
         if Plan::threads_for(&layout, &pool) != self.threads() {
             self.stepper.replan(&layout, Self::plan(&layout, &self.options));
         }
-        pool.enter(self.threads(), || match self.inset {
+        pool.enter(self.threads(), || match self.inset.y {
             0 => self.stepper.advance(&mut self.cells, &pool, self.generation, generations),
             _ => self.step_twisted(generations),
         });
@@ -161,12 +165,12 @@ impl Board {
 
     /// The number of columns.
     pub fn width(&self) -> usize {
-        self.cells.layout.width - 2 * self.inset
+        self.cells.layout.width - 2 * self.inset.x
     }
 
     /// The number of rows.
     pub fn height(&self) -> usize {
-        self.cells.layout.height - 2 * self.inset
+        self.cells.layout.height - 2 * self.inset.y
     }
 
     /// The size and the topology.

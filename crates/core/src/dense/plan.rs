@@ -10,9 +10,12 @@ use crate::words::LINE;
 /// The most generations in one trip through memory.
 pub(super) const MAX_DEPTH: usize = 32;
 
-/// The largest board that is stepped without a wave: 512². Larger ones gain under a tenth, for
-/// three times the memory.
-const MOST_WHOLE_WORDS: usize = 1 << 12;
+/// The largest board that is stepped without a wave: 1,024². It gains a tenth, and its two copies
+/// still fit any second-level cache.
+const MOST_WHOLE_WORDS: usize = 1 << 14;
+
+/// A panel is at least so many times as wide as its pass is deep, since its margins are wasted work.
+const PANEL_OVER_DEPTH: usize = 10;
 
 /// A band with fewer vectors than this is computed faster than a thread is woken.
 const LEAST_BAND_VECTORS: usize = 1 << 12;
@@ -67,7 +70,7 @@ impl Plan {
             let caches = Caches::detect();
             if slot_bytes > caches.first * 2 / 3 {
                 panels = slot_bytes.div_ceil(caches.first / 3);
-                depth = depth.min(layout.columns / panels / 7);
+                depth = depth.min(layout.columns / panels / PANEL_OVER_DEPTH);
             }
             depth = depth.min(caches.second / 2 / (slot_bytes / panels)).max(1);
             batch = (caches.first / 4).div_ceil(slot_bytes / panels).min(batch);

@@ -8,6 +8,7 @@ use super::ends::{Edges, Ends};
 use super::halo::Halos;
 use super::layout::{Layout, Mask};
 use super::plan::Plan;
+use super::single::Single;
 use super::whole::Whole;
 use crate::Error;
 use crate::circuit::Logic;
@@ -62,10 +63,9 @@ impl Stepper {
         }
         let mut done = 0;
         for passes_left in (1..=generations.div_ceil(self.plan.depth as u64)).rev() {
-            let must_watch = self.watching && self.edges == Edges::Dead;
             let repays_copying =
                 generations - done > cells.words.len() as u64 / WORDS_PER_GENERATION;
-            if self.plan.whole && self.logic.is_compiled() && !must_watch && repays_copying {
+            if self.plan.whole && self.may_skip_the_wave() && repays_copying {
                 self.logic.call(Whole {
                     layout: &cells.layout,
                     edges: self.edges,
@@ -83,9 +83,15 @@ impl Stepper {
         cells.tidy();
     }
 
+    /// Only the wave runs general circuits, and looks for life on dead edges.
+    fn may_skip_the_wave(&self) -> bool {
+        self.logic.is_compiled() && !(self.watching && self.edges == Edges::Dead)
+    }
+
     /// All bands take their halos, and then all advance without talking. Each thread starts on a
     /// *share* of neighbouring bands.
     fn pass(&mut self, cells: &mut Cells, pool: &Pool, odd: bool, depth: usize) {
+        let single = depth == 1 && self.may_skip_the_wave();
         let Self { ref logic, ref plan, edges, ref ends, .. } = *self;
         let layout = &cells.layout.clone();
         let [halo_words, ring_words, seam_words] = plan.scratch_words(layout);
@@ -110,15 +116,19 @@ impl Stepper {
         let still_watching = AtomicBool::new(self.watching);
         let shares = cells.words.chunks_mut(share_rows * layout.stride());
         let shares =
-            shares.zip(halos.chunks(share_halos)).zip(0..).map(|((cells, halos), share)| {
+            shares.zip(halos.chunks_mut(share_halos)).zip(0..).map(|((cells, halos), share)| {
                 let bands = cells.chunks_mut(plan.band_rows * layout.stride());
-                bands.zip(halos.chunks(halo_words)).zip(first_rows(share))
+                bands.zip(halos.chunks_mut(halo_words)).zip(first_rows(share))
             });
         let workspaces = workspaces.chunks_mut(ring_words + seam_words);
         pool.share_out(workspaces, shares, |workspace, bands| {
             let (ring, seams) = workspace.split_at_mut(ring_words);
             let mut reached = None;
             for ((cells, halos), first_row) in bands {
+                if single {
+                    logic.call(Single { ends, cells, halos: &mut halos[..2 * layout.stride()] });
+                    continue;
+                }
                 let chained = plan.chains() && reached == Some(first_row);
                 let watching = &mut still_watching.load(Relaxed);
                 Band { pass, first_row, cells, halos, ring, chained, seams, watching }.advance();
@@ -129,5 +139,8 @@ impl Stepper {
             }
         });
         self.watching = still_watching.into_inner();
+        if single && edges == Edges::Dead {
+            cells.clear_phantoms();
+        }
     }
 }

@@ -62,8 +62,8 @@ fn any_size() -> impl Strategy<Value = (i64, i64)> {
 fn board(world: World, rule: Rule, cpu: Cpu, cut: Cut) -> Board {
     let grid = world.grid();
     let widest = (world.width.min(world.height) as usize / 2).max(1);
-    let border = if grid.is_twisted() { 2 * cut.border.min(widest) } else { 0 };
-    let (width, height) = (world.width as usize + border, world.height as usize + border);
+    let inset = Inset::new(grid, cut.border.min(widest));
+    let (width, height) = (world.width as usize + 2 * inset.x, world.height as usize + 2 * inset.y);
     let across = cut.across && width >= 64 * cpu.lanes();
     let layout = Layout::new(
         width,
@@ -100,6 +100,9 @@ fn assert_holds(board: &Board, expected: &Expected) {
     let cells: Vec<_> = board.live_cells().map(|(x, y)| (y as i64, x as i64)).collect();
     assert!(cells.iter().eq(expected), "other cells in {:?}", board.cells.layout);
     assert_eq!(board.population(), expected.len() as u64);
+    let (left, top) = (board.width() as i64 / 2, board.height() as i64 / 2);
+    let centred = expected.iter().map(|&(y, x)| (y - top, x - left)).collect();
+    assert_eq!(u64::from(board.digest()), reference::digest(&centred));
     assert_eq!(
         board.bounding_box().map(|b| (b.x, b.y, b.width, b.height)),
         reference::bounding_box(expected)
@@ -111,7 +114,7 @@ proptest! {
 
     #[test]
     fn steps_equal_the_reference(
-        world in finite_world(any_size()), rule in any_rule(), literal: bool, cut in any_cut(), seed: u64, a in 0..20u64, b in 0..20u64,
+        world in finite_world(any_size()), rule in any_rule(), literal: bool, cut in any_cut(), seed: u64, a in prop_oneof![Just(1), 0..20u64], b in 0..20u64,
     ) {
         let rule = if literal { rule.with_literal_b0() } else { rule };
         let start = soup_cells(world, Soup::new(seed));

@@ -30,6 +30,14 @@ pub(super) struct Read<'a> {
     pub(super) words: &'a mut [u64],
 }
 
+/// Like [`Read`], but every lane of a stacked row at once. The words are shared equally among them.
+pub(super) struct ReadStack<'a> {
+    pub(super) stored: &'a [u64],
+    pub(super) words: &'a mut [u64],
+    /// Room for 64 vectors.
+    pub(super) scratch: &'a mut [u64],
+}
+
 /// Sets the live cells of the words. The window ends where they do, or where the row does.
 pub(super) struct Insert<'a> {
     pub(super) stored: &'a mut [u64],
@@ -103,29 +111,20 @@ impl Direction for Read<'_> {
         for (column, word) in words.iter_mut().enumerate().take(block.columns) {
             *word = stored[column * lanes];
         }
-        exchange::<SIDE, 0>(&mut words);
-        exchange::<SIDE, 1>(&mut words);
-        exchange::<SIDE, 2>(&mut words);
-        exchange::<SIDE, 3>(&mut words);
-        exchange::<SIDE, 4>(&mut words);
-        exchange::<SIDE, 5>(&mut words);
-        let mask = bits::low(block.columns);
-        if block.layout.columns > 64 {
-            for strip in block.strips.clone() {
-                let piece = words[word_of::<SIDE>(strip)] >> (strip * SIDE % 64) & mask;
-                bits::deposit(self.words, block.place(strip), piece);
-            }
-            return;
-        }
-        for first in block.groups::<SIDE>() {
-            let word = words[word_of::<SIDE>(first)];
-            let close = |cells, (bit, at): (usize, usize)| cells | (word >> bit & mask) << at;
-            let cells = if block.is_gapless::<SIDE>() {
-                word
-            } else {
-                block.group::<SIDE>(first).fold(0, close)
-            };
-            bits::deposit(self.words, block.place(first), cells);
+        bring_together::<SIDE>(&mut words, 1);
+        block.unpack::<SIDE>(|index| words[index], self.words);
+    }
+}
+
+impl Direction for ReadStack<'_> {
+    #[inline(always)]
+    fn convert<const SIDE: usize>(&mut self, block: &Block<'_>, lanes: usize) {
+        let (length, words) = (block.columns * lanes, &mut self.scratch[..SIDE * lanes]);
+        words[..length].copy_from_slice(&self.stored[block.words.start..][..length]);
+        words[length..].fill(0);
+        bring_together::<SIDE>(words, lanes);
+        for (row, lane) in self.words.chunks_mut(self.words.len() / lanes).zip(0..lanes) {
+            block.unpack::<SIDE>(|index| words[index * lanes + lane], row);
         }
     }
 }
@@ -152,25 +151,36 @@ impl Direction for Insert<'_> {
                 };
             }
         }
-        exchange::<SIDE, 5>(&mut words);
-        exchange::<SIDE, 4>(&mut words);
-        exchange::<SIDE, 3>(&mut words);
-        exchange::<SIDE, 2>(&mut words);
-        exchange::<SIDE, 1>(&mut words);
-        exchange::<SIDE, 0>(&mut words);
+        exchange::<SIDE, 5>(&mut words, 1);
+        exchange::<SIDE, 4>(&mut words, 1);
+        exchange::<SIDE, 3>(&mut words, 1);
+        exchange::<SIDE, 2>(&mut words, 1);
+        exchange::<SIDE, 1>(&mut words, 1);
+        exchange::<SIDE, 0>(&mut words, 1);
         for (column, word) in words.iter().enumerate().take(block.columns) {
             stored[column * lanes] |= word;
         }
     }
 }
 
+/// Transposes each lane of a block that has so many.
+#[inline(always)]
+fn bring_together<const SIDE: usize>(words: &mut [u64], lanes: usize) {
+    exchange::<SIDE, 0>(words, lanes);
+    exchange::<SIDE, 1>(words, lanes);
+    exchange::<SIDE, 2>(words, lanes);
+    exchange::<SIDE, 3>(words, lanes);
+    exchange::<SIDE, 4>(words, lanes);
+    exchange::<SIDE, 5>(words, lanes);
+}
+
 /// Exchanges bit `LEVEL` of each cell's position in its word with a bit of the word's index, the
 /// index's bits taking turns. All six levels bring each piece's cells together, and neighbouring
 /// pieces into the same word.
 #[inline(always)]
-fn exchange<const SIDE: usize, const LEVEL: u32>(words: &mut [u64; SIDE]) {
+fn exchange<const SIDE: usize, const LEVEL: u32>(words: &mut [u64], lanes: usize) {
     let Some(index_bit) = LEVEL.checked_rem(SIDE.ilog2()) else { return };
-    let (run, distance) = (1 << LEVEL, 1 << index_bit);
+    let (run, distance) = (1 << LEVEL, lanes << index_bit);
     let even_runs = u64::MAX / ((1 << run) + 1);
     for group in words.chunks_exact_mut(2 * distance) {
         let (upper, lower) = group.split_at_mut(distance);
@@ -192,6 +202,33 @@ fn word_of<const SIDE: usize>(strip: usize) -> usize {
 /// Where a block spans whole strips, the pieces that share a word are neighbours in the row too.
 /// They move as a *group*.
 impl Block<'_> {
+    /// Sets in a row's window the pieces of a transposed block, whose words `word` gives.
+    #[inline(always)]
+    fn unpack<const SIDE: usize>(&self, word: impl Fn(usize) -> u64, row: &mut [u64]) {
+        let (word, mask) = (|strip: usize| word(word_of::<SIDE>(strip)), bits::low(self.columns));
+        if self.layout.columns > 64 {
+            for strip in self.strips.clone() {
+                bits::deposit(row, self.place(strip), word(strip) >> (strip * SIDE % 64) & mask);
+            }
+        } else if self.is_gapless::<SIDE>() && self.offset == 0 {
+            let words = row.iter_mut().skip(self.strips.start * SIDE / 64);
+            for (cells, index) in words.zip(0..SIDE) {
+                *cells = word(index * 64 / SIDE);
+            }
+        } else {
+            for first in self.groups::<SIDE>() {
+                let word = word(first);
+                let close = |cells, (bit, at): (usize, usize)| cells | (word >> bit & mask) << at;
+                let cells = if self.is_gapless::<SIDE>() {
+                    word
+                } else {
+                    self.group::<SIDE>(first).fold(0, close)
+                };
+                bits::deposit(row, self.place(first), cells);
+            }
+        }
+    }
+
     /// A piece's place in the window.
     #[inline(always)]
     fn place(&self, strip: usize) -> i64 {

@@ -80,7 +80,11 @@ pub(crate) unsafe trait Vector:
     /// The bits of `set` where `self` is 1, and those of `clear` elsewhere.
     #[inline(always)]
     fn select(self, set: Self, clear: Self) -> Self {
-        (self & set) | (!self & clear)
+        if Self::THREE_INPUT_GATES {
+            Self::gate::<0xca>(self, set, clear)
+        } else {
+            (self & set) | (!self & clear)
+        }
     }
 
     /// Shifts each lane to the left by less than 64 bits.
@@ -241,18 +245,5 @@ impl Cpu {
             #[cfg(test)]
             Self::Software512(isa) => isa.call(kernel),
         }
-    }
-
-    /// The number of set bits.
-    pub(crate) fn count_ones(self, words: &[u64]) -> u64 {
-        struct Count<'a>(&'a [u64]);
-        impl Kernel for Count<'_> {
-            type Output = u64;
-            #[inline(always)]
-            fn run<I: Isa>(self, _: I) -> u64 {
-                self.0.iter().map(|word| u64::from(word.count_ones())).sum()
-            }
-        }
-        self.call(Count(words))
     }
 }

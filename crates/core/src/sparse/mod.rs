@@ -5,6 +5,7 @@
 //! that it reads. Still lifes and blinkers therefore cost nothing.
 
 mod census;
+mod digest;
 mod marks;
 mod read;
 mod rim;
@@ -30,8 +31,8 @@ pub(crate) const TILE_CELLS: u64 = 64 * tile::ROWS as u64;
 const GENERATION_COST: f64 = 40.0;
 
 /// The cost of computing a tile's cells, and of the rest of a visit, in about nanoseconds.
-pub(crate) fn visit_costs(logic: &Logic) -> (f64, f64) {
-    let (cells, rest) = match logic.cpu.backend() {
+pub(crate) fn visit_costs(logic: &Logic, backend: Backend) -> (f64, f64) {
+    let (cells, rest) = match backend {
         Backend::Avx512 => (3.1, 12.0),
         Backend::Avx2 => (7.7, 12.0),
         _ => (17.0, 25.0),
@@ -39,9 +40,10 @@ pub(crate) fn visit_costs(logic: &Logic) -> (f64, f64) {
     (cells * logic.cost(), rest)
 }
 
-/// The cost of a generation with so many visits.
+/// The cost of a generation with so many visits. It is weighed against HashLife's, which gains as
+/// much from a back end, so both are counted as on AVX2.
 pub(crate) fn generation_cost(logic: &Logic, visits: f64) -> f64 {
-    let (cells, rest) = visit_costs(logic);
+    let (cells, rest) = visit_costs(logic, Backend::Avx2);
     GENERATION_COST + (cells + rest) * visits
 }
 

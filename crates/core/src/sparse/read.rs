@@ -3,7 +3,7 @@
 use super::Plane;
 use super::store::NONE;
 use super::tile::{Place, ROWS};
-use crate::{Digest, Rect, Span, bits};
+use crate::{Rect, Span, bits};
 
 impl Plane {
     /// A cell of the grid, or a ghost.
@@ -59,23 +59,6 @@ impl Plane {
             });
             boxes.chain(found).reduce(Rect::union)
         })
-    }
-
-    pub(crate) fn digest(&self) -> Digest {
-        let of_row = |tile: usize, row: usize| {
-            let ((_, y, word), n) = (self.row(tile, row), self.store.places[tile].x);
-            if self.phase == 0 {
-                return Digest::of_word(n, y, word);
-            }
-            // The digest's words now start one cell before the tiles do.
-            let [east, west] = self.store.links.each_ref().map(|links| links[tile][0] as usize);
-            let overhang = if east == NONE { word >> 63 } else { 0 };
-            Digest::of_word(n, y, word << 1 | self.row(west, row).2 >> 63)
-                + Digest::of_word(n + 1, y, overhang)
-        };
-        (NONE + 1..self.store.len())
-            .flat_map(|tile| (0..ROWS).map(move |row| of_row(tile, row)))
-            .sum()
     }
 
     /// The occupied tiles that meet a part of the grid, in reading order.

@@ -40,6 +40,7 @@ impl Rim {
     }
 
     /// The cells of the word at (`x`, `y`) that are in the grid.
+    #[inline(always)]
     pub(super) fn inside(&self, x: i64, y: i64) -> u64 {
         self.inset(x, y, 0)
     }
@@ -54,6 +55,7 @@ impl Rim {
         }
     }
 
+    #[inline(always)]
     fn inset(&self, x: i64, y: i64, by: i64) -> u64 {
         let extent = self.extent;
         let row_inside = (extent.y + by..extent.bottom() - by).contains(&y);

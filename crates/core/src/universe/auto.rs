@@ -44,7 +44,7 @@ impl Review {
 /// The share of a grid's tiles that the sparse engine visits in the time the dense one takes.
 fn break_even(logic: &Logic, bounds: Rect) -> f64 {
     // In nanoseconds: a tile's cells in the dense engine, the rest of a visit, and more on the rim.
-    let (dense, visit) = sparse::visit_costs(logic);
+    let (dense, visit) = sparse::visit_costs(logic, logic.cpu.backend());
     const RIM: f64 = 200.0;
     let rim_tiles = 2 * (bounds.width.div_ceil(64) + bounds.height.div_ceil(TILE_CELLS / 64));
     dense / (dense + visit + RIM * rim_tiles as f64 / tiles_of(bounds) as f64)

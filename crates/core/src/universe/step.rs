@@ -140,8 +140,10 @@ fn dense_slice(board: &Board, left: u64) -> u64 {
         * if board.grid().is_twisted() && board.pass_depth() < 4 { 6.0 } else { 1.0 };
     let per_second = cells_per_second / slowness / (8.0 * bytes.max(4096.0));
     let patience = DENSE_PATIENCE.max(bytes / PATIENT_BYTES);
+    // Clearing a border at the sides ends each slice with another trip through memory.
+    let seconds = DENSE_SLICE * if board.grid().has_twisted_sides() { 5.0 } else { 1.0 };
     // There may be more threads than cores, so they count in full only where it matters.
-    let length = match (DENSE_SLICE * per_second * threads.sqrt()) as u64 {
+    let length = match (seconds * per_second * threads.sqrt()) as u64 {
         length @ EFFICIENT.. => length - length % EFFICIENT,
         _ => 1 << ((patience * per_second * threads) as u64).clamp(1, EFFICIENT).ilog2(),
     };

@@ -31,6 +31,10 @@ const MOST_GROWTH: f64 = 1.8;
 const LEAST_STAKE: f64 = 3e5;
 const LEAST_CONVERSIONS: f64 = 4.0;
 
+/// A pattern that fills the plane grows dearer to convert faster than its stake grows. So once its
+/// conversions are this part of the least stake, half the stake is enough for a first trial.
+const LAST_CHANCE: f64 = 1.0;
+
 /// The cost of moving a tile to a tree, and back.
 const TO_TREE: f64 = 500.0;
 const FROM_TREE: f64 = 500.0;
@@ -108,11 +112,14 @@ impl Quote {
 }
 
 impl Trial {
+    fn is_rising(&self, price: f64) -> bool {
+        self.generations > 32.0 && price * self.generations > RISING * self.spent
+    }
+
     /// The stake for a pattern at this price, with so many generations to go.
     fn stake(&self, price: f64, left: u64, conversion: f64) -> f64 {
         // A price that is above its average so far is taken to go on rising for a while.
-        let rising = self.generations > 32.0 && price * self.generations > RISING * self.spent;
-        let growth = if rising {
+        let growth = if self.is_rising(price) {
             (1.0 + left as f64 / self.generations / 2.0).min(MOST_GROWTH)
         } else {
             1.0
@@ -180,9 +187,13 @@ impl Universe {
         let tiles = plane.tiles() as f64;
         let conversion = (TO_TREE + FROM_TREE) * tiles;
         let stake = self.trial.stake(price, end - self.generation(), conversion);
-        if self.trial.spent >= self.trial.due
-            && stake >= LEAST_CONVERSIONS * conversion + LEAST_STAKE
-        {
+        let least = LEAST_CONVERSIONS * conversion + LEAST_STAKE;
+        let last_chance = self.trial.lost == 0.0
+            && self.trial.is_rising(price)
+            && LEAST_CONVERSIONS * conversion > LAST_CHANCE * LEAST_STAKE
+            && stake >= least / 2.0;
+        if self.trial.spent >= self.trial.due && (stake >= least || last_chance) {
+            let stake = stake.max(least);
             self.trial.account = Some(Account::new(
                 stake,
                 stake - conversion,

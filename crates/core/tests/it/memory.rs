@@ -56,9 +56,9 @@ fn the_automatic_engine_allocates_only_now_and_then_on_a_busy_board() {
 
 #[test]
 fn a_board_fits_in_exactly_the_memory_that_it_says_it_needs() {
-    let grid = Grid::torus(1000, 1000).unwrap();
+    let grid = Grid::torus(2000, 2000).unwrap();
     let bytes = Board::memory_needed(grid, &Options::new()).unwrap();
-    assert!((125_000..250_000).contains(&bytes), "{bytes}");
+    assert!((500_000..750_000).contains(&bytes), "{bytes}");
     let within = |limit| Board::with_options(grid, Rule::LIFE, &Options::new().max_memory(limit));
     let counted = measure(|| assert!(within(bytes).is_ok()));
     assert!(counted.bytes_max <= bytes + 4096, "{counted:?} for {bytes}");
@@ -67,6 +67,19 @@ fn a_board_fits_in_exactly_the_memory_that_it_says_it_needs() {
         Err(Error::Memory { needed, limit, .. }) if (needed, limit) == (bytes, bytes - 1)
     ));
     assert_eq!(Board::memory_needed(Grid::INFINITE, &Options::new()), None);
+}
+
+#[test]
+fn a_small_board_does_without_its_copies_where_they_do_not_fit() {
+    let grid = Grid::torus(1000, 1000).unwrap();
+    let stepped = |options: Options| {
+        let mut board = Board::with_options(grid, Rule::LIFE, &options).unwrap();
+        board.fill(Soup::new(1));
+        board.step(100);
+        board.digest()
+    };
+    assert!(Board::memory_needed(grid, &Options::new()).unwrap() > 250_000);
+    assert_eq!(stepped(Options::new().max_memory(250_000)), stepped(Options::new()));
 }
 
 #[test]
