@@ -1,6 +1,7 @@
 //! The criterion benchmarks. docs/benchmarking.md says what each group measures.
 
 mod dense;
+mod editing;
 mod files;
 mod ladder;
 mod setup;
@@ -19,7 +20,7 @@ fn main() {
         .measurement_time(Duration::from_secs(1))
         .nresamples(10_000)
         .configure_from_args();
-    for benchmarks in [ladder::all, dense::all, sparse::all, whole_board::all, files::all] {
+    for benchmarks in [ladder::all, dense::all, sparse::all, whole_board::all, editing::all, files::all] {
         benchmarks(&mut criterion);
     }
     criterion.final_summary();

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use bitlife_core::Backend;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::{bench, completions, convert, info, interrupt, run, view};
 
@@ -64,7 +64,7 @@ impl Cli {
             Command::Info(args) => info::run(args),
             Command::Convert(args) => convert::run(args),
             Command::View(args) => view::run(args),
-            Command::Completions(args) => completions::run(args),
+            Command::Completions(args) => completions::run(args, Self::command()),
         }
     }
 }

@@ -1,9 +1,7 @@
 //! `bitlife completions`.
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 
-use crate::command::Cli;
 use crate::terminal;
 
 #[derive(Debug, clap::Args)]
@@ -17,9 +15,9 @@ pub(crate) struct Args {
     shell: Shell,
 }
 
-pub(crate) fn run(args: Args) -> anyhow::Result<()> {
+pub(crate) fn run(args: Args, mut command: clap::Command) -> anyhow::Result<()> {
     // The generator panics when a write fails, so it gets a buffer rather than a pipe.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "bitlife", &mut script);
+    clap_complete::generate(args.shell, &mut command, "bitlife", &mut script);
     terminal::print(String::from_utf8(script)?.trim_end())
 }

@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
-use crate::args::{self, BoardArgs, EngineArgs, OutputArgs};
-use crate::terminal;
+use crate::advice::Advise;
+use crate::args::{self, BoardArgs, EngineArgs, OutputArgs, PasteArgs};
+use crate::output::{self, Stdout};
+use crate::{input, terminal};
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
@@ -28,15 +30,21 @@ pub(crate) struct Args {
 
     #[command(flatten)]
     board: BoardArgs,
+
+    #[command(flatten)]
+    pastes: PasteArgs,
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let output = args.shape.plan(&args.output)?;
     let resources = EngineArgs::for_holding(args.max_memory).plan()?;
-    output.check_destination()?;
+    let start = args.pastes.onto(args.board.plan(&args.input), &args.board)?;
+    Stdout::detect().check(&output)?;
+    output.destination().check()?;
 
-    let loaded = args.board.plan(&args.input).load(&resources)?;
-    let warnings = output.or_like(loaded.format).write(&loaded.universe, &loaded.comments)?;
-    warnings.iter().for_each(terminal::warn);
+    let (universe, origin) = input::load(&start, &resources)?;
+    let output = Stdout::detect().like_input(&output, origin.format);
+    let losses = output.write(&universe, &origin.comments).advise(&resources)?;
+    output::loss_warning(&output, &losses).into_iter().for_each(terminal::warn);
     Ok(())
 }

@@ -68,7 +68,11 @@ pub(crate) fn is_closed_pipe(error: &anyhow::Error) -> bool {
 }
 
 fn as_io<'a>(cause: &'a (dyn error::Error + 'static)) -> Option<&'a io::Error> {
-    match cause.downcast_ref().map(bitlife_io::Error::kind) {
+    let file_error = match cause.downcast_ref().map(bitlife_run::Error::root) {
+        Some(bitlife_run::Error::Io(error)) => Some(error),
+        _ => cause.downcast_ref(),
+    };
+    match file_error.map(bitlife_io::Error::kind) {
         Some(bitlife_io::ErrorKind::Io(cause)) => Some(cause),
         _ => cause.downcast_ref(),
     }

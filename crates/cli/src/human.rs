@@ -16,12 +16,9 @@ pub(crate) fn plural(n: usize, noun: &str) -> String {
     format!("{n} {noun}{}", if n == 1 { "" } else { "s" })
 }
 
-/// `1.50 GiB`.
+/// `1.5 GiB`.
 pub(crate) fn bytes(n: u64) -> String {
-    if n < 1024 {
-        return format!("{n} B");
-    }
-    scaled(n as f64 / 1024.0, 1024.0, &["KiB", "MiB", "GiB", "TiB", "PiB", "EiB"])
+    bytesize::ByteSize(n).to_string()
 }
 
 /// `213 G`, or `213` below a thousand; the caller adds the unit.
@@ -30,13 +27,13 @@ pub(crate) fn rate(per_second: f64) -> String {
     if per_second >= 1e21 {
         return format!("{per_second:.2e}");
     }
-    scaled(per_second, 1000.0, &prefixes).trim_end().to_owned()
+    scaled(per_second, &prefixes).trim_end().to_owned()
 }
 
 /// `1.52 s`, `3 min 20 s`.
 pub(crate) fn duration(time: Duration) -> String {
     match time.as_secs() {
-        0..60 => scaled(time.as_secs_f64() * 1e6, 1000.0, &["µs", "ms", "s"]),
+        0..60 => scaled(time.as_secs_f64() * 1e6, &["µs", "ms", "s"]),
         s @ 60..3600 => format!("{} min {} s", s / 60, s % 60),
         s @ 3600..86_400 => format!("{} h {} min", s / 3600, s / 60 % 60),
         s => format!("{} d {} h", count(s / 86_400), s / 3600 % 24),
@@ -50,6 +47,11 @@ pub(crate) fn bounding_box(rect: Option<Rect>) -> String {
     })
 }
 
+/// The number of cells of a finite grid, to reckon a speed with.
+pub(crate) fn area(grid: Grid) -> Option<f64> {
+    grid.bounds().map(|bounds| bounds.width as f64 * bounds.height as f64)
+}
+
 /// `1,024 × 768 torus`.
 pub(crate) fn grid(grid: Grid) -> String {
     if grid == Grid::INFINITE {
@@ -59,11 +61,11 @@ pub(crate) fn grid(grid: Grid) -> String {
     format!("{} × {} {}", side(grid.width()), side(grid.height()), grid.topology())
 }
 
-/// Three significant digits in the largest unit that leaves at least 1.
-fn scaled(mut value: f64, base: f64, units: &[&str]) -> String {
+/// Three significant digits in the largest unit that leaves at least 1. Each is a thousand of the last.
+fn scaled(mut value: f64, units: &[&str]) -> String {
     let mut unit = 0;
-    while value >= base - 0.5 && unit + 1 < units.len() {
-        value /= base;
+    while value >= 999.5 && unit + 1 < units.len() {
+        value /= 1000.0;
         unit += 1;
     }
     let decimals = usize::from(value < 99.95) + usize::from(value < 9.995);
@@ -77,7 +79,7 @@ mod tests {
     #[test]
     fn numbers_get_the_unit_that_suits_them() {
         assert_eq!([0_u64, 999, 1000, 1_234_567].map(count), ["0", "999", "1,000", "1,234,567"]);
-        assert_eq!([1023, 1 << 29, 3 << 29].map(bytes), ["1023 B", "512 MiB", "1.50 GiB"]);
+        assert_eq!([1023, 1 << 29, 3 << 29].map(bytes), ["1023 B", "512.0 MiB", "1.5 GiB"]);
         assert_eq!([12.0, 999_999.0, 2.13e11].map(rate), ["12.0", "1.00 M", "213 G"]);
         let times = [0.0042, 1.52, 200.0, 7260.0, 90_000.0].map(Duration::from_secs_f64);
         assert_eq!(

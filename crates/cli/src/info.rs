@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use bitlife_core::{Board, Rect, Span};
 use bitlife_io::{Comment, ErrorKind, Format, Header, Info, Reader, Sink};
+use bitlife_run::{Error, Input, Origin, Resources, Start, Task};
 use serde::Serialize;
 
+use crate::advice::Advise;
 use crate::args::{self, BoardArgs, EngineArgs};
 use crate::facts::Facts;
-use crate::resources::Resources;
-use crate::start::{self, Input, Loaded, Start};
-use crate::{human, terminal};
+use crate::{human, input, terminal};
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
@@ -54,17 +54,17 @@ struct Report {
 
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let resources = EngineArgs::for_holding(args.max_memory).plan()?;
-    let (input, reader) = (Input::new(&args.input), args.board.reader());
-    let start = Start::File(input.clone(), reader.clone());
-    let (facts, held, info) =
-        examine(&input, &reader, &resources).map_err(|error| start.explain(error, &resources))?;
+    let start = args.board.plan(&args.input);
+    input::announce(&start);
+    let (facts, held, origin) =
+        examine(&start, &args.board.reader(), &resources).advise(&resources)?;
+    input::warn(&origin);
 
-    let (format, gzip, grid) = (info.format.name(), info.gzip, facts.grid);
-    let Loaded { comments, .. } = start.loaded((), Some(info));
+    let grid = facts.grid;
     let memory_dense = Board::memory_needed(grid, &resources.options());
     let mut report = Report {
-        format,
-        gzip,
+        format: origin.format.map_or("", Format::name),
+        gzip: origin.gzip,
         topology: grid.topology().to_string(),
         width: grid.width(),
         height: grid.height(),
@@ -75,7 +75,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         author: None,
         comments: Vec::new(),
     };
-    for comment in comments {
+    for comment in origin.comments {
         match comment {
             Comment::Name(name) if report.name.is_none() => report.name = Some(name),
             Comment::Author(author) if report.author.is_none() => report.author = Some(author),
@@ -88,30 +88,27 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
 
 /// Loads the board and says what it occupies, or else counts one that is too large to hold.
 fn examine(
-    input: &Input,
+    start: &Start,
     reader: &Reader,
     resources: &Resources,
-) -> bitlife_io::Result<(Facts, Option<u64>, Info)> {
-    let error = match start::read(input, reader, resources) {
-        Ok((universe, info)) => {
-            return Ok((
-                Facts::of(&universe, universe.try_digest().ok()),
-                Some(universe.memory_used()),
-                info,
-            ));
+) -> bitlife_run::Result<(Facts, Option<u64>, Origin)> {
+    let error = match start.load(resources) {
+        Ok((universe, origin)) => {
+            let facts = Facts::of(&universe, universe.try_digest().ok());
+            return Ok((facts, Some(universe.memory_used()), origin));
         }
         Err(error) => error,
     };
-    match (input, error.kind()) {
-        (Input::Path(path), ErrorKind::Core(bitlife_core::Error::Memory { .. }))
-            if path.is_file() =>
-        {
-            let (facts, info) = count(path, &reader.clone().max_memory(resources.max_memory))?;
-            // These two may name a cell twice, so their count could be too high.
-            let exact = !matches!(info.format, Format::Life105 | Format::Life106);
-            if exact { Ok((facts, None, info)) } else { Err(error) }
-        }
-        _ => Err(error),
+    let too_large = matches!(error.root(), Error::Io(cause) if matches!(cause.kind(), ErrorKind::Core(bitlife_core::Error::Memory { .. })));
+    let (Some(Input::Path(path)), true) = (start.input(), too_large) else { return Err(error) };
+    if !path.is_file() {
+        return Err(error);
+    }
+    let counted = count(path, &reader.clone().max_memory(resources.budget().bytes));
+    match counted.map_err(|cause| Error::from(cause).during(Task::Reading(start.name())))? {
+        // These two may name a cell twice, so their count could be too high.
+        (_, Info { format: Format::Life105 | Format::Life106, .. }) => Err(error),
+        (facts, info) => Ok((facts, None, start.origin(Some(info)))),
     }
 }
 

@@ -5,26 +5,23 @@
 //! bitlife run gun.rle -g 10000 -o after.rle
 //! ```
 
+mod advice;
 mod args;
 mod bench;
 mod cluster;
 mod command;
 mod completions;
 mod convert;
-mod destination;
 mod exit;
 mod facts;
 mod hardware;
 mod human;
 mod info;
+mod input;
 mod interrupt;
-mod memory;
 mod naming;
 mod output;
-mod resources;
 mod run;
-mod soup;
-mod start;
 mod terminal;
 mod view;
 

@@ -13,7 +13,7 @@ const FOREIGN: [&str; 18] = [
 ];
 
 /// In lower case, and before any `.gz`.
-pub(crate) fn extension(path: &Path) -> Option<String> {
+fn extension(path: &Path) -> Option<String> {
     let name = if is_gzip_path(path) { Path::new(path.file_stem()?) } else { path };
     Some(name.extension()?.to_str()?.to_ascii_lowercase())
 }

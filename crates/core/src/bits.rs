@@ -6,6 +6,12 @@ pub(crate) const fn low(count: usize) -> u64 {
     if count >= 64 { !0 } else { (1 << count) - 1 }
 }
 
+/// A word in which every bit has this value.
+#[inline(always)]
+pub(crate) const fn all(set: bool) -> u64 {
+    if set { !0 } else { 0 }
+}
+
 /// The bits of the word at `x..x + 64` that lie in `start..end`.
 #[inline]
 pub(crate) fn within(x: i64, start: i64, end: i64) -> u64 {
@@ -48,4 +54,66 @@ pub(crate) fn truncate(words: &mut [u64], length: usize) {
         *partial &= low(length % 64);
         rest.fill(0);
     }
+}
+
+/// The lowest bit of each byte of a word.
+const LOWEST_BITS: u64 = u64::MAX / 255;
+
+/// Writes a byte of 0 or 1 for each bit, as far as the bytes go.
+pub(crate) fn unpack(words: &[u64], bytes: &mut [u8]) {
+    /// Each value of eight bits, as eight bytes.
+    const SPREAD: [u64; 256] = {
+        let (mut table, mut bits) = ([0; 256], 1);
+        while bits < 256 {
+            table[bits] = table[bits / 2] << 8 | bits as u64 & 1;
+            bits += 1;
+        }
+        table
+    };
+    let spread = |index: usize| {
+        SPREAD[usize::from((words[index / 8] >> (index % 8 * 8)) as u8)].to_le_bytes()
+    };
+    let (eights, rest) = bytes.as_chunks_mut();
+    eights.iter_mut().enumerate().for_each(|(index, eight)| *eight = spread(index));
+    if !rest.is_empty() {
+        rest.copy_from_slice(&spread(eights.len())[..rest.len()]);
+    }
+}
+
+/// Writes a bit for each byte, set unless the byte is 0, and zeros in the rest of the last word.
+pub(crate) fn pack(bytes: &[u8], words: &mut [u64]) {
+    let gather = |eight: &[u8; 8]| {
+        // Adding 127 to a byte's lower bits carries into its highest, unless they are all 0.
+        let (eight, lower) = (u64::from_le_bytes(*eight), 127 * LOWEST_BITS);
+        let nonzero = (((eight & lower) + lower) | eight) >> 7 & LOWEST_BITS;
+        // The product has bit 8n of that at bit 56 + n.
+        nonzero.wrapping_mul(0x0102_0408_1020_4080) >> 56
+    };
+    for (word, bytes) in words.iter_mut().zip(bytes.chunks(64)) {
+        let (eights, rest) = bytes.as_chunks();
+        let last = rest.iter().rfold(0, |word, &byte| word << 1 | u64::from(byte != 0));
+        *word = eights.iter().rfold(last, |word, eight| word << 8 | gather(eight));
+    }
+}
+
+/// Exchanges bit `x` of word `y` with bit `y` of word `x`, in a square of up to 64 words whose side
+/// is a power of two. Each round exchanges two quarters of every square of half the last round's side.
+pub(crate) fn transpose<const SIDE: usize>(rows: &mut [u64; SIDE]) {
+    #[inline(always)]
+    fn round<const HALF: usize>(rows: &mut [u64]) {
+        let left_halves = u64::MAX / ((1 << HALF) + 1);
+        for square in rows.chunks_exact_mut(2 * HALF) {
+            let (upper, lower) = square.split_at_mut(HALF);
+            for (upper, lower) in upper.iter_mut().zip(lower) {
+                let differing = (*upper >> HALF ^ *lower) & left_halves;
+                (*upper, *lower) = (*upper ^ differing << HALF, *lower ^ differing);
+            }
+        }
+    }
+    round::<32>(rows);
+    round::<16>(rows);
+    round::<8>(rows);
+    round::<4>(rows);
+    round::<2>(rows);
+    round::<1>(rows);
 }

@@ -1,6 +1,6 @@
 //! What can go wrong.
 
-use std::fmt;
+use bytesize::ByteSize;
 
 use crate::Backend;
 
@@ -32,7 +32,7 @@ pub enum Error {
     #[error("the density must be between 0 and 1, not {0}")]
     Density(f64),
     /// The work needs more than [`Options::max_memory`](crate::Options::max_memory) allows.
-    #[error("this needs {} of memory, and the limit is {}", Bytes(*.needed), Bytes(*.limit))]
+    #[error("this needs {} of memory, and the limit is {}", ByteSize(*.needed), ByteSize(*.limit))]
     #[non_exhaustive]
     Memory {
         /// The bytes needed, at the least.
@@ -41,7 +41,7 @@ pub enum Error {
         limit: u64,
     },
     /// The system refused an allocation.
-    #[error("the system could not provide {} of memory", Bytes(*.needed))]
+    #[error("the system could not provide {} of memory", ByteSize(*.needed))]
     #[non_exhaustive]
     Allocation {
         /// The bytes asked for.
@@ -65,6 +65,12 @@ pub enum Error {
     /// The text names no [`Backend`].
     #[error("unknown back end {0:?}: the back ends are portable, avx2, avx512 and neon")]
     UnknownBackend(String),
+    /// The text names no [`Orientation`](crate::Orientation).
+    #[error(
+        "unknown orientation {0:?}: the orientations are identity, rot90, rot180, rot270, flip-x, \
+         flip-y, transpose and anti-transpose"
+    )]
+    UnknownOrientation(String),
     /// The CPU lacks the instructions of this back end.
     #[error("this CPU cannot run the {0} back end")]
     UnsupportedBackend(Backend),
@@ -119,18 +125,4 @@ pub enum Error {
         /// The index of the value in that row.
         column: usize,
     },
-}
-
-struct Bytes(u64);
-
-impl fmt::Display for Bytes {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.0.max(1).ilog(1024) as usize {
-            0 => write!(f, "{} bytes", self.0),
-            power => {
-                let unit = ["KiB", "MiB", "GiB", "TiB", "PiB", "EiB"][power - 1];
-                write!(f, "{:.1} {unit}", self.0 as f64 / (1u64 << (10 * power)) as f64)
-            }
-        }
-    }
 }

@@ -12,12 +12,14 @@
 //!
 //! - [`Universe`] is the way in. It takes any [`Grid`], the infinite plane included, and changes by
 //!   itself between computing every cell, computing only where something happens, and HashLife.
+//!   It has what an editor needs: rectangles, [pasting](Universe::paste) and a change of rule.
 //! - [`Tree`] is how HashLife holds a pattern, with ways in and out that never list its cells.
 //! - [`Board`] is the dense engine alone, indexed like a matrix, for callers with rows of their own.
 //! - [`step_matrix`] advances a plain matrix of integers in place.
 //!
 //! This crate starts no threads and opens no files. `bitlife-par` lends it threads through
-//! [`Options::executor`], and `bitlife-io` reads and writes patterns.
+//! [`Options::executor`], and `bitlife-io` reads and writes patterns. The feature `serde`
+//! makes rules, grids, rectangles, soups and universes serialisable.
 
 mod backend;
 mod bits;
@@ -30,15 +32,20 @@ mod executor;
 mod grid;
 mod matrix;
 mod options;
+mod orientation;
+mod paste;
 mod rect;
 #[cfg(test)]
 mod reference;
 mod rule;
+#[cfg(feature = "serde")]
+mod serialize;
 mod simd;
 mod soup;
 mod span;
 mod sparse;
 mod tree;
+mod turn;
 mod universe;
 mod words;
 
@@ -53,9 +60,12 @@ pub use executor::Executor;
 pub use grid::{Grid, Topology};
 pub use matrix::step_matrix;
 pub use options::{Engine, Options};
+pub use orientation::Orientation;
+pub use paste::{Blend, Paste};
 pub use rect::{COORDINATE_LIMIT, Rect};
 pub use rule::Rule;
 pub use soup::Soup;
 pub use span::Span;
+pub use sparse::TILE_BYTES;
 pub use tree::{Node, Tree};
 pub use universe::{Progress, Universe};

@@ -82,6 +82,35 @@ impl Options {
         Self { pool: Pool::new(executor), ..self }
     }
 
+    /// The instruction set that was asked for, if any was.
+    pub fn get_backend(&self) -> Option<Backend> {
+        self.backend
+    }
+
+    /// The engine that was asked for.
+    pub fn get_engine(&self) -> Engine {
+        self.engine
+    }
+
+    /// The memory limit in bytes, if there is one.
+    pub fn get_max_memory(&self) -> Option<u64> {
+        self.max_memory
+    }
+
+    /// The executor's threads, or 1 if there is none.
+    pub fn get_threads(&self) -> usize {
+        self.pool.threads_for(usize::MAX)
+    }
+
+    /// Calls `work` with each item, on the executor's threads. This lets work that goes with a board
+    /// share its pool.
+    pub fn in_parallel<I>(&self, items: I, work: impl Fn(I::Item) + Sync)
+    where
+        I: ExactSizeIterator + Send,
+    {
+        self.pool.for_each(self.pool.threads_for(items.len()), items, work);
+    }
+
     /// Whether a [`Universe`](crate::Universe) may use this engine.
     pub fn allows(&self, engine: Engine) -> bool {
         self.engine == Engine::Auto || self.engine == engine

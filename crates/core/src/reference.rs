@@ -52,7 +52,7 @@ impl World {
     }
 
     /// The cell that a neighbour's position means.
-    fn cell_at(self, x: i64, y: i64) -> Option<(i64, i64)> {
+    pub(crate) fn cell_at(self, x: i64, y: i64) -> Option<(i64, i64)> {
         if self.contains(x, y) {
             return Some((x, y));
         }

@@ -3,8 +3,8 @@
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{RngCore, SeedableRng};
 
-use crate::Error;
 use crate::digest::{GOLDEN, mix};
+use crate::{Error, Rect, Span, bits};
 
 /// A seeded random pattern: each cell is alive with the same probability, independently.
 ///
@@ -56,6 +56,30 @@ impl Soup {
     /// is the cell in column `64 * k + i`.
     pub fn row(self, y: u64, words: &mut [u64]) {
         words.iter_mut().zip(self.words(y)).for_each(|(word, cells)| *word = cells);
+    }
+
+    /// Visits, row by row, the cells `within` a rectangle of the soup that covers `area`. A row takes
+    /// time for all of the area's columns up to the last one that is wanted.
+    ///
+    /// # Errors
+    /// The first that `visit` returns.
+    pub fn try_for_each_span<E>(
+        self,
+        area: Rect,
+        within: Rect,
+        mut visit: impl FnMut(Span<'_>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let Some(part) = area.intersection(within) else { return Ok(()) };
+        let skipped = part.x.abs_diff(area.x) / 64;
+        let (x, mut words) = (area.x.wrapping_add_unsigned(64 * skipped), Vec::new());
+        (part.y..part.bottom()).try_for_each(|y| {
+            let row = (x..part.right())
+                .step_by(64)
+                .zip(self.words(y.abs_diff(area.y)).skip(skipped as usize));
+            words.clear();
+            words.extend(row.map(|(x, word)| word & bits::within(x, part.x, part.right())));
+            visit(Span { x, y, words: &words })
+        })
     }
 
     /// Row `y`, a word at a time.

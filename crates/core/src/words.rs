@@ -26,6 +26,12 @@ impl Words {
         Ok(Self { start: first_line(&buffer), buffer, len })
     }
 
+    pub(crate) fn try_clone(&self) -> Result<Self, Error> {
+        let mut copy = Self::zeroed(self.len)?;
+        copy.copy_from_slice(self);
+        Ok(copy)
+    }
+
     /// Makes room for `len` words, so that growing to that length cannot fail.
     pub(crate) fn reserve(&mut self, len: usize) -> Result<(), Error> {
         let more = (len + LINE).saturating_sub(self.buffer.len());
@@ -89,16 +95,6 @@ fn first_line(buffer: &[u64]) -> usize {
 
 fn refused(words: usize) -> Error {
     Error::Allocation { needed: (words as u64).saturating_mul(8) }
-}
-
-impl Clone for Words {
-    fn clone(&self) -> Self {
-        let buffer = vec![0; self.len + LINE];
-        simd::advise_huge_pages(&buffer);
-        let mut copy = Self { start: first_line(&buffer), buffer, len: self.len };
-        copy.copy_from_slice(self);
-        copy
-    }
 }
 
 impl Deref for Words {

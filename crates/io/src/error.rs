@@ -11,10 +11,10 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 ///
 /// It displays as `line 2, column 5: cause`, with any control characters from the file escaped.
 #[derive(Debug)]
-pub struct Error(Box<(ErrorKind, Place)>);
+pub struct Error(Box<(ErrorKind, Whereabouts)>);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Place {
+enum Whereabouts {
     /// A caller may still know it.
     Unknown,
     /// The cause is not in the text.
@@ -88,20 +88,20 @@ impl Error {
 
     /// Where in the text the cause lies, if it lies in one place.
     pub fn location(&self) -> Option<Location> {
-        if let Place::At(location) = self.0.1 { Some(location) } else { None }
+        if let Whereabouts::At(location) = self.0.1 { Some(location) } else { None }
     }
 
     /// Gives the error a place, unless it has one or is no fault of the text.
     pub(crate) fn at(mut self, location: Location) -> Self {
-        if self.0.1 == Place::Unknown {
-            self.0.1 = Place::At(location);
+        if self.0.1 == Whereabouts::Unknown {
+            self.0.1 = Whereabouts::At(location);
         }
         self
     }
 
     /// Marks the error as no fault of the text.
     pub(crate) fn nowhere(mut self) -> Self {
-        self.0.1 = Place::Nowhere;
+        self.0.1 = Whereabouts::Nowhere;
         self
     }
 
@@ -138,7 +138,11 @@ impl std::error::Error for Error {}
 
 impl From<ErrorKind> for Error {
     fn from(kind: ErrorKind) -> Self {
-        let place = if matches!(kind, ErrorKind::Io(_)) { Place::Nowhere } else { Place::Unknown };
+        let place = if matches!(kind, ErrorKind::Io(_)) {
+            Whereabouts::Nowhere
+        } else {
+            Whereabouts::Unknown
+        };
         Self(Box::new((kind, place)))
     }
 }

@@ -20,6 +20,9 @@
 //! A [`Reader`] tells the [`Format`] from the content and streams the cells into a universe, or
 //! into any other [`Sink`]. A [`Writer`] streams them out of any [`Source`]. Neither makes a second
 //! copy of the board in memory. A [`SafeFile`] replaces its target only once it is complete.
+//!
+//! Two features are on by default: `pictures` for the module `picture`, and `plots` for
+//! `stats::PopulationPlot`.
 
 #![forbid(unsafe_code)]
 
@@ -28,6 +31,9 @@ mod error;
 mod format;
 mod formats;
 mod limits;
+mod output;
+mod parse;
+#[cfg(feature = "pictures")]
 pub mod picture;
 mod read;
 mod safe_file;
@@ -35,14 +41,16 @@ mod scan;
 mod sink;
 mod source;
 pub mod stats;
+mod warning;
 mod write;
 
 pub use comment::Comment;
 pub use error::{Error, ErrorKind, Location, Result};
 pub use format::{Format, is_gzip_path};
 pub use formats::snapshot::SnapshotRows;
-pub use read::{Info, Reader, Warning};
+pub use read::{Info, Reader};
 pub use safe_file::SafeFile;
 pub use sink::{Header, Sink};
 pub use source::Source;
+pub use warning::Warning;
 pub use write::{Loss, Writer};

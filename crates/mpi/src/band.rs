@@ -1,9 +1,9 @@
 //! One rank's rows.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use bitlife_core::{Backend, Board, Digest, Grid, Rect, Rule, Soup, Span, Topology};
-use rayon::prelude::*;
 
 use crate::error::{Error, Result};
 use crate::network::{Network, Side};
@@ -13,6 +13,9 @@ use crate::seam::Seam;
 
 /// The generations between two chances for the network to move data: one trip through memory.
 const PIECE: usize = 32;
+
+/// The rows that a thread takes at a time for the digest.
+const DIGEST_ROWS: usize = 256;
 
 /// A band of rows of a torus or of a board with dead edges.
 ///
@@ -168,14 +171,19 @@ impl Band {
         Some(Rect::new(self.area.x + live.x, self.area.y + live.y, live.width, live.height))
     }
 
-    /// This band's term of the whole board's digest, computed on rayon's current pool.
+    /// This band's term of the whole board's digest, computed on the threads of its [`Part`].
     pub fn digest(&self) -> Digest {
-        let row = || vec![0; self.stride()];
-        let digests = (0..self.board.height()).into_par_iter().map_init(row, |words, y| {
-            self.board.read_words(0, y, words);
-            Digest::of(Span { x: self.area.x, y: self.area.y + y as i64, words })
+        let (height, sum) = (self.board.height(), AtomicU64::new(0));
+        self.board.options().in_parallel((0..height).step_by(DIGEST_ROWS), |first| {
+            let mut words = vec![0; self.stride()];
+            let digests = (first..height.min(first + DIGEST_ROWS)).map(|y| {
+                self.board.read_words(0, y, &mut words);
+                Digest::of(Span { x: self.area.x, y: self.area.y + y as i64, words: &words })
+            });
+            // Digests add up as wrapping numbers do.
+            sum.fetch_add(digests.sum::<Digest>().into(), Relaxed);
         });
-        digests.sum()
+        sum.into_inner().into()
     }
 
     /// Reads row `y` from column `x` on.

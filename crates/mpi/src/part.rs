@@ -24,7 +24,7 @@ impl Part {
         Self { rank, ranks, options: Options::new(), max_memory: u64::MAX }
     }
 
-    /// Sets the back end and the threads that step the band.
+    /// Sets the back end, and the executor whose threads do all of the band's work.
     #[must_use]
     pub fn options(self, options: Options) -> Self {
         Self { options, ..self }

@@ -13,7 +13,6 @@
 use std::ops::Range;
 
 use bitlife_core::{Board, Grid, Options};
-use rayon::prelude::*;
 
 use crate::error::Result;
 
@@ -49,8 +48,8 @@ impl Scratch {
     }
 
     /// Steps `rows`, which are 3k at `generation`, by k generations.
-    pub(crate) fn step(&mut self, rows: &[&[u64]], generation: u64) {
-        self.0.par_iter_mut().for_each(|strip| strip.step(rows, generation));
+    pub(crate) fn step(&mut self, rows: &[&[u64]], generation: u64, options: &Options) {
+        options.in_parallel(self.0.iter_mut(), |strip| strip.step(rows, generation));
     }
 
     /// Row `y` of the middle k, after a step.

@@ -13,7 +13,6 @@
 //! bottom seam's are turned over for the step.
 
 use bitlife_core::Board;
-use rayon::prelude::*;
 
 use crate::network::{Side, Trade};
 use crate::scratch::Scratch;
@@ -42,9 +41,14 @@ impl Seam {
 
     /// Keeps the band's outer rows as they are before it steps `k` generations.
     pub(crate) fn capture(&mut self, band: &Board, k: usize) {
-        let rows = self.own.par_chunks_mut(self.stride).take(band.height().min(2 * k)).enumerate();
-        rows.with_min_len(WORDS_PER_TASK.div_ceil(self.stride)).for_each(|(distance, row)| {
-            band.read_words(0, self.side.row(band.height(), distance), row)
+        let (side, stride) = (self.side, self.stride);
+        let rows_per_task = WORDS_PER_TASK.div_ceil(stride);
+        let tasks =
+            self.own[..band.height().min(2 * k) * stride].chunks_mut(rows_per_task * stride);
+        band.options().in_parallel(tasks.enumerate(), |(task, rows)| {
+            for (row, distance) in rows.chunks_mut(stride).zip(task * rows_per_task..) {
+                band.read_words(0, side.row(band.height(), distance), row);
+            }
         });
     }
 
@@ -69,7 +73,7 @@ impl Seam {
         if self.side == Side::Bottom {
             rows.reverse();
         }
-        scratch.step(&rows, band.generation() - k as u64);
+        scratch.step(&rows, band.generation() - k as u64, band.options());
         for distance in 0..k {
             let row = &mut self.halo[..self.stride];
             scratch.read_row(self.side.row(k, distance), row);

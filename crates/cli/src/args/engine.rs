@@ -3,11 +3,11 @@
 use std::num::NonZeroUsize;
 
 use anyhow::bail;
-use bitlife_core::{Backend, Engine};
+use bitlife_core::{Backend, Engine, Options};
+use bitlife_run::{Resources, Share};
 use clap::ValueEnum;
 
 use crate::hardware::Pin;
-use crate::resources::{Resources, Share};
 
 #[derive(Debug, Clone, Default, clap::Args)]
 #[command(next_help_heading = "Engine")]
@@ -52,11 +52,22 @@ impl EngineArgs {
             EngineChoice::Sparse => Engine::Sparse,
             EngineChoice::Hashlife => Engine::HashLife,
         };
-        let mut resources =
-            Resources::new(engine, self.backend.resolve()?, self.threads, self.max_memory, share);
-        resources.seats = self.pin.apply()?;
-        Ok(resources)
+        let resources =
+            resources(engine, self.backend.resolve()?, self.threads, self.max_memory, share);
+        let seats = self.pin.apply()?;
+        Ok(resources.prepare_threads(move |thread| seats.take(thread)))
     }
+}
+
+pub(crate) fn resources(
+    engine: Engine,
+    backend: Backend,
+    threads: Option<NonZeroUsize>,
+    max_memory: Option<u64>,
+    share: Share,
+) -> Resources {
+    let options = Options::new().engine(engine).backend(backend);
+    Resources::new(max_memory.into_iter().fold(options, Options::max_memory), threads, share)
 }
 
 #[derive(Debug, Clone, Copy, Default, ValueEnum)]

@@ -5,10 +5,11 @@ use std::path::Path;
 use bitlife_core::Rect;
 use bitlife_io::Format;
 use bitlife_io::picture::{Framing, Scale};
+use bitlife_run::{Kind, Output};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::exit::Usage;
-use crate::output::{Kind, Output};
+use crate::output;
 
 #[derive(Debug, Clone, clap::Args)]
 #[command(next_help_heading = "Output")]
@@ -36,8 +37,8 @@ impl OutputArgs {
         if let Some(scale) = self.scale {
             framing = framing.scale(scale);
         }
-        let output = Output::new(path, self.format, framing)?;
-        if (self.region.is_some() || self.scale.is_some()) && !output.is_picture() {
+        let output = output::named(path, self.format)?.with_framing(framing);
+        if (self.region.is_some() || self.scale.is_some()) && !output::is_picture(&output) {
             return Err(Usage("--region and --scale are for PNG and GIF output".into()).into());
         }
         Ok(output)

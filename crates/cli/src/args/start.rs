@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use bitlife_core::{Grid, Rule, Soup, Topology};
+use bitlife_core::{Grid, Rect, Rule, Soup, Topology};
 use bitlife_io::Reader;
+use bitlife_run::{Input, Start};
 use clap::ValueEnum;
 
 use super::Size;
+use super::paste::Pasted;
 use crate::exit::Usage;
-use crate::soup::PlacedSoup;
-use crate::start::{Input, Start};
 
 /// A file or a soup, and the board to put it on.
 #[derive(Debug, Clone, clap::Args)]
@@ -32,23 +32,58 @@ pub(crate) struct StartArgs {
 
     #[command(flatten)]
     board: BoardArgs,
+
+    #[command(flatten)]
+    pastes: PasteArgs,
 }
 
 impl StartArgs {
     /// Falls back on a soup of this size when no board was named.
     pub(crate) fn or_soup(self, size: Size) -> Self {
-        Self { random: self.random.or(Some(size)), ..self }
+        Self { random: self.random.or(self.pastes.paste.is_empty().then_some(size)), ..self }
     }
 
     pub(crate) fn plan(&self) -> anyhow::Result<Start> {
-        match (&self.input, self.random) {
-            (Some(path), _) => Ok(self.board.plan(path)),
+        let start = match (&self.input, self.random) {
+            (Some(path), _) => self.board.plan(path),
             (None, Some(size)) => {
                 let soup = Soup::new(self.seed.unwrap_or(0));
                 let soup = soup.with_density(self.density.unwrap_or(0.5))?;
-                Ok(Start::Soup(self.board.place(soup, size)?))
+                self.board.place(soup, size)?
             }
-            (None, None) => Err(Usage("name an input file, or give --random WxH".into()).into()),
+            (None, None)
+                if self.pastes.paste.is_empty()
+                    || self.seed.is_some()
+                    || self.density.is_some() =>
+            {
+                return Err(Usage("name an input file, or give --random WxH".into()).into());
+            }
+            (None, None) => self.board.empty()?,
+        };
+        Ok(self.pastes.onto(start, &self.board)?)
+    }
+}
+
+/// Patterns to add to the board.
+#[derive(Debug, Clone, clap::Args)]
+#[command(next_help_heading = "Board")]
+pub(crate) struct PasteArgs {
+    /// Add a file's live cells, with their top left corner at X,Y; may be repeated. An orientation is
+    /// rot90, rot180, rot270, flip-x, flip-y, transpose or anti-transpose
+    #[arg(long, value_name = "FILE@X,Y[,ORIENTATION]", allow_hyphen_values = true)]
+    paste: Vec<Pasted>,
+}
+
+impl PasteArgs {
+    pub(crate) fn onto(&self, start: Start, board: &BoardArgs) -> Result<Start, Usage> {
+        let reader = board.rule.iter().fold(Reader::new(), |reader, &(rule, _)| reader.rule(rule));
+        let pastes = self.paste.iter().cloned();
+        let start = pastes.fold(start, |start, Pasted { input, paste }| {
+            start.paste(input, reader.clone(), paste)
+        });
+        match start.inputs().filter(|&input| *input == Input::Stdin).count() {
+            0 | 1 => Ok(start),
+            _ => Err(Usage("standard input can be read only once".into())),
         }
     }
 }
@@ -85,7 +120,7 @@ pub(crate) struct BoardArgs {
 impl BoardArgs {
     /// Plans to read `path` with these overrides.
     pub(crate) fn plan(&self, path: &Path) -> Start {
-        Start::File(Input::new(path), self.reader())
+        Start::file(Input::new(path), self.reader())
     }
 
     pub(crate) fn reader(&self) -> Reader {
@@ -106,31 +141,39 @@ impl BoardArgs {
         reader
     }
 
-    fn place(&self, soup: Soup, size: Size) -> anyhow::Result<PlacedSoup> {
-        let (rule, suffix) = self.rule.unwrap_or((Rule::LIFE, None));
-        let rule = if self.literal_b0 { rule.with_literal_b0() } else { rule };
-        let grid = self.soup_grid(suffix, size).map_err(|error| Usage(error.to_string()))?;
-        let placed = PlacedSoup::new(soup, size, grid, rule);
-        if !placed.fits() && !self.clip {
+    fn chosen_rule(&self) -> Option<Rule> {
+        self.rule.map(|(rule, _)| if self.literal_b0 { rule.with_literal_b0() } else { rule })
+    }
+
+    fn place(&self, soup: Soup, size: Size) -> anyhow::Result<Start> {
+        let own = Grid::torus(size.width, size.height)?;
+        let grid = self.rule.and_then(|(_, suffix)| suffix).unwrap_or(own);
+        // Another topology takes from the soup the sides that the grid lacks.
+        let sides = (grid.width().unwrap_or(size.width), grid.height().unwrap_or(size.height));
+        let changed =
+            self.topology.is_some_and(|topology| Topology::from(topology) != grid.topology());
+        let grid = self.reshape(grid, changed.then_some(sides))?;
+        let area = Rect::centered(size.width, size.height);
+        if area.intersection(grid.extent()) != Some(area) && !self.clip {
             let advice = "make the board larger, or add --clip";
             return Err(Usage(format!("a {size} soup does not fit on the board; {advice}")).into());
         }
-        Ok(placed)
+        Ok(Start::soup(soup, area, grid, self.chosen_rule().unwrap_or(Rule::LIFE)))
     }
 
-    fn soup_grid(&self, suffix: Option<Grid>, soup: Size) -> Result<Grid, bitlife_core::Error> {
-        let asked = self.topology.map(Topology::from);
-        let topology = asked.or(suffix.map(|grid| grid.topology())).unwrap_or(Topology::Torus);
-        match (suffix, self.size) {
-            _ if topology == Topology::Infinite => Ok(Grid::INFINITE),
-            (_, Some(size)) => Grid::new(topology, size.width, size.height),
-            (Some(grid), None) if grid.topology() == topology => Ok(grid),
-            (_, None) => {
-                let width = suffix.and_then(|grid| grid.width()).unwrap_or(soup.width);
-                let height = suffix.and_then(|grid| grid.height()).unwrap_or(soup.height);
-                Grid::new(topology, width, height)
+    fn empty(&self) -> Result<Start, Usage> {
+        let grid = self.rule.and_then(|(_, suffix)| suffix).unwrap_or(Grid::INFINITE);
+        Ok(Start::empty(self.reshape(grid, None)?, self.chosen_rule()))
+    }
+
+    fn reshape(&self, grid: Grid, default_size: Option<(u64, u64)>) -> Result<Grid, Usage> {
+        let size = self.size.map(|size| (size.width, size.height)).or(default_size);
+        grid.reshaped(self.topology.map(Topology::from), size).map_err(|error| match error {
+            bitlife_core::Error::NeedsFiniteGrid { .. } => {
+                Usage(format!("{error}; add --size WxH"))
             }
-        }
+            error => Usage(error.to_string()),
+        })
     }
 }
 

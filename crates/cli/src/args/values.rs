@@ -91,19 +91,11 @@ impl FromStr for ThreadRange {
 
 /// `512M` and `512MiB` count in 1024s, `512MB` in 1000s.
 pub(crate) fn bytes(text: &str) -> Result<u64, String> {
-    let malformed = || "expected a size, such as 512M, 1.5GiB or 2GB".to_owned();
-    let text = text.replace('_', "").to_ascii_lowercase();
-    let number = text.trim_end_matches(char::is_alphabetic);
-    let unit = &text[number.len()..];
-    let power = ["k", "m", "g", "t", "p"].iter().position(|prefix| unit.starts_with(prefix));
-    let factor = match power.map(|power| (power as i32 + 1, &unit[1..])) {
-        Some((power, "" | "i" | "ib")) => 1024f64.powi(power),
-        Some((power, "b")) => 1000f64.powi(power),
-        None if matches!(unit, "" | "b") => 1.0,
-        _ => return Err(malformed()),
-    };
-    let bytes = number.trim().parse::<f64>().map_err(|_| malformed())? * factor;
-    if bytes >= 1.0 { Ok(bytes as u64) } else { Err(malformed()) }
+    let text = text.trim();
+    let sizes = parse_size::Config::new();
+    let sizes = if text.ends_with(['b', 'B']) { sizes } else { sizes.with_binary() };
+    let bytes = sizes.parse_size(text).ok().filter(|&bytes| bytes > 0);
+    bytes.ok_or_else(|| "expected a size, such as 512M, 1.5GiB or 2GB".to_owned())
 }
 
 pub(crate) fn seconds(text: &str) -> Result<Duration, String> {
@@ -147,6 +139,8 @@ mod tests {
     fn memory_sizes_tell_binary_from_decimal_units() {
         let sizes = ["100", "512M", "1.5 GiB", "2gb", "1e6"].map(|text| bytes(text).unwrap());
         assert_eq!(sizes, [100, 1 << 29, 3 << 29, 2_000_000_000, 1_000_000]);
+        let sizes = [".5g", "1_024k", "1e3M", "4Ki", "7 B"].map(|text| bytes(text).unwrap());
+        assert_eq!(sizes, [1 << 29, 1 << 20, 1000 << 20, 4096, 7]);
         for text in ["", "0", "-1G", "G", "5X", "5Mx", "5é", "nan", "inf"] {
             assert!(bytes(text).is_err(), "{text}");
         }

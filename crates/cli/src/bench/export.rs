@@ -1,12 +1,10 @@
 //! Where the results go.
 
-use std::io::Write;
-
 use anyhow::{Result, bail};
+use bitlife_run::Destination;
 
 use super::report::Report;
 use super::{Args, csv, plot, table};
-use crate::destination::Destination;
 use crate::exit::Usage;
 use crate::{naming, terminal};
 
@@ -46,8 +44,7 @@ impl Exports {
         for (form, path) in [(Form::Csv, &args.csv), (Form::Plot, &args.plot)] {
             let Some(destination) = path.as_deref().map(Destination::new) else { continue };
             destination.check()?;
-            let mut inputs =
-                args.compare.iter().chain(&args.pattern).map(|input| Destination::new(input));
+            let mut inputs = args.compare.iter().chain(&args.pattern).map(Destination::new);
             if destination != Destination::Stdout
                 && inputs.any(|input| input.collides_with(&destination))
             {
@@ -69,8 +66,9 @@ impl Exports {
     pub(super) fn write(&self, reports: &[Report]) -> Result<()> {
         let mut outcome = Ok(());
         for (form, file) in &self.files {
-            let saved =
-                file.replace(|draft| Ok(draft.write_all(form.render(reports)?.as_bytes())?));
+            let save =
+                |text: String| Ok(file.replace(|draft| Ok(draft.write_all(text.as_bytes())?))?);
+            let saved = form.render(reports).and_then(save);
             outcome = outcome.and(saved);
         }
         outcome.and(self.print(reports))

@@ -1,31 +1,32 @@
 //! `bitlife bench --mpi`: times each size on all ranks together, in turns with one thread of rank 0.
 
 use std::num::NonZeroUsize;
+use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
-use bitlife_core::Soup;
-use bitlife_mpi::{Cluster, Part, World};
+use bitlife_mpi::World;
+use bitlife_run::cluster::{Shared, load, share};
+use bitlife_run::{Resources, Simulation};
 
 use super::Args;
 use super::export::Exports;
-use super::plan::{Case, Plan, SEED};
+use super::plan::{Case, Plan, WARM_UP};
 use super::report::{Measurement, Report};
 use super::roof::Roof;
 use super::scaling::Scaling;
-use super::series::{Timed, WARM_UP};
+use super::series::Timed;
 use super::timing::Speed;
-use crate::args::Size;
-use crate::cluster::job;
+use crate::advice::Advise;
+use crate::args::{self, Size};
 use crate::exit::{Interrupted, Usage};
-use crate::resources::Resources;
-use crate::{hardware, interrupt};
+use crate::{cluster, hardware, interrupt};
 
 /// One thread could neither hold nor step a cluster's board, so it gets about this many cells of it.
 const BASELINE_CELLS: u64 = 1 << 30;
 
 pub(super) fn run(args: &Args) -> Result<()> {
-    job::join(|world| {
+    cluster::join(|world| {
         let prepare = || {
             anyhow::Ok((
                 Rank::new(args, world)?,
@@ -49,7 +50,6 @@ struct Rank<'w> {
     world: &'w World,
     plan: Plan,
     resources: Resources,
-    part: Part,
 }
 
 impl<'w> Rank<'w> {
@@ -62,60 +62,55 @@ impl<'w> Rank<'w> {
         if threads.is_some() && plan.threads.len() > 1 {
             bail!(Usage("with --mpi, --threads is one number: the threads of each rank".into()));
         }
-        let resources = Resources::new(
-            plan.engine,
-            plan.backends[0],
-            threads,
-            args.max_memory,
-            job::share(world),
-        );
-        let part = job::part(world, &resources)?;
+        let resources =
+            args::resources(plan.engine, plan.backends[0], threads, args.max_memory, share(world));
         interrupt::watch()?;
-        Ok(Self { world, plan, resources, part })
+        Ok(Self { world, plan, resources })
     }
 
     /// Only rank 0 gets a result.
     fn measure(&self, mut size: Size) -> Result<Option<Measurement>> {
-        let Self { world, plan, resources, part } = self;
+        let Self { world, plan, resources } = self;
         if plan.scaling == Scaling::Weak {
             size.height *= world.ranks() as u64;
         }
-        let band =
-            job::soup(world, part, resources, (plan.grid(size)?, plan.rule, Soup::new(SEED)))?;
-        let cluster = Cluster::form(world, band, &[], interrupt::requested)?;
-        world.agree(cluster.map(|cluster| self.lead(cluster, size)).transpose())
+        let soup = plan.soup(size)?;
+        cluster::check(&soup, resources)?;
+        let (band, origin) = world.agree(load(world, &soup, resources).advise(resources))?;
+        let shared = Shared::form(world, band, &origin, interrupt::requested)?;
+        world.agree(shared.map(|shared| self.lead(shared, size)).transpose())
     }
 
-    fn lead(&self, mut cluster: Cluster<'_>, size: Size) -> Result<Measurement> {
-        let (plan, backend) = (&self.plan, self.resources.backend);
-        timed_step(&mut cluster, WARM_UP)?;
-        let digest = cluster.digest().to_string();
-        let generations = plan.sample_length.calibrate(|n| timed_step(&mut cluster, n))?;
+    fn lead(&self, mut shared: Shared<'_>, size: Size) -> Result<Measurement> {
+        let (plan, backend) = (&self.plan, self.plan.backends[0]);
+        timed_step(&mut shared, WARM_UP)?;
+        let digest = shared.cluster().digest().to_string();
+        let generations = plan.sample_length.calibrate(|n| timed_step(&mut shared, n))?;
 
         let slice = Size { height: size.height.min(BASELINE_CELLS.div_ceil(size.width)), ..size };
         let mut board =
             Timed::warm(plan, Case { size: slice, backend, threads: NonZeroUsize::MIN })?;
         let baseline_generations = plan.sample_length.calibrate(|n| board.step(n))?;
 
-        let waited = cluster.waited();
+        let waited = shared.cluster().waited();
         let (mut times, mut baseline_times) = (Vec::new(), Vec::new());
         for _ in 0..plan.repeats {
             baseline_times.push(board.step(baseline_generations)?);
-            times.push(timed_step(&mut cluster, generations)?);
+            times.push(timed_step(&mut shared, generations)?);
         }
-        let waited = cluster.waited().saturating_sub(waited);
+        let waited = shared.cluster().waited().saturating_sub(waited);
 
         let updates = |size: Size, n: u64| size.width as f64 * size.height as f64 * n as f64;
         let speed = Speed::new(updates(size, generations), &times);
         let baseline = Speed::new(updates(slice, baseline_generations), &baseline_times);
-        let (ranks, threads) = (self.world.ranks(), self.resources.threads.get());
+        let (ranks, threads) = (self.world.ranks(), self.resources.threads().get());
         let mut result = Measurement {
             width: size.width,
             height: size.height,
             backend: backend.to_string(),
             ranks,
             threads,
-            threads_used: cluster.threads() / ranks,
+            threads_used: shared.cluster().threads() / ranks,
             generations,
             generations_per_second: Some(speed.median / updates(size, 1)),
             roof: Roof::default(),
@@ -130,7 +125,7 @@ impl<'w> Rank<'w> {
 
     fn crowding(&self) -> Option<String> {
         let (ranks, cores) = (self.world.ranks_on_cores(), hardware::threads().get());
-        let threads = ranks * self.resources.threads.get();
+        let threads = ranks * self.resources.threads().get();
         (ranks > 1 && threads > cores).then(|| {
             format!(
                 "{ranks} ranks with {threads} threads in all share {cores} hardware threads: they take turns, \
@@ -141,18 +136,11 @@ impl<'w> Rank<'w> {
 }
 
 /// Advances the board, and returns how long that took.
-fn timed_step(cluster: &mut Cluster<'_>, generations: u64) -> Result<Duration> {
-    let mut pace = job::pace(cluster);
+fn timed_step(shared: &mut Shared<'_>, generations: u64) -> Result<Duration> {
     let start = Instant::now();
-    let mut left = generations;
-    while left > 0 {
-        let (chunk, began) = (pace.next(left), Instant::now());
-        cluster.step(chunk);
-        if cluster.interrupted() {
-            bail!(Interrupted);
-        }
-        pace.record(chunk, began.elapsed());
-        left -= chunk;
+    shared.advance(generations, &mut |_, _| ControlFlow::Continue(()))?;
+    if shared.interrupted() {
+        bail!(Interrupted);
     }
     Ok(start.elapsed())
 }

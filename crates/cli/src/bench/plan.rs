@@ -6,22 +6,25 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use bitlife_core::{Backend, Board, Engine, Grid, Rule, Soup, Topology, Universe};
+use bitlife_core::{Backend, Board, Engine, Grid, Rect, Rule, Soup, Topology, Universe};
 use bitlife_io::Reader;
+use bitlife_run::{Input, Resources, Share, Start};
 
 use super::scaling::Scaling;
 use super::timing::SampleLength;
 use super::{Args, defaults};
-use crate::args::Size;
+use crate::advice::{self, Advise};
+use crate::args::{self, Size};
 use crate::exit::Usage;
 use crate::hardware::{self, Layout, Pin, Seats};
-use crate::resources::{Resources, Share};
-use crate::soup::PlacedSoup;
-use crate::start::{self, Input, Start};
-use crate::{human, terminal};
+use crate::{human, input, terminal};
 
 /// The soup's seed, which is also the default of `bitlife run`.
-pub(super) const SEED: u64 = 0;
+const SEED: u64 = 0;
+
+/// The generations before the clock starts. The digest is taken after them, so that it is the same
+/// on every machine, however many generations fit in a sample.
+pub(super) const WARM_UP: u64 = 32;
 
 /// The sizes, thread counts and settings of a benchmark.
 #[derive(Debug)]
@@ -126,22 +129,21 @@ impl Plan {
 
     /// What a board on so many threads may use.
     pub(super) fn resources(&self, backend: Backend, threads: NonZeroUsize) -> Resources {
-        let mut resources =
-            Resources::new(self.engine, backend, Some(threads), self.max_memory, Share::WHOLE);
-        resources.seats = self.seats.clone();
-        resources
+        let seats = self.seats.clone();
+        args::resources(self.engine, backend, Some(threads), self.max_memory, Share::WHOLE)
+            .prepare_threads(move |thread| seats.take(thread))
+    }
+
+    /// The soup of this size.
+    pub(super) fn soup(&self, size: Size) -> Result<Start> {
+        let area = Rect::centered(size.width, size.height);
+        Ok(Start::soup(Soup::new(SEED), area, self.grid(size)?, self.rule))
     }
 
     /// A new board of this size, or the pattern read anew.
     pub(super) fn start(&self, size: Size, resources: &Resources) -> Result<Universe> {
-        match &self.pattern {
-            Some(file @ Start::File(input, reader)) => Ok(start::read(input, reader, resources)
-                .map_err(|error| file.explain(error, resources))?
-                .0),
-            _ => {
-                PlacedSoup::new(Soup::new(SEED), size, self.grid(size)?, self.rule).make(resources)
-            }
-        }
+        let start = self.pattern.clone().map_or_else(|| self.soup(size), Ok)?;
+        Ok(start.load(resources).advise(resources)?.0)
     }
 
     fn take_pattern(&mut self, path: &Path) -> Result<()> {
@@ -150,10 +152,11 @@ impl Plan {
             !is_stream,
             Usage("bench reads the pattern for each sample, so it must be an ordinary file".into())
         );
-        let file = Start::File(Input::new(path), Reader::new());
-        let mut resources = self.resources(self.backends[0], NonZeroUsize::MIN);
-        resources.engine = Engine::Auto;
-        let universe = file.load(&resources)?.universe;
+        let file = Start::file(Input::new(path), Reader::new());
+        let one = Some(NonZeroUsize::MIN);
+        let resources =
+            args::resources(Engine::Auto, self.backends[0], one, self.max_memory, Share::WHOLE);
+        let (universe, _) = input::load(&file, &resources)?;
         let suits = match self.engine {
             Engine::Dense => universe.grid().bounds().is_some(),
             Engine::HashLife => universe.grid() == Grid::INFINITE,
@@ -221,9 +224,8 @@ impl Plan {
             let resources = self.resources(backend, threads);
             let needed = Board::memory_needed(self.grid(size)?, &resources.options());
             let needed = needed.unwrap_or(size.width.div_ceil(8).saturating_mul(size.height));
-            if needed > resources.max_memory {
-                return Err(resources
-                    .shortage(needed)
+            if needed > resources.budget().bytes {
+                return Err(advice::shortage(needed, resources.budget())
                     .context(format!("cannot make a {size} board")));
             }
         }

@@ -3,13 +3,13 @@
 use std::time::SystemTime;
 
 use bitlife_core::Engine;
+use bitlife_run::{Input, Start};
 use serde::{Deserialize, Serialize};
 
 use super::machine::Machine;
-use super::plan::Plan;
+use super::plan::{Plan, WARM_UP};
 use super::roof::Roof;
 use super::scaling::{Gain, Scaling};
-use super::series::WARM_UP;
 use super::timing::{MOST_AFRESH, Speed};
 use crate::args::Size;
 use crate::hardware::Pin;
@@ -105,7 +105,10 @@ impl Measurement {
 impl Report {
     /// A report without results yet.
     pub(super) fn new(plan: &Plan) -> Self {
-        let file = plan.pattern.as_ref().and_then(|file| file.path()?.file_name());
+        let file = match plan.pattern.as_ref().and_then(Start::input) {
+            Some(Input::Path(path)) => path.file_name(),
+            _ => None,
+        };
         Self {
             version: env!("CARGO_PKG_VERSION").into(),
             date: Some(

@@ -10,21 +10,18 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use bitlife_core::{Digest, Engine, Rect, Topology, Universe};
+use bitlife_run::Resources;
 use indicatif::ProgressBar;
 
-use super::plan::{Case, Plan};
+use super::plan::{Case, Plan, WARM_UP};
 use super::report::Measurement;
 use super::roof::{self, Probe, Roof};
 use super::timing::Speed;
+use crate::advice::Advise;
 use crate::args::Size;
 use crate::exit::Interrupted;
 use crate::hardware::Layout;
 use crate::interrupt;
-use crate::resources::Resources;
-
-/// The generations before the clock starts. The digest is taken after them, so that it is the same
-/// on every machine, however many generations fit in a sample.
-pub(super) const WARM_UP: u64 = 32;
 
 /// The generations that share a trip through memory, unless the grid is twisted.
 const PASS: u64 = 32;
@@ -103,7 +100,7 @@ pub(super) fn bandwidths(plan: &Plan) -> Result<Bandwidths> {
     let (mut bandwidths, bytes) = (Bandwidths::new(), roof::uncached_bytes(Layout::here()));
     for &threads in plan.threads.iter().filter(|_| plan.engine == Engine::Dense) {
         ensure!(!interrupt::requested(), Interrupted);
-        if bytes <= plan.resources(plan.backends[0], threads).max_memory {
+        if bytes <= plan.resources(plan.backends[0], threads).budget().bytes {
             let bandwidth =
                 Probe::new(threads, &plan.seats).and_then(|probe| probe.bandwidth(bytes));
             bandwidths.extend(bandwidth.map(|bandwidth| (threads.get(), bandwidth)));
@@ -221,9 +218,7 @@ impl Timed {
             if interrupt::requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         let start = Instant::now();
-        self.universe
-            .step_watched(generations, watch)
-            .map_err(|error| self.resources.explain(error))?;
+        self.universe.step_watched(generations, watch).advise(&self.resources)?;
         ensure!(!interrupt::requested(), Interrupted);
         Ok(start.elapsed())
     }

@@ -15,6 +15,7 @@ Examples:
   bitlife run gun.rle -g 300 --every 2 -o gun.gif
   bitlife run acorn.rle -g 5206 --stats acorn.csv --plot acorn.svg
   bitlife run --random 64x64 --until-cycle
+  bitlife run gun.rle --paste glider.rle@60,40,rot180 -g 500
   bitlife run --random 100000x100000 -g 1e6 --checkpoint run.blife
   bitlife run run.blife --to-generation 1e6 --checkpoint run.blife     resume it";
 
@@ -77,7 +78,7 @@ pub(crate) struct Args {
     pub(super) checkpoint_every: Duration,
 
     #[command(flatten)]
-    pub(crate) engine: EngineArgs,
+    pub(super) engine: EngineArgs,
 
     /// Share the board among the ranks of mpirun (needs a build with the mpi feature)
     #[arg(long)]

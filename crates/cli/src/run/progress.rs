@@ -4,9 +4,9 @@ use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
 use bitlife_core::{Engine, Grid};
+use bitlife_run::Trend;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::trend::Trend;
 use crate::{human, terminal};
 
 /// A run that ends sooner never shows a bar.
@@ -36,7 +36,7 @@ impl Progress {
         Self {
             first,
             last,
-            cells: super::summary::area(grid),
+            cells: human::area(grid),
             due: io::stderr().is_terminal().then(|| now + DELAY),
             previous: (now, first),
             per_second: None,
@@ -46,14 +46,15 @@ impl Progress {
         }
     }
 
-    pub(super) fn hide(&mut self) {
-        (self.due, self.bar) = (None, None);
+    pub(super) fn hidden() -> Self {
+        Self { due: None, ..Self::new(0, None, Grid::INFINITE) }
     }
 
-    pub(super) fn update(&mut self, generation: u64, engine: Engine, now: Instant) {
-        if self.due.is_none_or(|due| now < due) {
+    pub(super) fn update(&mut self, generation: u64, engine: Engine) {
+        let Some(now) = self.due.and_then(|due| Some(Instant::now()).filter(|&now| now >= due))
+        else {
             return;
-        }
+        };
         self.due = Some(now + REFRESH);
         let (then, earlier) = std::mem::replace(&mut self.previous, (now, generation));
         let seconds = (now - then).as_secs_f64();

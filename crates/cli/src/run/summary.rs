@@ -2,14 +2,18 @@
 
 use std::time::Duration;
 
-use bitlife_core::{Cycle, Grid};
+use bitlife_run::{Outcome, Plan, Simulation, Stop};
 use serde::Serialize;
 
-use super::plan::Style;
-use super::simulation::Machinery;
-use super::stepper::Stop;
 use crate::facts::Facts;
 use crate::{human, terminal};
+
+/// How the summary is printed.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Style {
+    People,
+    Json,
+}
 
 #[derive(Debug, Serialize)]
 pub(super) struct Summary {
@@ -36,22 +40,20 @@ struct Repeat {
     dead: bool,
 }
 
-/// The number of cells of a finite grid.
-pub(super) fn area(grid: Grid) -> Option<f64> {
-    grid.bounds().map(|bounds| bounds.width as f64 * bounds.height as f64)
-}
-
 impl Summary {
-    pub(super) fn new(
-        facts: Facts,
-        machinery: Machinery,
-        generations: u64,
-        stepping: Duration,
-        stop: &Stop,
-    ) -> Self {
-        let seconds = stepping.as_secs_f64();
+    pub(super) fn new(simulation: &dyn Simulation, plan: &Plan, outcome: &Outcome) -> Self {
+        let (facts, machinery) =
+            (Facts::of(simulation.board(), simulation.digest()), simulation.machinery());
+        let (generations, seconds) = (outcome.generations, outcome.stepping.as_secs_f64());
+        let cycle = if let Stop::Cycle(cycle) = outcome.stop { Some(cycle) } else { None };
         Self {
-            cells_per_second: area(facts.grid).map(|area| area * per_second(generations, seconds)),
+            cells_per_second: human::area(facts.grid)
+                .map(|area| area * per_second(generations, seconds)),
+            repeat: plan.until_cycle.then(|| Repeat {
+                period: cycle.map(|cycle| cycle.period()),
+                displacement: cycle.map(|cycle| cycle.displacement()),
+                dead: facts.population == 0 && cycle.is_some_and(|cycle| cycle.is_dead()),
+            }),
             facts,
             generations,
             seconds,
@@ -59,24 +61,13 @@ impl Summary {
             backend: machinery.backend.to_string(),
             threads: machinery.threads,
             ranks: machinery.ranks,
-            stopped: match stop {
+            stopped: match outcome.stop {
                 Stop::Done => "done",
                 Stop::Cycle(_) => "cycle",
                 Stop::Interrupted => "interrupted",
-                Stop::Failed(_) => "error",
+                _ => "error",
             },
-            repeat: None,
         }
-    }
-
-    /// Adds what the search for a cycle found.
-    pub(super) fn with_search(self, cycle: Option<Cycle>) -> Self {
-        let repeat = Repeat {
-            period: cycle.map(|cycle| cycle.period()),
-            displacement: cycle.map(|cycle| cycle.displacement()),
-            dead: self.facts.population == 0 && cycle.is_some_and(|cycle| cycle.is_dead()),
-        };
-        Self { repeat: Some(repeat), ..self }
     }
 
     pub(super) fn text(&self, style: Style) -> String {

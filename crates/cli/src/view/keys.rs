@@ -6,6 +6,9 @@ use crossterm::event::KeyCode;
 pub(super) enum Action {
     PlayOrPause,
     Step,
+    StepBack,
+    Restart,
+    NewSoup,
     Faster,
     Slower,
     FlatOut,
@@ -14,21 +17,26 @@ pub(super) enum Action {
     ZoomOut,
     FitCells,
     FitBoard,
+    Follow,
+    Draw,
     Save,
     Help,
     Quit,
 }
 
 /// The keys as `?` shows them.
-pub(super) const HELP: [(&str, &str); 10] = [
+pub(super) const HELP: [(&str, &str); 13] = [
     ("space", "play or pause"),
-    ("n .", "step one generation"),
+    ("n ,", "step forward, step back"),
+    ("r x", "restart, a new soup"),
     ("] [", "faster, slower"),
     ("m", "maximum speed, and back"),
-    ("arrows h j k l", "pan"),
-    ("+ -", "zoom in, zoom out"),
+    ("arrows h j k l", "pan; or drag"),
+    ("+ -", "zoom in, zoom out; or the wheel"),
     ("f b", "fit the live cells, the board"),
-    ("s", "save a pattern, snapshot or PNG"),
+    ("c", "follow the live cells"),
+    ("d", "draw with the mouse"),
+    ("s", "save the cells, or the view as PNG"),
     ("?", "show these keys"),
     ("q", "quit"),
 ];
@@ -38,6 +46,9 @@ pub(super) fn action(key: KeyCode) -> Option<Action> {
     Some(match key {
         Char(' ' | 'p') => Action::PlayOrPause,
         Char('n' | '.') => Action::Step,
+        Char(',' | 'N') => Action::StepBack,
+        Char('r') => Action::Restart,
+        Char('x') => Action::NewSoup,
         Char(']' | '>') => Action::Faster,
         Char('[' | '<') => Action::Slower,
         Char('m') => Action::FlatOut,
@@ -49,6 +60,8 @@ pub(super) fn action(key: KeyCode) -> Option<Action> {
         Char('-' | '_') => Action::ZoomOut,
         Char('f') => Action::FitCells,
         Char('b') => Action::FitBoard,
+        Char('c') => Action::Follow,
+        Char('d') => Action::Draw,
         Char('s') => Action::Save,
         Char('?') | F(1) => Action::Help,
         Char('q' | 'Q') => Action::Quit,

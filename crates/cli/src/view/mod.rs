@@ -1,16 +1,15 @@
 //! `bitlife view`: watch a run in the terminal.
 //!
 //! Three threads keep it responsive however large the board is. One waits for keys, one steps and
-//! renders (`simulation`), and this one reacts to both (`viewer`) and draws (`screen`).
+//! renders (`worker`), and this one reacts to both (`viewer`) and draws (`screen`).
 
-mod camera;
 mod canvas;
 mod keys;
+mod pencil;
 mod screen;
-mod simulation;
-mod speed;
 mod tty;
 mod viewer;
+mod worker;
 
 use std::io::{self, IsTerminal};
 use std::sync::mpsc::{self, Receiver, SyncSender};
@@ -18,13 +17,14 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
+use bitlife_run::{Camera, Player};
 use crossterm::{event, terminal::size};
 
 use crate::args::{EngineArgs, Size, StartArgs};
-use crate::{exit, interrupt, terminal};
-use simulation::{Report, Simulation};
+use crate::{exit, input, interrupt, terminal};
 use tty::Tty;
 use viewer::{Exit, Viewer};
+use worker::{Event, Report, Worker};
 
 /// How often to look for a signal while nothing else happens.
 const HEARTBEAT: Duration = Duration::from_millis(100);
@@ -51,12 +51,6 @@ pub(crate) struct Args {
     paused: bool,
 }
 
-/// What the drawing thread waits for.
-enum Event {
-    Input(io::Result<event::Event>),
-    Report(Report),
-}
-
 pub(crate) fn run(args: Args) -> Result<()> {
     let window = screen::pixels(size().unwrap_or((80, 24)));
     let soup = Size { width: window.0.into(), height: window.1.into() };
@@ -68,19 +62,24 @@ pub(crate) fn run(args: Args) -> Result<()> {
              for a picture, use `bitlife run` with `-o FILE.png` or `-o FILE.gif`"
         );
     }
-    let loaded = start.load(&resources)?;
+    let (universe, origin) = input::load(&start, &resources)?;
+    let mut camera = Camera::opening(&universe, window);
+    if start.as_soup().is_some() {
+        camera.close_in(1);
+    }
 
     let (commands, inbox) = mpsc::channel();
     let (sender, events) = mpsc::sync_channel(BACKLOG);
-    let mut viewer = Viewer::new(&start.name(), &loaded.universe, commands);
-    let simulation = Simulation::new(loaded, resources, sender.clone());
-    let simulation = thread::Builder::new().spawn(move || simulation.run(&inbox))?;
+    let mut viewer = Viewer::new(&origin.name, &universe, camera, commands);
+    let worker =
+        Worker::new(Player::new(universe, start), origin, resources, camera, sender.clone());
+    let worker = thread::Builder::new().spawn(move || worker.run(&inbox))?;
     viewer.play(!args.paused);
 
     interrupt::watch()?;
     let tty = Tty::open().context("the viewer cannot take over this terminal")?;
     thread::Builder::new().spawn(move || forward_input(&sender))?;
-    let exit = show(tty, &mut viewer, &events, &simulation);
+    let exit = show(tty, &mut viewer, &events, &worker);
 
     // A step may take long and is abandoned, but a save is seen through.
     if viewer.is_saving() {
@@ -102,7 +101,7 @@ fn show(
     mut tty: Tty,
     viewer: &mut Viewer,
     events: &Receiver<Event>,
-    simulation: &JoinHandle<()>,
+    worker: &JoinHandle<()>,
 ) -> Result<Exit> {
     let colors = canvas::Colors::from_environment();
     loop {
@@ -114,9 +113,13 @@ fn show(
             match event {
                 Event::Report(report) => viewer.hear(report),
                 Event::Input(input) => {
-                    let key = input.context("cannot read the keyboard")?.as_key_press_event();
-                    if let Some(exit) = key.and_then(|key| viewer.press(key)) {
+                    let input = input.context("cannot read the keyboard")?;
+                    if let Some(exit) = input.as_key_press_event().and_then(|key| viewer.press(key))
+                    {
                         return Ok(exit);
+                    }
+                    if let Some(mouse) = input.as_mouse_event() {
+                        viewer.point(mouse.kind, screen::pixel_at(mouse.column, mouse.row));
                     }
                 }
             }
@@ -124,7 +127,7 @@ fn show(
         if interrupt::requested() {
             return Ok(Exit::Interrupted);
         }
-        if simulation.is_finished() {
+        if worker.is_finished() {
             bail!("the simulation ended unexpectedly");
         }
     }

@@ -21,6 +21,11 @@ pub(super) fn pixels((columns, rows): (u16, u16)) -> (u32, u32) {
     (columns.max(1).into(), 2 * u32::from(rows.saturating_sub(BARS).max(1)))
 }
 
+/// The upper pixel of a character, unless that is in the title line.
+pub(super) fn pixel_at(column: u16, row: u16) -> Option<(u32, u32)> {
+    Some((column.into(), 2 * u32::from(row.checked_sub(1)?)))
+}
+
 struct Theme {
     bar: Style,
     faint: Style,
@@ -85,7 +90,13 @@ fn draw_title(frame: &mut Frame<'_>, area: Rect, viewer: &Viewer, theme: &Theme)
     ]);
     let (scale, (x, y)) = (viewer.camera.scale(), viewer.camera.center());
     let zoom = format!("{}:{}", scale.pixels_per_cell(), scale.cells_per_pixel());
-    let items = [("at", format!("{x},{y}")), ("zoom", zoom), ("speed", viewer.speed.to_string())];
+    let speed = match viewer.speed.per_second() {
+        None => "max".into(),
+        Some(speed @ 0x10_0000..) => format!("2^{}/s", speed.ilog2()),
+        Some(speed) => format!("{}/s", human::count(speed)),
+    };
+    let place = if viewer.following { "following" } else { "at" };
+    let items = [(place, format!("{x},{y}")), ("zoom", zoom), ("speed", speed)];
     // What the keys change matters more than the end of a long name.
     let right = labelled(items, theme);
     let sides = [Constraint::Fill(1), Constraint::Length(right.width() as u16 + 1)];
@@ -98,6 +109,7 @@ fn draw_status(frame: &mut Frame<'_>, area: Rect, viewer: &Viewer, theme: &Theme
     let (state, style) =
         if viewer.playing { (" playing ", theme.playing) } else { (" paused  ", theme.paused) };
     let mut left = Line::from(Span::styled(state, style));
+    left.extend(viewer.drawing.then(|| Span::styled(" drawing", theme.accent)));
     if let Some(picture) = &viewer.picture {
         let rate = if viewer.playing { picture.rate } else { 0.0 };
         let rate = match rate {

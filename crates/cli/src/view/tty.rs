@@ -2,10 +2,12 @@
 
 use std::io;
 
+use crossterm::event::{DisableMouseCapture, EnableMouseCapture};
+use crossterm::execute;
 use ratatui::{DefaultTerminal, Frame};
 
-/// The terminal, raw and on its alternate screen until this is dropped. After a panic, ratatui's
-/// hook restores it before the message is printed.
+/// The terminal, raw, on its alternate screen and reporting the mouse until this is dropped. After a
+/// panic, ratatui's hook restores the screen before the message is printed.
 pub(super) struct Tty(Option<DefaultTerminal>);
 
 impl Tty {
@@ -13,6 +15,7 @@ impl Tty {
         // The guard exists first, so that a start that fails half-way is undone too.
         let mut tty = Self(None);
         tty.0 = Some(ratatui::try_init()?);
+        execute!(io::stdout(), EnableMouseCapture)?;
         Ok(tty)
     }
 
@@ -30,6 +33,7 @@ impl Drop for Tty {
             std::mem::forget(terminal);
         }
         // Nothing can be done about a failure here, and there is nowhere to report it.
+        let _ = execute!(io::stdout(), DisableMouseCapture);
         let _ = ratatui::try_restore();
     }
 }

@@ -1,19 +1,18 @@
-//! What the viewer knows, and how keys and the simulation's reports change it.
+//! What the viewer knows, and how keys, the mouse and the worker's reports change it.
 
 use std::path::Path;
 use std::sync::mpsc::Sender;
 
-use bitlife_core::{Grid, Rect, Universe};
-use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+use bitlife_core::{Grid, Universe};
+use bitlife_run::{Camera, Speed};
+use crossterm::event::{KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEventKind};
 
-use super::camera::{Camera, View};
 use super::keys::{self, Action};
-use super::simulation::{Command, Picture, Report};
-use super::speed::Speed;
+use super::worker::{Command, Picture, Report};
 use crate::{human, terminal};
 
-/// The viewer opens on the whole of a board up to this side, and otherwise on its live cells.
-const SMALL_BOARD: u64 = 256;
+/// A character is two pixels high, so the mouse can point at any cell that is as large.
+const PIXELS_TO_DRAW: u32 = 2;
 /// Above this population, the name offered for saving is a snapshot's.
 const LARGEST_PATTERN: u128 = 10_000_000;
 
@@ -56,30 +55,47 @@ pub(super) struct Viewer {
     pub(super) speed: Speed,
     pub(super) mode: Mode,
     pub(super) notice: Option<Notice>,
+    pub(super) following: bool,
+    /// Whether the left button draws.
+    pub(super) drawing: bool,
+    grip: Option<Grip>,
     saving: bool,
-    /// The latest view asked of the simulation.
-    looking: Option<View>,
+    /// The camera as the worker last heard of it.
+    looking: Camera,
     commands: Option<Sender<Command>>,
 }
 
+/// What the mouse does while a button is down.
+#[derive(Clone, Copy, Debug)]
+enum Grip {
+    /// It holds the board at this pixel.
+    Board((u32, u32)),
+    Pencil,
+}
+
 impl Viewer {
-    pub(super) fn new(name: &str, universe: &Universe, commands: Sender<Command>) -> Self {
+    pub(super) fn new(
+        name: &str,
+        universe: &Universe,
+        camera: Camera,
+        commands: Sender<Command>,
+    ) -> Self {
         let grid = universe.grid();
-        let small_board =
-            grid.bounds().filter(|board| board.width.max(board.height) <= SMALL_BOARD);
-        let cells = small_board.or_else(|| universe.bounding_box()).or(grid.bounds());
         Self {
             name: terminal::escape(name),
             rule: format!("{}{grid}", universe.rule()),
             grid,
-            camera: Camera::fitting(cells.unwrap_or(Rect::new(0, 0, 1, 1)), (1, 1)),
+            camera,
             picture: None,
             playing: false,
             speed: Speed::default(),
             mode: Mode::Watching,
             notice: None,
+            following: false,
+            drawing: false,
+            grip: None,
             saving: false,
-            looking: None,
+            looking: camera,
             commands: Some(commands),
         }
     }
@@ -87,10 +103,20 @@ impl Viewer {
     /// Takes the window's size in pixels, and asks for a new picture if the view has changed.
     pub(super) fn resize(&mut self, window: (u32, u32)) {
         self.camera.resize(window);
-        match self.camera.view() {
-            Ok(view) if self.looking.replace(view) != Some(view) => self.send(Command::Look(view)),
-            Ok(_) => {}
-            Err(error) => self.complain(&error.into()),
+        self.look();
+    }
+
+    fn look(&mut self) {
+        if std::mem::replace(&mut self.looking, self.camera) != self.camera {
+            self.send(Command::Look(self.camera));
+        }
+    }
+
+    fn follow(&mut self, following: bool) {
+        if std::mem::replace(&mut self.following, following) != following {
+            self.send(Command::Follow(following));
+            // The worker's camera may have gone further than this one.
+            self.send(Command::Look(self.camera));
         }
     }
 
@@ -103,7 +129,7 @@ impl Viewer {
         self.saving
     }
 
-    /// Lets the simulation end once it has obeyed the commands so far.
+    /// Lets the worker end once it has obeyed the commands so far.
     pub(super) fn close(&mut self) {
         self.commands = None;
     }
@@ -119,7 +145,19 @@ impl Viewer {
 
     pub(super) fn hear(&mut self, report: Report) {
         match report {
-            Report::Picture(picture) => self.picture = Some(picture),
+            Report::Picture(picture) => {
+                if let (Some(live), true) = (picture.followed, self.following) {
+                    // The worker has made the same move, and need not hear of it.
+                    self.look();
+                    self.camera.follow(live);
+                    self.looking = self.camera;
+                }
+                self.picture = Some(picture);
+            }
+            Report::Sown(seed) => {
+                self.name = "soup".into();
+                self.note(&format!("a soup with seed {seed}"));
+            }
             Report::LiveCells(Some(cells)) => self.camera.fit(cells),
             Report::LiveCells(None) => self.note("no cell is alive"),
             Report::Saved(outcome) => {
@@ -160,20 +198,35 @@ impl Viewer {
     fn act(&mut self, action: Action) -> Option<Exit> {
         match action {
             Action::PlayOrPause => self.play(!self.playing),
-            Action::Step => {
-                self.play(false);
-                self.send(Command::Step);
+            Action::Step => self.pause_for(Command::Step),
+            Action::StepBack => self.pause_for(Command::StepBack),
+            Action::Restart => self.send(Command::Restart),
+            Action::NewSoup => {
+                self.look();
+                self.send(Command::NewSoup);
             }
             Action::Faster => self.set_speed(self.speed.faster()),
             Action::Slower => self.set_speed(self.speed.slower()),
             Action::FlatOut => self.set_speed(self.speed.toggled()),
-            Action::Pan { right, down } => self.camera.pan(right, down),
+            Action::Pan { right, down } => {
+                self.follow(false);
+                self.camera.pan(right, down);
+            }
             Action::ZoomIn => self.camera.zoom_in(),
             Action::ZoomOut => self.camera.zoom_out(),
             Action::FitBoard if self.grid.bounds().is_some() => {
-                self.camera.fit(self.grid.bounds()?)
+                self.follow(false);
+                self.camera.fit(self.grid.bounds()?);
             }
             Action::FitBoard | Action::FitCells => self.send(Command::FindLiveCells),
+            Action::Follow => self.follow(!self.following),
+            Action::Draw if self.drawing => self.drawing = false,
+            Action::Draw => {
+                self.drawing = true;
+                self.play(false);
+                self.follow(false);
+                self.camera.close_in(PIXELS_TO_DRAW);
+            }
             Action::Save if self.saving => self.note("still saving…"),
             Action::Save => {
                 self.play(false);
@@ -183,6 +236,38 @@ impl Viewer {
             Action::Quit => return Some(Exit::Quit),
         }
         None
+    }
+
+    /// Takes what the mouse does, and its pixel if it is over the picture.
+    pub(super) fn point(&mut self, event: MouseEventKind, pixel: Option<(u32, u32)>) {
+        let (Some(pixel), Mode::Watching) = (pixel, &self.mode) else { return };
+        let cell = self.camera.cell_at(pixel);
+        let draws = self.drawing && event == MouseEventKind::Down(MouseButton::Left);
+        match (event, self.grip) {
+            _ if draws && self.camera.scale().pixels_per_cell() < PIXELS_TO_DRAW => {
+                self.note("zoom in to draw")
+            }
+            _ if draws => {
+                (self.grip, self.notice) = (Some(Grip::Pencil), None);
+                self.send(Command::Touch(cell));
+            }
+            (MouseEventKind::Down(_), _) => self.grip = Some(Grip::Board(pixel)),
+            (MouseEventKind::Drag(_), Some(Grip::Pencil)) => self.send(Command::DrawTo(cell)),
+            (MouseEventKind::Drag(_), Some(Grip::Board(from))) => {
+                self.follow(false);
+                self.camera.drag(from, pixel);
+                self.grip = Some(Grip::Board(pixel));
+            }
+            (MouseEventKind::Up(_), _) => self.grip = None,
+            (MouseEventKind::ScrollUp, _) => self.camera.zoom_in_at(pixel),
+            (MouseEventKind::ScrollDown, _) => self.camera.zoom_out_at(pixel),
+            _ => {}
+        }
+    }
+
+    fn pause_for(&mut self, command: Command) {
+        self.play(false);
+        self.send(command);
     }
 
     fn set_speed(&mut self, speed: Speed) {
@@ -223,6 +308,7 @@ impl Viewer {
         let population = self.picture.as_ref().map_or(0, |picture| picture.population);
         self.note(&format!("saving {} cells…", human::count(population)));
         self.saving = true;
+        self.look();
         self.send(Command::Save(name.into()));
     }
 
@@ -235,7 +321,7 @@ impl Viewer {
     }
 
     fn send(&self, command: Command) {
-        // The drawing loop notices by itself when the simulation has ended.
+        // The drawing loop notices by itself when the worker has ended.
         let _ = self.commands.as_ref().map(|commands| commands.send(command));
     }
 }

@@ -7,6 +7,7 @@ mod hashlife;
 mod limits;
 #[cfg(all(feature = "mpi", unix))]
 mod mpi;
+mod paste;
 #[cfg(unix)]
 mod pty;
 #[cfg(unix)]

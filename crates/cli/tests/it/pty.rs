@@ -82,6 +82,7 @@ impl Pty {
     #[track_caller]
     pub(crate) fn finish(&mut self) -> u32 {
         self.wait_until(|screen| !screen.alternate_screen() && !screen.hide_cursor());
+        assert_eq!(self.emulator.screen().mouse_protocol_mode(), vt100::MouseProtocolMode::None);
         let code = self.child.wait().unwrap().exit_code();
         assert_eq!(format!("{:?}", self.master.get_termios().unwrap()), self.settings);
         code

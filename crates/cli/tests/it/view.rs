@@ -100,7 +100,7 @@ fn it_plays_at_the_chosen_speed_and_pauses() {
 }
 
 #[test]
-fn a_large_board_opens_as_a_density_map_of_the_whole() {
+fn a_large_soup_opens_on_single_cells_and_fits_as_a_density_map() {
     let mut soup = Universe::new(Grid::torus(2000, 1100).unwrap(), Rule::LIFE).unwrap();
     soup.fill(Soup::new(3)).unwrap();
     let frame = Frame::new(Rect::new(-1000, -550, 2000, 1100), "1/25".parse().unwrap()).unwrap();
@@ -108,7 +108,9 @@ fn a_large_board_opens_as_a_density_map_of_the_whole() {
 
     let dir = Dir::new();
     let mut pty = Pty::spawn(&dir, "exec \"$0\" view --random 2000x1100 --seed 3 --paused");
-    for (keys, zoom) in [("", "zoom 1:25 "), ("+++++", "zoom 1:1 "), ("b", "zoom 1:25 ")] {
+    for (keys, zoom) in
+        [("", "zoom 1:1 "), ("f", "zoom 1:25 "), ("+", "zoom 1:16 "), ("b", "zoom 1:25 ")]
+    {
         pty.press(keys);
         pty.wait_for(zoom);
     }
@@ -206,4 +208,85 @@ fn the_speed_goes_on_doubling_and_a_tree_shows_its_exact_population_at_any_zoom(
     pty.wait_for("1:1152921504606846976");
     // The square lies around the corner of four pixels.
     pty.wait_until(|screen| pixels(screen).filter(|&(_, color)| color == rgb(1)).count() == 4);
+}
+
+/// What a terminal sends for a button (0 left, 2 right, 32 more while dragging, 64 and 65 the wheel)
+/// at a pixel.
+fn mouse(button: u8, (x, y): (u16, u16)) -> String {
+    format!("\x1b[<{button};{};{}M", x + 1, y / 2 + 2)
+}
+
+#[test]
+fn stepping_back_and_restarting_return_to_earlier_generations() {
+    let dir = Dir::new();
+    let mut pty = Pty::spawn(&dir, "echo 'bo$2bo$3o!' | \"$0\" view - --paused");
+    pty.wait_for("generation 0 ");
+    pty.press(",");
+    pty.wait_for("no earlier generation");
+    pty.press("nnnnnn");
+    pty.wait_for("generation 6 ");
+    pty.press(",,");
+    pty.wait_for("generation 4 ");
+    wait_for_glider(&mut pty, (40, 22), 2);
+    pty.press("r");
+    pty.wait_for("generation 0 ");
+    wait_for_glider(&mut pty, (38, 20), 2);
+}
+
+#[test]
+fn a_new_soup_has_the_next_seed() {
+    let mut soup = Universe::new(Grid::torus(64, 32).unwrap(), Rule::LIFE).unwrap();
+    soup.fill(Soup::new(8).with_density(0.2).unwrap()).unwrap();
+    let dir = Dir::new();
+    let mut pty =
+        Pty::spawn(&dir, "exec \"$0\" view --random 64x32 --seed 7 --density 0.2 --paused");
+    pty.wait_for("generation 0 ");
+    pty.press("n");
+    pty.wait_for("generation 1 ");
+    pty.press("x");
+    pty.wait_for("seed 8");
+    pty.wait_for(&format!("generation 0  population {} ", soup.population()));
+}
+
+#[test]
+fn the_camera_follows_a_glider_at_any_speed() {
+    let dir = Dir::new();
+    let mut pty = paused_glider(&dir);
+    pty.press("cm ");
+    pty.wait_for("following");
+    pty.wait_until(|screen| {
+        status(screen, "gen") > 1_000_000
+            && pixels(screen).filter(|&(_, color)| color == rgb(255)).count() == 20
+    });
+    pty.press("h");
+    pty.wait_until(|screen| !screen.contents().contains("following"));
+}
+
+#[test]
+fn the_mouse_pans_zooms_and_draws_and_a_picture_shows_the_view() {
+    let dir = Dir::new();
+    let mut pty = paused_glider(&dir);
+    pty.press(&(mouse(0, (50, 10)) + &mouse(32, (30, 16))));
+    wait_for_glider(&mut pty, (18, 26), 2);
+    pty.press(&mouse(64, (18, 26)));
+    wait_for_glider(&mut pty, (16, 24), 4);
+
+    // A stroke from a dead cell gives life, and one from a live cell takes it.
+    pty.press(&format!("d{}{}", mouse(0, (40, 4)), mouse(32, (76, 4))));
+    pty.wait_for("population 15 ");
+    pty.press(&(mouse(0, (76, 4)) + &mouse(32, (36, 4))));
+    wait_for_glider(&mut pty, (16, 24), 4);
+    pty.press(&(mouse(2, (16, 24)) + &mouse(34, (0, 0))));
+    wait_for_glider(&mut pty, (0, 0), 4);
+
+    pty.press("sview.png\r");
+    pty.wait_for("saved view.png");
+    let file = std::io::BufReader::new(std::fs::File::open(dir.path("view.png")).unwrap());
+    let picture = png::Decoder::new(file).read_info().unwrap();
+    assert_eq!(picture.info().size(), (640, 352));
+    assert!(
+        picture.info().uncompressed_latin1_text[0].text.ends_with("region 0,0,20,11, scale 32")
+    );
+    pty.press("q");
+    assert_eq!(pty.finish(), 0);
 }

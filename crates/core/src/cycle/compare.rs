@@ -28,12 +28,7 @@ fn unlistable(universe: &Universe) -> Option<&Tree> {
 
 /// A list that is the same wherever the pattern lies.
 fn centered_nodes(tree: &Tree) -> Result<Vec<Node>, Error> {
-    let mut nodes = Vec::new();
-    let Ok(()) = tree.centered()?.try_for_each_node::<Infallible>(|node| {
-        nodes.push(node);
-        Ok(())
-    });
-    Ok(nodes)
+    Ok(tree.centered()?.nodes())
 }
 
 /// The move that takes the cells of `earlier` to those of `later`, if there is one.
@@ -44,7 +39,8 @@ pub(super) fn displacement(
     let Some(moved) = likely_move(earlier, later) else { return Ok(None) };
     let same = match unlistable(earlier).zip(later.as_tree()) {
         Some((earlier, later)) => centered_nodes(earlier)? == centered_nodes(later)?,
-        None => is_found_again(earlier, later, moved),
+        // The populations are equal, so no cell is left over.
+        None => earlier.is_found_in(later, moved),
     };
     Ok(same.then_some(moved))
 }
@@ -63,18 +59,6 @@ fn likely_move(earlier: &Universe, later: &Universe) -> Option<(i64, i64)> {
         }
         along_infinite_sides(earlier.grid(), (to.x - from.x, to.y - from.y))
     })
-}
-
-/// Whether every earlier cell is found again, which is enough where the populations are equal.
-fn is_found_again(earlier: &Universe, later: &Universe, (dx, dy): (i64, i64)) -> bool {
-    let mut found = Vec::new();
-    let compared = earlier.try_for_each_span(Rect::ALL, |span| {
-        found.resize(span.words.len(), 0);
-        later.read_words(span.x + dx, span.y + dy, &mut found);
-        let all_found = span.words.iter().zip(&found).all(|(word, found)| word & !found == 0);
-        if all_found { Ok(()) } else { Err(()) }
-    });
-    compared.is_ok()
 }
 
 /// B0 without S8 stores odd generations inverted, so the same cells are the same state only at

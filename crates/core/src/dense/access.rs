@@ -143,9 +143,22 @@ impl Board {
         })
     }
 
-    /// Sets the live cells of `words` from (`x`, `y`) on. All of them lie on the board.
-    pub(crate) fn insert(&mut self, x: usize, y: usize, words: &[u64]) {
-        self.cells.row_mut(y + self.inset.y).insert(x + self.inset.x, words);
+    /// The position of a cell of the grid that is given in a [`Universe`](crate::Universe)'s coordinates.
+    pub(crate) fn position(&self, x: i64, y: i64) -> (usize, usize) {
+        let extent = self.grid.extent();
+        ((x - extent.x) as usize, (y - extent.y) as usize)
+    }
+
+    /// Sets the cells that are live in `words`, from (`x`, `y`) on. All of them lie on the board.
+    pub(crate) fn set_words(&mut self, x: usize, y: usize, words: &[u64], alive: bool) {
+        self.cells.row_mut(y + self.inset.y).set(x + self.inset.x, words, alive);
+    }
+
+    /// Sets every cell in a part of the grid, in a [`Universe`](crate::Universe)'s coordinates.
+    pub(crate) fn set_rect(&mut self, part: Rect, alive: bool) {
+        let (x, y) = self.position(part.x, part.y);
+        let (x, y) = (x + self.inset.x, y + self.inset.y);
+        self.cells.set_rect(x..x + part.width as usize, y..y + part.height as usize, alive);
     }
 
     /// Whether a board of the same size has the same live cells.

@@ -16,7 +16,7 @@ use super::Board;
 use super::ghosts::Ghosts;
 use super::layout::Layout;
 use super::plan::{MAX_DEPTH, Plan};
-use crate::{Error, Grid, Options, Topology};
+use crate::{Error, Grid, Options, Rule, Topology};
 
 /// A border is no wider than this part of the shorter side.
 const SIDE_OVER_BORDER: usize = 16;
@@ -24,7 +24,7 @@ const SIDE_OVER_BORDER: usize = 16;
 /// A narrower border than this does not pay for stepping the corners apart.
 const LEAST_WITH_CORNERS: usize = 8;
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Border {
     /// The most generations in a pass.
     depth: usize,
@@ -59,20 +59,19 @@ impl Inset {
 }
 
 impl Border {
-    pub(super) fn new(board: &Board) -> Result<Self, Error> {
+    pub(super) fn new(board: &Board, rule: Rule) -> Result<Self, Error> {
         let topology = board.grid.topology();
         let mirrors = topology != Topology::Torus;
-        let is_lopsided = || !board.rule.stored_tables()[0].is_isotropic();
+        let is_lopsided = || !rule.stored_tables()[0].is_isotropic();
         let depth = if board.inset.y > 1 && mirrors && is_lopsided() { 1 } else { board.inset.y };
-        let ghosts = Ghosts::new(board, depth);
+        let ghosts = Ghosts::new(board, depth)?;
         let mut corners = None;
         if depth > 1 && has_corners(board.grid) {
             let (side, cpu) = (4 * depth, board.cells.cpu);
             let grid = Grid::new(topology, side as u64, side as u64)?;
             let layout = Layout::best(side + 2, side + 2, cpu.lanes());
             let plan = Plan::new(&layout, 1);
-            corners =
-                Some(Box::new(Board::build(grid, board.rule, &Options::new(), cpu, layout, plan)?));
+            corners = Some(Box::new(Board::build(grid, rule, &Options::new(), cpu, layout, plan)?));
         }
         Ok(Self { depth, ghosts, corners })
     }

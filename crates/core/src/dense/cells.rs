@@ -12,7 +12,6 @@ use crate::{Error, Rect, Span, bits};
 /// A sweep over the board gives each thread this many words at a time.
 pub(super) const CHUNK_WORDS: usize = 1 << 15;
 
-#[derive(Clone)]
 pub(super) struct Cells {
     pub(super) layout: Layout,
     pub(super) cpu: Cpu,
@@ -21,7 +20,10 @@ pub(super) struct Cells {
 
 impl Cells {
     pub(super) fn new(layout: Layout, cpu: Cpu) -> Result<Self, Error> {
-        Ok(Self { layout, cpu, words: Words::zeroed(layout.rows.saturating_mul(layout.stride()))? })
+        // With 32-bit addresses, a board's words may be too many even to count.
+        let words = layout.rows as u64 * layout.stride() as u64;
+        let words = words.try_into().or(Err(Error::Allocation { needed: 8 * words }))?;
+        Ok(Self { layout, cpu, words: Words::zeroed(words)? })
     }
 
     /// The index of the word of a strip's cell in row `y`, and its bit.
@@ -43,6 +45,28 @@ impl Cells {
         for place in self.layout.places_of_column(x) {
             let (word, bit) = self.address(place, y);
             self.words[word] = self.words[word] & !bit | if alive { bit } else { 0 };
+        }
+    }
+
+    /// Sets every cell of some columns in some rows.
+    pub(super) fn set_rect(&mut self, columns: Range<usize>, rows: Range<usize>, alive: bool) {
+        let layout = &self.layout;
+        // In any one vector, the strips that have a cell in these columns are consecutive.
+        let firsts: Vec<_> = (0..layout.strips).map(|strip| layout.start_of(strip)).collect();
+        let lanes = if layout.arrangement == Arrangement::Across { layout.lanes } else { 1 };
+        let mut masks = Vec::new();
+        for vector in 0..layout.columns {
+            let strips_before = |x: usize| firsts.partition_point(|first| first + vector < x);
+            let mask = layout.strip_mask(strips_before(columns.start), strips_before(columns.end));
+            let words = (vector * layout.lanes..).zip(mask).take(lanes);
+            masks.extend(words.filter(|&(_, mask)| mask != 0));
+        }
+        let (cells, state) = (&mut *self.words, bits::all(alive));
+        for (row, first_lane) in rows.map(|y| layout.place_of_row(y)) {
+            let stored = &mut cells[row * layout.stride() + first_lane..];
+            masks
+                .iter()
+                .for_each(|&(word, mask)| stored[word] = stored[word] & !mask | mask & state);
         }
     }
 
@@ -257,9 +281,14 @@ impl Row<'_> {
 
     /// Sets the live cells of `words` from column `start`. Those past the row's end are dropped.
     pub(super) fn insert(&mut self, start: usize, words: &[u64]) {
+        self.set(start, words, true);
+    }
+
+    /// Like [`insert`](Self::insert), but makes those cells alive or dead.
+    pub(super) fn set(&mut self, start: usize, words: &[u64], alive: bool) {
         let window = Window { start, length: (64 * words.len()).min(self.layout.width - start) };
         if window.length > 0 {
-            let direction = Insert { stored: self.stored, words };
+            let direction = Insert { stored: self.stored, words, alive };
             self.cpu.call(Convert {
                 layout: self.layout,
                 first_lane: self.first_lane,

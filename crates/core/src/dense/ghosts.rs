@@ -10,22 +10,25 @@ use super::Board;
 use super::layout::Layout;
 use super::plan::MAX_DEPTH;
 use super::transpose::Window;
-use crate::bits;
+use crate::words::Words;
+use crate::{Error, bits};
 
 /// The words of ghosts that a thread looks up at a time.
 const CHUNK_WORDS: usize = 256;
 
 /// Room for the lines inside the edges, and for those outside.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Ghosts {
-    inside: Vec<u64>,
-    outside: Vec<u64>,
+    inside: Words,
+    outside: Words,
 }
 
 impl Ghosts {
-    pub(super) fn new(board: &Board, depth: usize) -> Self {
-        let room = vec![0; Lines::outside(board, depth).words()];
-        Self { inside: room.clone(), outside: room }
+    pub(super) fn new(board: &Board, depth: usize) -> Result<Self, Error> {
+        match Lines::outside(board, depth).words() {
+            0 => Ok(Self::default()),
+            words => Ok(Self { inside: Words::zeroed(words)?, outside: Words::zeroed(words)? }),
+        }
     }
 
     /// Writes so many lines of ghosts on each side.

@@ -50,7 +50,6 @@ use stepper::Stepper;
 /// assert_eq!(board.live_cells().collect::<Vec<_>>(), [(2, 1), (2, 2), (2, 3)]);
 /// # Ok::<(), bitlife_core::Error>(())
 /// ```
-#[derive(Clone)]
 pub struct Board {
     grid: Grid,
     rule: Rule,
@@ -106,8 +105,22 @@ impl Board {
             },
             border: Border::default(),
         };
-        board.border = Border::new(&board)?;
+        board.border = Border::new(&board, rule)?;
         Ok(board)
+    }
+
+    /// A clone, unless the system has no memory for it.
+    ///
+    /// # Errors
+    /// [`Error::Allocation`].
+    pub fn try_clone(&self) -> Result<Self, Error> {
+        Ok(Self {
+            options: self.options.clone(),
+            cells: Cells { words: self.cells.words.try_clone()?, ..self.cells },
+            stepper: self.stepper.try_clone()?,
+            border: Border::new(self, self.rule)?,
+            ..*self
+        })
     }
 
     /// The bytes that a board on this grid needs, stepping included; none unless the grid is finite.
@@ -183,6 +196,17 @@ impl Board {
         self.rule
     }
 
+    /// Changes the rule. The cells and the generation stay as they are.
+    ///
+    /// # Errors
+    /// [`Error::Allocation`] on a twisted grid, and nothing changes.
+    pub fn set_rule(&mut self, rule: Rule) -> Result<(), Error> {
+        self.border = Border::new(self, rule)?;
+        (self.rule, self.stepper.logic) =
+            (rule, Logic::new(rule, self.cells.cpu, Direction::Across));
+        Ok(())
+    }
+
     /// The instruction set in use.
     pub fn backend(&self) -> Backend {
         self.cells.cpu.backend()
@@ -209,7 +233,8 @@ impl Board {
         !self.stepper.watching
     }
 
-    pub(crate) fn options(&self) -> &Options {
+    /// The options that it was made with.
+    pub fn options(&self) -> &Options {
         &self.options
     }
 
@@ -219,6 +244,13 @@ impl Board {
 
     pub(crate) fn memory_used(&self) -> u64 {
         Self::bytes(&self.cells.layout, &self.stepper.plan)
+    }
+}
+
+/// Panics if there is no memory for the clone, where [`Board::try_clone`] fails.
+impl Clone for Board {
+    fn clone(&self) -> Self {
+        self.try_clone().expect("there is memory for a copy of the board")
     }
 }
 

@@ -34,6 +34,9 @@ const AMPLE_BAND_ROWS: usize = 4096;
 const CHAINED_BAND_ROWS: usize = 256;
 const CHAINED_HALO_BYTES: usize = 1 << 20;
 
+/// Fewer chained bands than this in a share are too coarse to win back their halos.
+const LEAST_CHAINED_BANDS: usize = 4;
+
 /// The unused words between two threads' workspaces. A core's prefetcher runs far past the end of
 /// its ring, and would keep taking the next ring's lines from the core that writes them.
 const GAP_WORDS: usize = 4096;
@@ -62,24 +65,24 @@ impl Plan {
     pub(super) fn new(layout: &Layout, threads: usize) -> Self {
         let share_rows = layout.rows.div_ceil(threads);
         // A pass costs about two generations in copying, and a row for each generation in halos.
-        let mut depth = (2 * share_rows).isqrt().min(MAX_DEPTH).min(layout.rows);
-        let slot_bytes = 2 * 8 * layout.stride();
+        let mut depth = share_rows.saturating_mul(2).isqrt().min(MAX_DEPTH).min(layout.rows);
+        // A slot of the ring holds a pair of rows.
+        let slot_bytes = layout.stride().saturating_mul(2 * size_of::<u64>());
         let (mut panels, mut batch) = (1, share_rows.div_ceil(2) + depth);
+        // A board that fits any first-level cache is one batch, and spares the look at the caches.
         if slot_bytes.saturating_mul(batch) > Caches::LEAST.first / 2 {
-            // Two slots should fit the first-level cache, and the ring half of the second.
             let caches = Caches::detect();
-            if slot_bytes > caches.first * 2 / 3 {
-                panels = slot_bytes.div_ceil(caches.first / 3);
+            if slot_bytes > caches.widest_slot() {
+                panels = slot_bytes.div_ceil(caches.panel_slot());
                 depth = depth.min(layout.columns / panels / PANEL_OVER_DEPTH);
             }
-            depth = depth.min(caches.second / 2 / (slot_bytes / panels)).max(1);
-            batch = (caches.first / 4).div_ceil(slot_bytes / panels).min(batch);
+            depth = depth.min(caches.ring() / (slot_bytes / panels)).max(1);
+            batch = caches.batch().div_ceil(slot_bytes / panels).min(batch);
         }
         let mut bands = share_rows / AMPLE_BAND_ROWS;
-        let chained =
-            (CHAINED_HALO_BYTES / (depth * slot_bytes)).min(share_rows / CHAINED_BAND_ROWS);
-        // Fewer than four are too coarse to win back their halos.
-        if threads > 1 && panels == 1 && chained >= 4 {
+        let chained = (CHAINED_HALO_BYTES / slot_bytes.saturating_mul(depth))
+            .min(share_rows / CHAINED_BAND_ROWS);
+        if threads > 1 && panels == 1 && chained >= LEAST_CHAINED_BANDS {
             bands = bands.max(chained);
         }
         let band_rows = match bands.min(MOST_BANDS) {
@@ -118,11 +121,12 @@ impl Plan {
             } else {
                 0
             }),
-            seams * (self.band_rows.next_multiple_of(2) + 2 * self.depth),
+            (self.band_rows.next_multiple_of(2) + 2 * self.depth).saturating_mul(seams),
         ];
-        let [halos, ring, seams] =
-            vectors.map(|vectors| vectors.saturating_mul(layout.lanes).div_ceil(LINE) * LINE);
-        [halos, ring, seams + if self.threads > 1 { GAP_WORDS } else { 0 }]
+        let [halos, ring, seams] = vectors.map(|vectors| {
+            vectors.saturating_mul(layout.lanes).div_ceil(LINE).saturating_mul(LINE)
+        });
+        [halos, ring, seams.saturating_add(if self.threads > 1 { GAP_WORDS } else { 0 })]
     }
 }
 
@@ -138,6 +142,27 @@ impl Caches {
 
     /// Assumed where the CPU does not tell.
     const USUAL: Self = Self { first: 32 << 10, second: 512 << 10 };
+
+    /// The bytes of a slot from which a board is cut into panels. A generation reads two slots, and
+    /// loses little while most of both stay in the first level.
+    fn widest_slot(self) -> usize {
+        self.first * 2 / 3
+    }
+
+    /// The bytes of a panel's slot, so that two fit the first level with room to spare.
+    fn panel_slot(self) -> usize {
+        self.first / 3
+    }
+
+    /// The bytes of a batch's slots, which each generation leaves in the first level for the next.
+    fn batch(self) -> usize {
+        self.first / 4
+    }
+
+    /// The bytes of the ring. The other half of the second level is for the rows that stream by.
+    fn ring(self) -> usize {
+        self.second / 2
+    }
 
     #[cfg(target_arch = "x86_64")]
     fn detect() -> Self {

@@ -19,7 +19,6 @@ use crate::words::Words;
 const WORDS_PER_GENERATION: u64 = 1024;
 
 /// Everything that stepping needs besides the cells, so that a step need not allocate it.
-#[derive(Clone)]
 pub(super) struct Stepper {
     pub(super) logic: Logic,
     pub(super) plan: Plan,
@@ -41,11 +40,15 @@ impl Stepper {
         Ok(Self { logic, plan, edges, ends: Ends::new(layout, edges), scratch, watching: true })
     }
 
+    pub(super) fn try_clone(&self) -> Result<Self, Error> {
+        Ok(Self { logic: self.logic.clone(), scratch: Words::zeroed(self.scratch.len())?, ..*self })
+    }
+
     pub(super) fn scratch_words(layout: &Layout, plan: &Plan) -> usize {
         let [halos, ring, seams] = plan.scratch_words(layout);
         halos
             .saturating_mul(plan.bands(layout))
-            .saturating_add((ring + seams).saturating_mul(plan.threads))
+            .saturating_add(ring.saturating_add(seams).saturating_mul(plan.threads))
     }
 
     /// Follows another plan, unless there is no memory for it.

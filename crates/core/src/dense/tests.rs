@@ -170,7 +170,7 @@ proptest! {
             full.read_words(x, y, &mut read);
             let span = Span { x: x as i64, y: y as i64, words: &read };
             prop_assert!(span.cells().map(|(x, y)| (y, x)).eq(expected.iter().copied()));
-            empty.insert(x, y, &read);
+            empty.set_words(x, y, &read, true);
             assert_holds(&empty, &expected);
             prop_assert!(expected.iter().all(|&(y, x)| empty.get(x as usize, y as usize)));
             prop_assert_eq!(empty.digest(), Digest::of(Span { x: span.x - width / 2, y: span.y - 1, ..span }));

@@ -38,10 +38,11 @@ pub(super) struct ReadStack<'a> {
     pub(super) scratch: &'a mut [u64],
 }
 
-/// Sets the live cells of the words. The window ends where they do, or where the row does.
+/// Makes the words' live cells alive or dead. The window ends where they do, or where the row does.
 pub(super) struct Insert<'a> {
     pub(super) stored: &'a mut [u64],
     pub(super) words: &'a [u64],
+    pub(super) alive: bool,
 }
 
 pub(super) trait Direction {
@@ -158,7 +159,7 @@ impl Direction for Insert<'_> {
         exchange::<SIDE, 1>(&mut words, 1);
         exchange::<SIDE, 0>(&mut words, 1);
         for (column, word) in words.iter().enumerate().take(block.columns) {
-            stored[column * lanes] |= word;
+            stored[column * lanes] = stored[column * lanes] & !word | word & bits::all(self.alive);
         }
     }
 }

@@ -6,18 +6,18 @@ use super::marks::Marks;
 use crate::executor::lock;
 
 #[derive(Default)]
-pub(super) struct Census(Mutex<[Counts; 2]>);
+pub(super) struct Census(Mutex<[Tally; 2]>);
 
 /// The counts of one phase.
 #[derive(Clone, Default)]
-struct Counts {
+struct Tally {
     stale: Marks,
     tiles: Vec<u16>,
     total: u64,
 }
 
 impl Census {
-    fn phases(&mut self) -> &mut [Counts; 2] {
+    fn phases(&mut self) -> &mut [Tally; 2] {
         self.0.get_mut().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -33,17 +33,17 @@ impl Census {
     /// Forgets every count, when the tiles are renumbered.
     pub(super) fn restart(&mut self, tiles: usize) {
         for counts in self.phases() {
-            *counts = Counts::default();
+            *counts = Tally::default();
             counts.stale.fit(tiles);
             (0..tiles).for_each(|tile| counts.stale.mark(tile));
         }
     }
 
     pub(super) fn total(&self, phase: usize, tiles: usize, count: impl Fn(usize) -> u64) -> u64 {
-        let Counts { stale, tiles: counts, total } = &mut lock(&self.0)[phase];
+        let Tally { stale, tiles: counts, total } = &mut lock(&self.0)[phase];
         counts.resize(tiles, 0);
-        stale.drain(|run| {
-            for tile in run.numbers() {
+        stale.drain(|bunch| {
+            for tile in bunch.numbers() {
                 let new = count(tile);
                 *total = *total + new - u64::from(std::mem::replace(&mut counts[tile], new as u16));
             }

@@ -1,11 +1,14 @@
-//! Sets of tiles.
+//! Sets of tiles, such as those that are awake.
+//!
+//! A set has a bit for each tile's number, and a flag for each *group* of 16 words of those bits.
+//! Emptying it looks only at the flagged groups, so a few awake tiles among millions cost little.
 
 use crate::bits;
 
 /// The words of a group.
 const GROUP: usize = 16;
 
-/// A set of tile numbers. Emptying it costs little more than its size, however many tiles there are.
+/// A set of tile numbers.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Marks {
     words: Vec<u64>,
@@ -13,39 +16,39 @@ pub(super) struct Marks {
     groups: Vec<bool>,
 }
 
-/// Up to 64 marked tiles with consecutive numbers.
+/// One word of a set: bit `i` of `tiles` stands for tile `64 * word + i`.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Run {
+pub(super) struct Bunch {
     pub(super) word: usize,
     pub(super) tiles: u64,
 }
 
-impl Run {
+impl Bunch {
     pub(super) fn numbers(self) -> impl Iterator<Item = usize> {
         bits::ones(self.tiles).map(move |bit| 64 * self.word + bit)
     }
 }
 
-/// Adds to a set.
-pub(super) struct Pen<'a> {
+/// Adds to a set. It holds plain slices, whose addresses and lengths a hot loop keeps in registers.
+pub(super) struct Marker<'a> {
     words: &'a mut [u64],
     groups: &'a mut [bool],
 }
 
-impl Pen<'_> {
+impl Marker<'_> {
     #[inline(always)]
-    pub(super) fn add(&mut self, run: Run) {
-        self.words[run.word] |= run.tiles;
-        self.groups[run.word / GROUP] = true;
+    pub(super) fn add(&mut self, bunch: Bunch) {
+        self.words[bunch.word] |= bunch.tiles;
+        self.groups[bunch.word / GROUP] = true;
     }
 
-    /// Without a branch, which would be a guess.
+    /// Marks the tile if that is wanted. It has no branch, since the processor could not predict one.
     #[inline(always)]
     pub(super) fn mark_if(&mut self, tile: usize, wanted: bool) {
-        self.add(Run { word: tile / 64, tiles: u64::from(wanted) << (tile % 64) });
+        self.add(Bunch { word: tile / 64, tiles: u64::from(wanted) << (tile % 64) });
     }
 
-    /// Unmarks tile 0, and says whether it was marked.
+    /// Unmarks tile 0, which stands for every tile that does not exist, and says whether it was marked.
     #[inline(always)]
     pub(super) fn take_first(&mut self) -> bool {
         let marked = self.words[0] & 1 == 1;
@@ -68,17 +71,17 @@ impl Marks {
 
     /// For a loop that adds many marks.
     #[inline(always)]
-    pub(super) fn pen(&mut self) -> Pen<'_> {
-        Pen { words: &mut self.words, groups: &mut self.groups }
+    pub(super) fn marker(&mut self) -> Marker<'_> {
+        Marker { words: &mut self.words, groups: &mut self.groups }
     }
 
     #[inline(always)]
-    pub(super) fn add(&mut self, run: Run) {
-        self.pen().add(run);
+    pub(super) fn add(&mut self, bunch: Bunch) {
+        self.marker().add(bunch);
     }
 
     pub(super) fn mark(&mut self, tile: usize) {
-        self.pen().mark_if(tile, true);
+        self.marker().mark_if(tile, true);
     }
 
     pub(super) fn has(&self, tile: usize) -> bool {
@@ -90,14 +93,14 @@ impl Marks {
         self.words[word]
     }
 
-    /// Empties the set, in ascending order.
+    /// Empties the set, and hands over its words that are not zero in ascending order.
     #[inline]
-    pub(super) fn drain(&mut self, mut take: impl FnMut(Run)) {
+    pub(super) fn drain(&mut self, mut take: impl FnMut(Bunch)) {
         for (group, marked) in self.groups.iter_mut().enumerate().filter(|(_, marked)| **marked) {
             *marked = false;
             for (word, tiles) in self.words.iter_mut().enumerate().skip(group * GROUP).take(GROUP) {
                 if *tiles != 0 {
-                    take(Run { word, tiles: std::mem::take(tiles) });
+                    take(Bunch { word, tiles: std::mem::take(tiles) });
                 }
             }
         }

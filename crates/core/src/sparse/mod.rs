@@ -6,6 +6,7 @@
 
 mod census;
 mod digest;
+mod edit;
 mod marks;
 mod read;
 mod rim;
@@ -15,39 +16,26 @@ mod tile;
 mod visit;
 
 use crate::circuit::{Direction, Logic};
-use crate::{Backend, Error, Grid, Options, Rule, Span};
+use crate::{Error, Grid, Options, Rect, Rule};
 use census::Census;
-use marks::{Marks, Run};
+use marks::{Bunch, Marks};
 use rim::Rim;
-pub(crate) use store::TILE_BYTES;
+pub use store::TILE_BYTES;
 use store::{BUFFER_BYTES, NONE, Store};
 use tile::Place;
 use visit::Outcome;
 
-/// The cells of a tile.
-pub(crate) const TILE_CELLS: u64 = 64 * tile::ROWS as u64;
+/// The rows of a tile, which is one word wide.
+pub(crate) const TILE_ROWS: u64 = tile::ROWS as u64;
 
-/// The cost of a generation besides its visits.
-const GENERATION_COST: f64 = 40.0;
+/// A generation is as much work as this many visits, besides its own.
+pub(crate) const VISITS_PER_GENERATION: u64 = 2;
 
-/// The cost of computing a tile's cells, and of the rest of a visit, in about nanoseconds.
-pub(crate) fn visit_costs(logic: &Logic, backend: Backend) -> (f64, f64) {
-    let (cells, rest) = match backend {
-        Backend::Avx512 => (3.1, 12.0),
-        Backend::Avx2 => (7.7, 12.0),
-        _ => (17.0, 25.0),
-    };
-    (cells * logic.cost(), rest)
+/// The tiles that it takes to cover a rectangle, if they start at its corner.
+pub(crate) fn tiles_of(rect: Rect) -> u64 {
+    rect.width.div_ceil(64).saturating_mul(rect.height.div_ceil(TILE_ROWS))
 }
 
-/// The cost of a generation with so many visits. It is weighed against HashLife's, which gains as
-/// much from a back end, so both are counted as on AVX2.
-pub(crate) fn generation_cost(logic: &Logic, visits: f64) -> f64 {
-    let (cells, rest) = visit_costs(logic, Backend::Avx2);
-    GENERATION_COST + (cells + rest) * visits
-}
-
-#[derive(Clone)]
 pub(crate) struct Plane {
     pub(crate) grid: Grid,
     pub(crate) rule: Rule,
@@ -68,16 +56,16 @@ pub(crate) struct Plane {
     /// The steps until `edited` is empty.
     edits_last: u8,
     /// Room for a generation's work, and for what the other threads find.
-    runs: Vec<Run>,
+    bunches: Vec<Bunch>,
     outcomes: Vec<Outcome>,
     census: Census,
     /// The visits to tiles so far.
     pub(crate) visits: u64,
-    /// The cost of the generations so far.
-    pub(crate) cost: u64,
+    /// Those, and [`VISITS_PER_GENERATION`] for each generation that was not skipped.
+    pub(crate) work: u64,
     swept: Sweep,
-    /// The part of the memory limit that is kept for another engine.
-    pub(crate) reserved: u64,
+    /// The part of the memory limit that the tiles must leave alone.
+    reserved: u64,
     /// The threads that the last generation used.
     pub(crate) threads: usize,
     pub(crate) touched_edge: bool,
@@ -108,11 +96,11 @@ impl Plane {
             agenda: Outcome::default(),
             edited: Default::default(),
             edits_last: 0,
-            runs: Vec::new(),
+            bunches: Vec::new(),
             outcomes: Vec::new(),
             census: Census::default(),
             visits: 0,
-            cost: 0,
+            work: 0,
             swept: Sweep::default(),
             reserved: 0,
             threads: 1,
@@ -120,6 +108,26 @@ impl Plane {
         };
         plane.fit_marks();
         Ok(plane)
+    }
+
+    pub(crate) fn try_clone(&self) -> Result<Self, Error> {
+        Ok(Self {
+            store: self.store.try_clone()?,
+            options: self.options.clone(),
+            logic: self.logic.clone(),
+            on_rim: self.on_rim.clone(),
+            agenda: self.agenda.clone(),
+            edited: self.edited.clone(),
+            bunches: Vec::new(),
+            outcomes: Vec::new(),
+            census: self.census.clone(),
+            ..*self
+        })
+    }
+
+    /// Leaves so much of the memory limit to something else.
+    pub(crate) fn set_reserve(&mut self, bytes: u64) {
+        self.reserved = bytes;
     }
 
     #[cfg(test)]
@@ -135,7 +143,7 @@ impl Plane {
     pub(crate) fn set_generation(&mut self, generation: u64) {
         // Rules that alternate are now out of step with what the sleeping tiles repeat.
         if self.rule.alternates() && (generation ^ self.generation) & 1 == 1 {
-            (1..self.store.len()).for_each(|tile| self.note_edit(tile));
+            self.wake_all();
         }
         self.generation = generation;
     }
@@ -152,7 +160,7 @@ impl Plane {
     /// since on a finite grid they also hold ghosts.
     pub(crate) fn fold(&mut self) {
         self.store.fold(1 - self.phase);
-        (1..self.store.len()).for_each(|tile| self.note_edit(tile));
+        self.wake_all();
     }
 
     /// Fails early if so many tiles cannot fit, or not [folded](Self::fold) beside `other` bytes.
@@ -160,49 +168,6 @@ impl Plane {
         let tiles = u32::try_from(tiles).or(Err(Error::Allocation { needed: u64::MAX }))?;
         let bytes = u64::from(tiles) * TILE_BYTES;
         self.options.allow(bytes.max(bytes - u64::from(tiles) * BUFFER_BYTES + other))
-    }
-
-    /// Sets a cell of the grid.
-    pub(crate) fn set(&mut self, x: i64, y: i64, alive: bool) -> Result<(), Error> {
-        if self.get(x, y) == alive {
-            return Ok(());
-        }
-        let (place, bit, row) = Place::of(x, y, self.phase);
-        let tile = self.tile_at(place)?;
-        self.toggle(tile, row, 1 << bit);
-        Ok(())
-    }
-
-    /// Sets the live cells of a span, which all lie on the grid.
-    pub(crate) fn insert(&mut self, span: Span<'_>) -> Result<(), Error> {
-        let (Place { y, .. }, _, row) = Place::of(0, span.y, self.phase);
-        let (word, mut tile) = (self.word_of(row), NONE);
-        for (x, cells) in span.aligned(self.phase as i64) {
-            // Following the link to the east spares most look-ups.
-            tile = self.store.links[0][tile][0] as usize;
-            if tile == NONE || self.store.places[tile].x != x {
-                tile = self.tile_at(Place { x, y })?;
-            }
-            self.toggle(tile, row, cells & !self.store.buffer(self.phase, tile)[word]);
-        }
-        Ok(())
-    }
-
-    #[inline]
-    fn toggle(&mut self, tile: usize, row: usize, cells: u64) {
-        let word = self.word_of(row);
-        self.store.buffer_mut(self.phase, tile)[word] ^= cells;
-        if self.on_rim.has(tile) {
-            let (x, top) = self.store.places[tile].corner(self.phase);
-            self.rim.note(x, top + row as i64, cells, &mut self.agenda.rim_changes);
-        }
-        self.note_edit(tile);
-    }
-
-    fn note_edit(&mut self, tile: usize) {
-        self.edited[0].mark(tile);
-        self.edits_last = 2;
-        self.census.stale(self.phase).mark(tile);
     }
 
     fn word_of(&self, row: usize) -> usize {
@@ -225,7 +190,7 @@ impl Plane {
         if tile % 64 == 0 {
             self.fit_marks();
         }
-        self.on_rim.pen().mark_if(tile, self.rim.meets(place));
+        self.on_rim.marker().mark_if(tile, self.rim.meets(place));
         Ok(tile)
     }
 

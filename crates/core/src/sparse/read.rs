@@ -62,7 +62,7 @@ impl Plane {
     }
 
     /// The occupied tiles that meet a part of the grid, in reading order.
-    fn tiles_in(&self, within: Rect) -> Vec<usize> {
+    pub(super) fn tiles_in(&self, within: Rect) -> Vec<usize> {
         let first = Place::of(within.x, within.y, self.phase).0;
         let last = Place::of(within.right() - 1, within.bottom() - 1, self.phase).0;
         let (columns, rows) = (first.x..=last.x, first.y..=last.y);

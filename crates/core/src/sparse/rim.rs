@@ -1,9 +1,16 @@
 //! Grids with edges.
 //!
-//! The *rim* is the outermost cells of a grid, and the *ghosts* are the cells just beyond it. A step
-//! never changes a cell outside the grid. Instead, each change on the rim is copied to the ghosts
-//! that stand for that cell, which serves every topology alike. An infinite side has a dead edge
-//! where the coordinates end.
+//! The *rim* is the outermost cells of a grid, and the *ghosts* are the cells just beyond it. A ghost
+//! holds a copy of the rim cell that is its neighbours' neighbour across the edge:
+//!
+//! ```text
+//!      ghost | rim         rim | ghost
+//!        d   |  a   b   c   d  |   a          one row of a torus
+//! ```
+//!
+//! A step computes whole tiles, but keeps only the cells in the grid. Each change on the rim is
+//! noted, and copied to that cell's ghosts before the next step. This serves every topology alike.
+//! Beyond a dead edge the ghosts stay dead, and an infinite side has one where the coordinates end.
 
 use super::tile::{self, Buffer, Place, ROWS};
 use crate::{Grid, Rect, bits};
@@ -55,6 +62,7 @@ impl Rim {
         }
     }
 
+    /// The cells of the word at (`x`, `y`) that have at least `by` others between them and every edge.
     #[inline(always)]
     fn inset(&self, x: i64, y: i64, by: i64) -> u64 {
         let extent = self.extent;
@@ -62,7 +70,8 @@ impl Rim {
         if row_inside { bits::within(x, extent.x + by, extent.right() - by) } else { 0 }
     }
 
-    /// A new buffer with the old one's ghosts. Notes the rim cells in which they differ.
+    /// Undoes what a step did outside the grid: returns `new` with the `old` buffer's cells there.
+    /// Also notes the rim cells in which the two differ.
     pub(super) fn confine(
         &self,
         (x, top): (i64, i64),
@@ -82,14 +91,17 @@ impl Rim {
         new
     }
 
-    /// Visits the ghosts that stand for a rim cell, some more than once. If a ghost beside this cell
-    /// stands for another, then a ghost beside that one stands for this.
+    /// Visits the ghosts that are copies of a rim cell, some more than once.
+    ///
+    /// The grid tells only which cell a ghost is a copy of. But being neighbours is mutual: if a ghost
+    /// next to cell A is a copy of cell B, then one of the ghosts next to B is a copy of A.
     pub(super) fn for_each_ghost<E>(
         self,
         cell: (i64, i64),
         mut visit: impl FnMut((i64, i64)) -> Result<(), E>,
     ) -> Result<(), E> {
         let behind = |(x, y)| self.grid.behind(x, y);
+        // Away from the corners, the one ghost lies straight out from the opposite cell.
         if let Some(outward) = self.outward(cell) {
             let Some(opposite) = behind(outward) else { return Ok(()) };
             if let Some(ghost) = self.outward(opposite) {

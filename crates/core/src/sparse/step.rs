@@ -1,7 +1,11 @@
-//! A generation: settle what the last one left to do, then visit the tiles that are awake.
+//! One generation of the sparse engine, in two parts.
+//!
+//! 1. `prepare` does all that needs memory, and so can fail: it updates the ghosts, wakes the tiles
+//!    around edits, and makes the tiles that life is about to spread into. No cell of the grid changes.
+//! 2. `step` visits the tiles that are awake. It cannot fail, so a generation is never half made.
 
 use super::Plane;
-use super::marks::Run;
+use super::marks::Bunch;
 use super::store::NONE;
 use super::tile::{Place, ROWS};
 use super::visit::{Generation, Outcome, Visits};
@@ -10,8 +14,25 @@ use crate::{Error, Topology};
 /// A thread needs this many tiles in a generation to gain more than it costs to join.
 const LEAST_THREAD_TILES: usize = 1000;
 
+/// A [sweep](Plane::sweep) costs as much as some tens of visits to every tile, and uses only one
+/// thread. It is due when at least so many tiles are new, and they are more than half of all.
+const LEAST_NEW_TILES: usize = 128;
+
+/// With fewer new tiles, but more than an eighth of all, it is due after so many visits for each
+/// tile. Without any it is due after the second figure, to free what a pattern has left behind.
+const VISITS_WHILE_GROWING: u64 = 256;
+const VISITS_AT_MOST: u64 = 2048;
+
+/// When every tile has fallen asleep, it is due after so many visits for each tile.
+const VISITS_BEFORE_SLEEP: u64 = 4;
+
+/// Even a sweep of few tiles has its cost, so they count as at least so many: while some are awake,
+/// and when all are asleep.
+const LEAST_SWEPT: usize = 64;
+const LEAST_SWEPT_ASLEEP: usize = 1024;
+
 impl Plane {
-    /// Advances to generation `end`, or until each thread has spent `slice`, or on an error to the
+    /// Advances to generation `end`, or until each thread has done `slice` of [work](Self::work), or on an error to the
     /// last generation that could be completed.
     pub(crate) fn advance(&mut self, end: u64, slice: u64) -> Result<(), Error> {
         if self.store.folded_bytes() > 0 {
@@ -19,9 +40,11 @@ impl Plane {
             self.store.unfold()?;
         }
         let (pool, mut result) = (self.options.pool.clone(), Ok(()));
-        let until = self.cost.saturating_add(slice * self.threads as u64);
-        let unfinished = |plane: &Self| plane.generation < end && plane.cost <= until;
+        let until = self.work.saturating_add(slice * self.threads as u64);
+        let unfinished = |plane: &Self| plane.generation < end && plane.work <= until;
         while unfinished(self) && result.is_ok() {
+            // Many short generations are cheaper from inside the pool. A run that starts on one
+            // thread leaves the inner loop when it first wants more, to come back in that way.
             let entered = self.threads > 1;
             pool.enter(self.threads, || {
                 while unfinished(self) && result.is_ok() && (entered || self.threads == 1) {
@@ -29,6 +52,7 @@ impl Plane {
                 }
             });
         }
+        // The last generation's changes on the rim have not been through `prepare` yet.
         let mut changed = self.agenda.rim_changes.iter().flat_map(|change| change.cells());
         self.touched_edge = self.touched_edge || changed.any(|cell| self.is_on_dead_edge(cell));
         result
@@ -38,15 +62,19 @@ impl Plane {
         self.grid.topology() == Topology::Bounded && self.get(x, y)
     }
 
-    /// Makes the tiles that the next generation needs. After an error it can be called again.
-    fn prepare(&mut self) -> Result<(), Error> {
-        // A sweep costs as much as some tens of visits to every tile, and uses only one thread.
+    fn sweep_is_due(&self) -> bool {
         let tiles = self.store.len();
         let visits = (self.visits - self.swept.visits) / self.threads as u64;
-        let grown = tiles.saturating_sub(self.swept.tiles);
-        if grown > 128 && (grown > tiles / 2 || grown > tiles / 8 && visits > 256 * tiles as u64)
-            || visits > 2048 * tiles.max(64) as u64
-        {
+        let new = tiles.saturating_sub(self.swept.tiles);
+        let growing = new > tiles / 8 && visits > VISITS_WHILE_GROWING * tiles as u64;
+        new > LEAST_NEW_TILES && (new > tiles / 2 || growing)
+            || visits > VISITS_AT_MOST * tiles.max(LEAST_SWEPT) as u64
+    }
+
+    /// Gets ready for a step. Each item leaves its list only once it is done, so after an error this
+    /// can be called again.
+    fn prepare(&mut self) -> Result<(), Error> {
+        if self.sweep_is_due() {
             self.sweep();
         }
         while let Some(&change) = self.agenda.rim_changes.last() {
@@ -62,9 +90,9 @@ impl Plane {
         }
         if self.edits_last > 0 {
             for word in 0..self.store.len().div_ceil(64) {
-                let run =
-                    Run { word, tiles: self.edited[0].word(word) | self.edited[1].word(word) };
-                run.numbers().for_each(|tile| self.wake_readers(tile, [true; 3]));
+                let bunch =
+                    Bunch { word, tiles: self.edited[0].word(word) | self.edited[1].word(word) };
+                bunch.numbers().for_each(|tile| self.wake_readers(tile, [true; 3]));
             }
         }
         while let Some(&place) = self.agenda.missing.last() {
@@ -80,6 +108,7 @@ impl Plane {
             let (place, bit, row) = Place::of(x, y, self.phase);
             let (tile, word) = (self.tile_at(place)?, self.word_of(row));
             self.store.buffer_mut(self.phase, tile)[word] ^= 1 << bit;
+            // Only the two columns and the two rows that a neighbour reads can matter to it.
             let (side, end) =
                 if self.phase == 0 { (bit < 2, row < 2) } else { (bit >= 62, row >= ROWS - 2) };
             self.wake_readers(tile, [side, end, side && end]);
@@ -87,7 +116,8 @@ impl Plane {
         Ok(())
     }
 
-    /// Wakes a tile, and those wanted of the three that are about to read it.
+    /// Wakes a tile, and of the three neighbours that read it in the next step those that are `wanted`:
+    /// the one beside it, the one above or below, and the diagonal one. A missing one is noted.
     fn wake_readers(&mut self, tile: usize, wanted: [bool; 3]) {
         self.agenda.woken.mark(tile);
         let last = 1 - self.phase;
@@ -99,7 +129,8 @@ impl Plane {
         }
     }
 
-    /// One generation; or all of them up to `end`, if every tile sleeps.
+    /// Makes one generation. If every tile sleeps, nothing will ever change but the phase, so it jumps
+    /// to generation `end` instead.
     fn step(&mut self, end: u64) {
         let after_edits = self.edits_last > 0;
         if after_edits {
@@ -108,11 +139,11 @@ impl Plane {
             self.edited[0].drain(|_| {});
         }
         let (stale, mut awake) = (self.census.stale(1 - self.phase), 0);
-        self.runs.clear();
-        self.agenda.woken.drain(|run| {
-            awake += run.tiles.count_ones() as usize;
-            stale.add(run);
-            self.runs.push(run);
+        self.bunches.clear();
+        self.agenda.woken.drain(|bunch| {
+            awake += bunch.tiles.count_ones() as usize;
+            stale.add(bunch);
+            self.bunches.push(bunch);
         });
         let generations = if awake == 0 { end - self.generation } else { 1 };
         self.threads = self.options.pool.threads_for(awake / LEAST_THREAD_TILES);
@@ -120,14 +151,16 @@ impl Plane {
         // What edits wake says nothing about the pattern's activity.
         let visits = if after_edits { awake.min(1) } else { awake };
         self.visits += visits as u64;
-        self.cost += super::generation_cost(&self.logic, visits as f64) as u64;
+        self.work += visits as u64 + super::VISITS_PER_GENERATION;
         self.generation += generations;
         self.phase ^= (generations % 2) as usize;
-        if awake == 0 && self.visits - self.swept.visits > 4 * self.store.len().max(1024) as u64 {
+        let due = VISITS_BEFORE_SLEEP * self.store.len().max(LEAST_SWEPT_ASLEEP) as u64;
+        if awake == 0 && self.visits - self.swept.visits > due {
             self.sweep();
         }
     }
 
+    /// Computes the `awake` tiles, which are in `bunches`.
     fn visit(&mut self, awake: usize) {
         let (tiles, [even, odd]) = (self.store.len(), &mut self.store.cells);
         let (cells, next) = if self.phase == 0 { (even, odd) } else { (odd, even) };
@@ -140,32 +173,39 @@ impl Plane {
             rim: &self.rim,
             on_rim: &self.on_rim,
         };
-        let (mut runs, mut next) = (&self.runs[..], next.as_chunks_mut().0);
+        let (mut bunches, mut next) = (&self.bunches[..], next.as_chunks_mut().0);
         if self.threads == 1 {
-            let next = &mut next[runs.first().map_or(0, |run| 64 * run.word)..];
-            return self.logic.call(Visits { generation, runs, next, outcome: &mut self.agenda });
+            let next = &mut next[bunches.first().map_or(0, |bunch| 64 * bunch.word)..];
+            return self.logic.call(Visits {
+                generation,
+                bunches,
+                next,
+                outcome: &mut self.agenda,
+            });
         }
 
-        // Each thread takes consecutive runs, and so a part of the buffers that is its alone.
+        // Each thread takes consecutive bunches with an equal share of the tiles. So the buffers that
+        // it writes are one slice, which no other thread touches.
         self.outcomes.resize_with(self.threads - 1, Outcome::default);
         let (mut taken, mut first) = (0, 0);
         let outcomes = [&mut self.agenda].into_iter().chain(&mut self.outcomes);
         let shares = outcomes.zip(1..).filter_map(|(outcome, share)| {
             let goal = awake * share / self.threads;
-            let wanted = |run: &&Run| {
-                (taken < goal).then(|| taken += run.tiles.count_ones() as usize).is_some()
+            let wanted = |bunch: &&Bunch| {
+                (taken < goal).then(|| taken += bunch.tiles.count_ones() as usize).is_some()
             };
-            let count = runs.iter().take_while(wanted).count();
-            let runs = runs.split_off(..count)?;
-            let (start, end) = (64 * runs.first()?.word, tiles.min(64 * (runs.last()?.word + 1)));
+            let count = bunches.iter().take_while(wanted).count();
+            let bunches = bunches.split_off(..count)?;
+            let (start, end) =
+                (64 * bunches.first()?.word, tiles.min(64 * (bunches.last()?.word + 1)));
             let next = &mut next.split_off_mut(..end - first)?[start - first..];
             first = end;
             outcome.woken.fit(tiles);
-            Some(Visits { generation, runs, next, outcome })
+            Some(Visits { generation, bunches, next, outcome })
         });
         self.options.pool.for_each(self.threads, shares, |visits| self.logic.call(visits));
         for outcome in &mut self.outcomes {
-            outcome.woken.drain(|run| self.agenda.woken.add(run));
+            outcome.woken.drain(|bunch| self.agenda.woken.add(bunch));
             self.agenda.missing.append(&mut outcome.missing);
             self.agenda.rim_changes.append(&mut outcome.rim_changes);
         }

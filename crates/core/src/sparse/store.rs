@@ -9,13 +9,14 @@ use crate::words::Words;
 /// The number of a tile that is always empty, and stands in for every tile that does not exist.
 pub(super) const NONE: usize = 0;
 
-/// A tile's memory: its buffers, links and place, and at the most its share of the map and the marks.
-pub(crate) const TILE_BYTES: u64 = 400;
+/// The bytes that the sparse engine counts against a memory limit for each *tile*: 64 × 16 cells with
+/// life in or near them. The figure may differ between releases.
+// Its buffers, links and place, and at the most its share of the map and the marks.
+pub const TILE_BYTES: u64 = 400;
 
 /// The part of that which one buffer takes.
 pub(super) const BUFFER_BYTES: u64 = size_of::<Buffer>() as u64;
 
-#[derive(Clone)]
 pub(super) struct Store {
     /// For each phase, every tile's buffer.
     pub(super) cells: [Words; 2],
@@ -36,6 +37,28 @@ impl Store {
             numbers: FxHashMap::default(),
             folded: None,
         })
+    }
+
+    pub(super) fn try_clone(&self) -> Result<Self, Error> {
+        fn copy<T: Copy>(items: &[T]) -> Option<Vec<T>> {
+            let mut copy = Vec::new();
+            copy.try_reserve_exact(items.len()).ok()?;
+            copy.extend_from_slice(items);
+            Some(copy)
+        }
+        let attempt = || {
+            let mut numbers = FxHashMap::default();
+            numbers.try_reserve(self.numbers.len()).ok()?;
+            numbers.extend(&self.numbers);
+            Some(Self {
+                cells: [self.cells[0].try_clone().ok()?, self.cells[1].try_clone().ok()?],
+                links: [copy(&self.links[0])?, copy(&self.links[1])?],
+                places: copy(&self.places)?,
+                numbers,
+                folded: self.folded,
+            })
+        };
+        attempt().ok_or(Error::Allocation { needed: self.bytes() })
     }
 
     /// The number of tiles, with [`NONE`].

@@ -5,6 +5,14 @@
 //! So a step from phase 0 needs only the tiles to the east, south and south-east, and a step back
 //! only those to the west, north and north-west: three neighbours instead of eight.
 //!
+//! ```text
+//!     +---------------+-- -        phase 0: this tile, and the edges of three neighbours
+//!     | +-------------|-+
+//!     | |             | |          phase 1: the same tile, one cell further east and south.
+//!     +-|-------------+-|- -       To compute it takes one more cell on every side: that is the
+//!     | +---------------+          phase 0 tile, two more columns, and two more rows.
+//! ```
+//!
 //! Rows go down the lanes, so that the rows above and below are the same lane of other vectors.
 
 use crate::circuit::{Circuit, Direction, General, Triple};

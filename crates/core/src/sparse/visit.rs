@@ -1,6 +1,6 @@
 //! The inner loop: one generation of the tiles that are awake.
 
-use super::marks::{Marks, Run};
+use super::marks::{Bunch, Marks};
 use super::rim::{Change, Rim};
 use super::store::NONE;
 use super::tile::{self, Buffer, Place, ROWS};
@@ -34,8 +34,8 @@ pub(super) struct Generation<'a> {
 /// One thread's share.
 pub(super) struct Visits<'a> {
     pub(super) generation: Generation<'a>,
-    pub(super) runs: &'a [Run],
-    /// The buffers to write, from the first tile of the first run's word.
+    pub(super) bunches: &'a [Bunch],
+    /// The buffers to write, from the first tile of the first bunch's word.
     pub(super) next: &'a mut [Buffer],
     pub(super) outcome: &'a mut Outcome,
 }
@@ -55,15 +55,16 @@ impl RuleKernel for Visits<'_> {
 impl Visits<'_> {
     #[inline(always)]
     fn all<I: Isa, const PHASE: usize>(self, isa: I, gates: Gates<'_, impl Circuit>) {
-        let Self { generation, runs, next, outcome } = self;
+        let Self { generation, bunches, next, outcome } = self;
         let Generation { cells, links, on_rim, .. } = generation;
-        let (cells, mut woken) = (&cells.as_chunks::<ROWS>().0[..links.len()], outcome.woken.pen());
-        let first = runs.first().map_or(0, |run| 64 * run.word);
+        let (cells, mut woken) =
+            (&cells.as_chunks::<ROWS>().0[..links.len()], outcome.woken.marker());
+        let first = bunches.first().map_or(0, |bunch| 64 * bunch.word);
         let mut lines = [isa.splat(0); tile::LINES];
-        for run in runs {
-            let (on_rim, mut still_awake) = (on_rim.word(run.word), 0);
-            for bit in bits::ones(run.tiles) {
-                let tile = 64 * run.word + bit;
+        for bunch in bunches {
+            let (on_rim, mut still_awake) = (on_rim.word(bunch.word), 0);
+            for bit in bits::ones(bunch.tiles) {
+                let tile = 64 * bunch.word + bit;
                 let [side, end, corner] = links[tile];
                 let [side, end, corner] = [side as usize, end as usize, corner as usize];
                 let inputs = [&cells[tile], &cells[side], &cells[end], &cells[corner]];
@@ -98,7 +99,7 @@ impl Visits<'_> {
                     generation.note_missing(tile, changes, &mut outcome.missing);
                 }
             }
-            woken.add(Run { word: run.word, tiles: still_awake });
+            woken.add(Bunch { word: bunch.word, tiles: still_awake });
         }
     }
 }

@@ -1,4 +1,7 @@
-//! Copying a tree's pattern, in its place or moved. Each new square is a window on four of the old.
+//! Copying a tree's pattern into another tree: in its place, or moved and turned.
+//!
+//! Each new square is a *window* on four of the old ones, at the same offset modulo its side.
+//! Equal fours give equal windows, so the time depends only on the distinct squares.
 
 use rustc_hash::FxHashMap;
 
@@ -6,88 +9,130 @@ use super::Tree;
 use super::leaf::{self, SIDE};
 use super::memory::Budget;
 use super::quad::{Id, LEAF, Quad};
-use crate::Error;
+use crate::orientation::Motion;
+use crate::{Error, Orientation, Rect};
 
 struct Mover<'a> {
     from: &'a Tree,
-    to: Tree,
+    to: &'a mut Tree,
+    motion: Motion,
     /// Where a window starts within its four squares, modulo their side.
-    offset: (u64, u64),
+    offset: [u64; 2],
     known: FxHashMap<Quad, Id>,
 }
 
 /// A copy of the pattern, without what the tree remembers of its future.
 impl Clone for Tree {
     fn clone(&self) -> Self {
-        let copy = || {
-            let mut to = Self::new(self.rule, &self.options, 0)?;
-            // As for any clone, only the system can refuse the memory.
-            let budget = std::mem::replace(&mut to.budget, Budget::new(u64::MAX, 0));
-            let mut mover = Mover { from: self, to, offset: (0, 0), known: FxHashMap::default() };
-            let root = mover
-                .window(Quad::new([self.root, Id::EMPTY, Id::EMPTY, Id::EMPTY]), self.level)?;
-            let (level, logic, generation) = (self.level, self.logic.clone(), self.generation);
-            Ok::<_, Error>(Self { root, level, logic, generation, budget, ..mover.to })
-        };
-        copy().expect("there is memory for a copy of the tree")
+        self.try_clone().expect("there is memory for a copy of the tree")
     }
 }
 
 impl Tree {
+    pub(crate) fn try_clone(&self) -> Result<Self, Error> {
+        let mut copy = Self::new(self.rule, &self.options, 0)?;
+        // As for any clone, only the system can refuse the memory.
+        let budget = std::mem::replace(&mut copy.budget, Budget::new(u64::MAX, 0));
+        let root = copy.import(self, Motion::default(), self.level)?;
+        let (level, logic, generation) = (self.level, self.logic.clone(), self.generation);
+        Ok(Self { root, level, logic, generation, budget, ..copy })
+    }
+
     /// The same pattern with the middle of its bounding box at (0, 0): a box of `w` × `h` cells
     /// starts at (−⌊`w`/2⌋, −⌊`h`/2⌋).
     ///
     /// # Errors
     /// [`Error::Memory`] or [`Error::Allocation`] if the two trees do not fit together.
     pub fn centered(&self) -> Result<Self, Error> {
-        let mut to = Self::new(self.rule, &self.options, self.memory_used())?;
-        to.generation = self.generation;
+        let mut copy = Self::new(self.rule, &self.options, self.memory_used())?;
+        copy.generation = self.generation;
         if let Some(live) = self.bounding_box() {
-            // The new root is twice as large. This is its corner, from the old root's.
-            let corner = |first: i64, length: u64| {
-                i128::from(first) + i128::from(length / 2) - (1 << (self.level - 1))
-            };
-            let (x, y) = (corner(live.x, live.width), corner(live.y, live.height));
-            let mut mover =
-                Mover { from: self, to, offset: (x as u64, y as u64), known: FxHashMap::default() };
-            let [nw, ne, sw, se] = [0, 1, 2, 3].map(|i| {
-                let (column, row) = ((x >> self.level) + i % 2, (y >> self.level) + i / 2);
-                let is_root = |j: i128| column + j % 2 == 0 && row + j / 2 == 0;
-                let four = [0, 1, 2, 3].map(|j| if is_root(j) { self.root } else { Id::EMPTY });
-                mover.window(Quad::new(four), self.level)
-            });
-            to = mover.to;
-            let root = to.join(Quad::new([nw?, ne?, sw?, se?]))?;
-            to.plant(root, self.level + 1)?;
+            let middle = Rect::centered(live.width, live.height);
+            let motion = Motion::placing(live, Orientation::Identity, middle.x, middle.y);
+            let level = self.level.max(Self::level_around(middle));
+            let root = copy.import(self, motion, level)?;
+            copy.plant(root, level)?;
         }
-        to.set_reserve(0);
-        Ok(to)
+        copy.set_reserve(0);
+        Ok(copy)
+    }
+
+    /// What a root of this level, no less than the other tree's, would hold of that tree's pattern
+    /// after the move.
+    pub(super) fn import(&mut self, from: &Self, motion: Motion, level: u32) -> Result<Id, Error> {
+        let ((x, y), (left, top)) = (Self::corner_at(level), from.corner());
+        let [x, y] = motion.inverse().corner([x.into(), y.into()], [1 << level; 2]);
+        let corner = [x - i128::from(left), y - i128::from(top)];
+        let offset = corner.map(|at| at as u64);
+        Mover { from, to: self, motion, offset, known: FxHashMap::default() }.square(corner, level)
     }
 }
 
 impl Mover<'_> {
+    /// The copy of a square that is no smaller than the old root, and starts so far from its corner.
+    fn square(&mut self, [x, y]: [i128; 2], level: u32) -> Result<Id, Error> {
+        let meets_root = |at: i128| -(1 << level) < at && at < 1 << self.from.level;
+        if !meets_root(x) || !meets_root(y) {
+            return Ok(Id::EMPTY);
+        }
+        if level > self.from.level {
+            let half = 1 << (level - 1);
+            return self.join(|mover, column, row| {
+                mover.square([x + half * column as i128, y + half * row as i128], level - 1)
+            });
+        }
+        let mut four = [Id::EMPTY; 4];
+        four[usize::from(x < 0) + 2 * usize::from(y < 0)] = self.from.root;
+        self.window(Quad::new(four), level)
+    }
+
     fn window(&mut self, four: Quad, level: u32) -> Result<Id, Error> {
         // A window that is not moved shows only the first.
-        let four =
-            if self.offset == (0, 0) { Quad([four.0[0] & u64::from(u32::MAX), 0]) } else { four };
+        let unmoved = self.offset.map(|at| at << (64 - level)) == [0, 0];
+        let four = if unmoved { Quad([four.0[0] & u64::from(u32::MAX), 0]) } else { four };
         if four.is_empty() {
             return Ok(Id::EMPTY);
         }
         if let Some(&known) = self.known.get(&four) {
             return Ok(known);
         }
-        let ((x, y), store) = (self.offset, &self.from.store);
+        let ([x, y], store) = (self.offset, &self.from.store);
         let window = if level == LEAF {
             let leaves = four.ids().map(|id| store.leaf(id));
-            self.to.intern(&leaf::window(leaves, x as usize % SIDE, y as usize % SIDE))?
+            let cells = leaf::window(leaves, x as usize % SIDE, y as usize % SIDE);
+            self.to.intern(&leaf::turned(cells, self.motion))?
         } else {
             let nine = Quad::windows(four.ids().map(|node| store.quad(node)));
             let first = (3 * (y >> (level - 1) & 1) + (x >> (level - 1) & 1)) as usize;
-            let mut quarter = |i: usize| self.window(nine[first + i], level - 1);
-            let quarters = [quarter(0)?, quarter(1)?, quarter(3)?, quarter(4)?];
-            self.to.join(Quad::new(quarters))?
+            self.join(|mover, column, row| mover.window(nine[first + 3 * row + column], level - 1))?
         };
-        self.known.insert(four, window);
-        Ok(window)
+        remember(&mut self.known, four, window)
     }
+
+    /// The node of the copies of four quarters, each in the place that the turn gives it.
+    fn join(
+        &mut self,
+        quarter: impl Fn(&mut Self, usize, usize) -> Result<Id, Error>,
+    ) -> Result<Id, Error> {
+        let Motion { transposes, negates, .. } = self.motion;
+        let mut quarters = [Id::EMPTY; 4];
+        for (column, row) in [(0, 0), (1, 0), (0, 1), (1, 1)] {
+            let (x, y) = if transposes { (row, column) } else { (column, row) };
+            let place = (x ^ usize::from(negates[0])) + 2 * (y ^ usize::from(negates[1]));
+            quarters[place] = quarter(self, column, row)?;
+        }
+        self.to.join(Quad::new(quarters))
+    }
+}
+
+/// Notes a result and returns it, unless there is no memory for the note.
+pub(super) fn remember<K: Eq + std::hash::Hash>(
+    known: &mut FxHashMap<K, Id>,
+    key: K,
+    square: Id,
+) -> Result<Id, Error> {
+    let needed = 2 * (known.len() * size_of::<(K, Id)>()) as u64;
+    known.try_reserve(1).or(Err(Error::Allocation { needed }))?;
+    known.insert(key, square);
+    Ok(square)
 }

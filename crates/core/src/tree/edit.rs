@@ -9,7 +9,7 @@ use super::leaf::{self, Leaf, SIDE};
 use super::quad::{Id, LEAF, Quad, Sort};
 use super::store::Room;
 use super::{Store, Tree};
-use crate::{Error, Span};
+use crate::{Error, Rect, Span};
 
 /// A change to one row of a leaf.
 #[derive(Clone, Copy)]
@@ -30,12 +30,12 @@ impl Tree {
         self.change(x & !31, y, 1 << (x & 31), alive)
     }
 
-    /// Sets the live cells of a span, which all lie on the plane.
-    pub(crate) fn insert(&mut self, span: Span<'_>) -> Result<(), Error> {
+    /// Sets the cells that are live in a span, which all lie on the plane.
+    pub(crate) fn set_span(&mut self, span: Span<'_>, alive: bool) -> Result<(), Error> {
         for (n, word) in span.aligned(0) {
             for (x, cells) in [(64 * n, word as u32), (64 * n + 32, (word >> 32) as u32)] {
                 if cells != 0 {
-                    self.change(x, span.y, cells, true)?;
+                    self.change(x, span.y, cells, alive)?;
                 }
             }
         }
@@ -44,8 +44,7 @@ impl Tree {
 
     fn change(&mut self, x: i64, y: i64, cells: u32, alive: bool) -> Result<(), Error> {
         self.abandon_leap();
-        let level =
-            self.level.max(65 - ((x ^ x >> 63) | ((y - 1) ^ (y - 1) >> 63)).leading_zeros());
+        let level = self.level.max(Self::level_around(Rect::new(x, y, 1, 1)));
         let room = [(5 * (level - self.level) + level - LEAF) as usize, 1];
         if self.reserve(Room::for_squares(room)).is_err() {
             // Go on only with some room to spare, or every edit would cost a collection.

@@ -5,8 +5,10 @@
 //! end unknown, and does not compute it.
 
 use super::quad::{Quad, fold};
+use crate::bits;
 use crate::circuit::{Circuit, Direction, Gates, General, Logic, RuleKernel, Triple};
 use crate::digest::mix;
+use crate::orientation::Motion;
 use crate::simd::{Isa, MAX_LANES, Vector};
 
 /// The cells on a leaf's side.
@@ -36,6 +38,21 @@ pub(super) fn window(leaves: [&Leaf; 4], x: usize, y: usize) -> Leaf {
         let (half, y) = ((y + line) / SIDE, (y + line) % SIDE);
         let [west, east] = [0, 1].map(|side| u64::from(row(leaves[2 * half + side], y)));
         ((west | east << SIDE) >> x) as u32
+    })
+}
+
+/// The cells turned and mirrored as by a move, within their own square.
+pub(super) fn turned(leaf: Leaf, Motion { transposes, negates, .. }: Motion) -> Leaf {
+    if !transposes && negates == [false; 2] {
+        return leaf;
+    }
+    let mut rows: [u64; SIDE] = std::array::from_fn(|y| row(&leaf, y).into());
+    if transposes {
+        bits::transpose(&mut rows);
+    }
+    from_rows(|y| {
+        let cells = rows[if negates[1] { SIDE - 1 - y } else { y }] as u32;
+        if negates[0] { cells.reverse_bits() } else { cells }
     })
 }
 

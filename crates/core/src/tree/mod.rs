@@ -29,6 +29,7 @@ mod leaf;
 mod leap;
 mod memory;
 mod nodes;
+mod overlay;
 mod quad;
 mod read;
 mod stamp;
@@ -42,7 +43,7 @@ mod worker;
 use std::fmt;
 
 use crate::circuit::{Direction, Logic};
-use crate::{Error, Options, Rule};
+use crate::{Error, Options, Rect, Rule};
 use census::Census;
 use crew::Crew;
 use leap::Pace;
@@ -121,8 +122,29 @@ impl Tree {
 
     /// The root's top left cell.
     fn corner(&self) -> (i64, i64) {
-        let corner = -1 << (self.level - 1);
+        Self::corner_at(self.level)
+    }
+
+    fn corner_at(level: u32) -> (i64, i64) {
+        let corner = -1 << (level - 1);
         (corner, corner + 1)
+    }
+
+    /// The least level of a root that holds a part of the plane.
+    fn level_around(part: Rect) -> u32 {
+        let ends = [part.x, part.right() - 1, part.y - 1, part.bottom() - 2];
+        // A root reaches from -2^(level - 1) to one less than its negative.
+        65 - ends.into_iter().fold(0, |bits, end| bits | (end ^ end >> 63)).leading_zeros()
+    }
+
+    pub(crate) fn set_rule(&mut self, rule: Rule) -> Result<(), Error> {
+        if rule.is_literal_b0() {
+            return Err(Error::LiteralB0NeedsDense);
+        }
+        self.strip();
+        (self.rule, self.logic) = (rule, Logic::new(rule, self.logic.cpu, Direction::Down));
+        self.pace = Pace::default();
+        Ok(())
     }
 
     /// Four squares of the next level, which are empty but for these four in their middle.
@@ -131,14 +153,17 @@ impl Tree {
         Ok(Quad::new([self.join(nw)?, self.join(ne)?, self.join(sw)?, self.join(se)?]))
     }
 
+    /// The reverse of [`widen`](Self::widen), if the four nodes are empty but for their middle.
+    fn narrowed(&self, quad: Quad) -> Option<Quad> {
+        let quarters = quad.ids().map(|node| self.store.quad(node));
+        Some(Quad::windows(quarters)[4]).filter(|middle| middle.surrounded() == quarters)
+    }
+
     /// Makes this square the root, without the empty rings around its middle.
     fn plant(&mut self, mut root: Id, mut level: u32) -> Result<(), Error> {
-        while level > LEAST_ROOT {
-            let quarters = self.store.quarters(root).map(|quarter| self.store.quad(quarter));
-            let middle = Quad::windows(quarters)[4];
-            if middle.surrounded() != quarters {
-                break;
-            }
+        while level > LEAST_ROOT
+            && let Some(middle) = self.narrowed(self.store.quad(root))
+        {
             (root, level) = (self.join(middle)?, level - 1);
         }
         (self.root, self.level) = (root, level);

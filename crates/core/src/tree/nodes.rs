@@ -15,6 +15,11 @@ const SMALL: u32 = 3;
 /// The nodes of a list are numbered from 1, and the number 0 is an empty square of any size. The
 /// last is the whole pattern, and its south-east quarter starts at (0, 1).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "lowercase")
+)]
 #[non_exhaustive]
 pub enum Node {
     /// 8 × 8 cells, which is level 3. Bit `8 * y + x` is the cell at (`x`, `y`).
@@ -96,6 +101,15 @@ impl Tree {
         let known = self.store.shelves.each_ref().map(|shelf| vec![0; shelf.len]);
         let mut lister = Lister { tree: self, known, numbers: FxHashMap::default(), visit };
         lister.square(self.root, self.level).map(drop)
+    }
+
+    pub(crate) fn nodes(&self) -> Vec<Node> {
+        let mut nodes = Vec::new();
+        let Ok(()) = self.try_for_each_node::<std::convert::Infallible>(|node| {
+            nodes.push(node);
+            Ok(())
+        });
+        nodes
     }
 }
 

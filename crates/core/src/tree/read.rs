@@ -1,5 +1,7 @@
 //! A tree's cells, rows and bounds.
 
+use rustc_hash::FxHashSet;
+
 use super::Tree;
 use super::leaf::{self, SIDE};
 use super::quad::{Id, LEAF};
@@ -106,6 +108,39 @@ impl Tree {
             }
         }
         Ok(())
+    }
+
+    /// Some live cell in a part of the plane, in time that depends only on the distinct squares.
+    pub(crate) fn any_live_cell(&self, within: Rect) -> Option<(i64, i64)> {
+        let (left, top) = self.corner();
+        let (mut stack, mut met) = (vec![(self.root, self.level, left, top)], FxHashSet::default());
+        while let Some((square, level, x, y)) = stack.pop() {
+            let side = 1_u64.checked_shl(level).unwrap_or(u64::MAX);
+            let Some(part) = Rect::new(x, y, side, side).intersection(within) else { continue };
+            // The same part of the same square has the same cells.
+            if !met.insert((
+                square,
+                part.x.abs_diff(x),
+                part.y.abs_diff(y),
+                part.width,
+                part.height,
+            )) {
+                continue;
+            }
+            if level > LEAF {
+                let quarters = self.occupied_quarters(square, level - 1, x, y);
+                stack.extend(quarters.map(|(quarter, x, y)| (quarter, level - 1, x, y)));
+                continue;
+            }
+            for line in part.y..part.bottom() {
+                let cells = u64::from(leaf::row(self.store.leaf(square), (line - y) as usize));
+                if let Some(bit) = bits::ones(cells & bits::within(x, part.x, part.right())).next()
+                {
+                    return Some((x + bit as i64, line));
+                }
+            }
+        }
+        None
     }
 
     /// The live cells, in reading order.

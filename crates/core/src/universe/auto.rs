@@ -1,9 +1,9 @@
 //! Choosing between the dense and the sparse engine on a finite grid, by how much of it is active.
 
-use super::step::SLICE;
-use super::{State, Universe};
+use super::step::{EFFICIENT, SLICE};
+use super::{State, Universe, costs};
 use crate::circuit::Logic;
-use crate::sparse::{self, TILE_CELLS};
+use crate::sparse::{TILE_ROWS, tiles_of};
 use crate::{Board, Engine, Error, Grid, Options, Rect, bits};
 
 /// A grid starts dense if that takes no more than this many bytes.
@@ -11,6 +11,23 @@ pub(super) const CHEAP_BOARD: u64 = 16 << 20;
 
 /// A board with fewer cells than this is stepped faster than its activity is measured.
 const LEAST_CELLS: u64 = 1 << 14;
+
+/// A grid that is being filled goes dense once its tiles take this part of the board's memory.
+const FILLING_SHARE: u64 = 32;
+
+/// A board goes sparse below this share of the break-even, since a change also wakes neighbours and
+/// the conversion must be worth its cost. Tiles go dense above the other.
+const CALM: f64 = 0.7;
+const BUSY: f64 = 1.1;
+
+/// A look at a board costs about 2²⁵ cell updates. The first comes after so many of them, and each
+/// later one after the second figure, but no sooner than in so many generations.
+const UPDATES_BEFORE_FIRST_LOOK: u64 = 1 << 26;
+const UPDATES_BETWEEN_LOOKS: u64 = 1 << 30;
+const LEAST_PATIENCE: u64 = 256;
+
+/// The generations between two looks at the tiles, which cost nothing.
+const SPARSE_WAIT: u64 = 64;
 
 /// When to look at the activity next.
 #[derive(Clone, Debug)]
@@ -27,11 +44,15 @@ pub(super) struct Review {
 }
 
 impl Review {
-    /// A look costs about as much as 2²⁵ cell updates, so small boards get one less often.
     pub(super) fn new(grid: Grid) -> Self {
         let cells = grid.bounds().map_or(u64::MAX, |bounds| bounds.width * bounds.height);
-        let wait = (1 << 26) / cells / 32 * 32;
-        Self { wait, elapsed: 0, visits: 0, patience: ((1 << 30) / cells).max(256) }
+        let wait = UPDATES_BEFORE_FIRST_LOOK / cells / EFFICIENT * EFFICIENT;
+        Self {
+            wait,
+            elapsed: 0,
+            visits: 0,
+            patience: (UPDATES_BETWEEN_LOOKS / cells).max(LEAST_PATIENCE),
+        }
     }
 
     /// Puts off the next look, after a return to the dense engine.
@@ -44,9 +65,9 @@ impl Review {
 /// The share of a grid's tiles that the sparse engine visits in the time the dense one takes.
 fn break_even(logic: &Logic, bounds: Rect) -> f64 {
     // In nanoseconds: a tile's cells in the dense engine, the rest of a visit, and more on the rim.
-    let (dense, visit) = sparse::visit_costs(logic, logic.cpu.backend());
+    let (dense, visit) = costs::of_tile(logic, logic.cpu.backend());
     const RIM: f64 = 200.0;
-    let rim_tiles = 2 * (bounds.width.div_ceil(64) + bounds.height.div_ceil(TILE_CELLS / 64));
+    let rim_tiles = 2 * (bounds.width.div_ceil(64) + bounds.height.div_ceil(TILE_ROWS));
     dense / (dense + visit + RIM * rim_tiles as f64 / tiles_of(bounds) as f64)
 }
 
@@ -89,10 +110,6 @@ fn activity(board: &Board) -> Option<f64> {
     Some(active as f64 / (samples * after.len()) as f64)
 }
 
-pub(super) fn tiles_of(bounds: Rect) -> u64 {
-    bounds.width.div_ceil(64) * bounds.height.div_ceil(TILE_CELLS / 64)
-}
-
 impl Universe {
     /// The grid, if there is an engine to choose.
     pub(super) fn choice(&self) -> Option<Rect> {
@@ -106,7 +123,7 @@ impl Universe {
             self.review(bounds);
         }
         // Only a step that goes well past the review is cut at it, since short steps are slower.
-        let (start, wait) = (self.generation(), self.review.wait.max(32));
+        let (start, wait) = (self.generation(), self.review.wait.max(EFFICIENT));
         self.slice(if (end - start) / 2 < wait { end } else { start + wait }, SLICE, u64::MAX)?;
         self.review.wait = self.review.wait.saturating_sub(self.generation() - start);
         self.review.elapsed = self.review.elapsed.saturating_add(self.generation() - start);
@@ -118,8 +135,7 @@ impl Universe {
         let Review { elapsed, visits, .. } = self.review;
         match &self.state {
             State::Dense(board) => {
-                // A change also wakes neighbours, and the conversion must be worth its cost.
-                let calm = 0.7 * break_even(board.logic(), bounds);
+                let calm = CALM * break_even(board.logic(), bounds);
                 if activity(board).is_some_and(|share| share < calm) && self.make_sparse().is_err()
                 {
                     self.review.patience = self.review.patience.saturating_mul(8);
@@ -128,7 +144,7 @@ impl Universe {
             State::Sparse(plane) => {
                 let share =
                     (plane.visits - visits) as f64 / (elapsed as f64 * tiles_of(bounds) as f64);
-                if share > 1.1 * break_even(&plane.logic, bounds) {
+                if share > BUSY * break_even(&plane.logic, bounds) {
                     self.try_dense();
                 }
             }
@@ -138,9 +154,9 @@ impl Universe {
             State::Dense(_) | State::Tree(_) => (self.review.patience, 0),
             // While nothing is awake, nothing can wake.
             State::Sparse(plane) if plane.visits == visits => {
-                (elapsed.saturating_mul(2).clamp(64, 1 << 62), visits)
+                (elapsed.saturating_mul(2).clamp(SPARSE_WAIT, 1 << 62), visits)
             }
-            State::Sparse(plane) => (64, plane.visits),
+            State::Sparse(plane) => (SPARSE_WAIT, plane.visits),
         };
         self.review.elapsed = 0;
     }
@@ -151,9 +167,8 @@ impl Universe {
         edit: impl Fn(&mut State) -> Result<(), Error>,
     ) -> Result<(), Error> {
         if let State::Sparse(plane) = &self.state {
-            self.review.wait = self.review.wait.min(64);
-            // A grid that is being filled goes dense while its tiles are small beside the board.
-            if self.filling && plane.memory_used() > plane.reserved / 32 {
+            self.review.wait = self.review.wait.min(SPARSE_WAIT);
+            if self.filling && plane.memory_used() > self.room_for_board / FILLING_SHARE {
                 self.filling = false;
                 self.try_dense();
             }

@@ -6,7 +6,7 @@
 
 use super::{State, Universe};
 use crate::sparse::Plane;
-use crate::{Board, Engine, Error, Grid, Rect, Tree};
+use crate::{Board, Engine, Error, Grid, Options, Rect, Tree};
 
 /// Memory that the system has promised and nothing uses. Where it limits the address space, the
 /// tiles could otherwise take what the board needs, and still be within their own limit.
@@ -14,17 +14,13 @@ use crate::{Board, Engine, Error, Grid, Rect, Tree};
 pub(super) struct Promise(Vec<u8>);
 
 impl Promise {
-    pub(super) fn keep(&mut self, plane: &Plane) {
-        if plane.options.memory_limit() != u64::MAX {
+    pub(super) fn new(bytes: u64, options: &Options) -> Self {
+        let mut promise = Self::default();
+        if options.get_max_memory().is_some() {
             // Without the promise, the board may still be had when it is needed.
-            let _ = self.0.try_reserve_exact(plane.reserved.try_into().unwrap_or(usize::MAX));
+            let _ = promise.0.try_reserve_exact(bytes.try_into().unwrap_or(usize::MAX));
         }
-    }
-}
-
-impl Clone for Promise {
-    fn clone(&self) -> Self {
-        Self::default()
+        promise
     }
 }
 
@@ -32,26 +28,6 @@ impl Universe {
     /// Whether HashLife is among the engines to choose from.
     pub(super) fn may_use_tree(&self) -> bool {
         self.options().engine == Engine::Auto && self.grid() == Grid::INFINITE
-    }
-
-    /// A copy that fits in `bytes` together with this universe, whose tree may have to forget.
-    pub(crate) fn copy_within(&mut self, bytes: u64) -> Result<Self, Error> {
-        if let State::Tree(tree) = &mut self.state
-            && tree.memory_used() > bytes / 2
-        {
-            tree.strip();
-        }
-        self.check_room_for_copy(bytes)?;
-        let mut copy = self.clone();
-        if let State::Tree(tree) = &mut copy.state {
-            tree.set_reserve(self.memory_used());
-        }
-        Ok(copy)
-    }
-
-    pub(crate) fn check_room_for_copy(&self, limit: u64) -> Result<(), Error> {
-        let needed = self.memory_used().saturating_mul(2);
-        if needed > limit { Err(Error::Memory { needed, limit }) } else { Ok(()) }
     }
 
     /// Changes to another engine, if the error is a lack of memory and the cells fit that one.
@@ -74,20 +50,16 @@ impl Universe {
 
     /// Changes to the dense engine, if memory was kept for it and the system provides it.
     pub(super) fn try_dense(&mut self) -> bool {
-        let board = match &self.state {
-            State::Sparse(plane) if plane.reserved > 0 => {
-                self.promise = Promise::default();
-                Board::with_options(plane.grid, plane.rule, &plane.options)
-            }
-            _ => return false,
-        };
-        let Ok(mut dense) = board.map(Self::from) else { return false };
-        let copied = self.try_for_each_span(Rect::ALL, |span| dense.insert(span)).is_ok();
-        if copied {
-            self.take_over(dense.state);
-            self.review.postpone();
-        }
-        copied
+        self.room_for_board > 0 && self.make_dense().is_ok()
+    }
+
+    /// Changes to the dense engine, or fails and changes no cell.
+    pub(super) fn make_dense(&mut self) -> Result<(), Error> {
+        self.promise = Promise::default();
+        let board = Board::try_from(&*self)?;
+        self.take_over(State::Dense(Box::new(board)), 0);
+        self.review.postpone();
+        Ok(())
     }
 
     /// Changes to the sparse engine, or fails and changes no cell.
@@ -98,32 +70,36 @@ impl Universe {
             plane.check_room(tree.tiles(), tree.memory_used())?;
             plane.fold();
         }
-        plane.reserved = self.memory_used();
-        self.try_for_each_span(Rect::ALL, |span| plane.insert(span))?;
-        if self.engine() == Engine::HashLife {
-            plane.reserved = 0;
-        }
-        self.take_over(State::Sparse(Box::new(plane)));
+        plane.set_reserve(self.memory_used());
+        self.try_for_each_span(Rect::ALL, |span| plane.set_span(span, true))?;
+        let board = if self.engine() == Engine::Dense { self.memory_used() } else { 0 };
+        self.take_over(State::Sparse(Box::new(plane)), board);
         Ok(())
     }
 
     /// Changes to HashLife, or fails and changes nothing.
     pub(super) fn make_tree(&mut self) -> Result<(), Error> {
         let mut tree = Tree::new(self.rule(), self.options(), self.memory_used())?;
-        self.try_for_each_span(Rect::ALL, |span| tree.insert(span))?;
+        self.try_for_each_span(Rect::ALL, |span| tree.set_span(span, true))?;
         tree.set_reserve(0);
-        self.take_over(State::Tree(Box::new(tree)));
+        self.take_over(State::Tree(Box::new(tree)), 0);
         Ok(())
     }
 
-    pub(super) fn take_over(&mut self, state: State) {
+    /// Goes on with another engine's cells. Tiles leave so many bytes for the way back to a board.
+    pub(super) fn take_over(&mut self, state: State, room_for_board: u64) {
         let generation = self.generation();
         self.touched_edge = self.touched_edge();
-        (self.state, self.promise) = (state, Promise::default());
-        if let State::Sparse(plane) = &self.state {
-            self.promise.keep(plane);
-        }
-        self.filling = false;
+        (self.state, self.filling) = (state, false);
+        self.keep_room_for_board(room_for_board);
         self.set_generation(generation);
+    }
+
+    pub(super) fn keep_room_for_board(&mut self, bytes: u64) {
+        (self.room_for_board, self.promise) = (bytes, Promise::default());
+        if let State::Sparse(plane) = &mut self.state {
+            plane.set_reserve(bytes);
+            self.promise = Promise::new(bytes, &plane.options);
+        }
     }
 }

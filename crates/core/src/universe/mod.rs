@@ -3,6 +3,13 @@
 mod access;
 mod auto;
 mod change;
+mod copy;
+mod costs;
+mod edit;
+#[cfg(test)]
+mod edit_tests;
+mod paste;
+mod rows;
 mod step;
 #[cfg(test)]
 mod tests;
@@ -33,12 +40,13 @@ use trial::Trial;
 /// assert_eq!(universe.population(), 116);
 /// # Ok::<(), bitlife_core::Error>(())
 /// ```
-#[derive(Clone)]
 pub struct Universe {
     state: State,
     /// What [`Engine::Auto`] has learnt on a finite grid, and on the infinite plane.
     review: Review,
     trial: Trial,
+    /// The bytes that the sparse engine leaves of the limit, so that a board can take over; or 0.
+    room_for_board: u64,
     promise: Promise,
     /// Whether the sparse engine is only the first guess for a large grid.
     filling: bool,
@@ -46,7 +54,6 @@ pub struct Universe {
     touched_edge: bool,
 }
 
-#[derive(Clone)]
 enum State {
     Dense(Box<Board>),
     Sparse(Box<Plane>),
@@ -82,16 +89,24 @@ impl Universe {
         {
             return Board::with_options(grid, rule, options).map(Self::from);
         }
-        let mut plane = Plane::new(grid, rule, options)?;
-        plane.reserved = board_bytes.filter(|&bytes| options.allow(bytes).is_ok()).unwrap_or(0);
-        let mut promise = Promise::default();
-        promise.keep(&plane);
-        Ok(Self { filling: true, promise, ..Self::of(grid, State::Sparse(Box::new(plane))) })
+        let mut universe =
+            Self::of(grid, State::Sparse(Box::new(Plane::new(grid, rule, options)?)));
+        let room = board_bytes.filter(|&bytes| options.allow(bytes).is_ok());
+        universe.keep_room_for_board(room.unwrap_or(0));
+        Ok(Self { filling: true, ..universe })
     }
 
     fn of(grid: Grid, state: State) -> Self {
         let (review, trial, promise) = (Review::new(grid), Trial::default(), Promise::default());
-        Self { state, review, trial, promise, filling: false, touched_edge: false }
+        Self {
+            state,
+            review,
+            trial,
+            room_for_board: 0,
+            promise,
+            filling: false,
+            touched_edge: false,
+        }
     }
 
     /// The tree, if HashLife is the engine in use at the moment.
@@ -186,11 +201,11 @@ impl Universe {
     /// Calls `part` with each number below `parts`, on the executor's threads.
     /// This lets code that reads a universe in parallel share its pool.
     pub fn run_parts(&self, parts: usize, part: impl Fn(usize) + Sync) {
-        let pool = &self.options().pool;
-        pool.for_each(pool.threads_for(parts), 0..parts, part);
+        self.options().in_parallel(0..parts, part);
     }
 
-    fn options(&self) -> &Options {
+    /// The options that it was made with.
+    pub fn options(&self) -> &Options {
         match &self.state {
             State::Dense(board) => board.options(),
             State::Sparse(plane) => &plane.options,

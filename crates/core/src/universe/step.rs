@@ -2,11 +2,10 @@
 
 use std::ops::ControlFlow;
 
-use super::{State, Universe};
+use super::{State, Universe, costs};
 use crate::{Backend, Board, Engine, Error};
 
-/// The cost of a slice of the sparse engine or of HashLife. Like every cost, it is counted and not
-/// timed, in about the nanoseconds that the work takes on one thread.
+/// The [cost](costs) of a slice of the sparse engine or of HashLife.
 pub(super) const SLICE: u64 = 20_000_000;
 
 /// The seconds of a dense slice, and the most that it takes to be of an efficient length.
@@ -17,8 +16,16 @@ const DENSE_PATIENCE: f64 = 1.0;
 /// take a second for so many bytes, which is the least that saving it takes.
 const PATIENT_BYTES: f64 = 2.5e9;
 
+/// A twisted grid whose passes make fewer generations than this is about so many times slower.
+const SHALLOW_PASS: usize = 4;
+const SHALLOW_SLOWNESS: f64 = 6.0;
+
+/// Clearing a border at the sides ends each slice with another trip through memory, so the slices of
+/// such a grid are so many times as long.
+const TWISTED_SLICES: f64 = 5.0;
+
 /// The dense engine is at its best in multiples of this many generations.
-const EFFICIENT: u64 = 32;
+pub(super) const EFFICIENT: u64 = 32;
 
 /// How far a [watched step](Universe::step_watched) has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -119,7 +126,9 @@ impl Universe {
                 board.step(dense_slice(board, end - board.generation()));
                 Ok(())
             }
-            State::Sparse(plane) => plane.advance(end, cost),
+            State::Sparse(plane) => {
+                plane.advance(end, (cost as f64 / costs::of_visit(&plane.logic)) as u64)
+            }
             State::Tree(tree) => tree.advance(end, cost, patience),
         }
     }
@@ -130,18 +139,18 @@ fn dense_slice(board: &Board, left: u64) -> u64 {
     if left == 1 {
         return 1;
     }
+    // Low guesses of Conway's speed on one thread.
     let cells_per_second = match board.backend() {
         Backend::Avx512 => 2e11,
         Backend::Avx2 => 1e11,
         _ => 3e10,
     };
     let (bytes, threads) = (board.memory_used() as f64, board.threads() as f64);
-    let slowness = board.logic().cost()
-        * if board.grid().is_twisted() && board.pass_depth() < 4 { 6.0 } else { 1.0 };
+    let is_shallow = board.grid().is_twisted() && board.pass_depth() < SHALLOW_PASS;
+    let slowness = board.logic().cost() * if is_shallow { SHALLOW_SLOWNESS } else { 1.0 };
     let per_second = cells_per_second / slowness / (8.0 * bytes.max(4096.0));
     let patience = DENSE_PATIENCE.max(bytes / PATIENT_BYTES);
-    // Clearing a border at the sides ends each slice with another trip through memory.
-    let seconds = DENSE_SLICE * if board.grid().has_twisted_sides() { 5.0 } else { 1.0 };
+    let seconds = DENSE_SLICE * if board.grid().has_twisted_sides() { TWISTED_SLICES } else { 1.0 };
     // There may be more threads than cores, so they count in full only where it matters.
     let length = match (seconds * per_second * threads.sqrt()) as u64 {
         length @ EFFICIENT.. => length - length % EFFICIENT,

@@ -18,7 +18,7 @@ fn add_glider(universe: &mut Universe, x: i64, y: i64) {
 }
 
 /// The sparse engine on every back end, the dense one where it can be, and HashLife likewise.
-fn universes(grid: Grid, rule: Rule) -> Vec<Universe> {
+pub(super) fn universes(grid: Grid, rule: Rule) -> Vec<Universe> {
     let sparse = Cpu::all().into_iter().map(|cpu| {
         let mut universe = with(Engine::Sparse, grid, rule);
         universe.state =
@@ -32,7 +32,7 @@ fn universes(grid: Grid, rule: Rule) -> Vec<Universe> {
     sparse.chain(small.map(|_| with(Engine::Dense, grid, rule))).chain(trees).collect()
 }
 
-fn any_world() -> impl Strategy<Value = World> {
+pub(super) fn any_world() -> impl Strategy<Value = World> {
     let side = |unit: i64| {
         prop_oneof![1..6i64, (1..4i64, -3..4i64).prop_map(move |(n, off)| n * unit + off)]
     };
@@ -70,7 +70,7 @@ fn any_action() -> impl Strategy<Value = Action> {
 }
 
 #[track_caller]
-fn assert_holds(universe: &Universe, world: World, expected: &Cells) {
+pub(super) fn assert_holds(universe: &Universe, world: World, expected: &Cells) {
     let expected: Cells =
         expected.iter().map(|&(y, x)| (y - world.height / 2, x - world.width / 2)).collect();
     assert!(

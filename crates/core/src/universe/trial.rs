@@ -6,8 +6,8 @@
 //! It stays for as long as it has something left. All costs are counted, and none is timed.
 
 use super::step::SLICE;
-use super::{State, Universe};
-use crate::sparse::{self, TILE_BYTES};
+use super::{State, Universe, costs};
+use crate::sparse::{TILE_BYTES, VISITS_PER_GENERATION};
 use crate::{Error, Tree};
 
 /// The trials together may lose this share of the run's cost.
@@ -106,7 +106,7 @@ impl Quote {
     fn of(tree: &Tree) -> Self {
         let ((active, distinct), tiles) = (tree.activity(), tree.tiles() as f64);
         let visits = (VISITS_PER_LEAF * active as f64).min(VISITS_PER_TILE * tiles);
-        let price = sparse::generation_cost(&tree.logic, visits);
+        let price = costs::of_visit(&tree.logic) * (visits + VISITS_PER_GENERATION as f64);
         Self { price, tiles, cost: QUOTE_COST * (distinct + 16) as f64 }
     }
 }
@@ -177,7 +177,7 @@ impl Universe {
     fn cost(&self) -> u64 {
         match &self.state {
             State::Dense(_) => 0,
-            State::Sparse(plane) => plane.cost,
+            State::Sparse(plane) => (plane.work as f64 * costs::of_visit(&plane.logic)) as u64,
             State::Tree(tree) => tree.cost,
         }
     }

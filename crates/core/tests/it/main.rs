@@ -1,6 +1,7 @@
 //! The public API, used from outside.
 
 mod cycle;
+mod editing;
 mod grids;
 mod hashlife;
 mod matrix;
@@ -8,5 +9,7 @@ mod memory;
 mod pinned;
 mod rows;
 mod rules;
+#[cfg(feature = "serde")]
+mod serde;
 mod soups;
 mod traits;

@@ -7,12 +7,12 @@ use bitlife_core::{Grid, Rule};
 use super::plaintext::read_row;
 use crate::comment::write_labelled;
 use crate::error::excerpt;
-use crate::read::Parse;
-use crate::read::notes::{Preamble, Remark};
-use crate::read::pen::Pen;
-use crate::read::placement::Anchor;
+use crate::output::Output;
+use crate::parse::Parse;
+use crate::parse::notes::{Preamble, Remark};
+use crate::parse::pen::Pen;
+use crate::parse::placement::Anchor;
 use crate::scan::for_each_tile;
-use crate::write::output::Output;
 use crate::{Comment, Error, Result, Source};
 
 pub(crate) fn read(parse: &mut Parse<'_>, preamble: Preamble) -> Result<()> {

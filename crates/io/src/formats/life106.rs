@@ -5,12 +5,12 @@ use std::io::Write;
 use bitlife_core::Rect;
 
 use super::life105::take_rule_or_comment;
-use crate::read::Parse;
-use crate::read::input::is_blank;
-use crate::read::notes::Preamble;
-use crate::read::pen::Pen;
-use crate::read::placement::Anchor;
-use crate::write::output::Output;
+use crate::output::Output;
+use crate::parse::Parse;
+use crate::parse::input::is_blank;
+use crate::parse::notes::Preamble;
+use crate::parse::pen::Pen;
+use crate::parse::placement::Anchor;
 use crate::{Result, Source};
 
 pub(crate) fn read(parse: &mut Parse<'_>, preamble: Preamble) -> Result<()> {

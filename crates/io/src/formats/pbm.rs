@@ -6,12 +6,12 @@ use bitlife_core::Rect;
 
 use super::packed::{pack, pieces, unpack};
 use crate::comment::write_labelled;
-use crate::read::Parse;
-use crate::read::input::is_blank;
-use crate::read::notes::Preamble;
-use crate::read::pen::Pen;
+use crate::output::Output;
+use crate::parse::Parse;
+use crate::parse::input::is_blank;
+use crate::parse::notes::Preamble;
+use crate::parse::pen::Pen;
 use crate::scan::for_each_row;
-use crate::write::output::Output;
 use crate::{Comment, Error, Result, Source};
 
 pub(crate) fn read(parse: &mut Parse<'_>, preamble: Preamble) -> Result<()> {

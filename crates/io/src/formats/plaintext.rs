@@ -5,11 +5,11 @@ use std::io::Write;
 use bitlife_core::Rect;
 
 use crate::comment::write_labelled;
-use crate::read::Parse;
-use crate::read::notes::{Preamble, Remark};
-use crate::read::pen::Pen;
+use crate::output::Output;
+use crate::parse::Parse;
+use crate::parse::notes::{Preamble, Remark};
+use crate::parse::pen::Pen;
 use crate::scan::for_each_row;
-use crate::write::output::Output;
 use crate::{Comment, Error, Result, Source};
 
 pub(crate) fn read(parse: &mut Parse<'_>, preamble: Preamble) -> Result<()> {

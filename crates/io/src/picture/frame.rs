@@ -143,8 +143,14 @@ impl Shades {
         self.rows().nth(y as usize / side)?.get(x as usize / side).copied()
     }
 
-    /// The rows of blocks.
-    pub(super) fn rows(&self) -> std::slice::ChunksExact<'_, u8> {
+    /// All of the [`rows`](Self::rows), one after the other.
+    pub fn as_slice(&self) -> &[u8] {
+        &self.blocks
+    }
+
+    /// The rows from the top. They have a shade for each pixel of a density map, but only one for
+    /// each enlarged cell, which is for the screen to enlarge.
+    pub fn rows(&self) -> std::slice::ChunksExact<'_, u8> {
         self.blocks.chunks_exact(self.frame.columns())
     }
 }

@@ -99,12 +99,13 @@ impl Framing {
                 let live = extent.live.unwrap_or(Rect::new(0, 0, 1, 1));
                 vast = extent.vast;
                 let margin = if self.scale.is_none() { MARGIN } else { 0 };
-                let axis = |side: Option<u64>, start: i64, length: u64| match side {
-                    Some(side) => (-((side / 2) as i64), side),
+                let whole = grid.extent();
+                let axis = |side: Option<u64>, edge: i64, start: i64, length: u64| match side {
+                    Some(side) => (edge, side),
                     None => (start - margin as i64, length + 2 * margin),
                 };
-                let (x, width) = axis(grid.width(), live.x, live.width);
-                let (y, height) = axis(grid.height(), live.y, live.height);
+                let (x, width) = axis(grid.width(), whole.x, live.x, live.width);
+                let (y, height) = axis(grid.height(), whole.y, live.y, live.height);
                 Rect::new(x, y, width, height)
             }
         };

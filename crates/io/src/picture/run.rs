@@ -42,7 +42,7 @@ impl Run {
             return Err(Error::limit(cause));
         }
         let mut finder = self.until_cycle.then(|| CycleFinder::new(universe, room)).transpose()?;
-        let mut copy = universe.clone();
+        let mut copy = universe.try_clone()?;
         let mut extent = Extent::of(&copy);
         // A tree takes whatever its own limit allows, without needing it.
         let stops = |engine, bytes| bytes > room && engine != Engine::HashLife || interrupted();

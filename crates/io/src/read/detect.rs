@@ -1,10 +1,10 @@
 //! Telling a format from the content.
 
-use super::input::{Input, is_blank, is_line_end};
-use super::notes::{Notes, Preamble, Remark};
 use crate::error::excerpt;
 use crate::formats::{matrix, rle, snapshot};
 use crate::limits::TITLE_ROWS;
+use crate::parse::input::{Input, is_blank, is_line_end};
+use crate::parse::notes::{Notes, Preamble, Remark};
 use crate::{Error, Format, Result};
 
 /// Files that people open by mistake, by their first bytes.

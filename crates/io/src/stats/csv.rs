@@ -5,6 +5,9 @@ use std::time::{Duration, Instant};
 
 const FLUSH_INTERVAL: Duration = Duration::from_millis(200);
 
+/// Bare WebAssembly has no clock, so there every row is flushed.
+const HAS_CLOCK: bool = !cfg!(all(target_family = "wasm", target_os = "unknown"));
+
 /// Streams CSV with the columns `generation,population`.
 ///
 /// It buffers, but flushes a few times a second, so that another program can follow the file.
@@ -47,7 +50,7 @@ impl<W: Write> StatsWriter<W> {
         self.out.write_all(format!("{generation},{population}\n").as_bytes())?;
         if self.flushed.is_none_or(|flushed| flushed.elapsed() >= FLUSH_INTERVAL) {
             self.out.flush()?;
-            self.flushed = Some(Instant::now());
+            self.flushed = HAS_CLOCK.then(Instant::now);
         }
         Ok(())
     }

@@ -17,8 +17,11 @@
 //! ```
 
 mod csv;
+#[cfg(feature = "plots")]
 mod curve;
+#[cfg(feature = "plots")]
 mod plot;
 
 pub use csv::StatsWriter;
+#[cfg(feature = "plots")]
 pub use plot::PopulationPlot;

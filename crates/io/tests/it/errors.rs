@@ -104,7 +104,7 @@ fn what_is_no_pattern_is_never_an_empty_board() {
         (&zipped[..zipped.len() - 1], "truncated"),
         (&zipped[..15], "truncated"),
         (&damaged, "gzip data is damaged"),
-        (&utf16("\u{feff}3o!\n", u16::to_le_bytes)[..9], "truncated"),
+        (&utf16("\u{feff}x = 3, y = 1\n3o!", u16::to_le_bytes)[..31], "U+FFFD"),
     ];
     for (bytes, cause) in cases {
         let message = refusal(bytes).to_string();

@@ -4,12 +4,14 @@ mod errors;
 mod fuzz;
 mod matrices;
 mod model;
+#[cfg(feature = "pictures")]
 mod picture;
 mod placement;
 mod reading;
 mod round_trip;
 mod safe_file;
 mod snapshot;
+#[cfg(feature = "plots")]
 mod stats;
 mod trees;
 mod writing;

@@ -3,10 +3,10 @@
 //! The whole future is known, so the signal that gives up its register is the one needed last.
 
 use super::list::{Gate, GateList, Operator, Signal};
-use crate::simd::native::{Instruction, Operand, Place, Register};
+use crate::simd::native::{Address, Instruction, Operand, Register};
 
 /// The instructions for a row of cells whose vectors lie `stride` apart. Each output but the last
-/// overwrites the input in its column of row `overwritten`. The last goes to [`Place::Result`].
+/// overwrites the input in its column of row `overwritten`. The last goes to [`Address::Result`].
 pub(super) fn allocate(
     list: &GateList,
     registers: usize,
@@ -24,7 +24,7 @@ pub(super) fn allocate(
         }
     }
     let home = |gate: &Gate| match *gate {
-        Gate::Cell { x, y } => Some(Place::Row(y, x * stride)),
+        Gate::Cell { x, y } => Some(Address::Row(y, x * stride)),
         _ => None,
     };
     let mut machine = Machine {
@@ -46,7 +46,7 @@ pub(super) fn allocate(
 #[derive(Clone, Copy)]
 enum Step {
     Compute(Signal),
-    Write(Signal, Place),
+    Write(Signal, Address),
 }
 
 /// An output is written once the next is computed, which is the last to read the cell it replaces.
@@ -58,11 +58,11 @@ fn steps(list: &GateList, stride: usize, overwritten: usize) -> Vec<Step> {
         if column > 0 {
             steps.push(Step::Write(
                 list.outputs[column - 1],
-                Place::Row(overwritten, column * stride),
+                Address::Row(overwritten, column * stride),
             ));
         }
     }
-    steps.extend(list.outputs.last().map(|&last| Step::Write(last, Place::Result)));
+    steps.extend(list.outputs.last().map(|&last| Step::Write(last, Address::Result)));
     steps
 }
 
@@ -70,7 +70,7 @@ struct Machine {
     /// The signal in each register.
     held: Vec<Option<Signal>>,
     /// Where each signal is in memory.
-    homes: Vec<Option<Place>>,
+    homes: Vec<Option<Address>>,
     /// The steps that are yet to read each signal, the next one last.
     uses: Vec<Vec<usize>>,
     /// The signals spilled so far, each to a place of its own.
@@ -130,7 +130,7 @@ impl Machine {
         to
     }
 
-    fn write(&mut self, signal: Signal, place: Place) {
+    fn write(&mut self, signal: Signal, place: Address) {
         self.uses[signal].pop();
         // An output that is only a cell may be needed after that cell is overwritten.
         if let Some(cell) = self.homes.iter().position(|&home| home == Some(place))
@@ -168,7 +168,7 @@ impl Machine {
             && !self.uses[signal].is_empty()
             && self.homes[signal].is_none()
         {
-            let place = Place::Spill(self.spills);
+            let place = Address::Spill(self.spills);
             self.spills += 1;
             self.homes[signal] = Some(place);
             self.code.push(Instruction::Store(place, register));

@@ -6,7 +6,7 @@ use super::list::Gate;
 use super::*;
 use crate::reference::{fewer_neighbours_rule, lopsided_rule, numbered_rule, seeded};
 use crate::simd::Kernel;
-use crate::simd::native::{Instruction, Operand, Place};
+use crate::simd::native::{Address, Instruction, Operand};
 use crate::words::Words;
 use crate::{Rule, Soup};
 
@@ -78,7 +78,7 @@ fn check_row(rule: Rule, circuit: &General, length: usize, seed: u64) {
 }
 
 /// Runs instructions on words. Reading what was never written is a fault.
-fn emulate(code: &[Instruction], memory: &mut Vec<(Place, u64)>) {
+fn emulate(code: &[Instruction], memory: &mut Vec<(Address, u64)>) {
     let mut registers = [None; 32];
     for &instruction in code {
         let read = |operand| match operand {
@@ -117,12 +117,12 @@ proptest! {
         let table = rule.stored_tables()[0];
         let list = search::gates_for(table, if three { GateSet::ThreeInputs } else { GateSet::TwoInputs }, 0);
         let row = list.repeated(width, table.after(table::mirrored) == table);
-        let cells = (0..3).flat_map(|y| (0..width + 2).map(move |x| (Place::Row(y, x), rows[y][x])));
+        let cells = (0..3).flat_map(|y| (0..width + 2).map(move |x| (Address::Row(y, x), rows[y][x])));
         let mut memory: Vec<_> = cells.collect();
         emulate(&registers::allocate(&row, registers, 1, overwritten), &mut memory);
         for x in 1..=width {
             let lives = |bit: u32| rule.lives(rows.map(|row| [x - 1, x, x + 1].map(|x| row[x] >> bit & 1 == 1)));
-            let place = if x == width { Place::Result } else { Place::Row(overwritten, x) };
+            let place = if x == width { Address::Result } else { Address::Row(overwritten, x) };
             let expected = (0..64).map(|bit| u64::from(lives(bit)) << bit).sum();
             prop_assert_eq!(memory.iter().rfind(|old| old.0 == place), Some(&(place, expected)));
         }

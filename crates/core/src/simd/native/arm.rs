@@ -4,7 +4,7 @@ use dynasmrt::aarch64::Aarch64Relocation;
 use dynasmrt::mmap::{ExecutableBuffer, MutableBuffer};
 use dynasmrt::{DynasmApi, VecAssembler, cache_control, dynasm};
 
-use super::{Instruction, Operand, Operator, Place, Register};
+use super::{Address, Instruction, Operand, Operator, Register};
 use crate::simd::Cpu;
 
 /// The register that an operand in memory is loaded into.
@@ -38,7 +38,7 @@ impl Target {
     }
 
     /// The register that holds a place's argument, and the bytes from there.
-    fn memory(self, place: Place) -> (u8, u32) {
+    fn memory(self, place: Address) -> (u8, u32) {
         let (argument, offset) = place.address();
         (argument as u8, (offset * self.vector_bytes()) as u32)
     }

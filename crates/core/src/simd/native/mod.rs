@@ -54,7 +54,7 @@ pub(crate) type Register = usize;
 
 /// A vector in memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Place {
+pub(crate) enum Address {
     /// In one of three rows, so many vectors from its start.
     Row(usize, usize),
     Spill(usize),
@@ -62,7 +62,7 @@ pub(crate) enum Place {
     Result,
 }
 
-impl Place {
+impl Address {
     /// Which of a routine's five arguments points near it, and how many vectors before.
     fn address(self) -> (usize, usize) {
         match self {
@@ -76,14 +76,14 @@ impl Place {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Operand {
     Register(Register),
-    Memory(Place),
+    Memory(Address),
 }
 
 /// The destination comes first.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Instruction {
     Load(Register, Operand),
-    Store(Place, Register),
+    Store(Address, Register),
     Ones(Register),
     Two(Operator, Register, Register, Operand),
     /// A truth table as for [`Vector::gate`]. The destination is also the first input.
@@ -121,9 +121,9 @@ impl Routine {
             | Three(.., Memory(place)) = *instruction
             {
                 match place {
-                    Place::Row(0..3, offset @ 0..1024) => reach = reach.max(offset + 1),
-                    Place::Spill(0..MOST_SPILLS) | Place::Result => {}
-                    Place::Row(..) | Place::Spill(_) => return None,
+                    Address::Row(0..3, offset @ 0..1024) => reach = reach.max(offset + 1),
+                    Address::Spill(0..MOST_SPILLS) | Address::Result => {}
+                    Address::Row(..) | Address::Spill(_) => return None,
                 }
             }
         }

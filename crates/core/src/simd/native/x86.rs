@@ -5,7 +5,7 @@ use iced_x86::Register::{R8, RCX, RDI, RDX, RSI, YMM0, ZMM0};
 use iced_x86::{Encoder, Instruction as Machine, MemoryOperand};
 use memmap2::{Mmap, MmapMut};
 
-use super::{Instruction, Operand, Operator, Place, Register};
+use super::{Address, Instruction, Operand, Operator, Register};
 use crate::simd::Cpu;
 
 /// An instruction set that this CPU has, and that routines can be made for.
@@ -37,7 +37,7 @@ impl Target {
         (if self.avx512 { ZMM0 } else { YMM0 }) + register as u32
     }
 
-    fn memory(self, place: Place) -> MemoryOperand {
+    fn memory(self, place: Address) -> MemoryOperand {
         let (argument, offset) = place.address();
         let base = [RDI, RSI, RDX, RCX, R8][argument];
         MemoryOperand::with_base_displ(base, (offset * self.vector_bytes()) as i64)
@@ -135,15 +135,15 @@ fn avx512_instructions_have_the_bytes_that_the_gnu_assembler_gives_them() {
     use Instruction::*;
     use Operand::{Memory, Register};
     let answers = [
-        (Load(17, Memory(Place::Row(1, 2))), "62e1fe486f4e02"),
+        (Load(17, Memory(Address::Row(1, 2))), "62e1fe486f4e02"),
         (Load(3, Register(31)), "6291fe486fdf"),
-        (Three(0xd4, 17, 3, Memory(Place::Row(2, 1))), "62e3e548254a01d4"),
+        (Three(0xd4, 17, 3, Memory(Address::Row(2, 1))), "62e3e548254a01d4"),
         (Ones(0), "62f3fd4825c0ff"),
-        (Two(Operator::NotAnd, 9, 17, Memory(Place::Spill(192))), "6271f540df8900300000"),
+        (Two(Operator::NotAnd, 9, 17, Memory(Address::Spill(192))), "6271f540df8900300000"),
         (Two(Operator::And, 1, 2, Register(24)), "6291ed48dbc8"),
-        (Two(Operator::Or, 1, 2, Memory(Place::Row(0, 1))), "62f1ed48eb4f01"),
+        (Two(Operator::Or, 1, 2, Memory(Address::Row(0, 1))), "62f1ed48eb4f01"),
         (Two(Operator::Xor, 30, 1, Register(9)), "6241f548eff1"),
-        (Store(Place::Result, 30), "6241fe487f7000"),
+        (Store(Address::Result, 30), "6241fe487f7000"),
     ];
     for (instruction, expected) in answers {
         let bytes = Target { avx512: true }.encode(&[instruction]).unwrap();

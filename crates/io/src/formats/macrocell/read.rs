@@ -1,10 +1,10 @@
 //! The lines of a macrocell file.
 
-use crate::read::Parse;
-use crate::read::input::Input;
-use crate::read::notes::{Preamble, Remark};
-use crate::read::outline::{LEAF, Outline};
-use crate::read::states::States;
+use crate::parse::Parse;
+use crate::parse::input::Input;
+use crate::parse::notes::{Preamble, Remark};
+use crate::parse::outline::{LEAF, Outline};
+use crate::parse::states::States;
 use crate::{Error, Result};
 
 pub(crate) fn read(parse: &mut Parse<'_>, preamble: Preamble) -> Result<()> {

@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, HashMap};
 use std::io::Write;
 
 use crate::comment::write_tagged;
-use crate::read::outline::LEAF;
+use crate::output::Output;
+use crate::parse::outline::LEAF;
 use crate::scan::for_each_tile;
 use crate::source::tree_of;
-use crate::write::output::Output;
 use crate::{Comment, Result, Source};
 
 /// At this many nodes the memory of what has been written starts afresh. A square that is then

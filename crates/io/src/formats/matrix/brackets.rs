@@ -2,9 +2,9 @@
 
 use super::rows::Rows;
 use super::{LOOK_AHEAD, value};
-use crate::read::Parse;
-use crate::read::input::{Input, is_blank, is_line_end};
-use crate::read::notes::Preamble;
+use crate::parse::Parse;
+use crate::parse::input::{Input, is_blank, is_line_end};
+use crate::parse::notes::Preamble;
 use crate::{Error, Result, Warning};
 
 #[derive(Clone, Copy)]

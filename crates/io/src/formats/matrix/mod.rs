@@ -14,9 +14,9 @@ use bitlife_core::Rect;
 pub(crate) use self::brackets::read as read_brackets;
 pub(crate) use self::table::read as read_table;
 use crate::limits::TITLE_ROWS;
-use crate::read::input::is_line_end;
+use crate::output::Output;
+use crate::parse::input::is_line_end;
 use crate::scan::for_each_row;
-use crate::write::output::Output;
 use crate::{Format, Result, Source};
 
 /// The bytes in which a matrix must start.

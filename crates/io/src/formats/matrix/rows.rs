@@ -3,9 +3,9 @@
 use super::value;
 use crate::error::excerpt;
 use crate::limits::VALUE_BYTES;
-use crate::read::canvas::Canvas;
-use crate::read::input::{Input, is_line_end};
-use crate::read::pen::Pen;
+use crate::parse::canvas::Canvas;
+use crate::parse::input::{Input, is_line_end};
+use crate::parse::pen::Pen;
 use crate::{Error, Result};
 
 #[derive(Default)]

@@ -2,7 +2,7 @@
 
 use super::rows::value_length;
 use super::value;
-use crate::read::input::is_blank;
+use crate::parse::input::is_blank;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Separator {

@@ -5,9 +5,9 @@ use super::separator::Separator;
 use super::titles::{Line, Title};
 use super::value;
 use crate::limits::TITLE_ROWS;
-use crate::read::Parse;
-use crate::read::input::{is_blank, is_line_end};
-use crate::read::notes::Preamble;
+use crate::parse::Parse;
+use crate::parse::input::{is_blank, is_line_end};
+use crate::parse::notes::Preamble;
 use crate::{Error, Result, Warning};
 
 /// How every row is laid out, going by the first.

@@ -4,7 +4,7 @@ use super::rows::Rows;
 use super::separator::Separator;
 use super::value;
 use crate::limits::LINE_BYTES;
-use crate::read::input::is_line_end;
+use crate::parse::input::is_line_end;
 use crate::{Error, Location};
 
 /// Whether a line could be a row of a matrix, after the row's name if it has one.

@@ -1,10 +1,10 @@
 //! The cells of RLE.
 
 use crate::limits::RUN_LENGTH;
-use crate::read::Parse;
-use crate::read::input::{Input, is_blank};
-use crate::read::pen::{Pen, Tip};
-use crate::read::states::States;
+use crate::parse::Parse;
+use crate::parse::input::{Input, is_blank};
+use crate::parse::pen::{Pen, Tip};
+use crate::parse::states::States;
 use crate::{Error, Result};
 
 /// Whether a line reads as runs, rather than as plaintext, a matrix or prose.

@@ -1,10 +1,10 @@
 //! What stands above the cells of RLE: `#` lines and `x = 3, y = 3, rule = B3/S23`.
 
 use crate::error::excerpt;
-use crate::read::Parse;
-use crate::read::input::is_blank;
-use crate::read::notes::{Preamble, Remark};
-use crate::read::placement::{Anchor, Declared};
+use crate::parse::Parse;
+use crate::parse::input::is_blank;
+use crate::parse::notes::{Preamble, Remark};
+use crate::parse::placement::{Anchor, Declared};
 use crate::{Error, Location, Result};
 
 /// Whether the line starts with a header's key and `=`. `x = [[0, 1]]` is a matrix.

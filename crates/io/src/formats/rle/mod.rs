@@ -7,8 +7,8 @@ mod write;
 pub(crate) use self::body::is_body;
 pub(crate) use self::header::is_header;
 pub(crate) use self::write::write;
-use crate::read::Parse;
-use crate::read::notes::Preamble;
+use crate::parse::Parse;
+use crate::parse::notes::Preamble;
 use crate::{Comment, Error, Result, Warning};
 
 pub(crate) fn read(parse: &mut Parse<'_>, preamble: Preamble) -> Result<()> {

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use bitlife_core::Rect;
 
 use crate::comment::write_tagged;
+use crate::output::Output;
 use crate::scan::for_each_word;
-use crate::write::output::Output;
 use crate::{Comment, Result, Source};
 
 const LINE_LENGTH: usize = 70;

@@ -4,8 +4,8 @@ use std::io::Write;
 
 use super::{Seal, cut_short, damaged, take};
 use crate::Result;
-use crate::read::input::Input;
-use crate::write::output::Output;
+use crate::output::Output;
+use crate::parse::input::Input;
 
 const BLOCK_BYTES: usize = 1 << 16;
 

@@ -6,9 +6,9 @@ use crc32fast::Hasher;
 use super::{Seal, cut_short, damaged, take};
 use crate::comment::printable;
 use crate::limits::{COMMENT_BYTES, COMMENT_LINES};
-use crate::read::Parse;
-use crate::read::notes::Notes;
-use crate::read::placement::Anchor;
+use crate::parse::Parse;
+use crate::parse::notes::Notes;
+use crate::parse::placement::Anchor;
 use crate::{Comment, ErrorKind, Header, Result};
 
 pub(super) const MAGIC: [u8; 8] = *b"\x89BLIFE\r\n";

@@ -14,11 +14,11 @@ use crc32fast::Hasher;
 use self::header::{Layout, MAGIC};
 pub use self::rows::SnapshotRows;
 use crate::limits::SPAN_TILES;
-use crate::read::Parse;
-use crate::read::input::Input;
+use crate::output::Output;
+use crate::parse::Parse;
+use crate::parse::input::Input;
 use crate::scan::for_each_word;
 use crate::source::tree_of;
-use crate::write::output::Output;
 use crate::{Comment, Error, ErrorKind, Header, Result, Source};
 
 /// Whether a snapshot comes next, even one with a damaged or incomplete signature.

@@ -8,10 +8,10 @@ use bitlife_core::Rect;
 use super::header::{self, Layout};
 use super::{Seal, cut_short, damaged, take};
 use crate::formats::packed::{clear_padding, pack, pieces, unpack};
-use crate::read::Parse;
-use crate::read::canvas::Area;
+use crate::output::Output;
+use crate::parse::Parse;
+use crate::parse::canvas::Area;
 use crate::scan::{empty_row, for_each_row};
-use crate::write::output::Output;
 use crate::{Comment, ErrorKind, Header, Result, Source};
 
 /// A snapshot of a finite board that is written in parts, in any order, even by several processes.

@@ -4,10 +4,10 @@ use bitlife_core::Rect;
 
 use super::Seal;
 use super::blocks::{self, Blocks};
-use crate::read::Parse;
-use crate::read::canvas::Canvas;
+use crate::output::Output;
+use crate::parse::Parse;
+use crate::parse::canvas::Canvas;
 use crate::scan::for_each_word;
-use crate::write::output::Output;
 use crate::{Result, Source};
 
 /// A span's x, y and number of words.

@@ -5,9 +5,9 @@ use bitlife_core::{Node, Tree};
 use super::Seal;
 use super::blocks::{self, Blocks};
 use crate::Result;
-use crate::read::Parse;
-use crate::read::outline::{LEAF, Outline};
-use crate::write::output::Output;
+use crate::output::Output;
+use crate::parse::Parse;
+use crate::parse::outline::{LEAF, Outline};
 
 /// A branch's level and four numbers. A leaf is shorter.
 const NODE_BYTES: usize = 1 + 4 * 4;

@@ -1,0 +1,102 @@
+//! The libraries' errors in the command line's words, with the option that would help.
+
+use anyhow::anyhow;
+use bitlife_core::Engine;
+use bitlife_io::ErrorKind;
+use bitlife_run::{Budget, Cap, Error, Resources, Task};
+
+use crate::human;
+
+pub(crate) trait Advise<T> {
+    fn advise(self, resources: &Resources) -> anyhow::Result<T>;
+}
+
+impl<T, E: Into<Error>> Advise<T> for Result<T, E> {
+    fn advise(self, resources: &Resources) -> anyhow::Result<T> {
+        self.map_err(|error| explain(error.into(), resources))
+    }
+}
+
+pub(crate) fn explain(error: Error, resources: &Resources) -> anyhow::Error {
+    match error {
+        Error::During { task: Task::Searching, cause, .. } => {
+            explain(*cause, resources).context("--until-cycle keeps a second copy of the board")
+        }
+        Error::During { task, cause, .. } => explain(*cause, resources).context(task),
+        Error::PastGoal { generation, goal, .. } => {
+            anyhow!("the board is at generation {generation}, already past --to-generation {goal}")
+        }
+        Error::Core(error) => on_engine(&error, resources).unwrap_or_else(|| error.into()),
+        Error::Io(error) => on_file(&error, resources).unwrap_or_else(|| error.into()),
+        #[cfg(feature = "mpi")]
+        Error::Cluster(error) => on_ranks(error, resources),
+        error => error.into(),
+    }
+}
+
+fn on_engine(error: &bitlife_core::Error, resources: &Resources) -> Option<anyhow::Error> {
+    use bitlife_core::Error::*;
+    let options = resources.options();
+    Some(match *error {
+        Memory { needed, .. } => shortage(needed, resources.budget()),
+        LiteralB0NeedsDense if !options.allows(Engine::Dense) => {
+            anyhow!("{error}; drop --engine {}", options.get_engine())
+        }
+        NeedsInfinitePlane => {
+            anyhow!("{error}; drop --engine hashlife, or add --topology infinite")
+        }
+        LiteralB0NeedsDense | NeedsFiniteGrid { .. } => {
+            anyhow!("{error}; give the board a --size and a finite --topology")
+        }
+        _ => return None,
+    })
+}
+
+fn on_file(error: &bitlife_io::Error, resources: &Resources) -> Option<anyhow::Error> {
+    match error.kind() {
+        ErrorKind::Core(cause) => on_engine(cause, resources),
+        ErrorKind::Outside { .. } => Some(anyhow!(
+            "{error}; give a larger --size, or add --clip; a pattern that is only out of place \
+             needs --center"
+        )),
+        ErrorKind::NeedsSize(_) => Some(anyhow!("{error}; add --size WxH")),
+        _ => None,
+    }
+}
+
+#[cfg(feature = "mpi")]
+fn on_ranks(error: bitlife_mpi::Error, resources: &Resources) -> anyhow::Error {
+    use bitlife_mpi::Error::*;
+    match error {
+        Core(error) => explain(error.into(), resources),
+        Io(error) => error.into(),
+        Memory { needed, .. } => shortage(needed, resources.budget()),
+        Topology(_) => anyhow!("{error}; choose one with --size and --topology, or drop --mpi"),
+        TooManyRanks { .. } => anyhow!("{error}; start fewer ranks"),
+        error => error.into(),
+    }
+}
+
+/// Says what is needed, what is allowed, what is free, and what to do.
+pub(crate) fn shortage(needed: u64, budget: Budget) -> anyhow::Error {
+    let (wanted, limit) = (human::bytes(needed), human::bytes(budget.bytes));
+    let over = if wanted == limit { "over " } else { "" };
+    let mut text = format!("not enough memory: {over}{wanted} is needed, and ");
+    text += &match budget.cap {
+        Cap::Asked => format!("--max-memory allows {limit}"),
+        Cap::AddressSpace => format!("ulimit leaves {limit}"),
+        _ => format!("the limit is {limit}"),
+    };
+    if budget.processes > 1 {
+        text += &format!(" for each of the {} ranks on this host", budget.processes);
+    }
+    if let Some(free) = budget.free {
+        text += &format!(" ({} is free)", human::bytes(free));
+    }
+    text += match budget.free {
+        _ if budget.cap == Cap::AddressSpace => "; raise that limit, or use a smaller board",
+        Some(free) if needed > free => "; use a smaller board, or more machines with --mpi",
+        _ => "; raise --max-memory, or use a smaller board",
+    };
+    anyhow!(text)
+}

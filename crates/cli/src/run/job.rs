@@ -1,0 +1,154 @@
+//! The options of `bitlife run`, validated.
+
+use bitlife_io::Format;
+use bitlife_run::{
+    Checkpoint, Destination, Goal, Input, Kind, Origin, Plan, Resources, Share, Start,
+};
+
+use super::args::Args;
+use super::summary::Style;
+use crate::exit::Usage;
+use crate::output::Stdout;
+use crate::{naming, terminal};
+
+#[derive(Debug)]
+pub(super) struct Job {
+    pub(super) start: Start,
+    pub(super) resources: Resources,
+    pub(super) plan: Plan,
+    pub(super) summary: Option<Style>,
+    pub(super) progress: bool,
+    stdout: Stdout,
+}
+
+impl Job {
+    /// Refuses options that contradict each other. Writes nothing.
+    pub(super) fn new(args: &Args, share: Share) -> anyhow::Result<Self> {
+        args.engine.pin.check(args.mpi)?;
+        let job = Self {
+            plan: plan(args)?,
+            start: args.start.plan()?,
+            resources: args.engine.plan_for(share)?,
+            summary: match (args.json, args.quiet) {
+                (true, _) => Some(Style::Json),
+                (false, quiet) => (!quiet).then_some(Style::People),
+            },
+            progress: !args.quiet,
+            stdout: if args.mpi { Stdout::Elsewhere } else { Stdout::detect() },
+        };
+        require(
+            job.checkpoint() != Some(Destination::Stdout),
+            "--checkpoint needs a file; for a snapshot on standard output use -o - --format snapshot",
+        )?;
+        job.refuse_collisions()?;
+        args.plot.iter().try_for_each(|path| naming::check_plot(path))?;
+        args.stats.iter().try_for_each(|path| naming::check_uncompressed("--stats", path))?;
+        args.checkpoint.iter().try_for_each(|path| naming::check_checkpoint(path))?;
+        Ok(job)
+    }
+
+    fn checkpoint(&self) -> Option<Destination> {
+        self.plan.checkpoint.as_ref().map(|checkpoint| Destination::new(&checkpoint.path))
+    }
+
+    /// Every place that is written, with its option and the kind of board that it gets, if any.
+    fn destinations(&self) -> Vec<(&'static str, Destination, Option<Kind>)> {
+        let outputs = self.plan.outputs.iter();
+        let outputs =
+            outputs.map(|output| ("--output", output.destination().clone(), Some(output.kind())));
+        let others = [
+            ("--checkpoint", self.checkpoint(), Some(Kind::Cells(Format::Snapshot))),
+            ("--stats", self.plan.stats.clone(), None),
+            ("--plot", self.plan.plot.clone(), None),
+        ];
+        outputs
+            .chain(others.into_iter().filter_map(|(option, to, kind)| Some((option, to?, kind))))
+            .collect()
+    }
+
+    pub(super) fn writes_to_stdout(&self) -> bool {
+        self.destinations().iter().any(|(_, to, _)| *to == Destination::Stdout)
+    }
+
+    fn refuse_collisions(&self) -> Result<(), Usage> {
+        let all = self.destinations();
+        for (index, (option, to, kind)) in all.iter().enumerate() {
+            for (other, other_to, other_kind) in &all[..index] {
+                let same_content = *option == "--checkpoint" && kind == other_kind;
+                require(
+                    same_content || !to.collides_with(other_to),
+                    &format!("{other} and {option} would write to the same place"),
+                )?;
+            }
+            require(
+                kind.is_some() || !self.start.inputs().any(|input| overwrites(to, input)),
+                &format!("{option} would overwrite the input"),
+            )?;
+        }
+        Ok(())
+    }
+
+    /// Fails before the run if a file could not be written after it.
+    pub(super) fn check_destinations(&self) -> anyhow::Result<()> {
+        self.plan.outputs.iter().try_for_each(|output| self.stdout.check(output))?;
+        Ok(self.plan.check_destinations()?)
+    }
+
+    /// Settles what depends on the input's format. A checkpoint may replace the snapshot that it
+    /// resumes, but not a pattern.
+    pub(super) fn adapt_to(&mut self, origin: &Origin) -> Result<(), Usage> {
+        for output in &mut self.plan.outputs {
+            *output = self.stdout.like_input(output, origin.format);
+        }
+        let resumed = self.start.input().filter(|_| origin.format == Some(Format::Snapshot));
+        let mut patterns = self.start.inputs().skip(resumed.iter().len());
+        require(
+            !self.checkpoint().is_some_and(|to| patterns.any(|input| overwrites(&to, input))),
+            "--checkpoint would overwrite the input, which is not a snapshot",
+        )
+    }
+
+    /// Warns if the checkpoint's path holds a file that this run does not start from.
+    pub(super) fn warn_of_replacing(&self) {
+        let Some(Checkpoint { path, .. }) = &self.plan.checkpoint else { return };
+        if path.is_file()
+            && !self.start.input().is_some_and(|input| overwrites(&Destination::new(path), input))
+        {
+            terminal::warn(format_args!(
+                "the first checkpoint will replace {}; to resume from it instead, give it as the input",
+                path.display()
+            ));
+        }
+    }
+}
+
+fn plan(args: &Args) -> anyhow::Result<Plan> {
+    let mut plan = Plan::new(match (args.generations, args.to_generation) {
+        (Some(count), _) => Goal::Advance(count),
+        (None, Some(last)) => Goal::Reach(last),
+        (None, None) if args.until_cycle => Goal::Open,
+        (None, None) => Goal::Advance(1),
+    });
+    plan.until_cycle = args.until_cycle;
+    plan.outputs.extend(args.output.as_deref().map(|path| args.shape.plan(path)).transpose()?);
+    plan.frame_delay = args.frame_delay.unwrap_or(plan.frame_delay);
+    plan.stats = args.stats.as_ref().map(Destination::new);
+    plan.plot = args.plot.as_ref().map(Destination::new);
+    plan.every = args.every.unwrap_or(plan.every);
+    plan.checkpoint =
+        args.checkpoint.as_ref().map(|path| Checkpoint::new(path, args.checkpoint_every));
+
+    let animated = plan.outputs.iter().any(|output| output.kind() == Kind::Gif);
+    let sampled = animated || plan.stats.is_some() || plan.plot.is_some();
+    require(sampled || args.every.is_none(), "--every needs --stats, --plot or GIF output")?;
+    require(animated || args.frame_delay.is_none(), "--frame-delay needs GIF output")?;
+    Ok(plan)
+}
+
+fn overwrites(to: &Destination, input: &Input) -> bool {
+    matches!(input, Input::Path(path) if to.collides_with(&Destination::File(path.clone())))
+}
+
+fn require(condition: bool, complaint: &str) -> Result<(), Usage> {
+    if condition { Ok(()) } else { Err(Usage(complaint.into())) }
+}

@@ -1,0 +1,85 @@
+//! Changing a plane's cells and its rule.
+
+use super::Plane;
+use super::store::NONE;
+use super::tile::{Place, ROWS};
+use crate::circuit::{Direction, Logic};
+use crate::{Error, Rect, Rule, Span, bits};
+
+impl Plane {
+    /// Sets a cell of the grid.
+    pub(crate) fn set(&mut self, x: i64, y: i64, alive: bool) -> Result<(), Error> {
+        if self.get(x, y) == alive {
+            return Ok(());
+        }
+        let (place, bit, row) = Place::of(x, y, self.phase);
+        let tile = self.tile_at(place)?;
+        self.toggle(tile, row, 1 << bit);
+        Ok(())
+    }
+
+    /// Sets the cells that are live in a span, which all lie on the grid.
+    pub(crate) fn set_span(&mut self, span: Span<'_>, alive: bool) -> Result<(), Error> {
+        let (Place { y, .. }, _, row) = Place::of(0, span.y, self.phase);
+        let (word, mut tile) = (self.word_of(row), NONE);
+        for (x, cells) in span.aligned(self.phase as i64) {
+            // Following the link to the east spares most look-ups.
+            tile = self.store.links[0][tile][0] as usize;
+            if tile == NONE || self.store.places[tile].x != x {
+                tile = self.tile_at(Place { x, y })?;
+            }
+            let old = self.store.buffer(self.phase, tile)[word];
+            self.toggle(tile, row, cells & if alive { !old } else { old });
+        }
+        Ok(())
+    }
+
+    /// Kills the cells in a part of the grid.
+    pub(crate) fn clear(&mut self, part: Rect) {
+        for tile in self.tiles_in(part) {
+            let (x, top) = self.store.places[tile].corner(self.phase);
+            let columns = bits::within(x, part.x, part.right());
+            let rows = bits::within(top, part.y, part.bottom()) & bits::low(ROWS);
+            if (columns, rows) == (!0, bits::low(ROWS)) && !self.on_rim.has(tile) {
+                *self.store.buffer_mut(self.phase, tile) = [0; ROWS];
+                self.note_edit(tile);
+                continue;
+            }
+            for row in bits::ones(rows) {
+                let old = self.store.buffer(self.phase, tile)[self.word_of(row)];
+                self.toggle(tile, row, old & columns);
+            }
+        }
+    }
+
+    pub(crate) fn set_rule(&mut self, rule: Rule) -> Result<(), Error> {
+        if rule.is_literal_b0() {
+            return Err(Error::LiteralB0NeedsDense);
+        }
+        (self.rule, self.logic) = (rule, Logic::new(rule, self.logic.cpu, Direction::Down));
+        self.wake_all();
+        Ok(())
+    }
+
+    /// Has every tile computed again, since what it has repeated so far says nothing of its future.
+    pub(super) fn wake_all(&mut self) {
+        (1..self.store.len()).for_each(|tile| self.note_edit(tile));
+    }
+
+    #[inline]
+    fn toggle(&mut self, tile: usize, row: usize, cells: u64) {
+        let word = self.word_of(row);
+        self.store.buffer_mut(self.phase, tile)[word] ^= cells;
+        if self.on_rim.has(tile) {
+            let (x, top) = self.store.places[tile].corner(self.phase);
+            self.rim.note(x, top + row as i64, cells, &mut self.agenda.rim_changes);
+        }
+        self.note_edit(tile);
+    }
+
+    fn note_edit(&mut self, tile: usize) {
+        self.edited[0].mark(tile);
+        self.edits_last = 2;
+        self.census.stale(self.phase).mark(tile);
+    }
+}

@@ -1,0 +1,125 @@
+//! Cells from one universe into another.
+
+use super::edit::is_vast;
+use super::{State, Universe};
+use crate::orientation::Motion;
+use crate::turn::Turner;
+use crate::{Blend, Engine, Error, Paste, Rect, Span, Tree};
+
+impl Universe {
+    /// A universe like this one, but with only the live cells in a rectangle. They keep their places.
+    ///
+    /// # Errors
+    /// [`Error::Memory`] or [`Error::Allocation`].
+    pub fn copy_rect(&self, rect: Rect) -> Result<Self, Error> {
+        let mut copy = match self.state {
+            State::Tree(_) => Tree::new(self.rule(), self.options(), 0)?.into(),
+            _ => Self::with_options(self.grid(), self.rule(), self.options())?,
+        };
+        copy.set_generation(self.generation());
+        copy.paste(self, Paste::at(rect.x, rect.y).part(rect))?;
+        Ok(copy)
+    }
+
+    /// Pastes the cells of another universe, whatever its grid, rule and engine.
+    ///
+    /// What sticks out over a joined edge comes in at the edge that it joins, by up to a whole width
+    /// or height. A tree goes into the infinite plane without being expanded.
+    ///
+    /// ```
+    /// use bitlife_core::{Grid, Orientation, Paste, Rect, Rule, Universe};
+    ///
+    /// let mut row = Universe::new(Grid::INFINITE, Rule::LIFE)?;
+    /// row.fill_rect(Rect::new(0, 0, 3, 1))?;
+    /// let mut torus = Universe::new(Grid::torus(10, 10)?, Rule::LIFE)?;
+    /// torus.paste(&row, Paste::at(2, 3).orientation(Orientation::Rotate90))?;
+    /// assert_eq!(torus.live_cells().collect::<Vec<_>>(), [(2, -5), (2, 3), (2, 4)]);
+    /// # Ok::<(), bitlife_core::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Nothing changes after [`Error::Outside`], for a live cell that finds no place on the grid, or
+    /// after [`Error::TooManyCells`], for a tree that would have to be expanded. After
+    /// [`Error::Memory`] or [`Error::Allocation`], some of the cells may be pasted.
+    pub fn paste(&mut self, source: &Self, paste: Paste) -> Result<(), Error> {
+        let Some(chosen) = paste.part.or_else(|| source.bounding_box()) else { return Ok(()) };
+        let Some(part) = chosen.intersection(source.grid().extent()) else { return Ok(()) };
+        let motion = Motion::placing(chosen, paste.orientation, paste.x, paste.y);
+        let pieces = self.grid().fold(motion.rect(part)).into_iter();
+        let pieces: Vec<_> =
+            pieces.map(|(piece, fold)| (motion.inverse().rect(piece), motion.then(fold))).collect();
+        let placed = pieces.iter().map(|&(piece, _)| piece);
+        let lost = placed.fold(vec![part], |rest, piece| {
+            rest.into_iter().flat_map(|rect| rect.without(piece)).collect()
+        });
+        if let Some((x, y)) = lost.into_iter().find_map(|rect| source.any_live_cell(rect)) {
+            let (x, y) = motion.cell(x, y);
+            return Err(Error::Outside { x, y });
+        }
+
+        if let State::Tree(tree) = &source.state {
+            if is_vast(part) && tree.tiles() > self.memory_used().div_ceil(crate::TILE_BYTES).into()
+            {
+                self.try_tree();
+            }
+            // A small part of a tree is found sooner than the whole is copied.
+            let by_nodes = is_vast(part) || paste.part.is_none();
+            if let (State::Tree(own), true) = (&mut self.state, by_nodes) {
+                let mut parts = pieces.iter().map(|&(piece, _)| motion.rect(piece));
+                return parts.try_for_each(|part| own.paste(tree, motion, part, paste.blend));
+            }
+            if is_vast(part) {
+                self.check_room_to_expand(source, part)?;
+            }
+        }
+        if paste.blend == Blend::Replace {
+            pieces.iter().try_for_each(|&(piece, motion)| self.clear_rect(motion.rect(piece)))?;
+        }
+        let mut scratch = Vec::new();
+        pieces.into_iter().try_for_each(|(piece, motion)| {
+            let mut turner = Turner::new(motion, |span: Span<'_>| match paste.blend {
+                Blend::Toggle => self.toggle_span(span, &mut scratch),
+                Blend::Add | Blend::Replace => self.insert(span),
+            });
+            source.try_for_each_span(piece, |span| turner.take(span))?;
+            turner.flush()
+        })
+    }
+
+    /// Refuses at once a part of a tree that could not be held here.
+    fn check_room_to_expand(&mut self, source: &Self, part: Rect) -> Result<(), Error> {
+        let copy = source.copy_rect(part)?;
+        let Some(tree) = copy.as_tree() else { return Ok(()) };
+        tree.check_listable()?;
+        match &self.state {
+            State::Sparse(plane) => plane
+                .check_room(tree.tiles(), 0)
+                .or_else(|error| if self.try_dense() { Ok(()) } else { Err(error) }),
+            _ => Ok(()),
+        }
+    }
+
+    /// Each half can be done again without harm, which a change of engine in the middle needs.
+    fn toggle_span(&mut self, span: Span<'_>, cells: &mut Vec<u64>) -> Result<(), Error> {
+        cells.resize(span.words.len(), 0);
+        self.read_words(span.x, span.y, cells);
+        cells.iter_mut().zip(span.words).for_each(|(old, toggled)| *old &= toggled);
+        self.set_span(Span { words: cells, ..span }, false)?;
+        cells.iter_mut().zip(span.words).for_each(|(killed, toggled)| *killed ^= toggled);
+        self.set_span(Span { words: cells, ..span }, true)
+    }
+
+    fn any_live_cell(&self, within: Rect) -> Option<(i64, i64)> {
+        match self.as_tree() {
+            Some(tree) => tree.any_live_cell(within),
+            None => {
+                self.try_for_each_span(within, |span| span.cells().next().map_or(Ok(()), Err)).err()
+            }
+        }
+    }
+
+    /// Changes to HashLife if that is allowed and fits, and says whether it is now in use.
+    pub(super) fn try_tree(&mut self) -> bool {
+        self.engine() == Engine::HashLife || self.may_use_tree() && self.make_tree().is_ok()
+    }
+}

@@ -1,0 +1,282 @@
+//! Moves a parser's cells to their place, holds them to the grid, and hands them to the sink.
+//!
+//! Coordinates are `i128` here, so that no sum of a file's numbers can overflow.
+
+use std::ops::Range;
+
+use bitlife_core::{COORDINATE_LIMIT, Engine, Grid, Node, Rect, Span, TILE_BYTES, Tree, Universe};
+
+use super::placement::{Declared, Overrides};
+use super::spool::Spool;
+use crate::sink::Target;
+use crate::{Error, ErrorKind, Result, Warning};
+
+pub(crate) struct Canvas<'a> {
+    /// A parser fills this in before it calls [`start`](Self::start), or else before it ends.
+    pub(crate) declared: Declared,
+    overrides: &'a Overrides,
+    target: Target<'a>,
+    started: bool,
+    place: Option<Placement>,
+    /// Takes the cells while there is no place.
+    spool: Spool,
+    clipped: u64,
+    scratch: Vec<u64>,
+}
+
+/// Both areas are in the parser's coordinates.
+struct Placement {
+    grid: Grid,
+    offset: (i128, i128),
+    board: Area,
+    /// The part of the board that the sink wants.
+    window: Area,
+}
+
+#[derive(Clone)]
+pub(crate) struct Area {
+    pub(crate) columns: Range<i128>,
+    pub(crate) rows: Range<i128>,
+}
+
+impl<'a> Canvas<'a> {
+    pub(crate) fn new(overrides: &'a Overrides, target: Target<'a>) -> Self {
+        Self {
+            declared: Declared::NOTHING,
+            overrides,
+            target,
+            started: false,
+            place: None,
+            spool: Spool::new(),
+            clipped: 0,
+            scratch: Vec::new(),
+        }
+    }
+
+    pub(crate) fn memory_limit(&self) -> u64 {
+        self.overrides.memory_limit()
+    }
+
+    /// Declares a rule, with any grid suffix.
+    pub(crate) fn set_rule(&mut self, text: &str) -> Result<()> {
+        let before = self.declared;
+        self.declared.set_rule(text, self.overrides)?;
+        if self.started && self.declared != before {
+            return Err(Error::malformed("the rule changes below the first cells; move it up"));
+        }
+        Ok(())
+    }
+
+    /// Ends the declarations. Cells go straight to the sink from now on, if their place is known.
+    pub(crate) fn start(&mut self) -> Result<()> {
+        if !std::mem::replace(&mut self.started, true) {
+            // The text was understood, so what fails here is a setting or the sink.
+            let grid = self.overrides.header(&self.declared).map_err(Error::nowhere)?.grid;
+            if let Some((x, y)) = self.overrides.offset(self.declared.anchor, grid) {
+                self.begin((x.into(), y.into())).map_err(Error::nowhere)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Places any cells that had to wait.
+    pub(crate) fn finish(mut self) -> Result<Option<Warning>> {
+        self.start()?;
+        if self.place.is_none() {
+            let grid = self.overrides.header(&self.declared)?.grid;
+            self.begin(self.spool.extent.map_or((0, 0), |e| self.overrides.centered(e, grid)))?;
+        }
+        let spool = std::mem::replace(&mut self.spool, Spool::new());
+        spool.replay(|x, y, words| self.put(x.into(), y.into(), words))?;
+        Ok((self.clipped > 0).then_some(Warning::Clipped { cells: self.clipped }))
+    }
+
+    fn begin(&mut self, offset: (i128, i128)) -> Result<()> {
+        let header = self.overrides.header(&self.declared)?;
+        let grid = header.grid;
+        let board = grid.extent();
+        let window = self.target.sink().begin(header)?.intersection(board);
+        let area = |rect: Rect| {
+            let (x, y) = (i128::from(rect.x) - offset.0, i128::from(rect.y) - offset.1);
+            Area { columns: x..x + i128::from(rect.width), rows: y..y + i128::from(rect.height) }
+        };
+        let window = area(window.unwrap_or(Rect::new(0, 0, 0, 0)));
+        self.place = Some(Placement { grid, offset, board: area(board), window });
+        Ok(())
+    }
+
+    /// Makes a tree the whole pattern without expanding it, if HashLife may run it.
+    pub(crate) fn plant(&mut self, nodes: &[Node]) -> Result<bool> {
+        let header = self.overrides.header(&self.declared)?;
+        let Target::Universe(sink) = &self.target else { return Ok(false) };
+        if header.grid != Grid::INFINITE || !sink.options.allows(Engine::HashLife) {
+            return Ok(false);
+        }
+        let tree = Tree::from_nodes(nodes, header.rule, &sink.options)?;
+        let mut universe =
+            Universe::from(if self.overrides.center { tree.centered()? } else { tree });
+        universe.set_generation(header.generation);
+        // No other cells follow, so any place will do.
+        self.begin((0, 0))?;
+        if let Target::Universe(sink) = &mut self.target {
+            sink.universe = Some(universe);
+        }
+        Ok(true)
+    }
+
+    /// Adds the live cells of `words`, whose bit 0 is at (x, y).
+    pub(crate) fn put(&mut self, x: i128, y: i128, words: &[u64]) -> Result<()> {
+        let Some((x, words, live)) = trimmed(x, words) else { return Ok(()) };
+        let Some(place) = &self.place else {
+            return self.spool.push([x, live.start, live.end - 1, y], words, self.memory_limit());
+        };
+        if place.window.holds(&live, y) {
+            return self.target.sink().span(place.span(x, y, words));
+        }
+        if !place.board.holds(&live, y) {
+            if !self.clips() {
+                let left_inside = place.board.holds(&(live.start..live.start + 1), y);
+                return Err(place.outside(if left_inside { live.end - 1 } else { live.start }, y));
+            }
+            let dropped =
+                (x..).step_by(64).zip(words).map(|(x, word)| word & !place.board.mask(x, y));
+            let dropped: u64 = dropped.map(|word| u64::from(word.count_ones())).sum();
+            self.clipped = self.clipped.saturating_add(dropped);
+        }
+        if !place.window.rows.contains(&y) {
+            return Ok(());
+        }
+        self.scratch.clear();
+        let kept = (x..).step_by(64).zip(words).map(|(x, word)| word & place.window.mask(x, y));
+        self.scratch.extend(kept);
+        match trimmed(x, &self.scratch) {
+            Some((x, words, _)) => self.target.sink().span(place.span(x, y, words)),
+            None => Ok(()),
+        }
+    }
+
+    /// Adds a run of live cells, in time that depends only on the part that is kept.
+    pub(crate) fn put_run(&mut self, mut columns: Range<i128>, y: i128) -> Result<()> {
+        if let Some(place) = &self.place {
+            let on_board = place.board.part(&columns, y);
+            let dropped = length(&columns) - length(&on_board);
+            if dropped > 0 && !self.clips() {
+                let left_inside = !on_board.is_empty() && on_board.start == columns.start;
+                return Err(
+                    place.outside(if left_inside { on_board.end } else { columns.start }, y)
+                );
+            }
+            self.clipped = self.clipped.saturating_add(dropped);
+            columns = place.window.part(&columns, y);
+        }
+        self.expect_tiles(length(&columns) / 64)?;
+        const FULL: [u64; 1024] = [!0; 1024];
+        while length(&columns) >= 64 {
+            let words = &FULL[..(length(&columns) / 64).min(FULL.len() as u64) as usize];
+            self.put(columns.start, y, words)?;
+            columns.start += 64 * words.len() as i128;
+        }
+        self.put(columns.start, y, &[(1 << length(&columns)) - 1])
+    }
+
+    /// Refuses in advance live cells in this many tiles of 64 × 16 if they cannot fit.
+    pub(crate) fn expect_tiles(&self, tiles: u64) -> Result<()> {
+        let board = self.place.as_ref().and_then(|place| place.grid.bounds());
+        let packed = board.map_or(u64::MAX, |board| board.width.div_ceil(8) * board.height);
+        let (needed, limit) = (tiles.saturating_mul(TILE_BYTES).min(packed), self.memory_limit());
+        if needed > limit {
+            return Err(Error::limit(format!(
+                "the pattern expands to about {} MiB, and the memory limit is {} MiB",
+                needed.div_ceil(1 << 20),
+                limit >> 20
+            )));
+        }
+        Ok(())
+    }
+
+    /// Drops the `population` cells in `area` unseen if they would all be clipped.
+    pub(crate) fn drops(&mut self, area: &Area, population: u64) -> bool {
+        let off = self.clips() && self.place.as_ref().is_some_and(|p| !p.board.meets(area));
+        self.clipped = self.clipped.saturating_add(if off { population } else { 0 });
+        off
+    }
+
+    /// The rows of `area` that must be read: all, if any of it might be off the grid.
+    pub(crate) fn wanted_rows(&self, area: &Area) -> Range<i128> {
+        let Range { start, end } = area.rows;
+        match &self.place {
+            Some(Placement { board, window, .. })
+                if board.holds(&area.columns, start) && board.holds(&area.columns, end - 1) =>
+            {
+                window.rows.start.clamp(start, end)..window.rows.end.clamp(start, end)
+            }
+            _ => start..end,
+        }
+    }
+
+    pub(crate) fn is_off_grid(&self, x: i128, y: i128) -> bool {
+        self.place.as_ref().is_some_and(|place| !place.board.holds(&(x..x + 1), y))
+    }
+
+    fn clips(&self) -> bool {
+        self.overrides.clip && self.place.as_ref().is_some_and(|place| place.grid != Grid::INFINITE)
+    }
+}
+
+impl Placement {
+    fn span<'w>(&self, x: i128, y: i128, words: &'w [u64]) -> Span<'w> {
+        Span { x: (x + self.offset.0) as i64, y: (y + self.offset.1) as i64, words }
+    }
+
+    fn outside(&self, x: i128, y: i128) -> Error {
+        let limits = -i128::from(COORDINATE_LIMIT)..i128::from(COORDINATE_LIMIT);
+        let (x, y) = (x + self.offset.0, y + self.offset.1);
+        if limits.contains(&x) && limits.contains(&y) {
+            ErrorKind::Outside { x: x as i64, y: y as i64, grid: self.grid }.into()
+        } else {
+            bitlife_core::Error::CoordinateLimit.into()
+        }
+    }
+}
+
+impl Area {
+    fn holds(&self, columns: &Range<i128>, y: i128) -> bool {
+        self.rows.contains(&y)
+            && self.columns.start <= columns.start
+            && columns.end <= self.columns.end
+    }
+
+    fn meets(&self, other: &Self) -> bool {
+        !overlap(&self.columns, &other.columns).is_empty()
+            && !overlap(&self.rows, &other.rows).is_empty()
+    }
+
+    /// Those of the columns of row `y` that are in the area.
+    fn part(&self, columns: &Range<i128>, y: i128) -> Range<i128> {
+        if self.rows.contains(&y) { overlap(&self.columns, columns) } else { 0..0 }
+    }
+
+    /// Those of the 64 cells from (x, y) that are in the area.
+    fn mask(&self, x: i128, y: i128) -> u64 {
+        let part = self.part(&(x..x + 64), y);
+        if part.is_empty() { 0 } else { !0 >> (64 - length(&part)) << (part.start - x) }
+    }
+}
+
+fn overlap(a: &Range<i128>, b: &Range<i128>) -> Range<i128> {
+    a.start.max(b.start)..a.end.min(b.end)
+}
+
+fn length(range: &Range<i128>) -> u64 {
+    (range.end - range.start).max(0) as u64
+}
+
+/// The words without dead ones at either end, their first column, and the live cells' columns.
+fn trimmed(x: i128, words: &[u64]) -> Option<(i128, &[u64], Range<i128>)> {
+    let first = words.iter().position(|&word| word != 0)?;
+    let last = words.iter().rposition(|&word| word != 0)?;
+    let (start, end) = (x + 64 * first as i128, x + 64 * (last as i128 + 1));
+    let live = start + i128::from(words[first].trailing_zeros())
+        ..end - i128::from(words[last].leading_zeros());
+    Some((start, &words[first..=last], live))
+}

@@ -1,0 +1,156 @@
+//! What a file declares, what the caller overrides, and so where the cells go.
+
+use bitlife_core::{Grid, Rect, Rule, Topology};
+
+use super::states::States;
+use crate::error::excerpt;
+use crate::limits::{DEFAULT_MEMORY, RULE_BYTES};
+use crate::{Error, ErrorKind, Header, Result};
+
+/// A [`Reader`](crate::Reader)'s settings.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Overrides {
+    pub(crate) rule: Option<Rule>,
+    pub(crate) grid: Option<Grid>,
+    pub(crate) size: Option<(u64, u64)>,
+    pub(crate) topology: Option<Topology>,
+    pub(crate) literal_b0: bool,
+    pub(crate) clip: bool,
+    pub(crate) center: bool,
+    pub(crate) max_memory: Option<u64>,
+}
+
+/// What the file says of itself.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Declared {
+    pub(crate) rule: Rule,
+    pub(crate) grid: Grid,
+    pub(crate) generation: u64,
+    pub(crate) states: States,
+    pub(crate) anchor: Anchor,
+}
+
+/// Where the parser's cell (0, 0) goes.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Anchor {
+    /// The file has a position.
+    At(i64, i64),
+    /// The file has at most a header's width and height, which may be wrong. 0 is unknown.
+    Sized(u64, u64),
+}
+
+/// The least and the greatest coordinates of the live cells, as `[x, y]`.
+pub(super) type Extent = ([i64; 2], [i64; 2]);
+
+impl Declared {
+    pub(super) const NOTHING: Self = Self {
+        rule: Rule::LIFE,
+        grid: Grid::INFINITE,
+        generation: 0,
+        states: States::Two,
+        anchor: Anchor::Sized(0, 0),
+    };
+
+    /// Makes this a board of its own size with dead edges.
+    pub(crate) fn set_board(&mut self, width: u64, height: u64) -> Result<()> {
+        self.grid = Grid::bounded(width, height)?;
+        let (x, y) = top_left(self.grid);
+        self.anchor = Anchor::At(x, y);
+        Ok(())
+    }
+
+    /// Takes the generation from a number that may have commas between its digits.
+    pub(crate) fn set_generation(&mut self, text: &str) -> Result<()> {
+        self.generation = text.replace(',', "").parse().map_err(|_| {
+            let text = excerpt(text);
+            Error::malformed(format!("the generation {text} is not a whole number below 2^64"))
+        })?;
+        Ok(())
+    }
+
+    /// Takes the rule and the grid from a rule string, but for a part that is overridden anyway.
+    pub(super) fn set_rule(&mut self, text: &str, overrides: &Overrides) -> Result<()> {
+        if text.len() > RULE_BYTES {
+            let rule = excerpt(text);
+            return Err(Error::limit(format!("the rule {rule} is over {RULE_BYTES} bytes long")));
+        }
+        let (name, suffix) = text.split_once(':').unwrap_or((text, ""));
+        let name = name.trim();
+        self.states = States::of(name);
+        if overrides.rule.is_none() {
+            self.rule = name.parse()?;
+        }
+        if overrides.grid.is_none() {
+            self.grid = suffix.replace(' ', "").parse()?;
+        }
+        Ok(())
+    }
+}
+
+impl Overrides {
+    pub(super) fn memory_limit(&self) -> u64 {
+        self.max_memory.unwrap_or(DEFAULT_MEMORY)
+    }
+
+    /// The file's header with the overrides applied.
+    pub(super) fn header(&self, declared: &Declared) -> Result<Header> {
+        let mut rule = self.rule.unwrap_or(declared.rule);
+        if self.literal_b0 || declared.rule.is_literal_b0() {
+            rule = rule.with_literal_b0();
+        }
+        Ok(Header::new(
+            rule,
+            self.reshape(self.grid.unwrap_or(declared.grid))?,
+            declared.generation,
+        ))
+    }
+
+    fn reshape(&self, grid: Grid) -> Result<Grid> {
+        grid.reshaped(self.topology, self.size).map_err(|error| match (error, self.topology) {
+            (bitlife_core::Error::NeedsFiniteGrid { .. }, Some(topology)) => {
+                ErrorKind::NeedsSize(topology).into()
+            }
+            (error, _) => error.into(),
+        })
+    }
+
+    /// What to add to the parser's coordinates, or `None` if that takes the cells' extent.
+    pub(super) fn offset(&self, anchor: Anchor, grid: Grid) -> Option<(i64, i64)> {
+        match anchor {
+            _ if self.center => None,
+            Anchor::At(x, y) => Some((x, y)),
+            _ if grid == Grid::INFINITE => Some((0, 0)),
+            Anchor::Sized(width, height) if fits(width, height, grid) => {
+                let middle = Rect::centered(width, height);
+                Some((middle.x, middle.y))
+            }
+            // Golly does this with a header that is missing or too large, but a caller who
+            // gives a size expects the middle.
+            Anchor::Sized(..) if self.size.is_none() => Some(top_left(grid)),
+            Anchor::Sized(..) => None,
+        }
+    }
+
+    /// What to add to the parser's coordinates to put cells of this extent in the middle.
+    pub(super) fn centered(&self, (least, greatest): Extent, grid: Grid) -> (i128, i128) {
+        let side = |axis: usize| greatest[axis].abs_diff(least[axis]).saturating_add(1);
+        if self.center || fits(side(0), side(1), grid) {
+            let middle = Rect::centered(side(0), side(1));
+            let shift = |to: i64, axis: usize| i128::from(to) - i128::from(least[axis]);
+            return (shift(middle.x, 0), shift(middle.y, 1));
+        }
+        let (x, y) = top_left(grid);
+        (x.into(), y.into())
+    }
+}
+
+fn fits(width: u64, height: u64, grid: Grid) -> bool {
+    let fits = |side, room: Option<u64>| side > 0 && room.is_none_or(|room| side <= room);
+    fits(width, grid.width()) && fits(height, grid.height())
+}
+
+/// Along an infinite side, that is 0.
+fn top_left(grid: Grid) -> (i64, i64) {
+    let finite = Rect::centered(grid.width().unwrap_or(0), grid.height().unwrap_or(0));
+    (finite.x, finite.y)
+}

@@ -1,0 +1,58 @@
+//! What a reader has to tell the user about a file that it could read.
+
+use std::fmt;
+
+/// Something that was left out of a file that could otherwise be read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Warning {
+    /// Live cells off the grid were dropped, as [`Reader::clip`] asked.
+    #[non_exhaustive]
+    Clipped {
+        /// How many, up to `u64::MAX`.
+        cells: u64,
+    },
+    /// A line above a matrix was taken for a title or for the names of columns.
+    #[non_exhaustive]
+    TitleRow {
+        /// The line, from 1.
+        line: u64,
+    },
+    /// A matrix's first column was taken for the names of rows.
+    IndexColumn,
+    /// Text around a matrix in brackets was more than a label.
+    #[non_exhaustive]
+    IgnoredText {
+        /// The line, from 1.
+        line: u64,
+    },
+    /// RLE has no final `!` and fewer rows than its header says, so it may have been cut short.
+    #[non_exhaustive]
+    MissingRows {
+        /// The rows in the file.
+        found: u64,
+        /// The rows in the header.
+        declared: u64,
+    },
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Clipped { cells: 1 } => write!(f, "dropped 1 live cell outside the grid"),
+            Self::Clipped { cells: u64::MAX } => {
+                write!(f, "dropped 2^64 - 1 or more live cells outside the grid")
+            }
+            Self::Clipped { cells } => write!(f, "dropped {cells} live cells outside the grid"),
+            Self::TitleRow { line } => write!(f, "skipped line {line} as a title or header row"),
+            Self::IndexColumn => write!(f, "skipped the first column as an index"),
+            Self::IgnoredText { line } => {
+                write!(f, "ignored the text beside the matrix on line {line}")
+            }
+            Self::MissingRows { found, declared } => write!(
+                f,
+                "the file may be truncated: it has no final \"!\", and {found} of {declared} rows"
+            ),
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! A place to write to: standard output, or a file that is replaced only when complete.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use bitlife_io::SafeFile;
+
+use crate::error::{During, Result, Task};
+
+/// A place to write to.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Destination {
+    /// Standard output.
+    Stdout,
+    /// A file.
+    File(PathBuf),
+}
+
+/// A destination that is being written. Dropped without `commit`, a file stays as it was.
+#[derive(Debug)]
+pub(crate) enum Draft {
+    Stdout(io::Stdout),
+    File(SafeFile),
+}
+
+impl Destination {
+    /// The file of this name, or standard output for `-`.
+    pub fn new(path: impl AsRef<Path>) -> Self {
+        match path.as_ref().to_str() {
+            Some("-" | "/dev/stdout") => Self::Stdout,
+            _ => Self::File(path.as_ref().into()),
+        }
+    }
+
+    pub(crate) fn task(&self) -> Task {
+        Task::Writing(if let Self::File(path) = self { Some(path.clone()) } else { None })
+    }
+
+    /// Finds out now whether writing later is sure to fail.
+    ///
+    /// # Errors
+    /// If it is.
+    pub fn check(&self) -> Result<()> {
+        match self {
+            Self::Stdout => Ok(()),
+            Self::File(path) => SafeFile::check(path).during(|| self.task()),
+        }
+    }
+
+    pub(crate) fn draft(&self) -> io::Result<Draft> {
+        match self {
+            Self::Stdout => Ok(Draft::Stdout(io::stdout())),
+            Self::File(path) => SafeFile::create(path).map(Draft::File),
+        }
+    }
+
+    /// Writes the whole content in one go. A file is replaced only once that is complete.
+    ///
+    /// # Errors
+    /// If `write` or the system fails.
+    pub fn replace(
+        &self,
+        write: impl FnOnce(&mut dyn Write) -> bitlife_io::Result<()>,
+    ) -> Result<()> {
+        let attempt = || -> bitlife_io::Result<()> {
+            let mut draft = self.draft()?;
+            write(&mut draft)?;
+            Ok(draft.commit()?)
+        };
+        attempt().during(|| self.task())
+    }
+
+    /// Whether writing to one would destroy the other, however the two are spelt.
+    pub fn collides_with(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::File(one), Self::File(other)) => {
+                let device = one.metadata().is_ok_and(|metadata| !metadata.is_file());
+                !device && resolve(one) == resolve(other)
+            }
+            _ => self == other,
+        }
+    }
+}
+
+/// The path without links, also for a file that does not exist yet.
+fn resolve(path: &Path) -> PathBuf {
+    let through_parent = || {
+        let parent = std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?;
+        Some(parent.join(path.file_name()?))
+    };
+    path.canonicalize().ok().or_else(through_parent).unwrap_or_else(|| path.into())
+}
+
+impl Draft {
+    pub(crate) fn commit(self) -> io::Result<()> {
+        match self {
+            Self::Stdout(mut out) => out.flush(),
+            Self::File(file) => file.commit(),
+        }
+    }
+
+    fn inner(&mut self) -> &mut dyn Write {
+        match self {
+            Self::Stdout(out) => out,
+            Self::File(file) => file,
+        }
+    }
+}
+
+impl Write for Draft {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.inner().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.inner().flush()
+    }
+}

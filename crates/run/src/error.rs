@@ -1,0 +1,130 @@
+//! What can go wrong, and during what.
+
+use std::path::PathBuf;
+use std::{fmt, io};
+
+/// A result with this crate's [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a run, or a part of one, failed.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The engine refused.
+    #[error(transparent)]
+    Core(#[from] bitlife_core::Error),
+    /// A file could not be read or written.
+    #[error(transparent)]
+    Io(#[from] bitlife_io::Error),
+    /// The ranks of a job could not share the board.
+    #[cfg(feature = "mpi")]
+    #[error(transparent)]
+    Cluster(#[from] bitlife_mpi::Error),
+    /// The run cannot reach its [`Goal`](crate::Goal), which lies behind it.
+    #[error("the board is at generation {generation}, already past generation {goal}")]
+    #[non_exhaustive]
+    PastGoal {
+        /// The board's.
+        generation: u64,
+        /// The one to reach.
+        goal: u64,
+    },
+    /// The run's last generation would be beyond [`u64::MAX`].
+    #[error("the board is at generation {generation}, and the last possible is {}", u64::MAX)]
+    #[non_exhaustive]
+    TooFar {
+        /// The board's.
+        generation: u64,
+    },
+    /// The run was interrupted before it began, and has written nothing.
+    #[error("interrupted before the first generation")]
+    Interrupted,
+    /// The ranks of a job were asked for something that only one process can do.
+    #[error("ranks that share a board cannot {0}")]
+    NotOnRanks(&'static str),
+    /// A [`Player`](crate::Player) has no copy from which to reach an earlier generation.
+    #[error("no earlier generation is kept")]
+    Forgotten,
+    /// Another error, and what was being done. That error is this one's source.
+    #[error("{task}")]
+    #[non_exhaustive]
+    During {
+        /// What was being done.
+        task: Task,
+        /// What went wrong.
+        #[source]
+        cause: Box<Self>,
+    },
+}
+
+/// What was being done when an [`Error`] came.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Task {
+    /// Reading the input of this name.
+    Reading(String),
+    /// Pasting the input of this name.
+    Pasting(String),
+    /// Writing this file, or else standard output.
+    Writing(Option<PathBuf>),
+    /// Saving this checkpoint.
+    Checkpointing(PathBuf),
+    /// Stepping on from this generation, the last complete one.
+    Stepping(u64),
+    /// Making room to search for a cycle.
+    Searching,
+}
+
+impl Error {
+    /// Adds what was being done.
+    #[must_use]
+    pub fn during(self, task: Task) -> Self {
+        Self::During { task, cause: Box::new(self) }
+    }
+
+    /// The error itself, without what was being done.
+    pub fn root(&self) -> &Self {
+        if let Self::During { cause, .. } = self { cause.root() } else { self }
+    }
+
+    /// Whether the cause is that whoever read the output has had enough.
+    pub fn is_closed_pipe(&self) -> bool {
+        let Self::Io(error) = self.root() else { return false };
+        matches!(error.kind(), bitlife_io::ErrorKind::Io(cause) if cause.kind() == io::ErrorKind::BrokenPipe)
+    }
+}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        Self::Io(error.into())
+    }
+}
+
+/// Adds to an error what was being done.
+pub(crate) trait During<T> {
+    fn during(self, task: impl FnOnce() -> Task) -> Result<T>;
+}
+
+impl<T, E: Into<Error>> During<T> for Result<T, E> {
+    fn during(self, task: impl FnOnce() -> Task) -> Result<T> {
+        self.map_err(|cause| cause.into().during(task()))
+    }
+}
+
+impl fmt::Display for Task {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Reading(name) => f.write_str(name),
+            Self::Pasting(name) => write!(f, "cannot paste {name}"),
+            Self::Writing(Some(path)) => write!(f, "cannot write {}", path.display()),
+            Self::Writing(None) => f.write_str("cannot write to standard output"),
+            Self::Checkpointing(path) => {
+                write!(f, "cannot write the checkpoint {}, which is left as it was", path.display())
+            }
+            Self::Stepping(generation) => write!(f, "stopped at generation {generation}"),
+            Self::Searching => {
+                f.write_str("the search for a cycle keeps a second copy of the board")
+            }
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! Copies of earlier generations, from which any later one can be computed again.
+
+use bitlife_core::Universe;
+
+/// The most copies, and the most bytes in all of them.
+const MOST_COPIES: usize = 64;
+const MOST_BYTES: u64 = 1 << 30;
+
+/// The copies are in the order of their generations.
+#[derive(Debug, Default)]
+pub(crate) struct History(Vec<Keyframe>);
+
+#[derive(Debug)]
+struct Keyframe {
+    universe: Universe,
+    /// The generation of the next edit, from which on stepping this copy would give other cells.
+    edited_at: Option<u64>,
+}
+
+impl History {
+    /// Keeps a copy if there is none of this generation, and room for one.
+    pub(crate) fn keep(&mut self, universe: &Universe) {
+        let (now, used) = (universe.generation(), universe.memory_used());
+        // Half of what the limit leaves is for the universe to grow into.
+        let spare = universe.options().get_max_memory().unwrap_or(u64::MAX).saturating_sub(used);
+        let room = (spare / 2).min(MOST_BYTES);
+        // A tree's copy leaves the memos behind, so its size is known only afterwards.
+        let may_fit = used <= if universe.as_tree().is_some() { spare } else { room };
+        if may_fit && self.0.last().is_none_or(|last| last.universe.generation() < now) {
+            let copy = universe.try_clone().ok().filter(|copy| copy.memory_used() <= room);
+            self.0.extend(copy.map(|universe| Keyframe { universe, edited_at: None }));
+        }
+        while self.0.len() > MOST_COPIES || self.bytes() > room {
+            self.0.remove(self.least_missed(now));
+        }
+    }
+
+    fn bytes(&self) -> u64 {
+        self.0.iter().map(|frame| frame.universe.memory_used()).sum()
+    }
+
+    /// The copy that leaves the shortest gap for its age, so that they thin out into the past.
+    /// The first is the last to go.
+    fn least_missed(&self, now: u64) -> usize {
+        let generation = |index: usize| self.0[index].universe.generation();
+        let missed = |index: usize| {
+            (generation(index + 1) - generation(index - 1)) as f64
+                / (now - generation(index)) as f64
+        };
+        let last = self.0.len() - 1;
+        (1..last).min_by(|&a, &b| missed(a).total_cmp(&missed(b))).unwrap_or(last)
+    }
+
+    /// Notes that the cells are being changed at this generation.
+    pub(crate) fn note_edit(&mut self, generation: u64) {
+        self.0.retain(|frame| frame.universe.generation() < generation);
+        self.0.iter_mut().for_each(|frame| _ = frame.edited_at.get_or_insert(generation));
+    }
+
+    /// The latest copy that leads to this generation.
+    pub(crate) fn leading_to(&self, generation: u64) -> Option<&Universe> {
+        let frame = self.0.iter().rfind(|frame| frame.universe.generation() <= generation)?;
+        frame.edited_at.is_none_or(|edit| generation < edit).then_some(&frame.universe)
+    }
+
+    /// Forgets all that came after a generation, its edits too.
+    pub(crate) fn rewind(&mut self, generation: u64) {
+        self.0.retain(|frame| frame.universe.generation() <= generation);
+        self.0.iter_mut().for_each(|frame| _ = frame.edited_at.take_if(|edit| *edit > generation));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use bitlife_core::{Grid, Options, Rule};
+
+    use super::*;
+
+    fn kept(options: &Options) -> Vec<u64> {
+        let mut universe =
+            Universe::with_options(Grid::torus(2048, 2048).unwrap(), Rule::LIFE, options).unwrap();
+        let mut history = History::default();
+        for generation in 0..=400 {
+            universe.set_generation(generation);
+            history.keep(&universe);
+        }
+        history.0.iter().map(|frame| frame.universe.generation()).collect()
+    }
+
+    #[test]
+    fn copies_thin_out_into_the_past_and_keep_within_the_memory() {
+        let all = kept(&Options::new());
+        assert_eq!((all.len(), all[0], &all[60..]), (MOST_COPIES, 0, &[397, 398, 399, 400][..]));
+        assert!(all.windows(2).all(|pair| pair[1] - pair[0] <= 1 + (400 - pair[0]) / 4), "{all:?}");
+        assert_eq!(kept(&Options::new().max_memory(2 << 20)), [0]);
+        assert_eq!(kept(&Options::new().max_memory(1 << 20)), []);
+    }
+}

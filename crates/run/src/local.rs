@@ -1,0 +1,89 @@
+//! A board in this process.
+
+use std::fmt;
+use std::ops::ControlFlow;
+
+use bitlife_core::{Cycle, CycleFinder, Digest, Universe};
+use bitlife_io::Source;
+
+use crate::error::{During, Result, Task};
+use crate::simulation::{Machinery, Simulation, Watch};
+
+/// A search for a cycle examines at least one generation in so many, and is watched as often.
+const SEARCH_SLICE: u64 = 64;
+
+/// A universe as a [`Simulation`].
+pub struct Local<'a> {
+    universe: Universe,
+    finder: Option<CycleFinder>,
+    interrupted: &'a dyn Fn() -> bool,
+}
+
+impl<'a> Local<'a> {
+    /// It calls `interrupted` many times a second, and stops at a complete generation once that is true.
+    pub fn new(universe: Universe, interrupted: &'a dyn Fn() -> bool) -> Self {
+        Self { universe, finder: None, interrupted }
+    }
+
+    /// The universe, as far as it has come.
+    pub fn into_universe(self) -> Universe {
+        self.universe
+    }
+}
+
+impl Simulation for Local<'_> {
+    fn board(&self) -> &dyn Source {
+        &self.universe
+    }
+
+    fn advance(&mut self, generations: u64, watch: Watch<'_>) -> Result<Option<Cycle>> {
+        let (universe, interrupted) = (&mut self.universe, self.interrupted);
+        let mut watch = |generation, engine| match interrupted() {
+            true => ControlFlow::Break(()),
+            false => watch(generation, engine),
+        };
+        let Some(finder) = &mut self.finder else {
+            universe.step_watched(generations, |now| watch(now.generation, now.engine))?;
+            return Ok(None);
+        };
+        let end = universe.generation().saturating_add(generations);
+        loop {
+            let slice = SEARCH_SLICE.min(end - universe.generation());
+            let cycle = finder.advance(universe, slice, interrupted)?;
+            if cycle.is_some()
+                || universe.generation() == end
+                || watch(universe.generation(), universe.engine()).is_break()
+            {
+                return Ok(cycle);
+            }
+        }
+    }
+
+    fn interrupted(&self) -> bool {
+        (self.interrupted)()
+    }
+
+    fn look_for_cycle(&mut self) -> Result<()> {
+        let limit = self.universe.options().get_max_memory().unwrap_or(u64::MAX);
+        self.finder = Some(CycleFinder::new(&self.universe, limit).during(|| Task::Searching)?);
+        Ok(())
+    }
+
+    fn touched_edge(&self) -> bool {
+        self.universe.touched_edge()
+    }
+
+    fn digest(&self) -> Option<Digest> {
+        self.universe.try_digest().ok()
+    }
+
+    fn machinery(&self) -> Machinery {
+        Machinery::new(self.universe.engine(), self.universe.backend(), self.universe.threads())
+    }
+}
+
+impl fmt::Debug for Local<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Local").field("universe", &self.universe).finish_non_exhaustive()
+    }
+}

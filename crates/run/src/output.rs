@@ -1,0 +1,117 @@
+//! Writing a board as cells or as a picture.
+
+use std::path::Path;
+use std::time::Duration;
+
+use bitlife_io::picture::{self, Framing, GifWriter};
+use bitlife_io::{Comment, Format, Loss, Source, Writer, is_gzip_path};
+
+use crate::destination::Destination;
+use crate::error::{During, Result};
+
+/// How long an animation shows each picture by default.
+pub(crate) const FRAME_DELAY: Duration = Duration::from_millis(80);
+
+/// What an [`Output`] holds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Kind {
+    /// The cells, in this format.
+    Cells(Format),
+    /// A picture.
+    Png,
+    /// An animation of a run, or one picture of a board.
+    Gif,
+}
+
+impl Kind {
+    /// By the extension, before any `.gz`.
+    pub fn from_path(path: &Path) -> Option<Self> {
+        let name = if is_gzip_path(path) { Path::new(path.file_stem()?) } else { path };
+        match name.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "png" => Some(Self::Png),
+            "gif" => Some(Self::Gif),
+            _ => Format::from_path(path).map(Self::Cells),
+        }
+    }
+}
+
+/// A file, or standard output, that is to get a board.
+#[derive(Debug, Clone)]
+#[must_use]
+pub struct Output {
+    pub(crate) destination: Destination,
+    pub(crate) framing: Framing,
+    /// None while nothing has decided it.
+    kind: Option<Kind>,
+    gzip: bool,
+}
+
+impl Output {
+    /// An output of the kind that its name says, and else RLE. A final `.gz` compresses cells.
+    pub fn new(path: impl AsRef<Path>) -> Self {
+        let path = path.as_ref();
+        let (kind, gzip) = (Kind::from_path(path), is_gzip_path(path));
+        Self { destination: Destination::new(path), framing: Framing::new(), kind, gzip }
+    }
+
+    /// Writes this kind, whatever the name says.
+    pub fn with_kind(self, kind: Kind) -> Self {
+        Self { kind: Some(kind), ..self }
+    }
+
+    /// Takes an input's format, if nothing else has decided the kind.
+    pub fn or_like(self, input: Option<Format>) -> Self {
+        Self { kind: self.kind.or(input.map(Kind::Cells)), ..self }
+    }
+
+    /// Chooses a picture's region and scale.
+    pub fn with_framing(self, framing: Framing) -> Self {
+        Self { framing, ..self }
+    }
+
+    /// Where it goes.
+    pub fn destination(&self) -> &Destination {
+        &self.destination
+    }
+
+    /// What it holds.
+    pub fn kind(&self) -> Kind {
+        self.kind.unwrap_or(Kind::Cells(Format::Rle))
+    }
+
+    /// Fails now if no later generation of the board could be written either.
+    pub(crate) fn check_board(&self, board: &dyn Source) -> Result<()> {
+        let checked = match self.kind() {
+            Kind::Cells(format) if format.is_board() && board.grid().bounds().is_some() => {
+                Writer::new(format).check(board)
+            }
+            Kind::Cells(_) => Ok(()),
+            Kind::Png | Kind::Gif => self.framing.check(board.grid()),
+        };
+        checked.during(|| self.destination.task())
+    }
+
+    /// Writes the board. Returns what the format could not hold, if that changes what a later run
+    /// would compute.
+    ///
+    /// # Errors
+    /// If the board passes a limit of the format, or writing fails. A file is then as it was.
+    pub fn write(&self, board: &dyn Source, comments: &[Comment]) -> Result<Vec<Loss>> {
+        let mut losses = Vec::new();
+        self.destination.replace(|out| match self.kind() {
+            Kind::Cells(format) => {
+                let writer = Writer::new(format).gzip(self.gzip).comments(comments);
+                writer.write(board, out).map(|()| losses = writer.losses(board))
+            }
+            Kind::Png => picture::write_png(board, self.framing.frame(board)?, out),
+            Kind::Gif => {
+                let mut gif = GifWriter::new(out, self.framing.frame(board)?, FRAME_DELAY)?;
+                gif.add(board)?;
+                gif.finish().map(drop)
+            }
+        })?;
+        losses.retain(|loss| !matches!(loss, Loss::Generation | Loss::Comments));
+        Ok(losses)
+    }
+}

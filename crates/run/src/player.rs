@@ -1,0 +1,248 @@
+//! A universe that a person plays, rewinds and edits.
+
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use bitlife_core::{Rect, Soup, Universe};
+
+use crate::error::{Error, Result};
+use crate::history::History;
+use crate::speed::Speed;
+use crate::start::{Base, Input, Start};
+
+/// About how long one call of [`Player::advance`] steps.
+const SLICE: Duration = Duration::from_millis(50);
+
+/// The rate is measured over at least this long.
+const RATE_WINDOW: Duration = Duration::from_millis(500);
+
+/// A copy is kept after this much stepping, which is then about what a step back takes; but only
+/// after so many times as long as the last copy took.
+const KEYFRAME_INTERVAL: Duration = Duration::from_millis(100);
+const STEPPING_OVER_COPYING: u32 = 20;
+
+/// Paces a universe for a screen, and can take it back in time.
+///
+/// The calls that ask for generations only note that. A front end's loop waits for its own events
+/// for up to [`idle_time`](Self::idle_time), calls [`advance`](Self::advance), and draws.
+///
+/// To go back it keeps copies, in at most 1 GiB and half of what the memory limit leaves.
+///
+/// ```
+/// use bitlife_core::{Grid, Options, Rect, Rule, Soup};
+/// use bitlife_run::{Player, Resources, Share, Start};
+///
+/// let start = Start::soup(Soup::new(1), Rect::centered(64, 64), Grid::torus(64, 64)?, Rule::LIFE);
+/// let (universe, _) = start.load(&Resources::new(Options::new(), None, Share::WHOLE))?;
+/// let mut player = Player::new(universe, start);
+/// player.step(10);
+/// player.catch_up()?;
+/// player.step_back()?;
+/// player.catch_up()?;
+/// assert_eq!(player.universe().generation(), 9);
+/// # Ok::<(), bitlife_run::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Player {
+    universe: Universe,
+    start: Start,
+    /// The generation that it starts from.
+    first: u64,
+    playing: Option<Playing>,
+    /// Single steps that were asked for and are still to do.
+    steps: u64,
+    history: History,
+    /// The stepping that is left until the next copy.
+    until_keyframe: Duration,
+}
+
+#[derive(Debug)]
+struct Playing {
+    speed: Speed,
+    next_step: Instant,
+    /// When the rate's window opened, and the generation then.
+    since: Option<(Instant, u64)>,
+    rate: f64,
+}
+
+impl Player {
+    /// A paused player of a universe that was loaded from `start`.
+    pub fn new(universe: Universe, start: Start) -> Self {
+        let (first, history, until_keyframe) =
+            (universe.generation(), History::default(), Duration::ZERO);
+        Self { universe, start, first, playing: None, steps: 0, history, until_keyframe }
+    }
+
+    /// The universe as it is now.
+    pub fn universe(&self) -> &Universe {
+        &self.universe
+    }
+
+    /// The universe, to change. Going back past this generation undoes the change.
+    pub fn edit(&mut self) -> &mut Universe {
+        self.history.note_edit(self.universe.generation());
+        self.until_keyframe = Duration::ZERO;
+        &mut self.universe
+    }
+
+    /// Plays at this speed.
+    pub fn play(&mut self, speed: Speed) {
+        let next_step = Instant::now() + speed.interval().min(2 * SLICE);
+        self.playing = Some(Playing { speed, next_step, since: None, rate: self.rate() });
+    }
+
+    /// Stops playing.
+    pub fn pause(&mut self) {
+        self.playing = None;
+    }
+
+    /// The generations per second as measured, or 0 while it is paused.
+    pub fn rate(&self) -> f64 {
+        self.playing.as_ref().map_or(0.0, |playing| playing.rate)
+    }
+
+    /// Asks for so many more generations.
+    pub fn step(&mut self, generations: u64) {
+        self.steps = self.steps.saturating_add(generations);
+    }
+
+    /// Asks for one generation fewer. The universe may go far back, and have steps to catch up.
+    ///
+    /// # Errors
+    /// [`Error::Forgotten`], or a lack of memory. Nothing changes then.
+    pub fn step_back(&mut self) -> Result<()> {
+        if self.steps > 0 {
+            self.steps -= 1;
+            return Ok(());
+        }
+        self.go_back(self.universe.generation().checked_sub(1).ok_or(Error::Forgotten)?)
+    }
+
+    /// Goes back to the first generation. That has the edits that were made at it, unless there was
+    /// no room for a copy, and the start has to be loaded again.
+    ///
+    /// # Errors
+    /// [`Error::Forgotten`] if that would need a pipe again, or those of [`Start::load`].
+    pub fn restart(&mut self) -> Result<()> {
+        if self.universe.generation() == self.first {
+            self.steps = 0;
+            return Ok(());
+        }
+        self.go_back(self.first).or_else(|_| {
+            let is_file = |input: &Input| matches!(input, Input::Path(path) if path.is_file());
+            if self.start.inputs().all(is_file) {
+                self.begin(self.start.clone())
+            } else {
+                Err(Error::Forgotten)
+            }
+        })
+    }
+
+    /// Starts again from a new soup under the same rule, and returns it. After a soup, that is the
+    /// next seed's in the same place. Otherwise it covers a finite grid, or else `area`.
+    ///
+    /// # Errors
+    /// If it does not fit in memory.
+    pub fn new_soup(&mut self, area: Rect) -> Result<Soup> {
+        let (grid, rule) = (self.universe.grid(), self.universe.rule());
+        let (soup, area) = match self.start.base {
+            Base::Soup { soup, area, .. } => {
+                (Soup::new(soup.seed().wrapping_add(1)).with_density(soup.density())?, area)
+            }
+            _ => (Soup::new(0), grid.bounds().unwrap_or(area)),
+        };
+        self.begin(Start::soup(soup, area, grid, rule)).map(|()| soup)
+    }
+
+    fn begin(&mut self, start: Start) -> Result<()> {
+        match start.base {
+            // There may be no room for a second board.
+            Base::Soup { soup, area, grid, .. }
+                if grid.bounds() == Some(area) && start.pastes.is_empty() =>
+            {
+                self.universe.fill(soup)?;
+                self.universe.set_generation(0);
+            }
+            _ => self.universe = start.load_with(self.universe.options())?.0,
+        }
+        (self.start, self.first, self.history) =
+            (start, self.universe.generation(), History::default());
+        self.jumped(0);
+        self.until_keyframe = Duration::ZERO;
+        Ok(())
+    }
+
+    fn go_back(&mut self, generation: u64) -> Result<()> {
+        self.universe = self.history.leading_to(generation).ok_or(Error::Forgotten)?.try_clone()?;
+        self.history.rewind(generation);
+        self.jumped(generation - self.universe.generation());
+        Ok(())
+    }
+
+    fn jumped(&mut self, steps: u64) {
+        self.steps = steps;
+        self.playing.iter_mut().for_each(|playing| playing.since = None);
+    }
+
+    /// How long it has nothing to do.
+    pub fn idle_time(&self) -> Duration {
+        match &self.playing {
+            _ if self.steps > 0 => Duration::ZERO,
+            Some(playing) => playing.next_step.saturating_duration_since(Instant::now()),
+            None => Duration::MAX,
+        }
+    }
+
+    /// Makes all the single steps that were asked for, however long that takes.
+    ///
+    /// # Errors
+    /// As for [`advance`](Self::advance).
+    pub fn catch_up(&mut self) -> Result<()> {
+        while self.steps > 0 {
+            self.advance(|| false)?;
+        }
+        Ok(())
+    }
+
+    /// Makes the generations that are due, for about 50 ms or until there is a new one. After that
+    /// time it also returns if it is `called` away. Says whether any were due.
+    ///
+    /// # Errors
+    /// Those of [`Universe::step`]. It is then paused, and has no steps to make.
+    pub fn advance(&mut self, mut called: impl FnMut() -> bool) -> Result<bool> {
+        let (now, before) = (Instant::now(), self.universe.generation());
+        let wanted = match &mut self.playing {
+            _ if self.steps > 0 => self.steps,
+            Some(playing) if playing.next_step <= now => {
+                playing.next_step = now.max(playing.next_step + playing.speed.interval());
+                playing.speed.stride(before.saturating_sub(self.first))
+            }
+            _ => return Ok(false),
+        };
+        if self.until_keyframe.is_zero() {
+            self.history.keep(&self.universe);
+            self.until_keyframe = KEYFRAME_INTERVAL.max(STEPPING_OVER_COPYING * now.elapsed());
+        }
+        let started = Instant::now();
+        let stepped = self.universe.step_watched(wanted, |progress| {
+            let over = started.elapsed() >= SLICE && (progress.generation > before || called());
+            if over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        self.until_keyframe = self.until_keyframe.saturating_sub(started.elapsed());
+        self.steps = self.steps.saturating_sub(self.universe.generation() - before);
+        stepped.inspect_err(|_| (self.playing, self.steps) = (None, 0))?;
+        self.playing.iter_mut().for_each(|playing| playing.measure(self.universe.generation()));
+        Ok(true)
+    }
+}
+
+impl Playing {
+    fn measure(&mut self, generation: u64) {
+        let now = Instant::now();
+        let (opened, first) = *self.since.get_or_insert((now, generation));
+        if now - opened >= RATE_WINDOW {
+            self.rate = generation.saturating_sub(first) as f64 / (now - opened).as_secs_f64();
+            self.since = Some((now, generation));
+        }
+    }
+}

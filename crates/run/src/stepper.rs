@@ -1,0 +1,163 @@
+//! The run loop: watched steps, each as long as the samples and checkpoints allow, and then the saving.
+
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use bitlife_core::Topology;
+use bitlife_io::Format;
+
+use crate::error::{During, Error, Result, Task};
+use crate::outcome::{Event, Outcome, Stop};
+use crate::output::Kind;
+use crate::plan::{Goal, Plan};
+use crate::recorder::Recorder;
+use crate::simulation::Simulation;
+use crate::start::Origin;
+
+impl Plan {
+    /// Runs the board, tells `hear` how that goes, and saves all that can be saved however it ends.
+    ///
+    /// # Errors
+    /// Only before the first generation: if the goal is out of reach, an output is bound to fail, or
+    /// the run is [interrupted](Error::Interrupted) already. Later failures are in the [`Outcome`].
+    pub fn carry_out(
+        &self,
+        simulation: &mut dyn Simulation,
+        origin: &Origin,
+        hear: &mut dyn FnMut(Event<'_>),
+    ) -> Result<Outcome> {
+        let (first, grid) = (simulation.board().generation(), simulation.board().grid());
+        let last = self.goal.last(first)?;
+        if self.until_cycle {
+            simulation.look_for_cycle()?;
+        }
+        self.outputs.iter().try_for_each(|output| output.check_board(simulation.board()))?;
+        let recorder = Recorder::new(self, simulation, &origin.name, last - first);
+        if simulation.interrupted() {
+            return Err(Error::Interrupted);
+        }
+
+        let is_pattern = origin.format.is_some_and(|it| !it.is_board() && it != Format::Snapshot);
+        let watching_edge = is_pattern && grid.topology() == Topology::Bounded && last > first;
+        if watching_edge {
+            simulation.watch_edge();
+        }
+        let (recorder, stepping, checkpointed) = (recorder?, Duration::ZERO, None);
+        hear(Event::Began { first, last: (self.goal != Goal::Open).then_some(last) });
+        let mut stepper = Stepper {
+            plan: self,
+            simulation,
+            origin,
+            hear,
+            recorder,
+            watching_edge,
+            stepping,
+            checkpointed,
+        };
+        let stop = stepper.run_to(last).unwrap_or_else(Stop::Failed);
+        let (generation, stepping) = (stepper.generation(), stepper.stepping);
+        (stepper.hear)(Event::Ended { generation, stop: &stop });
+        let failures = stepper.save(&stop).into_iter().filter_map(Result::err).collect();
+        Ok(Outcome { stop, generations: generation - first, stepping, failures })
+    }
+}
+
+struct Stepper<'a> {
+    plan: &'a Plan,
+    simulation: &'a mut dyn Simulation,
+    origin: &'a Origin,
+    hear: &'a mut dyn FnMut(Event<'_>),
+    recorder: Recorder<'a>,
+    /// Whether [`Event::TouchedEdge`] applies and is still to come.
+    watching_edge: bool,
+    stepping: Duration,
+    /// The generation of the last attempt at a checkpoint.
+    checkpointed: Option<u64>,
+}
+
+impl Stepper<'_> {
+    fn generation(&self) -> u64 {
+        self.simulation.board().generation()
+    }
+
+    fn run_to(&mut self, last: u64) -> Result<Stop> {
+        let mut generation = self.generation();
+        let mut next_sample = if self.recorder.is_idle() { last } else { generation };
+        let interval = self.plan.checkpoint.as_ref().map_or(Duration::MAX, |it| it.interval);
+        let mut saved_at = Instant::now();
+
+        while generation < last {
+            if generation == next_sample {
+                self.recorder.record(self.simulation.board())?;
+                next_sample = generation.saturating_add(self.plan.every.get()).min(last);
+            }
+            if self.simulation.interrupted() {
+                return Ok(Stop::Interrupted);
+            }
+
+            let began = Instant::now();
+            let advanced =
+                self.simulation.advance(next_sample - generation, &mut |reached, engine| {
+                    (self.hear)(Event::Reached { generation: reached, engine });
+                    // Stopping within HashLife's first leap would gain nothing to save.
+                    match reached > generation
+                        && (self.watching_edge || saved_at.elapsed() >= interval)
+                    {
+                        true => ControlFlow::Break(()),
+                        false => ControlFlow::Continue(()),
+                    }
+                });
+            let now = Instant::now();
+            self.stepping += now - began;
+            generation = self.generation();
+            if let Some(cycle) = advanced.during(|| Task::Stepping(generation))? {
+                return Ok(Stop::Cycle(cycle));
+            }
+
+            (self.hear)(Event::Reached { generation, engine: self.simulation.machinery().engine });
+            self.look_at_edge();
+            if now - saved_at >= interval {
+                self.checkpoint()?;
+                saved_at = Instant::now();
+            }
+        }
+        Ok(Stop::Done)
+    }
+
+    fn look_at_edge(&mut self) {
+        if self.watching_edge && self.simulation.touched_edge() {
+            self.watching_edge = false;
+            (self.hear)(Event::TouchedEdge);
+        }
+    }
+
+    /// Saves the checkpoint, unless there is none or this generation has had its attempt.
+    fn checkpoint(&mut self) -> Result<()> {
+        let Some(checkpoint) = &self.plan.checkpoint else { return Ok(()) };
+        let generation = self.generation();
+        if self.checkpointed.replace(generation) == Some(generation) {
+            return Ok(());
+        }
+        let saved = self.simulation.save_snapshot(&checkpoint.path, &self.origin.comments);
+        saved.during(|| Task::Checkpointing(checkpoint.path.clone()))
+    }
+
+    /// Writes every file, whether or not the others can be.
+    fn save(mut self, stop: &Stop) -> Vec<Result<()>> {
+        let mut results = vec![self.checkpoint()];
+        if matches!(stop, Stop::Failed(error) if error.is_closed_pipe()) {
+            // A front end says nothing of this, so no file may pass for the result of the whole run.
+            return results;
+        }
+        self.look_at_edge();
+        let board = self.simulation.board();
+        results.push(self.recorder.record(board));
+        results.extend(self.recorder.finish());
+        for output in self.plan.outputs.iter().filter(|output| output.kind() != Kind::Gif) {
+            let written = output.write(board, &self.origin.comments);
+            results
+                .push(written.map(|losses| (self.hear)(Event::Wrote { output, losses: &losses })));
+        }
+        results
+    }
+}
