@@ -2,7 +2,9 @@
 
 use std::cell::LazyCell;
 
-use bitlife_core::{Blend, Engine, Error, Grid, Options, Orientation, Paste, Rect, Rule, Soup, Universe};
+use bitlife_core::{
+    Blend, Engine, Error, Grid, Options, Orientation, Paste, Rect, Rule, Soup, Universe,
+};
 use criterion::{BatchSize, Criterion};
 
 use crate::setup::{group, torus};
@@ -31,7 +33,9 @@ pub(crate) fn all(criterion: &mut Criterion) {
             ("clear", &|universe| universe.clear_rect(AREA)),
             ("fill", &|universe| universe.fill_rect(AREA)),
             ("paste", &|universe| universe.paste(&source, paste)),
-            ("paste-turned", &|universe| universe.paste(&source, paste.orientation(Orientation::Rotate90))),
+            ("paste-turned", &|universe| {
+                universe.paste(&source, paste.orientation(Orientation::Rotate90))
+            }),
             ("toggle", &|universe| universe.paste(&source, paste.blend(Blend::Toggle))),
             ("write-bytes", &|universe| universe.write_bytes(AREA, &cells)),
             ("clone", &|universe| universe.try_clone().map(drop)),

@@ -20,7 +20,9 @@ fn main() {
         .measurement_time(Duration::from_secs(1))
         .nresamples(10_000)
         .configure_from_args();
-    for benchmarks in [ladder::all, dense::all, sparse::all, whole_board::all, editing::all, files::all] {
+    for benchmarks in
+        [ladder::all, dense::all, sparse::all, whole_board::all, editing::all, files::all]
+    {
         benchmarks(&mut criterion);
     }
     criterion.final_summary();

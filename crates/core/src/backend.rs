@@ -1,10 +1,6 @@
 //! The instruction sets, by name.
 
-use std::{fmt, str::FromStr};
-
-use crate::Error;
-use crate::circuit::Probe;
-use crate::simd::Cpu;
+use std::fmt;
 
 /// An instruction set that the engines can run on. All give the same cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -24,32 +20,7 @@ impl Backend {
     /// The fastest comes first.
     pub(crate) const ALL: [Self; 4] = [Self::Avx512, Self::Avx2, Self::Neon, Self::Portable];
 
-    /// The fastest back end that this CPU can run.
-    pub fn best() -> Self {
-        Cpu::best().backend()
-    }
-
-    /// The back ends that this CPU can run, the fastest first.
-    pub fn available() -> impl Iterator<Item = Self> {
-        Self::ALL.into_iter().filter(|backend| backend.is_available())
-    }
-
-    /// Whether this CPU can run the back end.
-    pub fn is_available(self) -> bool {
-        Cpu::detect(self).is_some()
-    }
-
-    /// Runs nothing but logic gates on registers, for about a nanosecond in each round, and returns
-    /// the cell updates that so many gates make under Conway's rule. Divided by the time that it
-    /// took, that is the speed which the dense engine cannot pass on this thread.
-    ///
-    /// # Errors
-    /// [`Error::UnsupportedBackend`].
-    pub fn run_gates(self, rounds: u64) -> Result<f64, Error> {
-        Ok(Cpu::detect(self).ok_or(Error::UnsupportedBackend(self))?.call(Probe(rounds)))
-    }
-
-    fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Portable => "portable",
             Self::Avx2 => "avx2",
@@ -63,16 +34,5 @@ impl Backend {
 impl fmt::Display for Backend {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name())
-    }
-}
-
-impl FromStr for Backend {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        let name = text.replace('-', "");
-        let found =
-            Self::ALL.into_iter().find(|backend| backend.name().eq_ignore_ascii_case(&name));
-        found.ok_or_else(|| Error::UnknownBackend(text.to_owned()))
     }
 }

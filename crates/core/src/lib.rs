@@ -30,6 +30,7 @@ mod digest;
 mod error;
 mod executor;
 mod grid;
+mod host;
 mod matrix;
 mod options;
 mod orientation;

@@ -91,7 +91,8 @@ impl FromStr for ThreadRange {
 
 /// `512M` and `512MiB` count in 1024s, `512MB` in 1000s.
 pub(crate) fn bytes(text: &str) -> Result<u64, String> {
-    let text = text.trim();
+    // The parser wants a digit first, which `+1G` and `.5G` lack.
+    let text = format!("0{}", text.trim().trim_start_matches('+'));
     let sizes = parse_size::Config::new();
     let sizes = if text.ends_with(['b', 'B']) { sizes } else { sizes.with_binary() };
     let bytes = sizes.parse_size(text).ok().filter(|&bytes| bytes > 0);

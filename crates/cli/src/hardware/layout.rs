@@ -35,9 +35,8 @@ pub(crate) struct Layout {
 impl Layout {
     /// This process's, as it was started. Only Linux tells.
     pub(crate) fn here() -> Option<&'static Self> {
-        static HERE: LazyLock<Option<Layout>> = LazyLock::new(|| {
-            Layout::read(Path::new("/sys/devices/system/cpu"), super::pin::affinity()?)
-        });
+        static HERE: LazyLock<Option<Layout>> =
+            LazyLock::new(|| Layout::read(Path::new("/sys/devices/system/cpu"), affinity()?));
         HERE.as_ref()
     }
 
@@ -129,6 +128,18 @@ fn data_cache(directory: &Path) -> Option<(usize, Cache)> {
     let level = first_number(directory, "level")?.try_into().ok()?;
     let bytes = (first_number(directory, "size")? as u64).checked_mul(1024)?;
     is_data.then_some((first_number(directory, "shared_cpu_list")?, Cache { level, bytes }))
+}
+
+/// The processors that the calling thread may run on.
+#[cfg(target_os = "linux")]
+pub(super) fn affinity() -> Option<Vec<usize>> {
+    let set = rustix::thread::sched_getaffinity(None).ok()?;
+    Some((0..rustix::thread::CpuSet::MAX_CPU).filter(|&cpu| set.is_set(cpu)).collect())
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(super) fn affinity() -> Option<Vec<usize>> {
+    None
 }
 
 #[cfg(test)]

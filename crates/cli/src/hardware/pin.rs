@@ -79,21 +79,10 @@ impl Seats {
 }
 
 #[cfg(target_os = "linux")]
-pub(super) fn affinity() -> Option<Vec<usize>> {
-    let set = rustix::thread::sched_getaffinity(None).ok()?;
-    Some((0..rustix::thread::CpuSet::MAX_CPU).filter(|&cpu| set.is_set(cpu)).collect())
-}
-
-#[cfg(target_os = "linux")]
 fn confine(cpu: usize) -> std::io::Result<()> {
     let mut set = rustix::thread::CpuSet::new();
     set.set(cpu);
     Ok(rustix::thread::sched_setaffinity(None, &set)?)
-}
-
-#[cfg(not(target_os = "linux"))]
-pub(super) fn affinity() -> Option<Vec<usize>> {
-    None
 }
 
 #[cfg(not(target_os = "linux"))]
@@ -134,6 +123,7 @@ mod tests {
     #[cfg(target_os = "linux")]
     #[test]
     fn each_thread_of_a_pool_ends_up_on_its_seat_alone() {
+        use crate::hardware::layout::affinity;
         let check = || {
             let (order, seats) =
                 (Pin::Spread.order(Layout::here().unwrap()), Pin::Spread.apply().unwrap());

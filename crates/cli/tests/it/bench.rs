@@ -251,7 +251,7 @@ fn what_cannot_succeed_is_refused_before_any_timing() {
     let dir = Dir::new();
     for (arguments, code, cause) in [
         ("--size 64x64,2e9x2e9", 1, "not enough memory"),
-        ("--size 8192x8192 --max-memory 1M", 1, "--max-memory allows 1.00 MiB"),
+        ("--size 8192x8192 --max-memory 1M", 1, "--max-memory allows 1.0 MiB"),
         ("--size 64x2e9 --weak --threads 2", 1, "64x4000000000"),
         ("--size 64x32 --topology sphere", 1, "64x32"),
         ("--csv absent/out.csv", 1, "absent/out.csv"),

@@ -7,9 +7,7 @@ fn a_board_too_large_is_refused_with_what_it_needs_and_what_is_free() {
         let ran = dir.run(&format!("run --random 1e9x1e9{options}")).expect(1);
         ran.says("PiB is needed").says("is free");
     }
-    dir.run("run --random 8192x8192 --max-memory 1M")
-        .expect(1)
-        .says("--max-memory allows 1.00 MiB");
+    dir.run("run --random 8192x8192 --max-memory 1M").expect(1).says("--max-memory allows 1.0 MiB");
 }
 
 #[cfg(target_os = "linux")]

@@ -132,7 +132,7 @@ fn a_refusal_is_one_message() {
         ("run bad.rle", 1, "line 2"),
         ("run missing.rle", 1, "missing.rle"),
         ("run --random 9x9 -o no/where", 1, "no/where"),
-        ("run --random 8192x8192 --max-memory 6M", 1, "2.00 MiB for each of the 3 ranks"),
+        ("run --random 8192x8192 --max-memory 6M", 1, "2.0 MiB for each of the 3 ranks"),
         ("run --random 9x9 --engine sparse", 2, "sparse"),
         ("bench --size 9x2", 1, "more ranks"),
         ("bench --threads 1,2", 2, "--threads"),

@@ -11,7 +11,10 @@ fn two_pasted_gliders_collide_as_the_same_cells_in_one_file_do() {
     let expected = dir.json("run both.rle -g 60");
     assert_ne!(expected["population"], 10);
     for start in ["g.rle", "--paste g.rle@0,0"] {
-        assert_eq!(dir.json(&format!("run {start} --paste g.rle@7,6,rot180 -g 60"))["digest"], expected["digest"]);
+        assert_eq!(
+            dir.json(&format!("run {start} --paste g.rle@7,6,rot180 -g 60"))["digest"],
+            expected["digest"]
+        );
     }
     dir.run("convert g.rle out.rle --paste g.rle@7,6,rot180").expect(0);
     assert!(dir.read("out.rle").ends_with("bo$2bo$3o4$7b3o$7bo$8bo!\n"));
@@ -22,14 +25,18 @@ fn a_paste_goes_round_a_torus_and_is_refused_at_a_dead_edge() {
     let dir = Dir::with("b.rle", BLINKER);
     let summary = dir.json("run --size 10 --paste b.rle@4,0 -g 1");
     assert_eq!(summary["bounding_box"], json!({"x": -5, "y": -1, "width": 1, "height": 3}));
-    dir.run("run --size 10 --topology bounded --paste b.rle@4,0").expect(1).says("cannot paste b.rle: the cell (5, 0) is outside");
+    dir.run("run --size 10 --topology bounded --paste b.rle@4,0")
+        .expect(1)
+        .says("cannot paste b.rle: the cell (5, 0) is outside");
 }
 
 #[test]
 fn a_paste_that_cannot_be_meant_is_refused_and_another_rule_is_warned_of() {
     let dir = Dir::with("b.rle", BLINKER);
     dir.write("high.rle", "x = 1, y = 1, rule = B36/S23\no!");
-    dir.run("run b.rle --paste high.rle@9,9").expect(0).says("high.rle: its rule B36/S23 is not the board's");
+    dir.run("run b.rle --paste high.rle@9,9")
+        .expect(0)
+        .says("high.rle: its rule B36/S23 is not the board's");
     dir.run("run b.rle --paste missing.rle@0,0").expect(1).says("missing.rle");
     for (line, cause) in [
         ("--paste b.rle", "FILE@X,Y"),

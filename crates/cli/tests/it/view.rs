@@ -204,7 +204,7 @@ fn the_speed_goes_on_doubling_and_a_tree_shows_its_exact_population_at_any_zoom(
     dir.write("blocks.mc", crate::hashlife::blocks());
     let mut pty = Pty::spawn(&dir, "exec \"$0\" view blocks.mc --paused");
     pty.wait_for("75,557,863,725,914,323,419,136");
-    pty.press(&"-".repeat(40));
+    pty.press(&"-".repeat(70));
     pty.wait_for("1:1152921504606846976");
     // The square lies around the corner of four pixels.
     pty.wait_until(|screen| pixels(screen).filter(|&(_, color)| color == rgb(1)).count() == 4);

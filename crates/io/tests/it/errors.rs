@@ -131,7 +131,7 @@ fn a_few_bytes_that_stand_for_too_many_cells_are_refused_unexpanded() {
     );
     let mut sink = Model::life([]);
     let error = Reader::new().max_memory(1 << 20).stream(full_tree(12).as_bytes(), &mut sink);
-    assert!(error.unwrap_err().to_string().contains("about 6 MiB"));
+    assert!(error.unwrap_err().to_string().contains("about 7 MiB"));
     assert!(sink.cells.is_empty());
 }
 

@@ -4,6 +4,11 @@
 //! vector registers that a call may overwrite, and no memory but the places that each call checks.
 //! The code's pages are never writable and executable at once.
 
+#![cfg_attr(
+    not(any(target_arch = "x86_64", target_arch = "aarch64")),
+    expect(dead_code, reason = "no encoder reads the instructions")
+)]
+
 #[cfg(target_arch = "aarch64")]
 #[path = "arm.rs"]
 mod encoder;
