@@ -2,7 +2,8 @@
 
 use std::io::Write;
 
-use crate::Result;
+use crate::limits::{COMMENT_BYTES, COMMENT_LINES};
+use crate::{Error, Result};
 
 /// One line of what a file says about its pattern.
 ///
@@ -22,12 +23,22 @@ pub enum Comment {
 /// Golly reads the tail of a line longer than 10,000 bytes as cells.
 const WRITTEN_LINE_BYTES: usize = 8000;
 
+/// A comment may exist as a line, as itself and as part of a header, each with its bookkeeping.
+pub(crate) fn memory_of(bytes: usize, lines: usize) -> u64 {
+    3 * bytes as u64 + 256 * lines as u64
+}
+
 impl Comment {
     /// The words, without any mark of their kind.
     pub fn text(&self) -> &str {
         match self {
             Self::Name(text) | Self::Author(text) | Self::Text(text) => text,
         }
+    }
+
+    /// The memory that it takes at the most, while it is read or written.
+    pub fn memory_needed(&self) -> u64 {
+        memory_of(self.text().len(), 1)
     }
 
     /// Reads what follows the `#` of a line such as `#N name`, `#O author` or `#C text`.
@@ -69,6 +80,19 @@ impl Comment {
         }
         lines
     }
+}
+
+/// Measures comments as they would be written, so that whatever passes can be read back.
+pub(crate) fn check_limits(comments: &[Comment]) -> Result<()> {
+    let lines = comments.iter().flat_map(Comment::lines);
+    let (lines, bytes) = lines.fold((0, 0), |(lines, bytes), line| (lines + 1, bytes + line.len()));
+    if bytes > COMMENT_BYTES || lines > COMMENT_LINES { Err(over_limits()) } else { Ok(()) }
+}
+
+pub(crate) fn over_limits() -> Error {
+    Error::limit(format!(
+        "the comments are over the limit of {COMMENT_BYTES} bytes or {COMMENT_LINES} lines"
+    ))
 }
 
 /// Splits what follows a `#` into a one-letter tag and its text, unless it begins with a word.

@@ -54,6 +54,14 @@ pub enum ErrorKind {
     /// The content, or a name, is none of the known formats.
     #[error("{0}")]
     UnknownFormat(String),
+    /// Nothing tells which of a picture's two characters is alive: see
+    /// [`Reader::alive`](crate::Reader::alive).
+    #[error("if this is a picture, it does not tell whether {:?} or {:?} is alive", .characters[0], .characters[1])]
+    #[non_exhaustive]
+    WhichIsAlive {
+        /// The two.
+        characters: [char; 2],
+    },
     /// A live cell lies off the grid.
     #[error("the pattern does not fit: the live cell at ({x}, {y}) is outside the grid {grid}")]
     #[non_exhaustive]

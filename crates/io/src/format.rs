@@ -7,17 +7,17 @@ use std::str::FromStr;
 
 use crate::error::{Error, excerpt};
 
-/// A file format that can be both read and written.
+/// A file format. All but [`Apgcode`](Self::Apgcode) can be both read and written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Format {
     /// Golly's extended run-length encoding.
     Rle,
-    /// Rows of `.` and `O`, usually named `.cells`.
+    /// Rows of `.` and `O`, usually named `.cells`; on input, a picture in any two characters.
     Plaintext,
     /// Life 1.05: blocks of `.` and `*`.
     Life105,
-    /// Life 1.06: a list of coordinates.
+    /// Life 1.06: a list of coordinates; on input, also one in a table or in brackets.
     Life106,
     /// Golly's quadtree.
     Macrocell,
@@ -29,10 +29,16 @@ pub enum Format {
     Pbm,
     /// bitlife's own checksummed `.blife`, which holds everything.
     Snapshot,
+    /// NumPy's array of two dimensions: of `uint8`, and on input of any Booleans or numbers.
+    Npy,
+    /// A picture below its size, and perhaps its generation, as katas and courses have it.
+    Board,
+    /// Catagolue's code for an object, such as `xq4_153`. It is only read.
+    Apgcode,
 }
 
 impl Format {
-    /// Every format.
+    /// Every format that can be written.
     pub const ALL: &[Self] = &[
         Self::Rle,
         Self::Plaintext,
@@ -43,6 +49,8 @@ impl Format {
         Self::Csv,
         Self::Pbm,
         Self::Snapshot,
+        Self::Npy,
+        Self::Board,
     ];
 
     /// The short name by which the format is displayed and parsed.
@@ -57,6 +65,9 @@ impl Format {
             Self::Csv => "csv",
             Self::Pbm => "pbm",
             Self::Snapshot => "snapshot",
+            Self::Npy => "npy",
+            Self::Board => "board",
+            Self::Apgcode => "apgcode",
         }
     }
 
@@ -75,12 +86,12 @@ impl Format {
 
     /// Whether what is written is not text.
     pub const fn is_binary(self) -> bool {
-        matches!(self, Self::Pbm | Self::Snapshot)
+        matches!(self, Self::Pbm | Self::Snapshot | Self::Npy)
     }
 
     /// Whether a file is a board of its own size with dead edges, rather than a pattern.
     pub const fn is_board(self) -> bool {
-        matches!(self, Self::Json | Self::Csv | Self::Pbm)
+        matches!(self, Self::Json | Self::Csv | Self::Pbm | Self::Npy | Self::Board)
     }
 }
 

@@ -26,6 +26,7 @@
 
 #![forbid(unsafe_code)]
 
+mod classics;
 mod comment;
 mod error;
 mod format;
@@ -44,6 +45,7 @@ pub mod stats;
 mod warning;
 mod write;
 
+pub use classics::{Behaviour, Classic};
 pub use comment::Comment;
 pub use error::{Error, ErrorKind, Location, Result};
 pub use format::{Format, is_gzip_path};

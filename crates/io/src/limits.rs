@@ -3,11 +3,17 @@
 /// Bytes in a comment, a header or a title row. Lines of cells may be of any length.
 pub(crate) const LINE_BYTES: usize = 1 << 20;
 
-/// Bytes in all of a file's comments.
+/// Bytes in all of a file's comments, without their marks.
 pub(crate) const COMMENT_BYTES: usize = 16 << 20;
 
-/// Lines in all of a file's comments.
-pub(crate) const COMMENT_LINES: usize = 250_000;
+/// Lines in all of a file's comments, as text formats write them: long ones in pieces.
+pub(crate) const COMMENT_LINES: usize = 1 << 18;
+
+/// Bytes that tell the format. A matrix must start within them.
+pub(crate) const LOOK_AHEAD: usize = 64 << 10;
+
+/// Bytes after a `[code]` tag or a code fence.
+pub(crate) const PASTED_BYTES: usize = 4 << 20;
 
 /// Bytes in a rule with its grid suffix.
 pub(crate) const RULE_BYTES: usize = 200;

@@ -1,8 +1,11 @@
 //! Where readers put their cells.
 
-use bitlife_core::{Grid, Options, Rect, Rule, Span, Universe};
+use bitlife_core::{Engine, Grid, Options, Rect, Rule, Span, Universe};
 
 use crate::Result;
+
+/// A run of more live cells than this would take over 100 MB in tiles, and goes into a tree.
+const TREE_RUN: u64 = 1 << 24;
 
 /// All that a simulation needs to know besides its cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +46,17 @@ pub trait Sink {
     ///
     /// Any error ends the reading.
     fn span(&mut self, span: Span<'_>) -> Result<()>;
+
+    /// Offers a long run of live cells, which is one row high, and says whether the sink has taken it.
+    /// If not, it comes as spans, unless those would pass the reader's memory limit.
+    ///
+    /// # Errors
+    ///
+    /// Any error ends the reading.
+    fn take_run(&mut self, run: Rect) -> Result<bool> {
+        let _ = run;
+        Ok(false)
+    }
 }
 
 /// Where a canvas puts the cells.
@@ -76,5 +90,17 @@ impl Sink for UniverseSink {
 
     fn span(&mut self, span: Span<'_>) -> Result<()> {
         Ok(self.universe.as_mut().expect("the header comes first").insert(span)?)
+    }
+
+    /// Only a tree can hold a run in less than its length.
+    fn take_run(&mut self, run: Rect) -> Result<bool> {
+        let universe = self.universe.as_mut().expect("the header comes first");
+        let taken = run.width > TREE_RUN
+            && universe.grid() == Grid::INFINITE
+            && self.options.allows(Engine::HashLife);
+        if taken {
+            universe.fill_rect(run)?;
+        }
+        Ok(taken)
     }
 }

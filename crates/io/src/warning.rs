@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-/// Something that was left out of a file that could otherwise be read.
+/// Something that was left out of a file, or that could have been read in another way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Warning {
@@ -34,6 +34,20 @@ pub enum Warning {
         /// The rows in the header.
         declared: u64,
     },
+    /// More patterns, images or arrays follow the one that was read.
+    MorePatterns,
+    /// Blank rows cut a table into equal blocks, which were read as one board.
+    #[non_exhaustive]
+    EqualBlocks {
+        /// How many.
+        blocks: u64,
+        /// The rows of each.
+        rows: u64,
+    },
+    /// Pairs of numbers without a header were taken for the x and y of live cells.
+    Coordinates,
+    /// A picture's spaces were taken for dead cells, though they could all stand between cells.
+    SpacesAsCells,
 }
 
 impl fmt::Display for Warning {
@@ -45,6 +59,19 @@ impl fmt::Display for Warning {
             }
             Self::Clipped { cells } => write!(f, "dropped {cells} live cells outside the grid"),
             Self::TitleRow { line } => write!(f, "skipped line {line} as a title or header row"),
+            Self::MorePatterns => write!(f, "read only the first of several patterns"),
+            Self::EqualBlocks { blocks, rows } => write!(
+                f,
+                "read {blocks} blocks of {rows} rows as one board, though they may be several boards"
+            ),
+            Self::Coordinates => write!(
+                f,
+                "read the pairs as the coordinates x, y of live cells; a header such as row,col gives the order"
+            ),
+            Self::SpacesAsCells => write!(
+                f,
+                "read every space as a dead cell; if spaces only separate cells, write dead ones as \".\""
+            ),
             Self::IndexColumn => write!(f, "skipped the first column as an index"),
             Self::IgnoredText { line } => {
                 write!(f, "ignored the text beside the matrix on line {line}")

@@ -8,7 +8,7 @@ use bitlife_core::{Grid, Rect, Rule, Topology, Tree};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
-use crate::formats::{life105, life106, macrocell, matrix, pbm, plaintext, rle, snapshot};
+use crate::formats::{life105, life106, macrocell, matrix, npy, pbm, plaintext, rle, snapshot};
 use crate::limits::{SPELT_OUT_CELLS, SPELT_OUT_SPARSITY};
 use crate::output::Output;
 use crate::source::tree_of;
@@ -74,7 +74,9 @@ impl<'a> Writer<'a> {
 
     /// What the format cannot hold of this source.
     pub fn losses(&self, source: &dyn Source) -> Vec<Loss> {
-        use Format::{Csv, Json, Life105, Life106, Macrocell, Plaintext, Rle, Snapshot};
+        use Format::{
+            Board, Csv, Json, Life105, Life106, Macrocell, Npy, Plaintext, Rle, Snapshot,
+        };
         let (format, rule, grid) = (self.format, source.rule(), source.grid());
         let holds_rule = matches!(format, Rle | Life105 | Macrocell | Snapshot);
         let implied_grid = match format.is_board() {
@@ -85,14 +87,17 @@ impl<'a> Writer<'a> {
             Plaintext => (area.x, area.y) != (0, 0),
             _ => area.center() != (0, 0),
         });
-        let holds_generation = matches!(format, Rle | Macrocell | Snapshot);
+        let holds_generation = matches!(format, Rle | Macrocell | Snapshot | Board);
         [
             (Loss::Rule, !holds_rule && rule != Rule::LIFE),
             (Loss::LiteralB0, format != Snapshot && rule.is_literal_b0()),
             (Loss::Topology, !holds_rule && !implied_grid),
             (Loss::Position, moved),
             (Loss::Generation, !holds_generation && source.generation() != 0),
-            (Loss::Comments, matches!(format, Life106 | Json | Csv) && !self.comments.is_empty()),
+            (
+                Loss::Comments,
+                matches!(format, Life106 | Json | Csv | Npy | Board) && !self.comments.is_empty(),
+            ),
         ]
         .into_iter()
         .filter_map(|(loss, lost)| lost.then_some(loss))
@@ -192,6 +197,9 @@ impl<'a> Writer<'a> {
             Format::Csv => matrix::write_csv(source, area, out),
             Format::Pbm => pbm::write(source, area, self.comments, out),
             Format::Snapshot => snapshot::write(source, self.comments, out),
+            Format::Npy => npy::write(source, area, out),
+            Format::Board => plaintext::write_board(source, area, out),
+            Format::Apgcode => Err(Error::unknown_format("an apgcode is only read, never written")),
         }?;
         Ok(out.drain()?)
     }

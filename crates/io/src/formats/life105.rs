@@ -4,7 +4,7 @@ use std::io::Write;
 
 use bitlife_core::{Grid, Rule};
 
-use super::plaintext::read_row;
+use super::plaintext::rows::{RowReader, Spacing};
 use crate::comment::write_labelled;
 use crate::error::excerpt;
 use crate::output::Output;
@@ -19,12 +19,14 @@ pub(crate) fn read(parse: &mut Parse<'_>, preamble: Preamble) -> Result<()> {
     parse.canvas.declared.anchor = Anchor::At(0, 0);
     let mut block = Block::default();
     preamble.remarks.iter().try_for_each(|remark| take_remark(parse, remark, &mut block))?;
-    let mut pen = Pen::default();
+    let (mut pen, mut reader) = (Pen::default(), RowReader::new(Spacing::Packed, None));
+    reader.alphabet.expect(&['.', '*']);
     while parse.next_data(|parse, remark| take_remark(parse, remark, &mut block))? {
         parse.canvas.start()?;
-        let margin = *block.margin.get_or_insert(parse.input.location().column);
+        let column = parse.input.location().column;
+        reader.check_indent(column, *block.margin.get_or_insert(column))?;
         pen.move_to(block.x, block.y, &mut parse.canvas)?;
-        read_row(parse, &mut pen, margin)?;
+        reader.read_row(parse, &mut pen)?;
         pen.flush(&mut parse.canvas)?;
         block.y += 1;
     }

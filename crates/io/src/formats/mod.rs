@@ -1,9 +1,12 @@
 //! One module for each format, with its parser and its encoder.
 
+pub(crate) mod apgcode;
+pub(crate) mod coordinates;
 pub(crate) mod life105;
 pub(crate) mod life106;
 pub(crate) mod macrocell;
 pub(crate) mod matrix;
+pub(crate) mod npy;
 mod packed;
 pub(crate) mod pbm;
 pub(crate) mod plaintext;

@@ -12,17 +12,17 @@ use crate::parse::input::is_blank;
 use crate::parse::notes::Preamble;
 use crate::parse::pen::Pen;
 use crate::scan::for_each_row;
-use crate::{Comment, Error, Result, Source};
+use crate::{Comment, Error, Result, Source, Warning};
 
 pub(crate) fn read(parse: &mut Parse<'_>, preamble: Preamble) -> Result<()> {
     preamble.remarks.iter().for_each(|remark| parse.notes.keep(remark));
     let raw = parse.input.window(2).ends_with(b"4");
     parse.input.consume(2);
     let crlf = parse.input.starts_with(b"\r\n");
-    skip_comments(parse)?;
+    parse.skip_comments()?;
     let location = parse.input.location();
     let width = parse.input.integer("the width")?;
-    skip_comments(parse)?;
+    parse.skip_comments()?;
     let height = parse.input.integer("the height")?;
     parse.canvas.declared.set_board(width, height).map_err(|error| error.at(location))?;
     parse.canvas.start()?;
@@ -32,21 +32,17 @@ pub(crate) fn read(parse: &mut Parse<'_>, preamble: Preamble) -> Result<()> {
         parse.input.skip_while(|byte| byte.is_ascii_whitespace());
     } else {
         read_digits(parse, width, height).map_err(|error| error.at(parse.input.location()))?;
-        skip_comments(parse)?;
+        parse.skip_comments()?;
     }
-    if parse.input.peek().is_some() {
+    // Any text may follow a plain image, but more digits are cells.
+    if matches!(parse.input.window(2), [b'P', b'1' | b'4']) {
+        parse.notes.warnings.push(Warning::MorePatterns);
+    } else if parse.input.peek().is_some_and(|byte| raw || matches!(byte, b'0' | b'1')) {
         return Err(Error::malformed(format!(
             "the image holds more than its {width} x {height} cells"
         )));
     }
     Ok(())
-}
-
-fn skip_comments(parse: &mut Parse<'_>) -> Result<bool> {
-    parse.next_data(|parse, remark| {
-        parse.notes.keep(remark);
-        Ok(())
-    })
 }
 
 /// One byte of space ends the header, as the next may be cells; or two, if its lines end in CRLF.
@@ -71,7 +67,7 @@ fn read_digits(parse: &mut Parse<'_>, width: u64, height: u64) -> Result<()> {
     for row in 0..height {
         for _ in 0..width {
             if !matches!(parse.input.peek(), Some(b'0' | b'1')) {
-                skip_comments(parse)?;
+                parse.skip_comments()?;
             }
             match parse.input.peek() {
                 Some(digit @ (b'0' | b'1')) => pen.cell(digit == b'1', &mut parse.canvas)?,

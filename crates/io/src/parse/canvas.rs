@@ -6,8 +6,8 @@ use std::ops::Range;
 
 use bitlife_core::{COORDINATE_LIMIT, Engine, Grid, Node, Rect, Span, TILE_BYTES, Tree, Universe};
 
-use super::placement::{Declared, Overrides};
-use super::spool::Spool;
+use super::placement::{Anchor, Declared, Overrides};
+use super::spool::{Cells, Spool};
 use crate::sink::Target;
 use crate::{Error, ErrorKind, Result, Warning};
 
@@ -57,6 +57,30 @@ impl<'a> Canvas<'a> {
         self.overrides.memory_limit()
     }
 
+    pub(crate) fn overrides(&self) -> &Overrides {
+        self.overrides
+    }
+
+    /// Refuses to let a parser hold so many bytes of cells, if they pass the limit.
+    pub(crate) fn check_memory(&self, bytes: u64) -> Result<()> {
+        let limit = self.memory_limit();
+        if bytes > limit {
+            Err(Error::limit(format!("the cells pass the memory limit of {limit} bytes")))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Keeps the cells where a picture has them, if this area of it is as large as the size that the
+    /// caller gave. They are still waiting in that case.
+    pub(crate) fn take_for_whole_board(&mut self, area: Rect) {
+        if self.overrides.size == Some((area.width, area.height))
+            && matches!(self.declared.anchor, Anchor::Sized(..))
+        {
+            self.declared.anchor = Anchor::filling(area);
+        }
+    }
+
     /// Declares a rule, with any grid suffix.
     pub(crate) fn set_rule(&mut self, text: &str) -> Result<()> {
         let before = self.declared;
@@ -84,10 +108,20 @@ impl<'a> Canvas<'a> {
         self.start()?;
         if self.place.is_none() {
             let grid = self.overrides.header(&self.declared)?.grid;
-            self.begin(self.spool.extent.map_or((0, 0), |e| self.overrides.centered(e, grid)))?;
+            let offset = self
+                .overrides
+                .offset(self.declared.anchor, grid)
+                .map(|(x, y)| (x.into(), y.into()));
+            let centered = self.spool.extent.map(|extent| self.overrides.centered(extent, grid));
+            self.begin(offset.or(centered).unwrap_or((0, 0)))?;
         }
         let spool = std::mem::replace(&mut self.spool, Spool::new());
-        spool.replay(|x, y, words| self.put(x.into(), y.into(), words))?;
+        spool.replay(|x, y, cells| match cells {
+            Cells::Words(words) => self.put(x.into(), y.into(), words),
+            Cells::Run(length) => {
+                self.put_run(x.into()..i128::from(x) + i128::from(length), y.into())
+            }
+        })?;
         Ok((self.clipped > 0).then_some(Warning::Clipped { cells: self.clipped }))
     }
 
@@ -128,7 +162,8 @@ impl<'a> Canvas<'a> {
     pub(crate) fn put(&mut self, x: i128, y: i128, words: &[u64]) -> Result<()> {
         let Some((x, words, live)) = trimmed(x, words) else { return Ok(()) };
         let Some(place) = &self.place else {
-            return self.spool.push([x, live.start, live.end - 1, y], words, self.memory_limit());
+            self.spool.push([x, live.start, live.end - 1, y], Cells::Words(words))?;
+            return self.check_memory(self.spool.bytes);
         };
         if place.window.holds(&live, y) {
             return self.target.sink().span(place.span(x, y, words));
@@ -157,17 +192,26 @@ impl<'a> Canvas<'a> {
 
     /// Adds a run of live cells, in time that depends only on the part that is kept.
     pub(crate) fn put_run(&mut self, mut columns: Range<i128>, y: i128) -> Result<()> {
-        if let Some(place) = &self.place {
-            let on_board = place.board.part(&columns, y);
-            let dropped = length(&columns) - length(&on_board);
-            if dropped > 0 && !self.clips() {
-                let left_inside = !on_board.is_empty() && on_board.start == columns.start;
-                return Err(
-                    place.outside(if left_inside { on_board.end } else { columns.start }, y)
-                );
-            }
-            self.clipped = self.clipped.saturating_add(dropped);
-            columns = place.window.part(&columns, y);
+        let Some(place) = &self.place else {
+            self.spool.push(
+                [columns.start, columns.start, columns.end - 1, y],
+                Cells::Run(length(&columns)),
+            )?;
+            return self.check_memory(self.spool.bytes);
+        };
+        let on_board = place.board.part(&columns, y);
+        let dropped = length(&columns) - length(&on_board);
+        if dropped > 0 && !self.clips() {
+            let left_inside = !on_board.is_empty() && on_board.start == columns.start;
+            return Err(place.outside(if left_inside { on_board.end } else { columns.start }, y));
+        }
+        self.clipped = self.clipped.saturating_add(dropped);
+        columns = place.window.part(&columns, y);
+        let Span { x: left, y: row, .. } = place.span(columns.start, y, &[]);
+        if columns.is_empty()
+            || self.target.sink().take_run(Rect::new(left, row, length(&columns), 1))?
+        {
+            return Ok(());
         }
         self.expect_tiles(length(&columns) / 64)?;
         const FULL: [u64; 1024] = [!0; 1024];

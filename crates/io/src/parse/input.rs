@@ -35,6 +35,14 @@ pub(crate) fn is_blank(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | 0x0b | 0x0c | 0x1a)
 }
 
+/// The same, and the wider spaces that come with text from a web page.
+pub(crate) fn is_blank_char(symbol: char) -> bool {
+    u8::try_from(symbol).is_ok_and(is_blank) || WIDE_BLANKS.contains(symbol)
+}
+
+/// No-break spaces of three widths, and the space of East Asian text.
+const WIDE_BLANKS: &str = "\u{a0}\u{2007}\u{202f}\u{3000}";
+
 impl<'a> Input<'a> {
     pub(crate) fn new(inner: impl Read + 'a) -> Self {
         Self {
@@ -162,9 +170,30 @@ impl<'a> Input<'a> {
         self.offset() - from
     }
 
+    /// Passes [blanks](is_blank_char), and counts them.
     #[inline]
     pub(crate) fn skip_blanks(&mut self) -> u64 {
-        self.skip_while(is_blank)
+        let mut blanks = self.skip_while(is_blank);
+        while self.peek().is_some_and(|byte| !byte.is_ascii())
+            && let (symbol, bytes) = self.peek_char()
+            && is_blank_char(symbol)
+        {
+            self.consume(bytes);
+            blanks += 1 + self.skip_while(is_blank);
+        }
+        blanks
+    }
+
+    /// The next character and its bytes: U+FFFD at the end, and for what is not UTF-8.
+    pub(crate) fn peek_char(&mut self) -> (char, usize) {
+        let next =
+            self.window(4).utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next());
+        next.map_or((char::REPLACEMENT_CHARACTER, 0), |symbol| (symbol, symbol.len_utf8()))
+    }
+
+    /// Ends the input after so many of the bytes that have been looked at.
+    pub(crate) fn end_after(&mut self, bytes: usize) {
+        (self.end, self.ended, self.file) = (self.start + bytes, true, None);
     }
 
     /// Passes blanks and line ends.

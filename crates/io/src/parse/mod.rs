@@ -37,4 +37,12 @@ impl Parse<'_> {
         }
         Ok(self.input.peek().is_some())
     }
+
+    /// The same, where every `#` line is a comment.
+    pub(crate) fn skip_comments(&mut self) -> Result<bool> {
+        self.next_data(|parse, remark| {
+            parse.notes.keep(remark);
+            Ok(())
+        })
+    }
 }

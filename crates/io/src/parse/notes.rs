@@ -3,9 +3,17 @@
 use bitlife_core::Rule;
 
 use super::input::Input;
-use crate::comment::{printable, split_tag};
-use crate::limits::{COMMENT_BYTES, COMMENT_LINES};
+use crate::comment::{memory_of, over_limits, printable, split_tag};
+use crate::limits::{COMMENT_BYTES, COMMENT_LINES, RULE_BYTES};
 use crate::{Comment, Error, Location, Result, Warning};
+
+/// What a line's mark may add to its comment, as in `#D Author: `, and the lines of directives that a
+/// writer may add to the comments.
+const MARK_BYTES: usize = 16;
+const DIRECTIVES: usize = 16;
+
+/// Comments may take this much memory whatever the limit.
+const FREE_BYTES: u64 = 1 << 20;
 
 #[derive(Default)]
 pub(crate) struct Notes {
@@ -13,6 +21,7 @@ pub(crate) struct Notes {
     pub(crate) warnings: Vec<Warning>,
     bytes: usize,
     lines: usize,
+    memory_limit: u64,
 }
 
 /// A line that starts with `#` or `!`: a comment, or a directive in some format.
@@ -29,9 +38,15 @@ pub(crate) struct Preamble {
     pub(crate) remarks: Vec<Remark>,
     /// The blank lines below the last remark.
     pub(crate) blank_lines: u64,
+    /// The blanks that were passed at the start of that first line.
+    pub(crate) indent: u64,
 }
 
 impl Notes {
+    pub(crate) fn new(memory_limit: u64) -> Self {
+        Self { memory_limit: memory_limit.max(FREE_BYTES), ..Self::default() }
+    }
+
     /// Reads the rest of the line as a comment's text.
     pub(crate) fn text(&mut self, input: &mut Input<'_>) -> Result<String> {
         let location = input.location();
@@ -67,13 +82,18 @@ impl Notes {
         self.lines -= 1;
     }
 
-    /// Counts a line of comment against the limits.
+    /// Counts a line, and fails as soon as the comments are sure to pass their limits.
     pub(crate) fn count(&mut self, line: &str) -> Result<()> {
         self.bytes += line.len();
         self.lines += 1;
-        if self.bytes > COMMENT_BYTES || self.lines > COMMENT_LINES {
+        let slack = MARK_BYTES * self.lines + RULE_BYTES * DIRECTIVES;
+        if self.bytes > COMMENT_BYTES + slack || self.lines > COMMENT_LINES + DIRECTIVES {
+            return Err(over_limits());
+        }
+        if memory_of(self.bytes, self.lines) > self.memory_limit {
             return Err(Error::limit(format!(
-                "the comments are over the limit of {COMMENT_BYTES} bytes or {COMMENT_LINES} lines"
+                "the comments pass the memory limit of {} bytes",
+                self.memory_limit
             )));
         }
         Ok(())

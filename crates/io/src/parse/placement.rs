@@ -17,6 +17,7 @@ pub(crate) struct Overrides {
     pub(crate) literal_b0: bool,
     pub(crate) clip: bool,
     pub(crate) center: bool,
+    pub(crate) alive: Option<char>,
     pub(crate) max_memory: Option<u64>,
 }
 
@@ -39,6 +40,14 @@ pub(crate) enum Anchor {
     Sized(u64, u64),
 }
 
+impl Anchor {
+    /// Puts a rectangle of the parser's on a board of its size.
+    pub(super) fn filling(area: Rect) -> Self {
+        let board = Rect::centered(area.width, area.height);
+        Self::At(board.x - area.x, board.y - area.y)
+    }
+}
+
 /// The least and the greatest coordinates of the live cells, as `[x, y]`.
 pub(super) type Extent = ([i64; 2], [i64; 2]);
 
@@ -53,9 +62,13 @@ impl Declared {
 
     /// Makes this a board of its own size with dead edges.
     pub(crate) fn set_board(&mut self, width: u64, height: u64) -> Result<()> {
-        self.grid = Grid::bounded(width, height)?;
-        let (x, y) = top_left(self.grid);
-        self.anchor = Anchor::At(x, y);
+        self.set_board_at(Rect::new(0, 0, width, height))
+    }
+
+    /// The same for a board that does not start at the parser's (0, 0).
+    pub(crate) fn set_board_at(&mut self, board: Rect) -> Result<()> {
+        self.grid = Grid::bounded(board.width, board.height)?;
+        self.anchor = Anchor::filling(board);
         Ok(())
     }
 
@@ -88,7 +101,7 @@ impl Declared {
 }
 
 impl Overrides {
-    pub(super) fn memory_limit(&self) -> u64 {
+    pub(crate) fn memory_limit(&self) -> u64 {
         self.max_memory.unwrap_or(DEFAULT_MEMORY)
     }
 

@@ -1,15 +1,29 @@
-//! Telling a format from the content.
+//! Telling a format from the content. The manual's page on formats lists the same rules.
 
+use std::cell::LazyCell;
+
+use super::pasted::Opening;
 use crate::error::excerpt;
-use crate::formats::{matrix, rle, snapshot};
-use crate::limits::TITLE_ROWS;
-use crate::parse::input::{Input, is_blank, is_line_end};
-use crate::parse::notes::{Notes, Preamble, Remark};
-use crate::{Error, Format, Result};
+use crate::formats::coordinates::List;
+use crate::formats::plaintext::{self, Survey};
+use crate::formats::{apgcode, matrix, npy, rle, snapshot};
+use crate::limits::{LOOK_AHEAD, TITLE_ROWS};
+use crate::parse::Parse;
+use crate::parse::input::{is_blank, is_line_end};
+use crate::parse::notes::{Preamble, Remark};
+use crate::{Error, Format, Result, Warning};
+
+/// The parser for a text.
+#[derive(Clone, Copy)]
+pub(super) enum Syntax {
+    Of(Format),
+    /// Pairs of numbers without Life 1.06's first line.
+    Coordinates,
+}
 
 /// Files that people open by mistake, by their first bytes.
 const STRANGERS: &[(&[u8], &str)] = &[
-    (b"PK\x03\x04", "a zip archive or a spreadsheet; unpack it, or save it as CSV"),
+    (b"PK\x03\x04", "a zip archive, an .npz or a spreadsheet; unpack it, or save it as CSV"),
     (b"\x1f\x8b", "compressed twice; unpack it once"),
     (b"BZh", "compressed with bzip2; unpack it first"),
     (b"\xfd7zXZ", "compressed with xz; unpack it first"),
@@ -17,7 +31,7 @@ const STRANGERS: &[(&[u8], &str)] = &[
     (b"\x89PNG", "a PNG image; convert it to PBM"),
     (b"GIF8", "a GIF image; convert it to PBM"),
     (b"\xff\xd8\xff", "a JPEG image; convert it to PBM"),
-    (b"\x93NUMPY", "a binary NumPy array; save it with numpy.savetxt"),
+    (b"\x89HDF", "an HDF5 file; save the array with numpy.save"),
     (b"%PDF", "a PDF document"),
     (b"{\\rtf", "rich text; save it as plain text"),
     (b"@RULE", "a Golly rule file"),
@@ -26,32 +40,70 @@ const STRANGERS: &[(&[u8], &str)] = &[
     (b"version https://git-lfs", "a Git LFS pointer; fetch the file that it stands for"),
 ];
 
-/// Reads the remarks at the top, and decides by them and by the first line below.
-pub(super) fn detect(input: &mut Input<'_>, notes: &mut Notes) -> Result<(Format, Preamble)> {
-    let mut preamble = Preamble::default();
+/// Passes the marks and the comments at the top, and decides by them and by the text below.
+pub(super) fn detect(Parse { input, notes, canvas }: &mut Parse<'_>) -> Result<(Syntax, Preamble)> {
+    let (mut preamble, alive) = (Preamble::default(), canvas.overrides().alive);
     if snapshot::is_next(input) {
-        return Ok((Format::Snapshot, preamble));
+        return Ok((Syntax::Of(Format::Snapshot), preamble));
+    } else if input.starts_with(npy::MAGIC) {
+        return Ok((Syntax::Of(Format::Npy), preamble));
     }
+    // Each of these is looked for only once, since that takes a look at much of the text.
+    let (mut may_be_picture, mut may_be_pasted) = (true, true);
     loop {
-        input.skip_blanks();
+        preamble.indent = input.skip_blanks();
         if let Some((_, what)) = STRANGERS.iter().find(|(magic, _)| input.starts_with(magic)) {
             return Err(Error::unknown_format(format!("this is not a pattern: it is {what}")));
         }
+        let mark = input.peek().map(char::from).filter(|mark| matches!(mark, '#' | '!'));
         if input.end_line() {
             preamble.blank_lines += 1;
-        } else if let Some(b'#' | b'!') = input.peek() {
+        } else if let Some(mark) = mark {
+            let may_be_cell = alive.map_or(mark == '#', |alive| mark == '#' || mark == alive);
+            if may_be_cell && may_be_picture && plaintext::may_be_row(input.peek_line()) {
+                let survey = Survey::of(input.window(LOOK_AHEAD), preamble.indent, alive);
+                if survey.is_some_and(|survey| survey.rows[0].starts_with(mark)) {
+                    return Ok((Syntax::Of(Format::Plaintext), preamble));
+                }
+                may_be_picture = false;
+            }
             let remark = notes.remark(input)?;
             input.end_line();
             if let Some(format) = life_format(&remark)? {
-                return Ok((format, preamble));
+                return Ok((Syntax::Of(format), preamble));
             }
             preamble.remarks.push(remark);
             preamble.blank_lines = 0;
         } else {
-            let format = by_first_line(input, &preamble).map_err(|e| e.at(input.location()))?;
-            return Ok((format, preamble));
+            let (location, ahead) = (input.location(), input.window(LOOK_AHEAD));
+            let opening = Opening::at_start(first_line(ahead)).map(|opening| (0, opening));
+            let syntax = by_text(ahead, &preamble, alive).map_err(|error| error.at(location));
+            let opening =
+                opening.or_else(|| syntax.as_ref().err().and_then(|_| opening_below(ahead)));
+            let Some((skipped, opening)) = opening.filter(|_| may_be_pasted) else {
+                return Ok((syntax?, preamble));
+            };
+            notes
+                .warnings
+                .extend((skipped > 0).then_some(Warning::TitleRow { line: location.line }));
+            input.consume_text(skipped);
+            opening.enter(input, notes)?;
+            (may_be_pasted, preamble.blank_lines) = (false, 0);
         }
     }
+}
+
+fn first_line(ahead: &[u8]) -> &[u8] {
+    ahead.split(|&byte| is_line_end(byte)).next().unwrap_or_default()
+}
+
+/// A mark within some prose, and the bytes before its line.
+fn opening_below(ahead: &[u8]) -> Option<(usize, Opening)> {
+    let mut start = 0;
+    ahead.split_inclusive(|&byte| is_line_end(byte)).find_map(|line| {
+        start += line.len();
+        Some((start - line.len(), Opening::within(first_line(line))?))
+    })
 }
 
 fn life_format(remark: &Remark) -> Result<Option<Format>> {
@@ -66,13 +118,21 @@ fn life_format(remark: &Remark) -> Result<Option<Format>> {
     }
 }
 
-fn by_first_line(input: &mut Input<'_>, preamble: &Preamble) -> Result<Format> {
-    let ahead = input.window(matrix::LOOK_AHEAD);
-    let line = ahead.split(|&byte| is_line_end(byte)).next().unwrap_or_default();
-    let marked = |mark| preamble.remarks.iter().any(|remark| remark.mark == mark);
+/// The first rule that holds decides.
+fn by_text(ahead: &[u8], preamble: &Preamble, alive: Option<char>) -> Result<Syntax> {
+    let line = first_line(ahead);
     let is_cell = |byte: &u8| b".Oo*".contains(byte);
-    let cells_only = line.iter().all(|byte| is_cell(byte) || is_blank(*byte));
-    Ok(match line {
+    let is_marked = preamble.remarks.iter().any(|remark| remark.mark == b'!');
+    let is_classic = !rle::is_body(line)
+        && (line.iter().all(|byte| is_cell(byte) || is_blank(*byte))
+            || line
+                .first()
+                .is_some_and(|first| is_cell(first) && (is_marked || b".*".contains(first))));
+    let is_block = |r: &Remark| matches!(r.tag(), Some(('P' | 'p', text)) if text.is_empty() || r.coordinates().is_some());
+    let list = LazyCell::new(|| List::survey(ahead));
+    let picture = LazyCell::new(|| Survey::of(ahead, preamble.indent, alive));
+    let is_picture = |survey: &&Survey| is_picture(survey, list.as_ref(), line, alive);
+    Ok(Syntax::Of(match line {
         [] if preamble.remarks.is_empty() => return Err(Error::malformed("the file is empty")),
         [] => return Err(Error::malformed("the file is empty but for comments")),
         [b'[', b'M' | b'm', b'2', b']', ..] => Format::Macrocell,
@@ -83,27 +143,87 @@ fn by_first_line(input: &mut Input<'_>, preamble: &Preamble) -> Result<Format> {
             let cause = "this is a grey or colour image (PGM or PPM); convert it to PBM";
             return Err(Error::unknown_format(cause));
         }
-        _ if rle::is_header(line) || rle::is_body(line) => Format::Rle,
-        [first, ..] if cells_only || is_cell(first) && (marked(b'!') || b".*".contains(first)) => {
-            let is_block = |r: &Remark| matches!(r.tag(), Some(('P' | 'p', text)) if text.is_empty() || r.coordinates().is_some());
-            if preamble.remarks.iter().any(is_block) { Format::Life105 } else { Format::Plaintext }
+        _ if rle::is_header(line) => Format::Rle,
+        _ if apgcode::is_code(line) => Format::Apgcode,
+        _ if is_classic && preamble.remarks.iter().any(is_block) => Format::Life105,
+        _ if picture.iter().any(|survey| is_picture(&survey)) => {
+            picture.as_ref().map_or(Format::Plaintext, format_of)
         }
+        _ if rle::is_body(line) => Format::Rle,
+        _ if is_classic => Format::Plaintext,
         _ if line.contains(&0) => {
             return Err(Error::unknown_format("this is not a pattern: it is binary data"));
         }
-        _ if has_pattern_below(ahead) => {
-            return Err(Error::malformed(format!(
-                "the title {} stands above the pattern; remove it, or start it with \"#\"",
-                excerpt(line)
-            )));
+        _ if list.as_ref().is_some_and(List::is_no_matrix) => return Ok(Syntax::Coordinates),
+        _ if has_pattern_below(ahead) => return Err(titled(line)),
+        _ => {
+            // The parser of a picture with a mistake in it can say where that is.
+            let flawed = Survey::of_first_row(ahead, preamble.indent, alive);
+            let flawed = flawed.filter(|survey| {
+                is_picture(&survey) && (survey.size.is_some() || survey.has_both_states())
+            });
+            match (matrix::detect(ahead), flawed) {
+                (None, _) if list.is_some() => return Ok(Syntax::Coordinates),
+                (table, Some(survey)) if table.is_none() || survey.size.is_some() => {
+                    format_of(&survey)
+                }
+                (Some(format), _) => format,
+                _ if Survey::of(&ahead[line.len()..], 0, alive)
+                    .is_some_and(|it| it.has_both_states()) =>
+                {
+                    return Err(titled(line));
+                }
+                _ => {
+                    let line = excerpt(line);
+                    return Err(Error::unknown_format(format!(
+                        "this is not a pattern in any known format: it starts with {line}"
+                    )));
+                }
+            }
         }
-        _ => matrix::detect(ahead).ok_or_else(|| {
-            Error::unknown_format(format!(
-                "this is not a pattern in any known format: it starts with {}",
-                excerpt(line)
-            ))
-        })?,
-    })
+    }))
+}
+
+fn format_of(picture: &Survey) -> Format {
+    if picture.size.is_some() { Format::Board } else { Format::Plaintext }
+}
+
+/// Whether rows of few characters are a picture, rather than RLE, a matrix or a list.
+fn is_picture(
+    survey: &Survey,
+    list: Option<&List>,
+    first_line: &[u8],
+    alive: Option<char>,
+) -> bool {
+    let has = |symbols: &str| survey.symbols.iter().any(|&symbol| symbols.contains(symbol));
+    let is_binary = survey.symbols.iter().all(|symbol| matches!(symbol, '0' | '1'));
+    let is_table = survey.rows.iter().all(|row| matrix::is_row(row.as_bytes()));
+    match (survey.size, list) {
+        _ if alive.is_some_and(|alive| {
+            survey.symbols.contains(&alive) && !(alive == '1' && has("0"))
+        }) =>
+        {
+            true
+        }
+        // To a list, rows that start with `#` are comments.
+        (Some(_), Some(list)) if list.cells == 1 && has("#") => true,
+        // A size line above two columns of 0 and 1 is one only if it is right.
+        (Some(size), Some(list)) => {
+            is_binary && [[2, list.cells - 1], [list.cells - 1, 2]].contains(&size)
+        }
+        (Some(_), None) => is_binary || !is_table,
+        (None, list) => {
+            let is_rle = rle::is_body(first_line) && (has("!") || has("oAxy") && has("$123456789"));
+            list.is_none() && !is_table && !is_rle && !"[({".contains(survey.symbols[0])
+        }
+    }
+}
+
+fn titled(title: &[u8]) -> Error {
+    let title = excerpt(title);
+    Error::malformed(format!(
+        "the title {title} stands above the pattern; remove it, or start it with \"#\""
+    ))
 }
 
 /// Whether one of the next few lines could only be the start of a pattern.

@@ -2,6 +2,7 @@
 
 mod detect;
 mod encoding;
+mod pasted;
 
 use std::fs::File;
 use std::io::Read;
@@ -9,14 +10,17 @@ use std::path::Path;
 
 use bitlife_core::{Grid, Options, Rule, Topology, Universe};
 
-use crate::formats::{life105, life106, macrocell, matrix, pbm, plaintext, rle, snapshot};
+use self::detect::Syntax;
+use crate::formats::{
+    apgcode, coordinates, life105, life106, macrocell, matrix, npy, pbm, plaintext, rle, snapshot,
+};
 use crate::parse::Parse;
 use crate::parse::canvas::Canvas;
 use crate::parse::input::Input;
 use crate::parse::notes::Notes;
 use crate::parse::placement::Overrides;
 use crate::sink::{Target, UniverseSink};
-use crate::{Comment, Format, Result, Sink, Warning};
+use crate::{Comment, Format, Result, Sink, Warning, comment};
 
 /// Reads any [`Format`], telling format, compression and encoding from the content.
 ///
@@ -69,7 +73,7 @@ impl Reader {
     }
 
     /// Uses a board of this size: a torus, unless the file or another setting has a topology.
-    /// A pattern without a position goes in the middle.
+    /// A pattern without a position goes in the middle, unless it is a picture of just this size.
     pub fn size(self, width: u64, height: u64) -> Self {
         Self { overrides: Overrides { size: Some((width, height)), ..self.overrides } }
     }
@@ -94,7 +98,13 @@ impl Reader {
         Self { overrides: Overrides { center, ..self.overrides } }
     }
 
-    /// Refuses, before expanding it, a macrocell tree or a run that needs more bytes than this.
+    /// Takes this character of a picture for a live cell, and the other for a dead one.
+    pub fn alive(self, alive: char) -> Self {
+        Self { overrides: Overrides { alive: Some(alive), ..self.overrides } }
+    }
+
+    /// Refuses, before expanding it, a macrocell tree or a run that needs more bytes than this, and
+    /// likewise comments of over a megabyte.
     /// A tree that HashLife can take is not expanded, and only its nodes count.
     ///
     /// The default is 16 GiB. The universe's own limit is set in its [`Options`].
@@ -148,13 +158,17 @@ impl Reader {
 
     fn read<'a>(&'a self, input: Input<'a>, target: Target<'a>) -> Result<Info> {
         let (input, gzip) = encoding::decode(input)?;
-        let mut parse =
-            Parse { input, notes: Notes::default(), canvas: Canvas::new(&self.overrides, target) };
+        let mut parse = Parse {
+            input,
+            notes: Notes::new(self.overrides.memory_limit()),
+            canvas: Canvas::new(&self.overrides, target),
+        };
         let parsed = parse_any(&mut parse);
         // A failed read looks like an early end to a parser, so it is the real cause.
         parse.input.take_failure()?;
         let format = parsed?;
         let Notes { comments, mut warnings, .. } = parse.notes;
+        comment::check_limits(&comments)?;
         warnings.extend(parse.canvas.finish()?);
         Ok(Info { format, gzip, comments, warnings })
     }
@@ -162,20 +176,26 @@ impl Reader {
 
 /// Hands the input to the parser of its format.
 fn parse_any(parse: &mut Parse<'_>) -> Result<Format> {
-    let (format, preamble) = detect::detect(&mut parse.input, &mut parse.notes)?;
+    let (syntax, preamble) = detect::detect(parse)?;
+    let format = if let Syntax::Of(format) = syntax { format } else { Format::Life106 };
     let parsed = match format {
         Format::Rle => rle::read(parse, preamble),
-        Format::Plaintext => plaintext::read(parse, preamble),
+        Format::Plaintext | Format::Board => plaintext::read(parse, preamble),
         Format::Life105 => life105::read(parse, preamble),
+        Format::Life106 if matches!(syntax, Syntax::Coordinates) => {
+            coordinates::read(parse, preamble)
+        }
         Format::Life106 => life106::read(parse, preamble),
         Format::Macrocell => macrocell::read(parse, preamble),
         Format::Json => matrix::read_brackets(parse, preamble),
         Format::Csv => matrix::read_table(parse, preamble),
         Format::Pbm => pbm::read(parse, preamble),
         Format::Snapshot => snapshot::read(parse),
+        Format::Npy => npy::read(parse),
+        Format::Apgcode => apgcode::read(parse, preamble),
     };
     parsed.map(|()| format).map_err(|error| match format {
-        Format::Macrocell | Format::Pbm | Format::Snapshot => error,
+        Format::Macrocell | Format::Pbm | Format::Snapshot | Format::Npy => error,
         _ => error.at(parse.input.location()),
     })
 }

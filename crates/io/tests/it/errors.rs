@@ -17,7 +17,7 @@ pub(crate) fn full_tree(level: u32) -> String {
 fn a_fault_is_named_with_its_line_and_column() {
     for (text, place, cause) in [
         ("x = 3, y = 3\r\nbo$\r\n2bz$3o!", (3, 3), "found \"z\""),
-        ("x = 3, y = 3\nbo$2\u{a0}bo!", (2, 5), "U+00A0"),
+        ("x = 3, y = 3\nbo$2\u{200b}bo!", (2, 5), "U+200B"),
         ("x = 3, y = 3\nBO$2BO$3O!", (2, 1), "lower-case"),
         ("x = 3, y = 3\no0b!", (2, 2), "count is 0"),
         ("x = 3, y = 3\nbo$2", (2, 5), "truncated"),
@@ -36,9 +36,9 @@ fn a_fault_is_named_with_its_line_and_column() {
         ("#CXRLE Gen=18446744073709551616\no!", (1, 1), "generation"),
         ("x = 9, y = 1, rule = B3/S23:T8,8\n9o!", (2, 3), "(4, -4) is outside"),
         ("!a\n.O\n.X\n", (3, 2), "found \"X\""),
-        ("#.#\n...\n", (1, 1), "not a cell"),
-        ("O O\n", (1, 2), "space"),
-        (" O\n  O\nOOO\n", (2, 3), "indented"),
+        ("#.#\n.O.\n", (1, 1), "not a cell"),
+        ("O O.\n", (1, 2), "space"),
+        (" O\n  O\nOOO.\n", (2, 3), "indented"),
         ("#Life 1.05\n#P 1\n*\n", (2, 1), "position"),
         ("#Life 1.05\n*\n#R 23/36\n", (3, 1), "rule changes"),
         ("#Life 1.06\n1 2\n3\n", (3, 2), "end of the line"),
@@ -150,10 +150,10 @@ impl Read for Endless {
 fn endless_comments_titles_and_values_meet_a_limit() {
     for (start, repeated, cause) in [
         ("#C ", "aaaaaaaaaaaaaaaa", "limit of 1048576 bytes"),
-        ("", "#\n", "250000 lines"),
-        ("o!", "a\n", "250000 lines"),
+        ("", "#C a\n", "262144 lines"),
+        ("o!", "a\n", "262144 lines"),
         ("x = 1, y = 1, rule = B", "3333333333333333", "limit"),
-        ("[[", "1111111111111111", "not 0 or 1"),
+        ("[[", "1111111111111111", "limit of 256 bytes"),
         ("", "title\n", "not a pattern"),
         ("", "\0\0\0\0\0\0\0\0", "binary"),
     ] {
@@ -161,6 +161,16 @@ fn endless_comments_titles_and_values_meet_a_limit() {
         let error = Reader::new().stream(input, &mut Model::life([])).unwrap_err();
         assert!(error.to_string().contains(cause), "{start:?}: {error}");
     }
+}
+
+#[test]
+fn too_many_titles_and_comments_that_outgrow_the_memory_name_their_limits() {
+    assert!(
+        refusal("title\n".repeat(17) + "0,1,0").to_string().contains("more than 16 title rows")
+    );
+    let text = "#C a\n".repeat(20_000) + "o!";
+    let error = Reader::new().max_memory(1 << 21).stream(text.as_bytes(), &mut Model::life([]));
+    assert!(error.unwrap_err().to_string().contains("comments pass the memory limit"));
 }
 
 #[test]

@@ -1,10 +1,8 @@
 //! Mutated files never make a reader panic, break its promises to a sink, or misread its own copy.
 //!
-//! Each test tries a fixed few. `BITLIFE_FUZZ_SECONDS` makes each run for so long instead, and
-//! `BITLIFE_FUZZ_SEED` chooses other mutations.
+//! Each test tries a fixed few. The fuzzer in the folder `fuzz` has the same seeds and the same check.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::time::Instant;
 
 use bitlife_core::{Options, Rect, Span, Topology};
 use bitlife_io::{Comment, Format, Header, Reader, Result, Sink, Writer};
@@ -12,6 +10,7 @@ use bitlife_io::{Comment, Format, Header, Reader, Result, Sink, Writer};
 use crate::matrices::{BRACKETED, TABLES, TITLED};
 use crate::model::{Dice, Model, Trickle, gzipped, utf16};
 use crate::reading::GLIDERS;
+use crate::typed::{BOARDS, LISTS, PASTED, PICTURES};
 
 const QUICK_CASES: u64 = 1000;
 const MEMORY: u64 = 1 << 20;
@@ -20,7 +19,7 @@ const WORDS: &str = "0|1|9|63|64|1024|2000000000|4294967296|4611686018427387903|
     9223372036854775807|-9223372036854775808|9223372036854775808|18446744073709551615|-|$|!|o|b|.|*|\
     [|]|{|(|,|;|\t| |\"|\n|\r|#|=|é|\n#P |\n#R |\n#N\n|\n#G |#CXRLE Pos=|:T|:K|:P0,|:S|History|Super|pA|MAP|==|-a|H|1e0";
 
-fn seeds(format: Format) -> Vec<Vec<u8>> {
+pub(crate) fn seeds(format: Format) -> Vec<Vec<u8>> {
     let comments = [Comment::Name("a".into())];
     let mut texts: Vec<&str> =
         GLIDERS.iter().filter(|pair| pair.0 == format).map(|pair| pair.1).collect();
@@ -30,14 +29,25 @@ fn seeds(format: Format) -> Vec<Vec<u8>> {
         Format::Csv => texts.extend(TABLES.iter().chain(TITLED.iter().map(|case| &case.0))),
         Format::Pbm => texts.push("P1\n# a\n3 2\n0 1 0\n101\n"),
         Format::Macrocell => texts.push(&tree),
+        Format::Rle => texts.extend(PASTED),
+        Format::Plaintext => texts.extend(PICTURES),
+        Format::Board => texts.extend(BOARDS),
+        Format::Life106 => texts.extend(LISTS.iter().map(|case| case.0)),
+        Format::Apgcode => {
+            return ["xq4_153", "#C a\nxs8_33yc33\nxp2_7", "xp3_1w1x1z0g"].map(Vec::from).into();
+        }
         _ => {}
     }
     let written = ["B36/S23", "Life:K70*+1,4", "Life:T0,4", "B0/S8:P70,4"].map(|rule| {
         let model = Model::new(rule, Dice(1).soup(Rect::new(-35, -2, 70, 3), 9));
         model.at_generation(5).bytes(Writer::new(format).comments(&comments))
     });
-    let tree = (format == Format::Snapshot).then(|| crate::trees::VERSION_2.to_vec());
-    texts.into_iter().map(Vec::from).chain(written).chain(tree).collect()
+    let binary = match format {
+        Format::Snapshot => Some(crate::trees::VERSION_2.to_vec()),
+        Format::Npy => Some(crate::npy::file("'>f2'", "True", "(2, 1)", &[0x3c, 0, 0, 0])),
+        _ => None,
+    };
+    texts.into_iter().map(Vec::from).chain(written).chain(binary).collect()
 }
 
 fn mutate(bytes: &mut Vec<u8>, seeds: &[Vec<u8>], dice: &mut Dice) {
@@ -65,7 +75,7 @@ fn mutate(bytes: &mut Vec<u8>, seeds: &[Vec<u8>], dice: &mut Dice) {
 }
 
 /// Mends a snapshot's checksums, as far as it can, so that mutations get past them.
-fn reseal(bytes: &mut [u8]) -> Option<()> {
+pub(crate) fn reseal(bytes: &mut [u8]) -> Option<()> {
     let number_at = |bytes: &[u8], at: usize| {
         Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?) as usize)
     };
@@ -101,13 +111,14 @@ impl Sink for Small {
     }
 }
 
-fn check(bytes: &[u8], dice: &mut Dice) {
+pub(crate) fn check(bytes: &[u8], dice: &mut Dice) {
     let reader = Reader::new().max_memory(MEMORY);
     let reader = match dice.below(8) {
         0 => reader.size(9, 5).clip(true),
         1 => reader.center(true),
         2 => reader.size(100, 70),
         3 => reader.topology(Topology::Infinite),
+        4 => reader.alive(*dice.pick(&['#', '0', '!', '■'])),
         _ => reader,
     };
     let (mut sink, mut slow) = (Small(Model::life([])), Small(Model::life([])));
@@ -130,12 +141,8 @@ fn check(bytes: &[u8], dice: &mut Dice) {
 }
 
 fn fuzz(format: Format) {
-    let setting = |name| std::env::var(name).ok().map(|text| text.parse::<u64>().unwrap());
-    let (seconds, started) = (setting("BITLIFE_FUZZ_SECONDS"), Instant::now());
-    let (seeds, mut dice) = (seeds(format), Dice(setting("BITLIFE_FUZZ_SEED").unwrap_or(0)));
-    let more =
-        |case: &u64| seconds.map_or(*case < QUICK_CASES, |s| started.elapsed().as_secs() < s);
-    let cases = (0..).take_while(more).map(|_| {
+    let (seeds, mut dice) = (seeds(format), Dice(0));
+    for _ in 0..QUICK_CASES {
         let mut bytes = dice.pick(&seeds).clone();
         (0..=dice.below(3)).for_each(|_| mutate(&mut bytes, &seeds, &mut dice));
         if format == Format::Snapshot && dice.below(4) > 0 {
@@ -149,8 +156,7 @@ fn fuzz(format: Format) {
         }
         let outcome = catch_unwind(AssertUnwindSafe(|| check(&bytes, &mut dice)));
         assert!(outcome.is_ok(), "on b\"{}\"", bytes.escape_ascii());
-    });
-    println!("{format}: {} cases", cases.count());
+    }
 }
 
 macro_rules! fuzz_tests {
@@ -172,4 +178,7 @@ fuzz_tests! {
     mutated_csv_is_read_or_refused: Csv,
     mutated_pbm_is_read_or_refused: Pbm,
     mutated_snapshot_is_read_or_refused: Snapshot,
+    mutated_npy_is_read_or_refused: Npy,
+    mutated_board_is_read_or_refused: Board,
+    mutated_apgcode_is_read_or_refused: Apgcode,
 }

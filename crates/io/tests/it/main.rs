@@ -1,9 +1,11 @@
 //! The crate's behaviour, through its public interface.
 
+mod classics;
 mod errors;
 mod fuzz;
 mod matrices;
 mod model;
+mod npy;
 #[cfg(feature = "pictures")]
 mod picture;
 mod placement;
@@ -14,4 +16,5 @@ mod snapshot;
 #[cfg(feature = "plots")]
 mod stats;
 mod trees;
+mod typed;
 mod writing;

@@ -29,7 +29,7 @@ pub(crate) const TABLES: &[&str] = &[
     "\"0\",\"1\",\"0\"\n\"0\",\"0\",\"1\"\n\"1\",\"1\",\"1\"\n\"0\",\"0\",\"0\"\n",
     "False  True False\nFalse False  True\n True  True  True\nFalse False False\n",
     "0.0e+00 1.000e+00 -0\n0 0 +1\n1 1 1\n0 0 0\n",
-    " 010\n 001 \n\n 111\n 000\n",
+    " 010\n\n 001 \n 111\n 000\n",
 ];
 
 /// With the lines that are titles, and whether there is an index.
@@ -128,7 +128,7 @@ fn what_is_no_matrix_of_cells_is_refused_by_name() {
         ("010\n0x1\n", "line 2, column 2: expected 0 or 1"),
         ("0,0,1\n1,0,1\n2,1,1\n", "index"),
         ("0,1\n1,0\nTotal,1\n", "footer"),
-        ("5 7\n-3 0\n", "#Life 1.06"),
+        ("3,1\n1,1,0\n", "a size or a title"),
         ("#DIV/0!,1\n0,1\n", "line 1, column 1: value 1 of row 1 is \"#DIV/0!\""),
         ("0,1\n#N/A,1\n", "value 1 of row 2"),
         ("0,#REF!\n1,#REF!\n", "value 2 of row 1"),

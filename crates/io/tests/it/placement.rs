@@ -109,6 +109,7 @@ fn clipping_does_not_expand_what_it_drops() {
     let reader = Reader::new().size(4, 1).clip(true);
     let row = Model::new("Life:T4,1", (-2..2).map(|x| (x, 0)));
     assert_eq!(read_with(&reader, "#CXRLE Pos=-9,0\n4000000000000000000o!").0, row);
+    assert_eq!(read_with(&reader, "4000000000000000000o!").0, row);
     assert_eq!(read_with(&reader, crate::errors::full_tree(90)).0, row);
 }
 

@@ -138,6 +138,20 @@ fn rows_longer_than_every_buffer_survive() {
 }
 
 #[test]
+fn comments_at_their_limits_can_be_written_and_read_again() {
+    let long = format!("#C {}\n", "é".repeat(4001)).repeat(2000);
+    let text = long + &"#abc\n".repeat(257_735) + &"#C\n".repeat(409) + "o!";
+    let load = |bytes: &[u8]| Reader::new().load(bytes, &Options::new());
+    let (universe, info) = load(text.as_bytes()).unwrap();
+    assert!(load(format!("#C\n{text}").as_bytes()).is_err());
+    for format in [Format::Rle, Format::Snapshot] {
+        let mut bytes = Vec::new();
+        Writer::new(format).comments(&info.comments).write(&universe, &mut bytes).unwrap();
+        assert_eq!(load(&bytes).unwrap().0, universe, "{format}");
+    }
+}
+
+#[test]
 fn only_a_snapshot_keeps_a_literal_b0() {
     let mut model = Model::new("B03/S23:T8,8", [(0, 0)]);
     model.header.rule = model.header.rule.with_literal_b0();

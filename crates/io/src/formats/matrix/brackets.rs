@@ -1,7 +1,8 @@
 //! A matrix in brackets, as JSON, Python, NumPy, MATLAB or C write it.
 
 use super::rows::Rows;
-use super::{LOOK_AHEAD, value};
+use super::value;
+use crate::limits::LOOK_AHEAD;
 use crate::parse::Parse;
 use crate::parse::input::{Input, is_blank, is_line_end};
 use crate::parse::notes::Preamble;

@@ -64,12 +64,15 @@ impl Rows {
             _ if text.trim_ascii().is_empty() => {
                 return Error::malformed(format!("{place} is empty; write dead cells as 0"));
             }
+            _ if text.len() > VALUE_BYTES => {
+                return Error::limit(format!("{place} is over the limit of {VALUE_BYTES} bytes"));
+            }
             _ if text.starts_with(b"...") => "; the printout leaves cells out, so save it in full",
             Some(n) if self.column == 0 && self.height > 0 && counts_rows(n) => {
                 "; if the first column is an index, remove it"
             }
             Some(_) if self.column < 2 && self.height == 0 => {
-                "; remove any size or title row, and start a list of coordinates with #Life 1.06"
+                "; if the row is a size or a title, remove it"
             }
             None if self.column == 0 => {
                 "; if it is a row name, a header row or a footer, remove it"

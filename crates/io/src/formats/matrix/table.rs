@@ -22,6 +22,35 @@ struct Layout {
     indentation: Option<u64>,
 }
 
+/// The runs of rows on consecutive lines.
+#[derive(Default)]
+struct Blocks {
+    count: u64,
+    /// The rows of the first block and of the latest, and whether those between were as the first.
+    first: u64,
+    latest: u64,
+    uneven: bool,
+    last_line: u64,
+}
+
+impl Blocks {
+    fn add_row(&mut self, line: u64) {
+        if self.count == 0 || line > self.last_line + 1 {
+            self.uneven |= self.latest != self.first;
+            (self.count, self.latest) = (self.count + 1, 0);
+        }
+        (self.latest, self.last_line) = (self.latest + 1, line);
+        self.first += u64::from(self.count == 1);
+    }
+
+    /// Blocks of one row are a table with a blank line after each.
+    fn warning(&self) -> Option<Warning> {
+        let are_boards =
+            self.count > 1 && self.first > 1 && !self.uneven && self.latest == self.first;
+        are_boards.then_some(Warning::EqualBlocks { blocks: self.count, rows: self.first })
+    }
+}
+
 pub(crate) fn read(parse: &mut Parse<'_>, preamble: Preamble) -> Result<()> {
     let mut rows = Rows::default();
     for remark in &preamble.remarks {
@@ -30,6 +59,7 @@ pub(crate) fn read(parse: &mut Parse<'_>, preamble: Preamble) -> Result<()> {
         parse.notes.keep(remark);
     }
     let mut layout = read_titles(parse)?;
+    let mut blocks = Blocks::default();
     while next_line(parse, &rows)? {
         if layout.indentation.is_some_and(|column| column != parse.input.location().column) {
             return Err(Error::malformed("the rows are indented unevenly; write dead cells as 0"));
@@ -40,6 +70,7 @@ pub(crate) fn read(parse: &mut Parse<'_>, preamble: Preamble) -> Result<()> {
         }
         if rows.column > 0 {
             rows.end_row(&mut parse.canvas)?;
+            blocks.add_row(parse.input.location().line);
         }
     }
     if layout.index_is_cells && rows.height > 2 {
@@ -47,6 +78,7 @@ pub(crate) fn read(parse: &mut Parse<'_>, preamble: Preamble) -> Result<()> {
             "the header row makes the first column an index, but it holds cells; remove the header",
         ));
     }
+    parse.notes.warnings.extend(blocks.warning());
     rows.finish(&mut parse.canvas)
 }
 

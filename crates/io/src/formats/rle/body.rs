@@ -9,7 +9,8 @@ use crate::{Error, Result};
 
 /// Whether a line reads as runs, rather than as plaintext, a matrix or prose.
 pub(crate) fn is_body(line: &[u8]) -> bool {
-    let is_part = |byte: u8| byte.is_ascii_digit() || is_blank(byte) || b"bo.Axy$".contains(&byte);
+    let is_part =
+        |byte: u8| byte.is_ascii_digit() || is_blank(byte) || b"bo.Axy$\xc2\xa0".contains(&byte);
     let (runs, rest) = line.split_at(line.iter().take_while(|&&byte| is_part(byte)).count());
     let has = |byte| runs.contains(&byte);
     let counted = runs.iter().any(u8::is_ascii_digit) && has(b'o');
@@ -50,7 +51,7 @@ pub(super) fn read(Parse { input, notes, canvas }: &mut Parse<'_>) -> Result<u64
                 let rows = std::mem::take(&mut count).max(1);
                 pen.move_to(0, pen.y() + i128::from(rows), canvas)?;
             }
-            _ if is_blank(byte) => {}
+            _ if input.skip_blanks() > 0 => continue,
             _ => {
                 let alive = state(input, byte, canvas.declared.states)?;
                 pen.run(alive, std::mem::take(&mut count).max(1), canvas)?;

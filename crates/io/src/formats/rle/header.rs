@@ -1,18 +1,25 @@
 //! What stands above the cells of RLE: `#` lines and `x = 3, y = 3, rule = B3/S23`.
 
+use bitlife_core::Rule;
+
 use crate::error::excerpt;
+use crate::limits::RULE_BYTES;
 use crate::parse::Parse;
-use crate::parse::input::is_blank;
+use crate::parse::input::is_blank_char;
 use crate::parse::notes::{Preamble, Remark};
 use crate::parse::placement::{Anchor, Declared};
 use crate::{Error, Location, Result};
 
+/// So many bytes of nothing but runs are cells, even if no row ends within them.
+const CELLS_AHEAD: usize = 256;
+
 /// Whether the line starts with a header's key and `=`. `x = [[0, 1]]` is a matrix.
 pub(crate) fn is_header(line: &[u8]) -> bool {
     let Some(equals) = line.iter().position(|&byte| byte == b'=') else { return false };
-    let key = line[..equals].trim_ascii();
-    let value = line[equals + 1..].trim_ascii();
-    let is_key = [&b"x"[..], b"y", b"rule"].iter().any(|known| key.eq_ignore_ascii_case(known));
+    let key = String::from_utf8_lossy(&line[..equals]);
+    let value =
+        line[equals + 1..].split(|&byte| byte == b'!').next().unwrap_or_default().trim_ascii();
+    let is_key = ["x", "y", "rule"].iter().any(|known| key.trim().eq_ignore_ascii_case(known));
     is_key && !value.is_empty() && !value.iter().any(|byte| b"[({".contains(byte))
 }
 
@@ -33,7 +40,7 @@ pub(super) fn read(parse: &mut Parse<'_>, preamble: Preamble) -> Result<(u64, u6
             break;
         }
     }
-    if let Some((rule, location)) = header.rule {
+    if let Some((rule, location)) = header.rule.or(header.remarked_rule) {
         parse.canvas.set_rule(&rule).map_err(|error| error.at(location))?;
     }
     if let Anchor::Sized(..) = parse.canvas.declared.anchor {
@@ -46,8 +53,9 @@ pub(super) fn read(parse: &mut Parse<'_>, preamble: Preamble) -> Result<(u64, u6
 struct Fields {
     width: u64,
     height: u64,
-    /// Only the last rule counts, as in Golly.
+    /// The header's rule, and that of a `#r` line. Only the last of each counts, as in Golly.
     rule: Option<(String, Location)>,
+    remarked_rule: Option<(String, Location)>,
 }
 
 impl Fields {
@@ -55,8 +63,8 @@ impl Fields {
         let extended = remark.text.split_at_checked("CXRLE".len());
         if let Some((_, pairs)) = extended.filter(|(word, _)| word.eq_ignore_ascii_case("CXRLE")) {
             read_extension(pairs, &mut parse.canvas.declared).map_err(|e| e.at(remark.location))?;
-        } else if let Some(rule) = remark.rule() {
-            self.rule = Some((rule.into(), remark.location));
+        } else if let Some(rule) = remark.rule().filter(|rule| is_meant_as_rule(rule, &remark)) {
+            self.remarked_rule = Some((rule.into(), remark.location));
         } else {
             parse.notes.keep(&remark);
         }
@@ -65,8 +73,8 @@ impl Fields {
 
     fn read_line(&mut self, Parse { input, .. }: &mut Parse<'_>) -> Result<()> {
         loop {
-            input.skip_while(|byte| is_blank(byte) || matches!(byte, b',' | b';'));
-            if input.at_line_end() {
+            while input.skip_blanks() + input.skip_while(|byte| matches!(byte, b',' | b';')) > 0 {}
+            if input.at_line_end() || is_cells(input.window(CELLS_AHEAD)) {
                 return Ok(());
             }
             let ahead = input.window(8).iter().take_while(|byte| byte.is_ascii_alphabetic());
@@ -84,12 +92,47 @@ impl Fields {
                 b"x" => self.width = input.integer("the width")?,
                 b"y" => self.height = input.integer("the height")?,
                 _ => {
-                    let location = input.location();
-                    self.rule = Some((rule_text(&input.take_line()?).into(), location));
+                    let (location, line) = (input.location(), input.peek_line());
+                    let Some(length) = before_cells(line) else {
+                        self.rule = Some((rule_text(&input.take_line()?).into(), location));
+                        continue;
+                    };
+                    self.rule = Some((
+                        rule_text(&String::from_utf8_lossy(&line[..length])).into(),
+                        location,
+                    ));
+                    input.consume(length);
                 }
             }
         }
     }
+}
+
+/// A rule that bitlife cannot run must not pass for a comment. But `#R` has other uses in RLE.
+fn is_meant_as_rule(text: &str, remark: &Remark) -> bool {
+    let has_notation = text.contains(['/', ':'])
+        || text.contains(',') && text.contains(|c: char| c.is_ascii_digit());
+    Rule::parse_with_grid(text).is_ok()
+        || !text.contains(' ') && (remark.text.starts_with('r') || has_notation)
+}
+
+/// Whether the rest of a header's line is the cells, as when line ends have become spaces.
+fn is_cells(rest: &[u8]) -> bool {
+    let is_part = |byte: &&u8| {
+        byte.is_ascii_digit() || byte.is_ascii_uppercase() || b"bopxy. \t\xc2\xa0".contains(byte)
+    };
+    let length = rest.iter().take_while(is_part).count();
+    matches!(rest.get(length), Some(b'$' | b'!')) || length == CELLS_AHEAD
+}
+
+/// The bytes of a rule that has the cells after it on its line.
+fn before_cells(line: &[u8]) -> Option<usize> {
+    let start = String::from_utf8_lossy(&line[..line.len().min(RULE_BYTES)]);
+    let blanks = start.match_indices(is_blank_char).map(|(at, _)| at).filter(|&at| at < line.len());
+    let mut ends = blanks.filter(|&at| {
+        !start[..at].trim_end().ends_with([',', '&', '/', ':', '=']) || start[..at].ends_with("==")
+    });
+    ends.find(|&at| is_cells(&line[at..line.len().min(at + CELLS_AHEAD)]))
 }
 
 /// The rule may hold commas and a MAP's `==`, and other programs put further `key = value` pairs after it.

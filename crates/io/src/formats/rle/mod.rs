@@ -27,10 +27,20 @@ pub(crate) fn read(parse: &mut Parse<'_>, preamble: Preamble) -> Result<()> {
     Ok(())
 }
 
-/// Whatever follows the `!` is comment.
+/// Whatever follows the `!` is comment, unless it is another pattern.
 fn read_postscript(Parse { input, notes, .. }: &mut Parse<'_>) -> Result<()> {
+    let own_comments = notes.comments.len();
     loop {
         input.skip_space();
+        let line = input.peek_line().trim_ascii_end();
+        let is_bare = line.ends_with(b"!")
+            && line.iter().any(|byte| b"$123456789".contains(byte))
+            && is_body(line);
+        if is_bare || is_header(line) && line.contains(&b',') {
+            notes.comments.truncate(own_comments);
+            notes.warnings.push(Warning::MorePatterns);
+            return Ok(());
+        }
         match input.peek() {
             None => return Ok(()),
             Some(b'#') => notes.read_comment(input)?,

@@ -4,10 +4,9 @@ use bitlife_core::{Rect, Rule};
 use crc32fast::Hasher;
 
 use super::{Seal, cut_short, damaged, take};
-use crate::comment::printable;
+use crate::comment::{check_limits, printable};
 use crate::limits::{COMMENT_BYTES, COMMENT_LINES};
 use crate::parse::Parse;
-use crate::parse::notes::Notes;
 use crate::parse::placement::Anchor;
 use crate::{Comment, ErrorKind, Header, Result};
 
@@ -48,12 +47,11 @@ pub(super) fn encode(
     fields.extend(header.generation.to_le_bytes());
     put_text(&mut fields, &format!("{}{}", header.rule, header.grid));
     // What is written must open again, so it is held to the reader's limits.
-    let mut allowance = Notes::default();
+    check_limits(comments)?;
     for comment in comments {
         for line in
             comment.text().lines().map(printable).chain(comment.text().is_empty().then(String::new))
         {
-            allowance.count(&line)?;
             fields.push(match comment {
                 Comment::Name(_) => b'N',
                 Comment::Author(_) => b'O',
