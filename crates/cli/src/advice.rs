@@ -26,6 +26,8 @@ pub(crate) fn explain(error: Error, resources: &Resources) -> anyhow::Error {
         Error::PastGoal { generation, goal, .. } => {
             anyhow!("the board is at generation {generation}, already past --to-generation {goal}")
         }
+        Error::Memory { needed, .. } => shortage(needed, resources.budget())
+            .context("cannot hold the pictures and comments beside the board"),
         Error::Core(error) => on_engine(&error, resources).unwrap_or_else(|| error.into()),
         Error::Io(error) => on_file(&error, resources).unwrap_or_else(|| error.into()),
         #[cfg(feature = "mpi")]
@@ -38,7 +40,11 @@ fn on_engine(error: &bitlife_core::Error, resources: &Resources) -> Option<anyho
     use bitlife_core::Error::*;
     let options = resources.options();
     Some(match *error {
-        Memory { needed, .. } => shortage(needed, resources.budget()),
+        // The rest of the budget may be taken by pictures, or by another board.
+        Memory { needed, limit, .. } => shortage(
+            needed.saturating_add(resources.budget().bytes.saturating_sub(limit)),
+            resources.budget(),
+        ),
         LiteralB0NeedsDense if !options.allows(Engine::Dense) => {
             anyhow!("{error}; drop --engine {}", options.get_engine())
         }
@@ -59,6 +65,9 @@ fn on_file(error: &bitlife_io::Error, resources: &Resources) -> Option<anyhow::E
             "{error}; give a larger --size, or add --clip; a pattern that is only out of place \
              needs --center"
         )),
+        ErrorKind::WhichIsAlive { .. } => {
+            Some(anyhow!("{error}; name the live one with --alive CHAR"))
+        }
         ErrorKind::NeedsSize(_) => Some(anyhow!("{error}; add --size WxH")),
         _ => None,
     }

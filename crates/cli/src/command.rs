@@ -7,7 +7,7 @@ use bitlife_core::Backend;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::{bench, completions, convert, info, interrupt, run, view};
+use crate::{bench, completions, convert, info, interrupt, patterns, run, view};
 
 static VERSION: LazyLock<String> = LazyLock::new(|| {
     let mpi = if cfg!(feature = "mpi") { ", with MPI" } else { "" };
@@ -18,7 +18,7 @@ const EXAMPLES: &str = "\
 Examples:
   bitlife run --random 16384x16384 -g 1000     a soup on a torus, on every core
   bitlife run gun.rle -g 10000 -o after.rle    a pattern on the infinite plane
-  bitlife view gun.rle                         watch it
+  bitlife view --pattern gosper-gun            watch a classic
   bitlife convert gun.rle gun.png              draw it
   bitlife bench --plot scaling.svg             speed and scaling on this machine
 
@@ -51,6 +51,8 @@ enum Command {
     /// Watch a pattern or a soup in the terminal
     #[command(allow_negative_numbers = true)]
     View(view::Args),
+    /// List the classic patterns that --pattern knows by name
+    Patterns,
     /// Print a completion script for a shell
     Completions(completions::Args),
 }
@@ -64,6 +66,7 @@ impl Cli {
             Command::Info(args) => info::run(args),
             Command::Convert(args) => convert::run(args),
             Command::View(args) => view::run(args),
+            Command::Patterns => patterns::run(),
             Command::Completions(args) => completions::run(args, Self::command()),
         }
     }

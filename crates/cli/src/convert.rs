@@ -15,7 +15,7 @@ Examples:
   bitlife convert gun.rle gun.png --scale 8
   bitlife convert gun.rle - --format json --size 64x32")]
 pub(crate) struct Args {
-    /// A pattern, matrix, PBM image or snapshot; - is standard input
+    /// A pattern, picture, matrix, list of cells or snapshot; - is standard input
     input: PathBuf,
 
     /// The file to write; - is standard output, and a final .gz compresses
@@ -36,7 +36,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
-    let output = args.shape.plan(&args.output)?;
+    let output = args.shape.plan(std::slice::from_ref(&args.output))?.remove(0);
     let resources = EngineArgs::for_holding(args.max_memory).plan()?;
     let start = args.pastes.onto(args.board.plan(&args.input), &args.board)?;
     Stdout::detect().check(&output)?;
@@ -44,7 +44,8 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
 
     let (universe, origin) = input::load(&start, &resources)?;
     let output = Stdout::detect().like_input(&output, origin.format);
-    let losses = output.write(&universe, &origin.comments).advise(&resources)?;
-    output::loss_warning(&output, &losses).into_iter().for_each(terminal::warn);
+    output::name_warning(&output).iter().for_each(terminal::warn);
+    let caveats = output.write(&universe, &origin.comments).advise(&resources)?;
+    caveats.iter().for_each(terminal::warn);
     Ok(())
 }

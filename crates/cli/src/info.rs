@@ -19,7 +19,7 @@ Examples:
   bitlife info run.blife --json
   bitlife info gun.rle --size 100000x100000    what such a board would need")]
 pub(crate) struct Args {
-    /// A pattern, matrix, PBM image or snapshot; - is standard input
+    /// A pattern, picture, matrix, list of cells or snapshot; - is standard input
     input: PathBuf,
 
     /// Print one JSON object
@@ -99,7 +99,7 @@ fn examine(
         }
         Err(error) => error,
     };
-    let too_large = matches!(error.root(), Error::Io(cause) if matches!(cause.kind(), ErrorKind::Core(bitlife_core::Error::Memory { .. })));
+    let too_large = matches!(error.root(), Error::Io(cause) if matches!(cause.kind(), ErrorKind::Core(bitlife_core::Error::Memory { .. }) | ErrorKind::Limit(_)));
     let (Some(Input::Path(path)), true) = (start.input(), too_large) else { return Err(error) };
     if !path.is_file() {
         return Err(error);
@@ -116,13 +116,13 @@ fn count(path: &Path, reader: &Reader) -> bitlife_io::Result<(Facts, Info)> {
     let mut census = Census::default();
     let info = reader.stream_file(path, &mut census)?;
     let header = census.header.expect("a reader begins its sink");
-    Ok((Facts::counted(header, census.population.into(), census.bounding_box), info))
+    Ok((Facts::counted(header, census.population, census.bounding_box), info))
 }
 
 #[derive(Debug, Default)]
 struct Census {
     header: Option<Header>,
-    population: u64,
+    population: u128,
     bounding_box: Option<Rect>,
 }
 
@@ -133,7 +133,7 @@ impl Sink for Census {
     }
 
     fn span(&mut self, Span { x, y, words }: Span<'_>) -> bitlife_io::Result<()> {
-        self.population += words.iter().map(|word| u64::from(word.count_ones())).sum::<u64>();
+        self.population += words.iter().map(|word| u128::from(word.count_ones())).sum::<u128>();
         let live = |&word: &u64| word != 0;
         if let Some((first, last)) = words.iter().position(live).zip(words.iter().rposition(live)) {
             let start = 64 * first as u64 + u64::from(words[first].trailing_zeros());
@@ -142,6 +142,12 @@ impl Sink for Census {
             self.bounding_box = Some(self.bounding_box.map_or(cells, |rect| rect.union(cells)));
         }
         Ok(())
+    }
+
+    fn take_run(&mut self, run: Rect) -> bitlife_io::Result<bool> {
+        self.population += u128::from(run.width);
+        self.bounding_box = Some(self.bounding_box.map_or(run, |rect| rect.union(run)));
+        Ok(true)
     }
 }
 

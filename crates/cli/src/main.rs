@@ -21,6 +21,7 @@ mod input;
 mod interrupt;
 mod naming;
 mod output;
+mod patterns;
 mod run;
 mod terminal;
 mod view;

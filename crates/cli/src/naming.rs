@@ -7,10 +7,20 @@ use bitlife_io::{Format, is_gzip_path};
 use crate::exit::Usage;
 
 /// Well-known kinds of file that bitlife does not write.
-const FOREIGN: [&str; 18] = [
-    "bmp", "jpeg", "jpg", "mp4", "pdf", "pgm", "ppm", "svg", "tif", "tiff", "webm", "webp", "npy",
-    "xlsx", "bz2", "xz", "zip", "zst",
+const FOREIGN: [&str; 17] = [
+    "bmp", "jpeg", "jpg", "mp4", "pdf", "pgm", "ppm", "svg", "tif", "tiff", "webm", "webp", "xlsx",
+    "bz2", "xz", "zip", "zst",
 ];
+
+/// Kinds that it does not write either, but whose names it has always taken for any output.
+const CONTAINERS: [&str; 16] = [
+    "npz", "h5", "hdf5", "hdf", "mat", "nc", "pkl", "pickle", "parquet", "pt", "xls", "ods",
+    "html", "xml", "tar", "7z",
+];
+
+pub(crate) fn foreign_container(path: &Path) -> Option<String> {
+    extension(path).filter(|extension| CONTAINERS.contains(&extension.as_str()))
+}
 
 /// In lower case, and before any `.gz`.
 fn extension(path: &Path) -> Option<String> {

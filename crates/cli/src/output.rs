@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
-use bitlife_io::{Format, Loss};
+use bitlife_io::Format;
 use bitlife_run::{Destination, Kind, Output};
 
 use crate::exit::Usage;
@@ -19,6 +19,19 @@ pub(crate) fn named(path: &Path, kind: Option<Kind>) -> Result<Output, Usage> {
         naming::check_uncompressed("a picture", path)?;
     }
     Ok(output)
+}
+
+/// What to say if the name of an output promises what it will not hold.
+pub(crate) fn name_warning(output: &Output) -> Option<String> {
+    let (Destination::File(path), Kind::Cells(format)) = (output.destination(), output.kind())
+    else {
+        return None;
+    };
+    let extension = naming::foreign_container(path)?;
+    Some(format!(
+        "{} will hold {format}, since bitlife does not write .{extension}; for an array use .npy or .csv",
+        path.display()
+    ))
 }
 
 pub(crate) fn is_picture(output: &Output) -> bool {
@@ -53,11 +66,4 @@ impl Stdout {
         let like = output.clone().or_like(input);
         if self.is_garbled_by(&like) { output.clone() } else { like }
     }
-}
-
-pub(crate) fn loss_warning(output: &Output, losses: &[Loss]) -> Option<String> {
-    let (Kind::Cells(format), [_, ..]) = (output.kind(), losses) else { return None };
-    let keeper = if losses.contains(&Loss::LiteralB0) { Format::Snapshot } else { Format::Rle };
-    let names: Vec<_> = losses.iter().map(Loss::to_string).collect();
-    Some(format!("the {format} format does not keep the {}; {keeper} does", names.join(" or the ")))
 }

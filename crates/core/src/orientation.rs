@@ -136,17 +136,15 @@ impl Motion {
         turn.shifted(turn.point(self.offset).map(|offset| -offset))
     }
 
-    /// Where a cell goes. The result wraps round if it is no `i64`.
+    /// Where a cell goes. The result stops at the ends of an `i64`.
     pub(crate) fn cell(self, x: i64, y: i64) -> (i64, i64) {
-        let [x, y] = self.point(wide(x, y));
-        (x as i64, y as i64)
+        self.point(wide(x, y)).map(narrow).into()
     }
 
     /// Where a rectangle goes, without the part that leaves the range of an `i64`.
     pub(crate) fn rect(self, rect: Rect) -> Rect {
         let sides = [rect.width, rect.height].map(i128::from);
         let (corner, sides) = (self.corner(wide(rect.x, rect.y), sides), self.exchanged(sides));
-        let narrow = |at: i128| at.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
         let [x, y] = corner.map(narrow);
         let [right, bottom] = [0, 1].map(|axis| narrow(corner[axis] + sides[axis]));
         Rect::new(x, y, right.abs_diff(x), bottom.abs_diff(y))
@@ -168,6 +166,10 @@ impl Motion {
     fn exchanged<T>(self, [x, y]: [T; 2]) -> [T; 2] {
         if self.transposes { [y, x] } else { [x, y] }
     }
+}
+
+fn narrow(at: i128) -> i64 {
+    at.clamp(i64::MIN.into(), i64::MAX.into()) as i64
 }
 
 fn wide(x: i64, y: i64) -> [i128; 2] {

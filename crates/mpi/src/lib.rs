@@ -22,6 +22,8 @@
 //! `World`, the ranks of a job, and `Cluster`, through which rank 0 drives every band as if it
 //! held the whole board.
 
+#[cfg(feature = "mpi")]
+mod aligned;
 mod band;
 #[cfg(feature = "mpi")]
 mod cluster;

@@ -1,13 +1,16 @@
 //! What every rank does, in step with the others, to answer a request.
 
 use std::fs::File;
+use std::io::{Seek, SeekFrom, Write};
 use std::time::Duration;
 
 use bitlife_core::{Digest, Rect};
-use bitlife_io::{Comment, Header, SnapshotRows};
+use bitlife_io::{Comment, Header, SafeFile, SnapshotRows};
 
+use crate::aligned::{self, Aligned};
 use crate::band::Band;
 use crate::error::{Error, Result};
+use crate::part;
 use crate::request::{Request, decode_rect, encode_rect};
 use crate::world::{LEADER, World};
 
@@ -87,17 +90,42 @@ impl Member<'_> {
         self.world.agree(File::options().write(true).open(path).map_err(Error::NotShared))
     }
 
-    /// Succeeds only when the rows of every rank are on the disk.
+    /// Succeeds on the leader only when the rows of every rank are on the disk.
     pub(crate) fn save(&self, path: String) -> Result<()> {
         let file = self.open(path)?;
-        let write = || {
+        let layout = self.world.agree(self.layout())?;
+        let part_of = |rank| {
+            let rows = part::rows(rank, self.world.ranks(), self.band.bounds.height);
+            layout.offset(rows.start)..layout.offset(rows.end)
+        };
+        let write_blocks = || {
             let (area, first) = (self.band.area(), self.band.first_row());
-            self.layout()?.write_rows(&file, first..first + area.height, |row, words| {
+            let mut aligned = Aligned::new(&file, part_of(self.world.rank()))?;
+            layout.write_rows(&mut aligned, first..first + area.height, |row, words| {
                 self.band.read_words(area.x, self.band.bounds.y + row as i64, words);
             })?;
-            Ok(file.sync_all()?)
+            SafeFile::sync(&file)?;
+            Result::<_>::Ok(aligned.ends)
         };
-        self.world.agree(write())
+        let mut ends = self.world.agree(write_blocks())?;
+        if !self.world.is_leader() {
+            self.world.hand_in(self.world.rank(), &mut ends);
+            return Ok(());
+        }
+        // Every rank's ends are taken even after a failure, or that rank would wait for ever.
+        let mut written = Ok(());
+        for rank in 0..self.world.ranks() {
+            let [head, tail] = aligned::ends(part_of(rank));
+            let split = (head.end - head.start) as usize;
+            ends.resize(split + (tail.end - tail.start) as usize, 0);
+            self.world.hand_in(rank, &mut ends);
+            for (start, bytes) in [(head.start, &ends[..split]), (tail.start, &ends[split..])] {
+                written = written
+                    .and_then(|()| (&file).seek(SeekFrom::Start(start)))
+                    .and_then(|_| (&file).write_all(bytes));
+            }
+        }
+        Ok(written.and_then(|()| SafeFile::sync(&file))?)
     }
 
     pub(crate) fn header(&self) -> Header {

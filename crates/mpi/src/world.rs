@@ -137,8 +137,8 @@ impl World {
         String::from_utf8_lossy(&bytes).into_owned()
     }
 
-    /// Gives the leader the words that `from` has.
-    pub(crate) fn hand_in(&self, from: usize, words: &mut [u64]) {
+    /// Gives the leader the values that `from` has.
+    pub(crate) fn hand_in<T: Equivalence>(&self, from: usize, words: &mut [T]) {
         const TAG: i32 = 2; // Trades are tagged 0 and 1, by their side.
         if self.is_leader() && from != LEADER {
             self.all.process_at_rank(from as i32).receive_into_with_tag(words, TAG);

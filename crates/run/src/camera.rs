@@ -91,7 +91,11 @@ impl Camera {
         let cells =
             small_board.or_else(|| board.bounding_box()).or(bounds).unwrap_or(Rect::centered(1, 1));
         let mut camera = Self::fitting(cells, window);
-        if board.exact_population() > u128::from(cells.width) * u128::from(cells.height) / CROWDED {
+        let is_large = cells.width > window.0.into() && cells.height > window.1.into();
+        if is_large
+            && board.exact_population()
+                > u128::from(cells.width) * u128::from(cells.height) / CROWDED
+        {
             camera.close_in(1);
         }
         camera
@@ -104,8 +108,8 @@ impl Camera {
 
     /// Takes the window's new size.
     pub fn resize(&mut self, window: (u32, u32)) {
-        self.window = (window.0.max(1), window.1.max(1));
-        if let Some(cells) = self.fitted {
+        let before = std::mem::replace(&mut self.window, (window.0.max(1), window.1.max(1)));
+        if let Some(cells) = self.fitted.filter(|_| before != self.window) {
             self.fit(cells);
         }
     }
@@ -301,7 +305,8 @@ mod tests {
     fn a_followed_pattern_stays_in_view_as_it_moves_and_grows_but_a_blinker_moves_nothing() {
         let mut camera = Camera::fitting(Rect::new(0, 0, 3, 1), (80, 44));
         let first = camera.view().unwrap();
-        camera.follow(Rect::new(1, -1, 1, 3));
+        camera.follow(Rect::new(1, 0, 1, 4));
+        camera.resize((80, 44));
         assert_eq!(camera.view().unwrap(), first);
         for step in 0..2000 {
             let live = Rect::new(3 * step, -step, 3 + step as u64, 3 + step as u64 / 2);

@@ -4,8 +4,10 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use bitlife_io::SafeFile;
+use same_file::Handle;
 
 use crate::error::{During, Result, Task};
+use crate::start::Input;
 
 /// A place to write to.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -75,10 +77,24 @@ impl Destination {
     pub fn collides_with(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::File(one), Self::File(other)) => {
-                let device = one.metadata().is_ok_and(|metadata| !metadata.is_file());
-                !device && resolve(one) == resolve(other)
+                let device = [one, other]
+                    .iter()
+                    .any(|path| path.metadata().is_ok_and(|metadata| !metadata.is_file()));
+                !device
+                    && (resolve(one) == resolve(other)
+                        || same_file::is_same_file(one, other).unwrap_or(false))
             }
             _ => self == other,
+        }
+    }
+
+    /// Whether writing here would destroy an input, also one that is redirected from a file.
+    pub fn overwrites(&self, input: &Input) -> bool {
+        match (self, input) {
+            (_, Input::Path(path)) => self.collides_with(&Self::File(path.clone())),
+            (Self::File(path), Input::Stdin) if path.is_file() => Handle::from_path(path)
+                .is_ok_and(|file| Handle::stdin().is_ok_and(|stdin| stdin == file)),
+            _ => false,
         }
     }
 }

@@ -36,6 +36,15 @@ pub enum Error {
         /// The board's.
         generation: u64,
     },
+    /// The board does not fit its memory limit together with the pictures and the comments.
+    #[error(
+        "the board, its pictures and its comments need {needed} bytes of memory, which is over the limit"
+    )]
+    #[non_exhaustive]
+    Memory {
+        /// In bytes.
+        needed: u64,
+    },
     /// The run was interrupted before it began, and has written nothing.
     #[error("interrupted before the first generation")]
     Interrupted,

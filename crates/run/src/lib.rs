@@ -30,6 +30,7 @@
 #![forbid(unsafe_code)]
 
 mod camera;
+mod caveat;
 #[cfg(feature = "mpi")]
 pub mod cluster;
 mod destination;
@@ -50,6 +51,7 @@ mod stepper;
 mod trend;
 
 pub use camera::{Camera, View};
+pub use caveat::Caveat;
 pub use destination::Destination;
 pub use error::{Error, Result, Task};
 pub use local::Local;

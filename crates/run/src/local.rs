@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use bitlife_core::{Cycle, CycleFinder, Digest, Universe};
 use bitlife_io::Source;
 
-use crate::error::{During, Result, Task};
+use crate::error::{During, Error, Result, Task};
 use crate::simulation::{Machinery, Simulation, Watch};
 
 /// A search for a cycle examines at least one generation in so many, and is watched as often.
@@ -15,6 +15,8 @@ const SEARCH_SLICE: u64 = 64;
 /// A universe as a [`Simulation`].
 pub struct Local<'a> {
     universe: Universe,
+    /// The memory limit that it came with.
+    limit: Option<u64>,
     finder: Option<CycleFinder>,
     interrupted: &'a dyn Fn() -> bool,
 }
@@ -22,7 +24,7 @@ pub struct Local<'a> {
 impl<'a> Local<'a> {
     /// It calls `interrupted` many times a second, and stops at a complete generation once that is true.
     pub fn new(universe: Universe, interrupted: &'a dyn Fn() -> bool) -> Self {
-        Self { universe, finder: None, interrupted }
+        Self { limit: universe.options().get_max_memory(), universe, finder: None, interrupted }
     }
 
     /// The universe, as far as it has come.
@@ -61,6 +63,12 @@ impl Simulation for Local<'_> {
 
     fn interrupted(&self) -> bool {
         (self.interrupted)()
+    }
+
+    fn reserve(&mut self, bytes: u64) -> Result<()> {
+        let Some(limit) = self.limit.filter(|_| bytes > 0) else { return Ok(()) };
+        let reserved = self.universe.set_max_memory(limit.saturating_sub(bytes));
+        reserved.map_err(|_| Error::Memory { needed: self.universe.memory_used() + bytes })
     }
 
     fn look_for_cycle(&mut self) -> Result<()> {

@@ -22,20 +22,21 @@ mod linux {
     /// The names that one version of control groups uses.
     struct Version {
         mount: &'static str,
-        limit: &'static str,
+        limits: &'static [&'static str],
         usage: &'static str,
         cache: [&'static str; 2],
     }
 
     const V1: Version = Version {
         mount: "memory",
-        limit: "memory.limit_in_bytes",
+        limits: &["memory.limit_in_bytes"],
         usage: "memory.usage_in_bytes",
         cache: ["total_active_file ", "total_inactive_file "],
     };
     const V2: Version = Version {
         mount: "",
-        limit: "memory.max",
+        // Above the second, a process is slowed to a crawl.
+        limits: &["memory.max", "memory.high"],
         usage: "memory.current",
         cache: ["active_file ", "inactive_file "],
     };
@@ -74,7 +75,12 @@ mod linux {
 
     fn in_group(group: &Path, version: &Version) -> Option<u64> {
         // Version 1 spells "no limit" as a huge number.
-        let limit = field(&text(group.join(version.limit)), "").filter(|&limit| limit < 1 << 62)?;
+        let limit = version
+            .limits
+            .iter()
+            .filter_map(|name| field(&text(group.join(name)), ""))
+            .min()
+            .filter(|&limit| limit < 1 << 62)?;
         let usage = field(&text(group.join(version.usage)), "").unwrap_or(0);
         let stat = text(group.join("memory.stat"));
         let reclaimable = version.cache.iter().filter_map(|key| field(&stat, key)).sum();
@@ -114,6 +120,10 @@ mod linux {
                 ("job/step/memory.max", "max\n"),
             ];
             assert_eq!(left(&files, "0::/job/step\n"), Some(600));
+            assert_eq!(
+                left(&[&files[..], &[("job/memory.high", "900\n")]].concat(), "0::/job/step\n"),
+                Some(500)
+            );
         }
 
         #[test]

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use bitlife_core::{Cycle, Engine};
-use bitlife_io::Loss;
 
+use crate::caveat::Caveat;
 use crate::error::Error;
 use crate::output::Output;
 
@@ -31,6 +31,9 @@ pub enum Event<'a> {
     /// A pattern file's live cells have reached a dead edge, so that the result may differ from the
     /// infinite plane's. This comes at most once.
     TouchedEdge,
+    /// The statistics or the plot count the stored cells, which under this B0 rule are those that
+    /// differ from the background. This comes at most once, at the start.
+    CountsStoredCells,
     /// The stepping has ended, and the saving begins.
     #[non_exhaustive]
     Ended {
@@ -45,7 +48,7 @@ pub enum Event<'a> {
         /// Which.
         output: &'a Output,
         /// As [`Output::write`] returns them.
-        losses: &'a [Loss],
+        caveats: &'a [Caveat],
     },
 }
 

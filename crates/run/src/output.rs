@@ -4,8 +4,9 @@ use std::path::Path;
 use std::time::Duration;
 
 use bitlife_io::picture::{self, Framing, GifWriter};
-use bitlife_io::{Comment, Format, Loss, Source, Writer, is_gzip_path};
+use bitlife_io::{Comment, Format, Source, Writer, is_gzip_path};
 
+use crate::caveat::Caveat;
 use crate::destination::Destination;
 use crate::error::{During, Result};
 
@@ -62,7 +63,12 @@ impl Output {
 
     /// Takes an input's format, if nothing else has decided the kind.
     pub fn or_like(self, input: Option<Format>) -> Self {
-        Self { kind: self.kind.or(input.map(Kind::Cells)), ..self }
+        Self {
+            kind: self
+                .kind
+                .or(input.filter(|format| Format::ALL.contains(format)).map(Kind::Cells)),
+            ..self
+        }
     }
 
     /// Chooses a picture's region and scale.
@@ -92,26 +98,29 @@ impl Output {
         checked.during(|| self.destination.task())
     }
 
-    /// Writes the board. Returns what the format could not hold, if that changes what a later run
-    /// would compute.
+    /// Writes the board, and returns what its user should know about the file.
     ///
     /// # Errors
     /// If the board passes a limit of the format, or writing fails. A file is then as it was.
-    pub fn write(&self, board: &dyn Source, comments: &[Comment]) -> Result<Vec<Loss>> {
-        let mut losses = Vec::new();
+    pub fn write(&self, board: &dyn Source, comments: &[Comment]) -> Result<Vec<Caveat>> {
+        let mut caveats = Vec::new();
         self.destination.replace(|out| match self.kind() {
             Kind::Cells(format) => {
-                let writer = Writer::new(format).gzip(self.gzip).comments(comments);
-                writer.write(board, out).map(|()| losses = writer.losses(board))
+                caveats = Caveat::of_cells(format, board);
+                Writer::new(format).gzip(self.gzip).comments(comments).write(board, out)
             }
-            Kind::Png => picture::write_png(board, self.framing.frame(board)?, out),
+            Kind::Png => {
+                let frame = self.framing.frame(board)?;
+                caveats = Caveat::of_png(frame);
+                picture::write_commented_png(board, frame, comments, out)
+            }
             Kind::Gif => {
                 let mut gif = GifWriter::new(out, self.framing.frame(board)?, FRAME_DELAY)?;
+                gif.comment(comments)?;
                 gif.add(board)?;
                 gif.finish().map(drop)
             }
         })?;
-        losses.retain(|loss| !matches!(loss, Loss::Generation | Loss::Comments));
-        Ok(losses)
+        Ok(caveats)
     }
 }

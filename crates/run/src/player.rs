@@ -51,6 +51,8 @@ pub struct Player {
     playing: Option<Playing>,
     /// Single steps that were asked for and are still to do.
     steps: u64,
+    /// Whether those began with a step back.
+    replaying: bool,
     history: History,
     /// The stepping that is left until the next copy.
     until_keyframe: Duration,
@@ -70,7 +72,16 @@ impl Player {
     pub fn new(universe: Universe, start: Start) -> Self {
         let (first, history, until_keyframe) =
             (universe.generation(), History::default(), Duration::ZERO);
-        Self { universe, start, first, playing: None, steps: 0, history, until_keyframe }
+        Self {
+            universe,
+            start,
+            first,
+            playing: None,
+            steps: 0,
+            replaying: false,
+            history,
+            until_keyframe,
+        }
     }
 
     /// The universe as it is now.
@@ -78,11 +89,27 @@ impl Player {
         &self.universe
     }
 
-    /// The universe, to change. Going back past this generation undoes the change.
-    pub fn edit(&mut self) -> &mut Universe {
+    /// What it starts from.
+    pub fn start(&self) -> &Start {
+        &self.start
+    }
+
+    /// The universe to change, once it has [caught up](Self::catch_up). Going back past this
+    /// generation undoes the change.
+    ///
+    /// # Errors
+    /// If it cannot catch up.
+    pub fn edit(&mut self) -> Result<&mut Universe> {
+        self.catch_up()?;
         self.history.note_edit(self.universe.generation());
         self.until_keyframe = Duration::ZERO;
-        &mut self.universe
+        Ok(&mut self.universe)
+    }
+
+    /// Whether it is on its way from a copy to the generation that a step back asked for, and so not
+    /// worth drawing.
+    pub fn is_replaying(&self) -> bool {
+        self.replaying && self.steps > 0
     }
 
     /// Plays at this speed.
@@ -103,7 +130,8 @@ impl Player {
 
     /// Asks for so many more generations.
     pub fn step(&mut self, generations: u64) {
-        self.steps = self.steps.saturating_add(generations);
+        (self.replaying, self.steps) =
+            (self.is_replaying(), self.steps.saturating_add(generations));
     }
 
     /// Asks for one generation fewer. The universe may go far back, and have steps to catch up.
@@ -129,7 +157,10 @@ impl Player {
             return Ok(());
         }
         self.go_back(self.first).or_else(|_| {
-            let is_file = |input: &Input| matches!(input, Input::Path(path) if path.is_file());
+            let is_file = |input: &Input| {
+                matches!(input, Input::Path(path) if path.is_file())
+                    || matches!(input, Input::Text(..))
+            };
             if self.start.inputs().all(is_file) {
                 self.begin(self.start.clone())
             } else {
@@ -139,7 +170,8 @@ impl Player {
     }
 
     /// Starts again from a new soup under the same rule, and returns it. After a soup, that is the
-    /// next seed's in the same place. Otherwise it covers a finite grid, or else `area`.
+    /// next seed's in the same place. Otherwise it covers each finite side, and `area` along an
+    /// infinite one.
     ///
     /// # Errors
     /// If it does not fit in memory.
@@ -149,7 +181,13 @@ impl Player {
             Base::Soup { soup, area, .. } => {
                 (Soup::new(soup.seed().wrapping_add(1)).with_density(soup.density())?, area)
             }
-            _ => (Soup::new(0), grid.bounds().unwrap_or(area)),
+            _ => {
+                let (x, width) =
+                    grid.width().map_or((area.x, area.width), |width| (grid.extent().x, width));
+                let (y, height) =
+                    grid.height().map_or((area.y, area.height), |height| (grid.extent().y, height));
+                (Soup::new(0), Rect::new(x, y, width, height))
+            }
         };
         self.begin(Start::soup(soup, area, grid, rule)).map(|()| soup)
     }
@@ -180,7 +218,7 @@ impl Player {
     }
 
     fn jumped(&mut self, steps: u64) {
-        self.steps = steps;
+        (self.steps, self.replaying) = (steps, true);
         self.playing.iter_mut().for_each(|playing| playing.since = None);
     }
 

@@ -1,18 +1,18 @@
 //! What is sampled during a run: statistics, the plot and the pictures of a GIF.
 
-use std::fs::File;
 use std::io::{self, Write};
 
 use bitlife_core::{Engine, Options, Rule, Universe};
-use bitlife_io::Source;
 use bitlife_io::picture::{Frame, Framing, GifWriter, Run};
 use bitlife_io::stats::{PopulationPlot, StatsWriter};
+use bitlife_io::{SafeFile, Source};
 
 use crate::destination::{Destination, Draft};
 use crate::error::{During, Result};
-use crate::output::Kind;
+use crate::output::{Kind, Output};
 use crate::plan::Plan;
 use crate::simulation::Simulation;
+use crate::start::Origin;
 
 /// A writer and its place. It is dropped when it fails, so that the others can still be completed.
 type Part<'a, T> = Option<(T, &'a Destination)>;
@@ -23,32 +23,45 @@ pub(crate) struct Recorder<'a> {
     gifs: Vec<Part<'a, GifWriter<Draft>>>,
 }
 
+/// Each GIF of a plan, with a frame that holds every picture of a run of so many generations.
+pub(crate) fn animations<'a>(
+    plan: &'a Plan,
+    simulation: &dyn Simulation,
+    generations: u64,
+) -> Result<Vec<(Frame, &'a Destination)>> {
+    let run = Run::new(generations, plan.every);
+    let run = if plan.until_cycle { run.until_cycle() } else { run };
+    let gifs = plan.outputs.iter().filter(|output| output.kind() == Kind::Gif);
+    gifs.map(|Output { framing, destination: to, .. }| {
+        Ok((frame(simulation, *framing, run).during(|| to.task())?, to))
+    })
+    .collect()
+}
+
 impl<'a> Recorder<'a> {
     pub(crate) fn new(
         plan: &'a Plan,
-        simulation: &dyn Simulation,
-        title: &str,
-        generations: u64,
+        origin: &Origin,
+        animations: Vec<(Frame, &'a Destination)>,
     ) -> Result<Self> {
         let mut recorder = Self { stats: None, plot: None, gifs: Vec::new() };
-        for output in plan.outputs.iter().filter(|output| output.kind() == Kind::Gif) {
-            let run = Run::new(generations, plan.every);
-            let run = if plan.until_cycle { run.until_cycle() } else { run };
-            let to = &output.destination;
-            let gif = frame(simulation, output.framing, run)
-                .and_then(|frame| GifWriter::new(to.draft()?, frame, plan.frame_delay));
-            recorder.gifs.push(Some((gif.during(|| to.task())?, to)));
+        for (frame, to) in animations {
+            let begin = || {
+                let mut gif = GifWriter::new(to.draft()?, frame, plan.frame_delay)?;
+                gif.comment(&origin.comments).map(|()| gif)
+            };
+            recorder.gifs.push(Some((begin().during(|| to.task())?, to)));
         }
         if let Some(to) = &plan.stats {
             recorder.stats =
                 Some((open_log(to).and_then(StatsWriter::new).during(|| to.task())?, to));
         }
-        recorder.plot = plan.plot.as_ref().map(|to| (PopulationPlot::new(title), to));
+        recorder.plot = plan.plot.as_ref().map(|to| (PopulationPlot::new(&origin.name), to));
         Ok(recorder)
     }
 
     pub(crate) fn is_idle(&self) -> bool {
-        self.stats.is_none() && self.plot.is_none() && self.gifs.is_empty()
+        self.stats.is_none() && self.plot.is_none() && self.gifs.iter().all(Option::is_none)
     }
 
     /// Takes a sample. A second one of the same generation is ignored.
@@ -93,7 +106,7 @@ fn frame(simulation: &dyn Simulation, framing: Framing, run: Run) -> bitlife_io:
 fn open_log(to: &Destination) -> io::Result<Box<dyn Write>> {
     Ok(match to {
         Destination::Stdout => Box::new(io::stdout()),
-        Destination::File(path) => Box::new(File::create(path)?),
+        Destination::File(path) => Box::new(SafeFile::in_place(path)?),
     })
 }
 

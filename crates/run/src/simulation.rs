@@ -47,6 +47,15 @@ pub trait Simulation {
     /// Whether it has been asked to stop.
     fn interrupted(&self) -> bool;
 
+    /// Leaves so many bytes of its memory limit to the rest of the run, if they share one.
+    ///
+    /// # Errors
+    /// If the board needs them.
+    fn reserve(&mut self, bytes: u64) -> Result<()> {
+        let _ = bytes;
+        Ok(())
+    }
+
     /// Has [`advance`](Self::advance) look for a cycle from now on.
     ///
     /// # Errors

@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use bitlife_core::{Engine, Grid, Options, Paste, Rect, Rule, Soup, Universe};
-use bitlife_io::{Comment, Format, Info, Reader, Warning};
+use bitlife_io::{Classic, Comment, Format, Info, Reader, Warning};
 
 use crate::error::{During, Result, Task};
 use crate::resources::Resources;
@@ -17,6 +17,8 @@ pub enum Input {
     Stdin,
     /// A file.
     Path(PathBuf),
+    /// A name, and what a file would hold, such as an apgcode.
+    Text(String, String),
 }
 
 impl Input {
@@ -26,11 +28,22 @@ impl Input {
         if path == Path::new("-") { Self::Stdin } else { Self::Path(path.into()) }
     }
 
+    /// The [`Classic`] of this name, or the object of this apgcode.
+    pub fn named(name: &str) -> Option<Self> {
+        let is_code = ["xs", "xp", "xq"].iter().any(|kind| name.starts_with(kind))
+            && name.contains('_')
+            && !name.contains(['.', '/']);
+        let classic =
+            Classic::named(name).map(|classic| Self::Text(classic.name().into(), classic.rle()));
+        classic.or_else(|| is_code.then(|| Self::Text(name.into(), format!("#N {name}\n{name}"))))
+    }
+
     /// What to call it in a message. It is not escaped.
     pub fn name(&self) -> String {
         match self {
             Self::Stdin => "standard input".into(),
             Self::Path(path) => path.display().to_string(),
+            Self::Text(name, _) => name.clone(),
         }
     }
 
@@ -39,6 +52,7 @@ impl Input {
         let loaded = match self {
             Self::Path(path) => reader.load_file(path, options),
             Self::Stdin => reader.load(io::stdin().lock(), options),
+            Self::Text(_, text) => reader.load(text.as_bytes(), options),
         };
         loaded.during(|| Task::Reading(self.name()))
     }
@@ -69,7 +83,7 @@ pub struct Origin {
     pub format: Option<Format>,
     /// Whether that file was compressed.
     pub gzip: bool,
-    /// That file's comments, which go into the files that a run writes.
+    /// That file's comments or a soup's recipe, which go into the files that a run writes.
     pub comments: Vec<Comment>,
     /// What the readers have to tell the user, each with the name of its file.
     pub warnings: Vec<(String, Warning)>,
@@ -169,6 +183,13 @@ impl Start {
     /// its file found.
     pub fn origin(&self, info: Option<Info>) -> Origin {
         let mut origin = Origin { name: self.name(), ..Origin::default() };
+        if let Base::Soup { soup, area, .. } = self.base {
+            let (width, height, seed, density) =
+                (area.width, area.height, soup.seed(), soup.density());
+            origin.comments.push(Comment::Text(format!(
+                "From a {width}x{height} soup of seed {seed} and density {density}"
+            )));
+        }
         if let Some(Info { format, gzip, comments, warnings, .. }) = info {
             (origin.format, origin.gzip, origin.comments) = (Some(format), gzip, comments);
             origin.warnings.extend(warnings.into_iter().map(|warning| (self.name(), warning)));

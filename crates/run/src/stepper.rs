@@ -4,21 +4,24 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use bitlife_core::Topology;
-use bitlife_io::Format;
+use bitlife_io::{Comment, Format};
 
 use crate::error::{During, Error, Result, Task};
 use crate::outcome::{Event, Outcome, Stop};
 use crate::output::Kind;
 use crate::plan::{Goal, Plan};
-use crate::recorder::Recorder;
+use crate::recorder::{self, Recorder};
 use crate::simulation::Simulation;
 use crate::start::Origin;
+
+/// Pictures and comments up to this size are among the buffers that no memory limit counts.
+const BUFFER_BYTES: u64 = 8 << 20;
 
 impl Plan {
     /// Runs the board, tells `hear` how that goes, and saves all that can be saved however it ends.
     ///
     /// # Errors
-    /// Only before the first generation: if the goal is out of reach, an output is bound to fail, or
+    /// Only before the first generation: if the goal is out of reach, an output is bound to fail, memory is short, or
     /// the run is [interrupted](Error::Interrupted) already. Later failures are in the [`Outcome`].
     pub fn carry_out(
         &self,
@@ -28,13 +31,25 @@ impl Plan {
     ) -> Result<Outcome> {
         let (first, grid) = (simulation.board().generation(), simulation.board().grid());
         let last = self.goal.last(first)?;
+        self.outputs.iter().try_for_each(|output| output.check_board(simulation.board()))?;
+        let animations = recorder::animations(self, simulation, last - first);
+        if simulation.interrupted() {
+            return Err(Error::Interrupted);
+        }
+        let animations = animations?;
+        let pictures = animations.iter().map(|(frame, _)| frame.gif_memory());
+        let besides: u64 = pictures.chain(origin.comments.iter().map(Comment::memory_needed)).sum();
+        simulation.reserve(besides.saturating_sub(BUFFER_BYTES))?;
         if self.until_cycle {
             simulation.look_for_cycle()?;
         }
-        self.outputs.iter().try_for_each(|output| output.check_board(simulation.board()))?;
-        let recorder = Recorder::new(self, simulation, &origin.name, last - first);
-        if simulation.interrupted() {
-            return Err(Error::Interrupted);
+        let recorder = Recorder::new(self, origin, animations)?;
+        let rule = simulation.board().rule();
+        if (self.stats.is_some() || self.plot.is_some())
+            && rule.lives([[false; 3]; 3])
+            && !rule.is_literal_b0()
+        {
+            hear(Event::CountsStoredCells);
         }
 
         let is_pattern = origin.format.is_some_and(|it| !it.is_board() && it != Format::Snapshot);
@@ -42,7 +57,7 @@ impl Plan {
         if watching_edge {
             simulation.watch_edge();
         }
-        let (recorder, stepping, checkpointed) = (recorder?, Duration::ZERO, None);
+        let (stepping, checkpointed) = (Duration::ZERO, None);
         hear(Event::Began { first, last: (self.goal != Goal::Open).then_some(last) });
         let mut stepper = Stepper {
             plan: self,
@@ -57,7 +72,7 @@ impl Plan {
         let stop = stepper.run_to(last).unwrap_or_else(Stop::Failed);
         let (generation, stepping) = (stepper.generation(), stepper.stepping);
         (stepper.hear)(Event::Ended { generation, stop: &stop });
-        let failures = stepper.save(&stop).into_iter().filter_map(Result::err).collect();
+        let failures = stepper.save().into_iter().filter_map(Result::err).collect();
         Ok(Outcome { stop, generations: generation - first, stepping, failures })
     }
 }
@@ -88,8 +103,9 @@ impl Stepper<'_> {
 
         while generation < last {
             if generation == next_sample {
-                self.recorder.record(self.simulation.board())?;
-                next_sample = generation.saturating_add(self.plan.every.get()).min(last);
+                self.sample()?;
+                let every = if self.recorder.is_idle() { u64::MAX } else { self.plan.every.get() };
+                next_sample = generation.saturating_add(every).min(last);
             }
             if self.simulation.interrupted() {
                 return Ok(Stop::Interrupted);
@@ -124,6 +140,18 @@ impl Stepper<'_> {
         Ok(Stop::Done)
     }
 
+    /// A reader that has had enough ends the run only if nothing else is to come of it.
+    fn sample(&mut self) -> Result<()> {
+        while let Err(error) = self.recorder.record(self.simulation.board()) {
+            let has_results = self.plan.checkpoint.is_some()
+                || self.plan.outputs.iter().any(|output| output.kind() != Kind::Gif);
+            if !error.is_closed_pipe() || self.recorder.is_idle() && !has_results {
+                return Err(error);
+            }
+        }
+        Ok(())
+    }
+
     fn look_at_edge(&mut self) {
         if self.watching_edge && self.simulation.touched_edge() {
             self.watching_edge = false;
@@ -143,20 +171,17 @@ impl Stepper<'_> {
     }
 
     /// Writes every file, whether or not the others can be.
-    fn save(mut self, stop: &Stop) -> Vec<Result<()>> {
+    fn save(mut self) -> Vec<Result<()>> {
         let mut results = vec![self.checkpoint()];
-        if matches!(stop, Stop::Failed(error) if error.is_closed_pipe()) {
-            // A front end says nothing of this, so no file may pass for the result of the whole run.
-            return results;
-        }
         self.look_at_edge();
+        results.push(self.sample());
         let board = self.simulation.board();
-        results.push(self.recorder.record(board));
         results.extend(self.recorder.finish());
         for output in self.plan.outputs.iter().filter(|output| output.kind() != Kind::Gif) {
             let written = output.write(board, &self.origin.comments);
-            results
-                .push(written.map(|losses| (self.hear)(Event::Wrote { output, losses: &losses })));
+            results.push(
+                written.map(|caveats| (self.hear)(Event::Wrote { output, caveats: &caveats })),
+            );
         }
         results
     }

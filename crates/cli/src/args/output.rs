@@ -1,6 +1,6 @@
 //! The options that shape an output file.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use bitlife_core::Rect;
 use bitlife_io::Format;
@@ -29,7 +29,7 @@ pub(crate) struct OutputArgs {
 }
 
 impl OutputArgs {
-    pub(crate) fn plan(&self, path: &Path) -> anyhow::Result<Output> {
+    pub(crate) fn plan(&self, paths: &[PathBuf]) -> Result<Vec<Output>, Usage> {
         let mut framing = Framing::new();
         if let Some(region) = self.region {
             framing = framing.region(region);
@@ -37,11 +37,18 @@ impl OutputArgs {
         if let Some(scale) = self.scale {
             framing = framing.scale(scale);
         }
-        let output = output::named(path, self.format)?.with_framing(framing);
-        if (self.region.is_some() || self.scale.is_some()) && !output::is_picture(&output) {
-            return Err(Usage("--region and --scale are for PNG and GIF output".into()).into());
+        let outputs = paths.iter().map(|path| {
+            // Among several outputs, each name that tells a format keeps it.
+            let kind = self.format.filter(|_| paths.len() == 1 || Kind::from_path(path).is_none());
+            Ok(output::named(path, kind)?.with_framing(framing))
+        });
+        let outputs = outputs.collect::<Result<Vec<_>, _>>()?;
+        if (self.region.is_some() || self.scale.is_some())
+            && !outputs.iter().any(output::is_picture)
+        {
+            return Err(Usage("--region and --scale are for PNG and GIF output".into()));
         }
-        Ok(output)
+        Ok(outputs)
     }
 }
 

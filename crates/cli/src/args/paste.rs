@@ -1,5 +1,6 @@
 //! `--paste`.
 
+use std::path::Path;
 use std::str::FromStr;
 
 use bitlife_core::Paste;
@@ -27,7 +28,9 @@ impl FromStr for Pasted {
         let orientation = fields.next().map(str::parse).transpose();
         let orientation = orientation.map_err(|error: bitlife_core::Error| error.to_string())?;
         Ok(Self {
-            input: Input::new(file),
+            input: Input::named(file)
+                .filter(|_| !Path::new(file).exists())
+                .unwrap_or_else(|| Input::new(file)),
             paste: Paste::at(x, y).orientation(orientation.unwrap_or_default()),
         })
     }

@@ -14,9 +14,13 @@ use crate::exit::Usage;
 /// A file or a soup, and the board to put it on.
 #[derive(Debug, Clone, clap::Args)]
 pub(crate) struct StartArgs {
-    /// A pattern, matrix, PBM image or snapshot; - is standard input
+    /// A pattern, picture, matrix, list of cells or snapshot; - is standard input
     #[arg(conflicts_with_all = ["random", "density", "seed"])]
     input: Option<PathBuf>,
+
+    /// Start from a classic, such as glider or gosper-gun (see `bitlife patterns`), or an apgcode
+    #[arg(long, value_name = "NAME", value_parser = pattern, conflicts_with_all = ["input", "random", "density", "seed"])]
+    pattern: Option<Input>,
 
     /// Start from a random soup of this size, on a torus
     #[arg(long, value_name = "WxH", help_heading = "Soup")]
@@ -44,22 +48,26 @@ impl StartArgs {
     }
 
     pub(crate) fn plan(&self) -> anyhow::Result<Start> {
-        let start = match (&self.input, self.random) {
-            (Some(path), _) => self.board.plan(path),
-            (None, Some(size)) => {
-                let soup = Soup::new(self.seed.unwrap_or(0));
-                let soup = soup.with_density(self.density.unwrap_or(0.5))?;
-                self.board.place(soup, size)?
-            }
-            (None, None)
-                if self.pastes.paste.is_empty()
-                    || self.seed.is_some()
-                    || self.density.is_some() =>
-            {
-                return Err(Usage("name an input file, or give --random WxH".into()).into());
-            }
-            (None, None) => self.board.empty()?,
-        };
+        let start =
+            match (self.pattern.clone().or(self.input.as_ref().map(Input::new)), self.random) {
+                (Some(input), _) => Start::file(input, self.board.reader()),
+                (None, Some(size)) => {
+                    let soup = Soup::new(self.seed.unwrap_or(0));
+                    let soup = soup.with_density(self.density.unwrap_or(0.5))?;
+                    self.board.place(soup, size)?
+                }
+                (None, None)
+                    if self.pastes.paste.is_empty()
+                        || self.seed.is_some()
+                        || self.density.is_some() =>
+                {
+                    return Err(Usage(
+                        "name an input file, or give --pattern NAME or --random WxH".into(),
+                    )
+                    .into());
+                }
+                (None, None) => self.board.empty()?,
+            };
         Ok(self.pastes.onto(start, &self.board)?)
     }
 }
@@ -68,7 +76,7 @@ impl StartArgs {
 #[derive(Debug, Clone, clap::Args)]
 #[command(next_help_heading = "Board")]
 pub(crate) struct PasteArgs {
-    /// Add a file's live cells, with their top left corner at X,Y; may be repeated. An orientation is
+    /// Add the live cells of a file or a named pattern, with their top left corner at X,Y; may be repeated. An orientation is
     /// rot90, rot180, rot270, flip-x, flip-y, transpose or anti-transpose
     #[arg(long, value_name = "FILE@X,Y[,ORIENTATION]", allow_hyphen_values = true)]
     paste: Vec<Pasted>,
@@ -77,6 +85,7 @@ pub(crate) struct PasteArgs {
 impl PasteArgs {
     pub(crate) fn onto(&self, start: Start, board: &BoardArgs) -> Result<Start, Usage> {
         let reader = board.rule.iter().fold(Reader::new(), |reader, &(rule, _)| reader.rule(rule));
+        let reader = board.alive.into_iter().fold(reader, Reader::alive);
         let pastes = self.paste.iter().cloned();
         let start = pastes.fold(start, |start, Pasted { input, paste }| {
             start.paste(input, reader.clone(), paste)
@@ -112,6 +121,10 @@ pub(crate) struct BoardArgs {
     #[arg(long)]
     clip: bool,
 
+    /// The character of a picture's live cells, where the picture does not tell
+    #[arg(long, value_name = "CHAR", value_parser = visible)]
+    alive: Option<char>,
+
     /// Apply a B0 rule as written, rather than as Golly does (finite boards)
     #[arg(long)]
     literal_b0: bool,
@@ -126,6 +139,7 @@ impl BoardArgs {
     pub(crate) fn reader(&self) -> Reader {
         let mut reader =
             Reader::new().clip(self.clip).center(self.center).literal_b0(self.literal_b0);
+        reader = self.alive.into_iter().fold(reader, Reader::alive);
         if let Some((rule, grid)) = self.rule {
             reader = reader.rule(rule);
             if let Some(grid) = grid {
@@ -162,6 +176,9 @@ impl BoardArgs {
     }
 
     fn empty(&self) -> Result<Start, Usage> {
+        if self.literal_b0 && self.rule.is_none() {
+            return Err(Usage("with nothing but --paste, --literal-b0 needs --rule".into()));
+        }
         let grid = self.rule.and_then(|(_, suffix)| suffix).unwrap_or(Grid::INFINITE);
         Ok(Start::empty(self.reshape(grid, None)?, self.chosen_rule()))
     }
@@ -198,6 +215,18 @@ impl From<TopologyChoice> for Topology {
             TopologyChoice::Infinite => Self::Infinite,
         }
     }
+}
+
+fn pattern(name: &str) -> Result<Input, &'static str> {
+    Input::named(name)
+        .ok_or("that is no apgcode, and none of the names that `bitlife patterns` lists")
+}
+
+fn visible(text: &str) -> Result<char, &'static str> {
+    let symbol = text.trim_end_matches('\u{fe0f}').parse::<char>().ok();
+    symbol
+        .filter(|symbol| !symbol.is_whitespace() && !symbol.is_control())
+        .ok_or("expected one character that is no space")
 }
 
 fn density(text: &str) -> Result<f64, &'static str> {

@@ -10,6 +10,7 @@ const EXAMPLES: &str = "\
 Examples:
   bitlife run --random 65536x65536 -g 1000
   bitlife run gun.rle -g 1e4 -o after.rle
+  bitlife run --pattern acorn -g 5206 -o acorn.png -o acorn.rle
   bitlife run pi.mc.gz -g 1e9 -o later.mc.gz
   echo '[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]' | bitlife run - -o -
   bitlife run gun.rle -g 300 --every 2 -o gun.gif
@@ -45,9 +46,9 @@ pub(crate) struct Args {
     #[command(flatten)]
     pub(super) start: StartArgs,
 
-    /// Write the final board; - is standard output, .gz compresses, .png draws, .gif animates
+    /// Write the final board; - is standard output, .gz compresses, .png draws, .gif animates; may be repeated
     #[arg(short, long, value_name = "FILE", help_heading = "Output")]
-    pub(super) output: Option<PathBuf>,
+    pub(super) output: Vec<PathBuf>,
 
     #[command(flatten)]
     pub(super) shape: OutputArgs,

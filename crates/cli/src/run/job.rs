@@ -1,14 +1,12 @@
 //! The options of `bitlife run`, validated.
 
 use bitlife_io::Format;
-use bitlife_run::{
-    Checkpoint, Destination, Goal, Input, Kind, Origin, Plan, Resources, Share, Start,
-};
+use bitlife_run::{Checkpoint, Destination, Goal, Kind, Origin, Plan, Resources, Share, Start};
 
 use super::args::Args;
 use super::summary::Style;
 use crate::exit::Usage;
-use crate::output::Stdout;
+use crate::output::{self, Stdout};
 use crate::{naming, terminal};
 
 #[derive(Debug)]
@@ -81,7 +79,7 @@ impl Job {
                 )?;
             }
             require(
-                kind.is_some() || !self.start.inputs().any(|input| overwrites(to, input)),
+                kind.is_some() || !self.start.inputs().any(|input| to.overwrites(input)),
                 &format!("{option} would overwrite the input"),
             )?;
         }
@@ -99,11 +97,12 @@ impl Job {
     pub(super) fn adapt_to(&mut self, origin: &Origin) -> Result<(), Usage> {
         for output in &mut self.plan.outputs {
             *output = self.stdout.like_input(output, origin.format);
+            output::name_warning(output).iter().for_each(terminal::warn);
         }
         let resumed = self.start.input().filter(|_| origin.format == Some(Format::Snapshot));
         let mut patterns = self.start.inputs().skip(resumed.iter().len());
         require(
-            !self.checkpoint().is_some_and(|to| patterns.any(|input| overwrites(&to, input))),
+            !self.checkpoint().is_some_and(|to| patterns.any(|input| to.overwrites(input))),
             "--checkpoint would overwrite the input, which is not a snapshot",
         )
     }
@@ -112,7 +111,7 @@ impl Job {
     pub(super) fn warn_of_replacing(&self) {
         let Some(Checkpoint { path, .. }) = &self.plan.checkpoint else { return };
         if path.is_file()
-            && !self.start.input().is_some_and(|input| overwrites(&Destination::new(path), input))
+            && !self.start.input().is_some_and(|input| Destination::new(path).overwrites(input))
         {
             terminal::warn(format_args!(
                 "the first checkpoint will replace {}; to resume from it instead, give it as the input",
@@ -130,7 +129,7 @@ fn plan(args: &Args) -> anyhow::Result<Plan> {
         (None, None) => Goal::Advance(1),
     });
     plan.until_cycle = args.until_cycle;
-    plan.outputs.extend(args.output.as_deref().map(|path| args.shape.plan(path)).transpose()?);
+    plan.outputs = args.shape.plan(&args.output)?;
     plan.frame_delay = args.frame_delay.unwrap_or(plan.frame_delay);
     plan.stats = args.stats.as_ref().map(Destination::new);
     plan.plot = args.plot.as_ref().map(Destination::new);
@@ -143,10 +142,6 @@ fn plan(args: &Args) -> anyhow::Result<Plan> {
     require(sampled || args.every.is_none(), "--every needs --stats, --plot or GIF output")?;
     require(animated || args.frame_delay.is_none(), "--frame-delay needs GIF output")?;
     Ok(plan)
-}
-
-fn overwrites(to: &Destination, input: &Input) -> bool {
-    matches!(input, Input::Path(path) if to.collides_with(&Destination::File(path.clone())))
 }
 
 fn require(condition: bool, complaint: &str) -> Result<(), Usage> {

@@ -13,10 +13,13 @@ use self::progress::Progress;
 use self::summary::Summary;
 use crate::advice::{self, Advise};
 use crate::exit::{self, Interrupted};
-use crate::{cluster, human, input, interrupt, output, terminal};
+use crate::{cluster, human, input, interrupt, terminal};
 
 const EDGE_WARNING: &str =
     "live cells have reached a dead edge, so the result may differ from the infinite plane's";
+
+const B0_WARNING: &str = "under this B0 rule the populations count the cells that differ from the background; \
+    on a finite board, --literal-b0 counts the live ones";
 
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     if args.mpi {
@@ -85,9 +88,8 @@ fn carry_out(mut job: Job, simulation: &mut dyn Simulation, origin: &Origin) -> 
                 ));
             }
         }
-        Event::Wrote { output, losses, .. } => {
-            output::loss_warning(output, losses).into_iter().for_each(terminal::warn)
-        }
+        Event::Wrote { caveats, .. } => caveats.iter().for_each(terminal::warn),
+        Event::CountsStoredCells => terminal::warn(B0_WARNING),
         _ => {}
     });
     if let Err(error @ Error::Interrupted) = &outcome {
@@ -106,7 +108,7 @@ fn conclude(job: &Job, simulation: &dyn Simulation, outcome: Outcome) -> anyhow:
     let pipe_closed = failure.into_iter().chain(&outcome.failures).any(Error::is_closed_pipe);
     let printed = job.summary.filter(|_| !pipe_closed).map(|style| {
         let print = if job.writes_to_stdout() { terminal::print_aside } else { terminal::print };
-        print(Summary::new(simulation, &job.plan, &outcome).text(style))
+        print(Summary::new(simulation, &job.start, &job.plan, &outcome).text(style))
     });
 
     let Outcome { stop, mut failures, .. } = outcome;

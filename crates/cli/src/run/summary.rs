@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use bitlife_run::{Outcome, Plan, Simulation, Stop};
+use bitlife_run::{Outcome, Plan, Simulation, Start, Stop};
 use serde::Serialize;
 
 use crate::facts::Facts;
@@ -30,6 +30,15 @@ pub(super) struct Summary {
     stopped: &'static str,
     #[serde(flatten)]
     repeat: Option<Repeat>,
+    #[serde(flatten)]
+    soup: Option<Recipe>,
+}
+
+/// The keys that a soup adds.
+#[derive(Debug, Serialize)]
+struct Recipe {
+    seed: u64,
+    density: f64,
 }
 
 /// The keys that `--until-cycle` adds.
@@ -41,7 +50,12 @@ struct Repeat {
 }
 
 impl Summary {
-    pub(super) fn new(simulation: &dyn Simulation, plan: &Plan, outcome: &Outcome) -> Self {
+    pub(super) fn new(
+        simulation: &dyn Simulation,
+        start: &Start,
+        plan: &Plan,
+        outcome: &Outcome,
+    ) -> Self {
         let (facts, machinery) =
             (Facts::of(simulation.board(), simulation.digest()), simulation.machinery());
         let (generations, seconds) = (outcome.generations, outcome.stepping.as_secs_f64());
@@ -54,6 +68,7 @@ impl Summary {
                 displacement: cycle.map(|cycle| cycle.displacement()),
                 dead: facts.population == 0 && cycle.is_some_and(|cycle| cycle.is_dead()),
             }),
+            soup: start.as_soup().map(|soup| Recipe { seed: soup.seed(), density: soup.density() }),
             facts,
             generations,
             seconds,
@@ -79,6 +94,11 @@ impl Summary {
 
     fn rows(&self) -> Vec<(&'static str, String)> {
         let mut rows = self.facts.rows();
+        rows.extend(
+            self.soup.as_ref().map(|Recipe { seed, density }| {
+                ("soup", format!("seed {seed}, density {density}"))
+            }),
+        );
         rows.extend(self.repeat.as_ref().map(|repeat| ("cycle", repeat.describe())));
         if self.generations > 0 {
             let speed = human::rate(per_second(self.generations, self.seconds)) + " generations/s";

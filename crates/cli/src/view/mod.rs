@@ -37,6 +37,7 @@ Press ? in the viewer for its keys. With no input, it shows a soup that fills th
 
 Examples:
   bitlife view gun.rle
+  bitlife view --pattern pulsar
   bitlife view --random 32768x32768
   bitlife view --rule HighLife --paused")]
 pub(crate) struct Args {

@@ -99,7 +99,7 @@ impl Worker {
     /// Obeys commands until their sender is dropped.
     pub(super) fn run(mut self, commands: &Receiver<Command>) {
         loop {
-            if std::mem::take(&mut self.stale) {
+            if !self.player.is_replaying() && std::mem::take(&mut self.stale) {
                 let picture = self.render();
                 self.report(picture.map_or_else(Report::Stopped, Report::Picture));
             }
@@ -124,7 +124,7 @@ impl Worker {
 
     fn obey(&mut self, command: Command) {
         self.stale |= !matches!(command, Command::Look(camera) if camera == self.camera);
-        if matches!(command, Command::FindLiveCells | Command::Save(_) | Command::Touch(_)) {
+        if matches!(command, Command::FindLiveCells | Command::Save(_)) {
             let caught_up = self.player.catch_up();
             self.complain_of(caught_up);
         }
@@ -138,8 +138,12 @@ impl Worker {
             Command::NewSoup => done = self.sow(),
             Command::Look(camera) => self.camera = camera,
             Command::Follow(following) => self.following = following,
-            Command::Touch(cell) => done = self.pencil.touch(self.player.edit(), cell),
-            Command::DrawTo(cell) => done = self.pencil.draw_to(self.player.edit(), cell),
+            Command::Touch(cell) => {
+                done = self.player.edit().and_then(|universe| self.pencil.touch(universe, cell))
+            }
+            Command::DrawTo(cell) => {
+                done = self.player.edit().and_then(|universe| self.pencil.draw_to(universe, cell))
+            }
             Command::FindLiveCells => {
                 self.report(Report::LiveCells(self.player.universe().bounding_box()))
             }
@@ -152,7 +156,7 @@ impl Worker {
         let (shown, (x, y)) = (self.camera.view()?.frame.region(), self.camera.center());
         let area = Rect::centered(shown.width.min(LARGEST_SOUP), shown.height.min(LARGEST_SOUP));
         let soup = self.player.new_soup(Rect { x: area.x + x, y: area.y + y, ..area })?;
-        self.origin = Origin::default();
+        self.origin = self.player.start().origin(None);
         self.report(Report::Sown(soup.seed()));
         Ok(())
     }
@@ -178,9 +182,13 @@ impl Worker {
         let framing = self.camera.view().context("nothing is on view")?.still();
         let output = output::named(path, None)?.or_like(self.origin.format).with_framing(framing);
         output.destination().check()?;
-        let losses = output.write(self.player.universe(), &self.origin.comments)?;
-        let warning = output::loss_warning(&output, &losses).map(|warning| format!("; {warning}"));
-        Ok(format!("saved {}{}", path.display(), warning.unwrap_or_default()))
+        let caveats = output.write(self.player.universe(), &self.origin.comments)?;
+        let warnings = output::name_warning(&output)
+            .into_iter()
+            .chain(caveats.iter().map(ToString::to_string));
+        Ok(warnings.fold(format!("saved {}", path.display()), |text, warning| {
+            format!("{text}; {warning}")
+        }))
     }
 
     fn complain_of<T>(&self, result: bitlife_run::Result<T>) {

@@ -8,7 +8,9 @@ use crate::harness::{Dir, GLIDER, state};
 fn every_format_gives_back_the_same_cells() {
     let dir = Dir::new();
     let expected = dir.json("run --random 75x40 -g 3 -o soup.blife");
-    for name in "a.rle a.rle.gz a.cells a.lif a.mc a.json a.csv a.pbm a.blife a.blife.gz".split(' ')
+    for name in
+        "a.rle a.rle.gz a.cells a.lif a.mc a.json a.csv a.pbm a.npy a.board a.blife a.blife.gz"
+            .split(' ')
     {
         dir.run(&format!("convert soup.blife {name}")).expect(0);
         assert_eq!(
@@ -107,7 +109,7 @@ fn no_file_is_overwritten_by_another_options_content() {
 
 #[test]
 fn a_closed_pipe_ends_the_program_quietly() {
-    for options in ["-o -", "-o - --format png", "--stats - -g 1e15 -o never.rle"] {
+    for options in ["-o -", "-o - --format png", "--stats - -g 1e15"] {
         let dir = Dir::new();
         // Every output must be larger than the pipe's buffer, or it may be complete before the close.
         let mut running = dir.spawn(&format!("run --random 2000x2000 --rule B2/S {options}"));
@@ -115,4 +117,87 @@ fn a_closed_pipe_ends_the_program_quietly() {
         assert_eq!(running.wait().expect(0).stderr, "", "{options}");
         assert!(dir.names().is_empty());
     }
+}
+
+#[test]
+fn a_closed_pipe_does_not_cost_the_files_that_are_still_to_come() {
+    let dir = Dir::with("g.rle", GLIDER);
+    let mut running = dir.spawn("run g.rle -g 1e15 --stats - -o r.rle");
+    running.child().stdout.take().unwrap().read_exact(&mut [0; 4]).unwrap();
+    running.wait().expect(0);
+    assert_eq!(dir.json("info r.rle")["generation"], 1_000_000_000_000_000_u64);
+}
+
+#[cfg(unix)]
+#[test]
+fn statistics_destroy_neither_a_log_nor_an_input_under_another_name() {
+    let dir = Dir::with("in.csv", "0,1\n1,1\n");
+    dir.write("log", "earlier\n");
+    std::fs::hard_link(dir.path("in.csv"), dir.path("link.csv")).unwrap();
+    dir.run_limited("-c 0", "run in.csv -q --stats /dev/stderr 2>>log").expect(0);
+    assert_eq!(dir.read("log"), "earlier\ngeneration,population\n0,3\n1,4\n");
+    for line in ["run - --stats in.csv <in.csv", "run link.csv --stats in.csv"] {
+        dir.run_limited("-c 0", line).expect(2).says("overwrite the input");
+    }
+    assert_eq!(dir.read("in.csv"), "0,1\n1,1\n");
+}
+
+#[test]
+fn every_output_of_a_soup_says_its_seed_and_density() {
+    let dir = Dir::new();
+    let summary = dir.json("run --random 9x8 --seed 7 --density 0.3 -o a.rle -o b.png -o c.gif -o d --format cells --scale 2");
+    assert_eq!([&summary["seed"], &summary["density"]], [&json!(7), &json!(0.3)]);
+    for name in ["a.rle", "b.png", "c.gif", "d"] {
+        assert!(
+            String::from_utf8_lossy(&dir.bytes(name))
+                .contains("9x8 soup of seed 7 and density 0.3"),
+            "{name}"
+        );
+    }
+    assert_eq!(
+        ["a.rle", "d"].map(|name| dir.json(&format!("info {name}"))["format"].clone()),
+        ["rle", "cells"]
+    );
+    dir.run("run --random 9x8 -o a.rle -o ./a.rle").expect(2).says("same place");
+}
+
+#[test]
+fn an_output_that_will_not_serve_as_expected_gets_a_warning() {
+    let dir = Dir::with("wide.rle", "o1000000bo!");
+    for (line, warning) in [
+        ("convert wide.rle a.png --scale 1", "cannot open a PNG"),
+        ("convert wide.rle a.cells", "Golly cannot open plaintext"),
+        ("convert wide.rle a.mc --rule B03/S23", "Golly cannot open a macrocell"),
+        ("convert wide.rle a.npz", "a.npz will hold rle"),
+        ("run wide.rle -o a.h5", "does not write .h5"),
+        ("run wide.rle --rule B03/S238 --stats a.csv", "differ from the background"),
+    ] {
+        dir.run(line).expect(0).says(warning);
+    }
+    assert_eq!(dir.run("run wide.rle --rule B03/S238 -o a.mc -o a.png").expect(0).stderr, "");
+}
+
+#[test]
+fn a_pattern_can_be_named_and_a_picture_can_be_told_its_live_character() {
+    let dir = Dir::with("pq.txt", "PQP\nPPQ\nQQQ\n");
+    dir.run("run pq.txt").expect(1).says("--alive CHAR");
+    let expected = dir.json("run pq.txt --alive Q");
+    for start in ["--pattern Glider", "--paste glider@0,0", "--paste xq4_153@0,0,flip-y"] {
+        assert_eq!(state(&dir.json(&format!("run {start}"))), state(&expected), "{start}");
+    }
+    assert!(dir.run("run --pattern xs4_33 -q -o -").expect(0).stdout.ends_with("2o$2o!\n"));
+    assert!(dir.run("patterns").expect(0).stdout.contains("glider gun of period 30"));
+    dir.run("run --pattern glidr").expect(2).says("bitlife patterns");
+}
+
+#[test]
+fn a_run_of_cells_too_long_to_list_can_be_counted_and_clipped() {
+    let dir = Dir::with("long.rle", "100000000000o!");
+    assert_eq!(dir.json("info long.rle")["population"], 100_000_000_000_u64);
+    assert_eq!(dir.json("info long.rle --size 100 --clip")["population"], 100);
+    dir.write(
+        "wide.rle",
+        format!("x = 0, y = 0, rule = B3/S23:P2000000000,99\n{}!", "2000000000o$".repeat(99)),
+    );
+    assert_eq!(dir.json("info wide.rle --max-memory 10M")["population"], 198_000_000_000_u64);
 }

@@ -85,6 +85,12 @@ impl Dir {
     }
 
     pub(crate) fn spawn_program(&self, program: &str, args: &[&str]) -> Running {
+        // A child inherits the signals that are ignored here, as in a background job, but no handler.
+        #[cfg(unix)]
+        for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGHUP] {
+            let always = std::sync::Arc::new(true.into());
+            signal_hook::flag::register_conditional_shutdown(signal, 128 + signal, always).unwrap();
+        }
         let mut command = std::process::Command::new(program);
         command.args(args).current_dir(self.0.path());
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());

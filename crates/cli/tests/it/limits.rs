@@ -46,3 +46,15 @@ fn a_pattern_that_outgrows_the_limit_stops_and_writes_its_last_generation() {
     let unlimited = dir.json(&format!("run seed.rle -g {}", summary["generation"]));
     assert_eq!(state(&dir.json("info last.rle")), state(&unlimited));
 }
+
+#[test]
+fn pictures_count_against_the_memory_limit() {
+    let (dir, line) = (Dir::new(), "run --random 8192 -g 2 -o o.gif --scale 1");
+    dir.run(&format!("{line} --max-memory 100M"))
+        .expect(1)
+        .says("pictures")
+        .says("not enough memory");
+    #[cfg(target_os = "linux")]
+    dir.run_limited("-v 200000", line).expect(1).says("ulimit leaves");
+    assert!(dir.names().is_empty());
+}

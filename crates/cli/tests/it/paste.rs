@@ -42,6 +42,7 @@ fn a_paste_that_cannot_be_meant_is_refused_and_another_rule_is_warned_of() {
         ("--paste b.rle", "FILE@X,Y"),
         ("- --paste -@0,0", "only once"),
         ("--paste b.rle@0,0 --topology torus", "--size"),
+        ("--paste b.rle@0,0 --size 9 --literal-b0", "needs --rule"),
         ("--paste b.rle@0,0 --stats b.rle", "overwrite the input"),
     ] {
         dir.run(&format!("run {line}")).expect(2).says(cause);

@@ -50,7 +50,10 @@ fn a_kill_at_any_moment_leaves_a_good_checkpoint() {
 
 #[test]
 fn a_signal_stops_at_a_complete_generation_and_writes_everything() {
-    for signal in ["INT", "TERM", "USR1"] {
+    for signal in ["INT", "TERM", "USR1", "HUP"]
+        .into_iter()
+        .filter(|&it| it != "HUP" || cfg!(target_os = "linux"))
+    {
         let dir = Dir::new();
         let options = "--checkpoint-every 0.02 -o out.rle --stats s.csv --every 1000 --json";
         let mut running = checkpointing(&dir, options);
@@ -65,6 +68,23 @@ fn a_signal_stops_at_a_complete_generation_and_writes_everything() {
         assert!(dir.read("s.csv").lines().last().unwrap().starts_with(&last_row));
         assert_eq!(dir.names(), ["c.blife", "out.rle", "s.csv"]);
     }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_signal_that_was_ignored_from_the_start_stays_ignored() {
+    let dir = Dir::new();
+    let script = format!(
+        "trap '' HUP INT; exec \"$0\" {SOUP} -g 1e15 --checkpoint c.blife --checkpoint-every 0"
+    );
+    let mut running = dir.spawn_program("sh", &["-c", &script, crate::harness::BINARY]);
+    for signal in ["HUP", "INT", "HUP", "INT", "TERM"] {
+        wait_until("there is a new checkpoint", || {
+            std::fs::remove_file(dir.path("c.blife")).is_ok()
+        });
+        running.signal(signal);
+    }
+    running.wait().expect(130);
 }
 
 #[test]

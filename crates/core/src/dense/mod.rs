@@ -238,6 +238,11 @@ impl Board {
         &self.options
     }
 
+    /// Only for another memory limit, which the board fits.
+    pub(crate) fn set_options(&mut self, options: Options) {
+        self.options = options;
+    }
+
     pub(crate) fn logic(&self) -> &Logic {
         &self.stepper.logic
     }

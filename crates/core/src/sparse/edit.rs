@@ -36,7 +36,9 @@ impl Plane {
 
     /// Kills the cells in a part of the grid.
     pub(crate) fn clear(&mut self, part: Rect) {
+        self.shed_if_over(self.store.len() / 2);
         for tile in self.tiles_in(part) {
+            self.cleared += 1;
             let (x, top) = self.store.places[tile].corner(self.phase);
             let columns = bits::within(x, part.x, part.right());
             let rows = bits::within(top, part.y, part.bottom()) & bits::low(ROWS);
@@ -50,6 +52,34 @@ impl Plane {
                 self.toggle(tile, row, old & columns);
             }
         }
+    }
+
+    /// Frees the tiles that are empty now, if more than so many may have been cleared. They would
+    /// otherwise stay until steps had shown that nothing comes back to life in them.
+    pub(crate) fn shed_if_over(&mut self, tiles: usize) -> bool {
+        if self.cleared <= tiles {
+            return false;
+        }
+        // The buffers on the rim hold ghosts, and what their changes are counted from.
+        let all = self.population() == 0;
+        for tile in 1..self.store.len() {
+            if all || !self.on_rim.has(tile) && *self.store.buffer(self.phase, tile) == [0; ROWS] {
+                self.store.empty(tile);
+            }
+        }
+        if all {
+            self.agenda.rim_changes.clear();
+        }
+        // Waking all that remain finds every tile that is needed again.
+        self.agenda.missing.clear();
+        self.edited
+            .iter_mut()
+            .chain([&mut self.agenda.woken])
+            .for_each(|marks| marks.drain(|_| {}));
+        self.sweep();
+        self.wake_all();
+        self.cleared = 0;
+        true
     }
 
     pub(crate) fn set_rule(&mut self, rule: Rule) -> Result<(), Error> {

@@ -55,6 +55,8 @@ pub(crate) struct Plane {
     edited: [Marks; 2],
     /// The steps until `edited` is empty.
     edits_last: u8,
+    /// The tiles that rectangles have cleared since the last step, wholly or in part.
+    cleared: usize,
     /// Room for a generation's work, and for what the other threads find.
     bunches: Vec<Bunch>,
     outcomes: Vec<Outcome>,
@@ -96,6 +98,7 @@ impl Plane {
             agenda: Outcome::default(),
             edited: Default::default(),
             edits_last: 0,
+            cleared: 0,
             bunches: Vec::new(),
             outcomes: Vec::new(),
             census: Census::default(),

@@ -35,6 +35,8 @@ impl Plane {
     /// Advances to generation `end`, or until each thread has done `slice` of [work](Self::work), or on an error to the
     /// last generation that could be completed.
     pub(crate) fn advance(&mut self, end: u64, slice: u64) -> Result<(), Error> {
+        self.shed_if_over(self.store.len() / 4);
+        self.cleared = 0;
         if self.store.folded_bytes() > 0 {
             self.options.allow(self.memory_used() + self.store.folded_bytes())?;
             self.store.unfold()?;

@@ -105,6 +105,11 @@ impl Store {
         &mut self.cells[phase].as_chunks_mut().0[tile]
     }
 
+    /// Kills a tile's cells in both phases.
+    pub(super) fn empty(&mut self, tile: usize) {
+        self.phases().for_each(|phase| *self.buffer_mut(phase, tile) = [0; ROWS]);
+    }
+
     /// Adds an empty tile where there is none.
     pub(super) fn create(&mut self, place: Place) -> Result<usize, Error> {
         let tile = self.len();

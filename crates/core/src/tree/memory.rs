@@ -5,7 +5,7 @@ use super::quad::{Id, Quad};
 use super::stamp::{self, EPOCHS};
 use super::store::{MEMOS, Room};
 use super::{Census, Crew, Tree};
-use crate::{Error, simd};
+use crate::{Error, Options, simd};
 
 /// The first collection comes at this many bytes, and each later one at half as many more, up to
 /// the limit. So a long run takes all the memory only after it has used it well.
@@ -74,6 +74,11 @@ impl Tree {
     /// Leaves so much of the memory limit to something else.
     pub(crate) fn set_reserve(&mut self, bytes: u64) {
         self.budget.reserved = bytes;
+    }
+
+    /// Only for another memory limit, which the tree fits.
+    pub(crate) fn set_options(&mut self, options: Options) {
+        (self.budget.limit, self.options) = (options.memory_limit(), options);
     }
 
     /// Makes room outside a leap, without a collection, which would renumber the squares.

@@ -173,7 +173,12 @@ impl Universe {
                 self.try_dense();
             }
         }
-        edit(&mut self.state)
-            .or_else(|error| if self.escape(&error) { edit(&mut self.state) } else { Err(error) })
+        let mut result = edit(&mut self.state);
+        if let (Err(_), State::Sparse(plane)) = (&result, &mut self.state)
+            && plane.shed_if_over(0)
+        {
+            result = edit(&mut self.state);
+        }
+        result.or_else(|error| if self.escape(&error) { edit(&mut self.state) } else { Err(error) })
     }
 }

@@ -30,6 +30,28 @@ impl Universe {
         self.options().engine == Engine::Auto && self.grid() == Grid::INFINITE
     }
 
+    /// Changes [the memory limit](Options::max_memory), for instance to make room for something else.
+    ///
+    /// # Errors
+    /// [`Error::Memory`] if the cells already take more, and the limit stays as it is.
+    pub fn set_max_memory(&mut self, bytes: u64) -> Result<(), Error> {
+        let options = self.options().clone().max_memory(bytes);
+        if let State::Tree(tree) = &mut self.state
+            && tree.memory_used() > bytes
+        {
+            tree.strip();
+        }
+        options.allow(self.memory_used())?;
+        let has_room = self.room_for_board.saturating_add(self.memory_used()) <= bytes;
+        match &mut self.state {
+            State::Dense(board) => board.set_options(options),
+            State::Sparse(plane) => plane.options = options,
+            State::Tree(tree) => tree.set_options(options),
+        }
+        self.keep_room_for_board(if has_room { self.room_for_board } else { 0 });
+        Ok(())
+    }
+
     /// Changes to another engine, if the error is a lack of memory and the cells fit that one.
     pub(super) fn escape(&mut self, error: &Error) -> bool {
         if !matches!(error, Error::Memory { .. } | Error::Allocation { .. }) {

@@ -153,13 +153,15 @@ impl Universe {
     }
 
     /// Replaces the cells in a rectangle with the soup's, which starts at the rectangle's top left
-    /// cell. What is off the grid is left out.
+    /// cell. What is off the grid is left out. A rectangle with a side above [`Grid::MAX_SIDE`] is cut
+    /// to the grid first.
     ///
     /// # Errors
-    /// [`Error::Grid`] for a side above [`Grid::MAX_SIDE`]. [`Error::Memory`] or
+    /// [`Error::Grid`] if it still has such a side. [`Error::Memory`] or
     /// [`Error::Allocation`], in which case some of the cells may be replaced.
     pub fn sow(&mut self, rect: Rect, soup: Soup) -> Result<(), Error> {
         let Some(part) = rect.intersection(self.grid().extent()) else { return Ok(()) };
+        let rect = if rect.width.max(rect.height) > Grid::MAX_SIDE { part } else { rect };
         if self.grid().bounds() == Some(rect) {
             return self.fill(soup);
         }

@@ -120,6 +120,7 @@ fn what_cannot_be_held_is_refused_at_once_and_changes_nothing() {
         assert_eq!(target, glider(Engine::Sparse));
     }
     let mut torus = on(Engine::Auto, ":T100,100");
+    torus.sow(Rect::ALL, Soup::new(0).with_density(0.0).unwrap()).unwrap();
     assert!(matches!(torus.paste(&vast, Paste::at(0, 0)), Err(Error::Outside { .. })));
     torus.paste(&vast, Paste::at(0, 0).part(Rect::new(1 << 60, 0, 70, 3))).unwrap();
     assert_eq!(torus.population(), 210);
@@ -153,6 +154,42 @@ fn a_toggle_that_outgrows_its_engine_half_way_toggles_each_cell_once() {
     target.fill_rect(Rect::new(0, 0, 10, 1000)).unwrap();
     target.paste(&source, Paste::at(0, 0).blend(Blend::Toggle)).unwrap();
     assert_eq!((target.engine(), target.population()), (Engine::HashLife, 990_000));
+}
+
+#[test]
+fn cleared_cells_give_their_memory_back_without_a_step() {
+    for (grid, limit) in
+        [("", 1 << 20), (":T100000,100000", 1 << 20), (":T0,200", 1 << 20), ("", u64::MAX)]
+    {
+        let options = Options::new().engine(Engine::Sparse).max_memory(limit);
+        let mut universe =
+            Universe::with_options(grid.parse().unwrap(), Rule::LIFE, &options).unwrap();
+        universe.fill_rect(Rect::new(-500, 0, 2, 2)).unwrap();
+        for round in 0..90 {
+            universe.clear_rect(Rect::new(512 * (round - 1), -90, 256, 180)).unwrap();
+            universe.sow(Rect::new(512 * round, -90, 256, 180), Soup::new(0)).unwrap();
+        }
+        assert!(universe.memory_used() < 200_000, "{grid}: {}", universe.memory_used());
+        universe.clear_rect(Rect::ALL).unwrap();
+        universe.step(1).unwrap();
+        assert!(universe.memory_used() < 1000, "{grid}");
+    }
+}
+
+#[test]
+fn a_new_memory_limit_holds_unless_the_cells_pass_it_already() {
+    for engine in [Engine::Sparse, Engine::HashLife] {
+        let mut universe = on(engine, "");
+        universe.set_rule("B34/S34".parse().unwrap()).unwrap();
+        universe.sow(Rect::centered(64, 64), Soup::new(1)).unwrap();
+        assert!(matches!(universe.set_max_memory(100), Err(Error::Memory { .. })));
+        universe.step(10).unwrap();
+        universe.set_max_memory(100_000).unwrap();
+        assert!(
+            matches!(universe.step(1 << 20), Err(Error::Memory { limit: 100_000, .. })),
+            "{engine}"
+        );
+    }
 }
 
 #[test]

@@ -146,7 +146,9 @@ impl List {
                 return Ok(());
             }
             [Number(a), Number(b)] if self.index.is_none() => (self.first, a, b),
-            [Name(first), Number(a), Name(second), Number(b)] if first != second && self.depth > 0 => {
+            [Name(first), Number(a), Name(second), Number(b)]
+                if first != second && self.depth > 0 =>
+            {
                 self.first.get_or_insert(first);
                 (Some(first), a, b)
             }

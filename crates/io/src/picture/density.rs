@@ -35,6 +35,8 @@ fn count_in_tree(tree: &Tree, side: NonZeroU64, frame: Frame, emit: Emit<'_>) ->
     let strip_rows = TREE_STRIP_BLOCKS.div_ceil(frame.columns());
     for top in (0..frame.rows()).step_by(strip_rows) {
         let rows = top..frame.rows().min(top + strip_rows);
+        counts.clear();
+        counts.try_reserve_exact(rows.len() * frame.columns()).map_err(std::io::Error::from)?;
         counts.resize(rows.len() * frame.columns(), 0);
         tree.count_blocks(band(frame, &rows), side, &mut counts);
         for counts in counts.chunks(frame.columns()) {
@@ -66,8 +68,9 @@ fn scan_in_bands(universe: &Universe, frame: Frame, emit: Emit<'_>) -> Result<()
             (top..bottom).step_by(band_rows).map(|_| Mutex::new(Ok(Vec::new()))).collect();
         universe.run_parts(bands.len(), |band| {
             let first = top + band * band_rows;
-            let mut shades = Vec::with_capacity(band_rows * frame.columns());
+            let mut shades = Vec::new();
             let scanned = scan(universe, frame, first..bottom.min(first + band_rows), &mut |row| {
+                shades.try_reserve(row.len()).map_err(std::io::Error::from)?;
                 shades.extend_from_slice(row);
                 Ok(())
             });

@@ -62,10 +62,11 @@ impl Frame {
     /// Draws the picture in memory. A universe is read on its own threads.
     ///
     /// # Errors
-    /// If the picture has more than 2²⁸ pixels, or the source fails.
+    /// If the picture has more than 2²⁸ pixels, the system has no memory for it, or the source fails.
     pub fn render(self, source: &dyn Source) -> Result<Shades> {
         self.check(&IN_MEMORY)?;
-        let mut blocks = Vec::with_capacity(self.columns() * self.rows());
+        let mut blocks = Vec::new();
+        blocks.try_reserve_exact(self.columns() * self.rows()).map_err(std::io::Error::from)?;
         density::for_each_row(source, self, &mut |row| {
             blocks.extend_from_slice(row);
             Ok(())

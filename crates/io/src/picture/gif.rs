@@ -6,11 +6,13 @@ use std::iter::repeat_n;
 use std::ops::Range;
 use std::time::Duration;
 
-use gif::{DisposalMethod, Encoder, EncodingError, Repeat};
+use gif::{DisposalMethod, Encoder, EncodingError, Extension, Repeat};
+use weezl::{BitOrder, LzwStatus};
 
 use super::frame::Limit;
+use super::shade::Palette;
 use super::{Frame, Shades};
-use crate::{Result, Source};
+use crate::{Comment, Result, Source};
 
 const LIMIT: Limit = Limit { kind: "a GIF", side: u16::MAX as u64, pixels: 1 << 26 };
 
@@ -59,10 +61,23 @@ impl<W: Write> GifWriter<W> {
         Ok(Self { encoder, frame, centiseconds, shown: None })
     }
 
+    /// Puts comments in the file.
+    ///
+    /// # Errors
+    /// If the output fails.
+    pub fn comment(&mut self, comments: &[Comment]) -> Result<()> {
+        let mut texts = comments.iter().map(Comment::text).filter(|text| !text.is_empty());
+        Ok(texts
+            .try_for_each(|text| {
+                self.encoder.write_raw_extension(Extension::Comment.into(), &[text.as_bytes()])
+            })
+            .map_err(io_error)?)
+    }
+
     /// Adds a picture of `source`, unless the latest is of the same generation.
     ///
     /// # Errors
-    /// If the source or the output fails.
+    /// If the source or the output fails, or the system has no memory for the picture.
     pub fn add(&mut self, source: &dyn Source) -> Result<()> {
         let generation = source.generation();
         if self.shown.as_ref().is_some_and(|shown| shown.0 == generation) {
@@ -75,15 +90,8 @@ impl<W: Write> GifWriter<W> {
             None => (0..self.frame.columns(), 0..self.frame.rows()),
         };
 
-        let (side, palette) = (self.frame.block_pixels(), self.frame.palette());
-        let width = columns.len() * side;
-        let mut pixels = Vec::with_capacity(width * rows.len() * side);
-        for row in shades.rows().take(rows.end).skip(rows.start) {
-            let start = pixels.len();
-            let indices = row[columns.clone()].iter().map(|&shade| palette.index(shade));
-            pixels.extend(indices.flat_map(|index| repeat_n(index, side)));
-            (1..side).for_each(|_| pixels.extend_from_within(start..start + width));
-        }
+        let side = self.frame.block_pixels();
+        let (width, compressed) = (columns.len() * side, compress(&shades, &columns, &rows)?);
         let picture = gif::Frame {
             left: (columns.start * side) as u16,
             top: (rows.start * side) as u16,
@@ -91,10 +99,10 @@ impl<W: Write> GifWriter<W> {
             height: (rows.len() * side) as u16,
             delay: self.centiseconds,
             dispose: DisposalMethod::Keep,
-            buffer: pixels.into(),
+            buffer: compressed.into(),
             ..gif::Frame::default()
         };
-        self.encoder.write_frame(&picture).map_err(io_error)?;
+        self.encoder.write_lzw_pre_encoded_frame(&picture).map_err(io_error)?;
         self.shown = Some((generation, shades));
         Ok(())
     }
@@ -115,6 +123,49 @@ impl<W: Write> fmt::Debug for GifWriter<W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("GifWriter").field("frame", &self.frame).finish_non_exhaustive()
     }
+}
+
+impl Frame {
+    /// About the most memory that a [`GifWriter`] takes for this frame: two pictures, and one more
+    /// compressed.
+    pub fn gif_memory(self) -> u64 {
+        let blocks = self.columns() as u64 * self.rows() as u64;
+        // Noise takes up to 12 bits for a shade and little over one for a cell. Enlarging adds runs.
+        let compressed = match self.palette() {
+            Palette::Density => blocks * 3 / 2,
+            Palette::Cells => u64::from(self.width()) * u64::from(self.height()) / 6,
+        };
+        2 * (blocks + compressed)
+    }
+}
+
+/// The pixels of some blocks as GIF stores them: the bits of a colour, and then LZW codes. The `gif`
+/// crate would want all the pixels at once, and abort if it had no memory for the codes.
+fn compress(shades: &Shades, columns: &Range<usize>, rows: &Range<usize>) -> io::Result<Vec<u8>> {
+    let (side, palette) = (shades.frame().block_pixels(), shades.frame().palette());
+    let bits = if palette == Palette::Cells { 2 } else { 8 };
+    let (mut encoder, mut codes) = (weezl::encode::Encoder::new(BitOrder::Lsb, bits), vec![bits]);
+    let (mut pixels, mut buffer) = (Vec::new(), [0; 4096]);
+    let mut encode = |encoder: &mut weezl::encode::Encoder, pixels: &[u8]| {
+        let done = encoder.encode_bytes(pixels, &mut buffer);
+        codes.try_reserve(done.consumed_out)?;
+        codes.extend_from_slice(&buffer[..done.consumed_out]);
+        io::Result::Ok((done.consumed_in, done.status.map_err(io::Error::other)?))
+    };
+    for row in shades.rows().take(rows.end).skip(rows.start) {
+        pixels.clear();
+        pixels.extend(
+            row[columns.clone()].iter().flat_map(|&shade| repeat_n(palette.index(shade), side)),
+        );
+        for mut rest in repeat_n(&pixels[..], side) {
+            while !rest.is_empty() {
+                rest = &rest[encode(&mut encoder, rest)?.0..];
+            }
+        }
+    }
+    encoder.finish();
+    while !matches!(encode(&mut encoder, &[])?.1, LzwStatus::Done) {}
+    Ok(codes)
 }
 
 /// The columns and rows of blocks outside which two pictures are the same.

@@ -32,7 +32,7 @@ mod shade;
 pub use self::frame::{Frame, Shades};
 pub use self::framing::Framing;
 pub use self::gif::GifWriter;
-pub use self::png::write_png;
+pub use self::png::{write_commented_png, write_png};
 pub use self::run::Run;
 pub use self::scale::Scale;
 pub use self::shade::color;

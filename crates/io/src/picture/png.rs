@@ -7,7 +7,7 @@ use png::{BitDepth, ColorType, Encoder, EncodingError, chunk::IDAT};
 
 use super::shade::Palette;
 use super::{Frame, density};
-use crate::{Result, Source};
+use crate::{Comment, Result, Source};
 
 const CHUNK_BYTES: usize = 1 << 16;
 /// A soup is noise: neither filters nor a long search for matches gain much.
@@ -21,6 +21,19 @@ const EFFORT: Compression = Compression::new(2);
 /// # Errors
 /// If the source or `out` fails.
 pub fn write_png(source: &dyn Source, frame: Frame, out: impl Write) -> Result<()> {
+    write_commented_png(source, frame, &[], out)
+}
+
+/// Like [`write_png`], with these comments as the file's description.
+///
+/// # Errors
+/// If the source or `out` fails.
+pub fn write_commented_png(
+    source: &dyn Source,
+    frame: Frame,
+    comments: &[Comment],
+    out: impl Write,
+) -> Result<()> {
     let mut encoder = Encoder::new(BufWriter::new(out), frame.width(), frame.height());
     encoder.set_color(ColorType::Indexed);
     encoder.set_palette(frame.palette().colors());
@@ -29,6 +42,11 @@ pub fn write_png(source: &dyn Source, frame: Frame, out: impl Write) -> Result<(
         Palette::Density => BitDepth::Eight,
     });
     encoder.add_text_chunk("Comment".into(), describe(source, frame)).map_err(io_error)?;
+
+    if !comments.is_empty() {
+        let lines: Vec<_> = comments.iter().flat_map(Comment::lines).collect();
+        encoder.add_itxt_chunk("Description".into(), lines.join("\n")).map_err(io_error)?;
+    }
 
     let mut writer = encoder.write_header().map_err(io_error)?;
     // The encoder's own stream of rows drops some errors, and the kinds of the others.

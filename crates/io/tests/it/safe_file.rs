@@ -42,6 +42,25 @@ fn the_target_changes_only_on_commit() {
 }
 
 #[test]
+fn a_result_whose_rename_is_refused_is_kept_and_named() {
+    let (directory, path) = existing();
+    let file = begin(&path, "finished");
+    fs::remove_file(&path).and_then(|()| fs::create_dir(&path)).unwrap();
+    let message = file.commit().unwrap_err().to_string();
+    fs::remove_dir(&path).unwrap();
+    begin(&path, "later").commit().unwrap();
+    let (_, kept) = message.split_once("the result is kept as ").unwrap();
+    assert_eq!((content(Path::new(kept)), entries(&directory)), ("finished".into(), 2));
+}
+
+#[test]
+fn the_partial_file_is_free_for_other_processes_to_lock_and_write() {
+    let (_directory, path) = existing();
+    let file = begin(&path, "new");
+    fs::File::open(file.temporary_path().unwrap()).unwrap().try_lock().unwrap();
+}
+
+#[test]
 fn two_writers_do_not_disturb_each_other() {
     let (_directory, path) = existing();
     let (first, second) = (begin(&path, "first"), begin(&path, "second"));
@@ -55,6 +74,7 @@ fn two_writers_do_not_disturb_each_other() {
 fn what_a_killed_writer_left_is_removed() {
     let (directory, path) = existing();
     fs::write(directory.path().join(".board.0.partial"), "half").unwrap();
+    fs::write(directory.path().join(".board.0.lock"), "").unwrap();
     begin(&path, "new").commit().unwrap();
     assert_eq!((content(&path), entries(&directory)), ("new".into(), 1));
 }

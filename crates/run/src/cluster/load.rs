@@ -71,6 +71,7 @@ fn stream(
         _ if !world.is_leader() => Ok(Box::new(io::empty())),
         Input::Path(path) => File::open(path).map(|file| Box::new(file) as _),
         Input::Stdin => Ok(Box::new(io::stdin())),
+        Input::Text(_, text) => Ok(Box::new(text.as_bytes())),
     };
     match source {
         Ok(source) => world.relay(source, |bytes| reader.stream(bytes, sink)),

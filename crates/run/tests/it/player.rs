@@ -22,7 +22,7 @@ fn stepping_back_shows_each_generation_as_it_was_left_and_undoes_later_edits() {
     let mut seen = Vec::new();
     for generation in 0..20 {
         if generation % 7 == 0 {
-            player.edit().fill_rect(Rect::new(generation, 0, 9, 9)).unwrap();
+            player.edit().unwrap().fill_rect(Rect::new(generation, 0, 9, 9)).unwrap();
         }
         seen.push(player.universe().clone());
         step(&mut player);
@@ -42,6 +42,10 @@ fn stepping_back_shows_each_generation_as_it_was_left_and_undoes_later_edits() {
     player.step_back().unwrap();
     player.catch_up().unwrap();
     assert_eq!(*player.universe(), unedited);
+
+    player.step_back().unwrap();
+    assert!(player.is_replaying());
+    assert_eq!(*player.edit().unwrap(), seen[6]);
 
     player.restart().unwrap();
     assert_eq!(*player.universe(), seen[0]);

@@ -100,7 +100,8 @@ impl SnapshotRows {
         Ok(out.flush()?)
     }
 
-    fn offset(&self, row: u64) -> u64 {
+    /// Where a row starts in the file, counted from 0 at the top; for the height, where the last ends.
+    pub fn offset(&self, row: u64) -> u64 {
         self.header.len() as u64 + row * stride(self.board)
     }
 }

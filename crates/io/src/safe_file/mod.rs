@@ -1,8 +1,15 @@
 //! Replacing a file so that, whenever the writer dies, it is either the old or the new one.
 
-use std::fs::{self, File, Metadata, OpenOptions, TryLockError};
+mod claim;
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(not(unix), path = "other.rs")]
+mod system;
+
+use std::fs::{self, File, Metadata, OpenOptions};
 use std::io::{self, ErrorKind, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+
+use self::claim::Claim;
 
 /// A file that takes its target's place only when it is complete.
 ///
@@ -21,7 +28,7 @@ pub struct SafeFile {
 
 #[derive(Debug)]
 struct Rename {
-    temporary: PathBuf,
+    claim: Claim,
     target: PathBuf,
 }
 
@@ -41,11 +48,17 @@ impl SafeFile {
     ///
     /// # Errors
     ///
-    /// As [`create`](Self::create).
+    /// As [`create`](Self::create), or if the final rename is sure to be refused.
     pub fn check(path: impl AsRef<Path>) -> io::Result<()> {
         match Target::of(path.as_ref())? {
-            Target::Replaceable(target, existing) => Self::beside(target, existing).map(drop),
-            Target::Descriptor(path) => fs::metadata(path).map(drop),
+            Target::Replaceable(target, existing) => {
+                let obstacle =
+                    existing.as_ref().and_then(|existing| system::obstacle(&target, existing));
+                Self::beside(target, existing)?;
+                obstacle
+                    .map_or(Ok(()), |cause| Err(io::Error::new(ErrorKind::PermissionDenied, cause)))
+            }
+            Target::Descriptor(path) => system::check_descriptor(&path),
             Target::Special => Ok(()),
         }
     }
@@ -64,24 +77,53 @@ impl SafeFile {
         Ok(Self { file, rename: None })
     }
 
+    /// Opens `path` to be written in place, as a log is. Unlike [`File::create`], this never empties
+    /// the file behind a name such as `/dev/stderr`.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot be opened.
+    pub fn in_place(path: impl AsRef<Path>) -> io::Result<File> {
+        match Target::of(path.as_ref())? {
+            Target::Descriptor(path) => system::open_descriptor(&path),
+            _ => File::create(path),
+        }
+    }
+
+    /// Syncs a file to the disk, unless its file system has no way to do that.
+    ///
+    /// # Errors
+    ///
+    /// If the content could not be stored.
+    pub fn sync(file: &File) -> io::Result<()> {
+        file.sync_all()
+            .or_else(|error| if system::is_unsupported(&error) { Ok(()) } else { Err(error) })
+    }
+
     /// Where the replacement is until it is committed, for other processes to write their parts.
     /// There is none when the target is written directly.
     pub fn temporary_path(&self) -> Option<&Path> {
-        self.rename.as_ref().map(|rename| rename.temporary.as_path())
+        self.rename.as_ref().map(|rename| rename.claim.partial.as_path())
     }
 
     /// Syncs the content to the disk and puts it in the target's place.
     ///
     /// # Errors
     ///
-    /// If syncing or renaming fails. The target is then as it was.
+    /// If syncing or renaming fails. The target is then as it was. If only the rename was refused,
+    /// the content is kept beside it, in a file that the error names.
     pub fn commit(mut self) -> io::Result<()> {
-        let Some(Rename { temporary, target }) = &self.rename else { return Ok(()) };
-        self.file.sync_all()?;
-        fs::rename(temporary, target)?;
+        self.rename.iter().try_for_each(|_| Self::sync(&self.file))?;
+        let Some(Rename { claim, target }) = self.rename.take() else { return Ok(()) };
+        fs::rename(&claim.partial, &target).map_err(|error| {
+            let kept = keep(&claim.partial, &target);
+            io::Error::new(
+                error.kind(),
+                format!("{error}; the result is kept as {}", kept.display()),
+            )
+        })?;
         // Not every system can sync a directory, and the file is whole either way.
-        let _ = File::open(directory_of(target)).and_then(|directory| directory.sync_all());
-        self.rename = None;
+        let _ = File::open(directory_of(&target)).and_then(|directory| directory.sync_all());
         Ok(())
     }
 
@@ -90,18 +132,23 @@ impl SafeFile {
             // A rename would pass over the file's own write protection.
             OpenOptions::new().write(true).open(&target)?;
         }
-        let (file, temporary) = claim_temporary(&target)?;
+        let (claim, file) = Claim::new(&target)?;
         if let Some(existing) = existing {
             // Some file systems have neither owners nor permissions.
             system::copy_owner(&existing, &file);
             let _ = file.set_permissions(existing.permissions());
         }
-        Ok(Self { file, rename: Some(Rename { temporary, target }) })
+        Ok(Self { file, rename: Some(Rename { claim, target }) })
     }
 }
 
 impl Target {
     fn of(path: &Path) -> io::Result<Self> {
+        if let Some(path) =
+            std::path::absolute(path).ok().filter(|path| system::is_descriptor(path))
+        {
+            return Ok(Self::Descriptor(path));
+        }
         let existing = match fs::metadata(path) {
             Err(error) if error.kind() == ErrorKind::NotFound => None,
             other => Some(other?),
@@ -127,40 +174,22 @@ impl Target {
     }
 }
 
+/// Gives a finished file a name beside its target that no later writer takes, or leaves it where it is.
+fn keep(partial: &Path, target: &Path) -> PathBuf {
+    let prefix = format!("{}.kept-", claim::short_name(target).unwrap_or_default());
+    let rename = || {
+        let name = tempfile::Builder::new()
+            .prefix(&prefix)
+            .tempfile_in(directory_of(target))?
+            .into_temp_path();
+        fs::rename(partial, &name)?;
+        io::Result::Ok(name.keep()?)
+    };
+    rename().unwrap_or_else(|_| partial.into())
+}
+
 fn directory_of(path: &Path) -> &Path {
     path.parent().unwrap_or(path)
-}
-
-/// Creates and locks a file beside `target`. The lock dies with its process, so it tells a
-/// live writer's file from an abandoned one.
-fn claim_temporary(target: &Path) -> io::Result<(File, PathBuf)> {
-    let name = target.file_name().ok_or(ErrorKind::InvalidFilename)?.to_string_lossy();
-    let name: String = name.chars().take(48).collect();
-    for number in 0..10_000 {
-        let path = target.with_file_name(format!(".{name}.{number}.partial"));
-        remove_if_abandoned(&path);
-        match File::create_new(&path) {
-            Ok(file) => {
-                let taken = matches!(file.try_lock(), Err(TryLockError::WouldBlock));
-                if !taken && system::is_at(&file, &path) {
-                    return Ok((file, path));
-                }
-            }
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
-            Err(error) => return Err(error),
-        }
-    }
-    Err(io::Error::new(ErrorKind::AlreadyExists, "too many partial files lie beside it"))
-}
-
-fn remove_if_abandoned(path: &Path) {
-    if fs::symlink_metadata(path).is_ok_and(|metadata| metadata.is_file())
-        && let Ok(file) = OpenOptions::new().write(true).open(path)
-        && file.try_lock().is_ok()
-        && system::is_at(&file, path)
-    {
-        let _ = fs::remove_file(path);
-    }
 }
 
 impl Write for SafeFile {
@@ -184,56 +213,5 @@ impl Drop for SafeFile {
         if let Some(path) = self.temporary_path() {
             let _ = fs::remove_file(path);
         }
-    }
-}
-
-#[cfg(unix)]
-mod system {
-    use std::os::fd::AsFd;
-    use std::os::unix::fs::{MetadataExt, fchown};
-
-    use super::{File, Metadata, OpenOptions, Path, directory_of, fs, io};
-
-    pub(super) fn is_descriptor(path: &Path) -> bool {
-        let directory = fs::canonicalize(directory_of(path));
-        matches!((directory, fs::canonicalize("/dev/fd")), (Ok(a), Ok(b)) if a == b)
-    }
-
-    /// Shares the standard streams' offsets, so that a redirected file is not written over.
-    pub(super) fn open_descriptor(path: &Path) -> io::Result<File> {
-        match path.file_name().and_then(|name| name.to_str()) {
-            Some("1") => io::stdout().as_fd().try_clone_to_owned().map(File::from),
-            Some("2") => io::stderr().as_fd().try_clone_to_owned().map(File::from),
-            _ => OpenOptions::new().append(true).open(path),
-        }
-    }
-
-    pub(super) fn copy_owner(from: &Metadata, to: &File) {
-        let _ = fchown(to, Some(from.uid()), Some(from.gid()))
-            .or_else(|_| fchown(to, None, Some(from.gid())));
-    }
-
-    pub(super) fn is_at(file: &File, path: &Path) -> bool {
-        matches!((file.metadata(), fs::symlink_metadata(path)),
-            (Ok(a), Ok(b)) if (a.dev(), a.ino()) == (b.dev(), b.ino()))
-    }
-}
-
-#[cfg(not(unix))]
-mod system {
-    use super::{File, Metadata, OpenOptions, Path, io};
-
-    pub(super) fn is_descriptor(path: &Path) -> bool {
-        path.as_os_str().as_encoded_bytes().starts_with(br"\\.\")
-    }
-
-    pub(super) fn open_descriptor(path: &Path) -> io::Result<File> {
-        OpenOptions::new().write(true).open(path)
-    }
-
-    pub(super) fn copy_owner(_: &Metadata, _: &File) {}
-
-    pub(super) fn is_at(_: &File, path: &Path) -> bool {
-        path.exists()
     }
 }

@@ -1,0 +1,73 @@
+//! A name beside a target that no other writer uses.
+
+use std::fs::{self, File, OpenOptions, TryLockError};
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use super::system;
+
+/// The right to `.NAME.0.partial`, which lasts while `.NAME.0.lock` is locked. A lock dies with its
+/// process, so it tells a live writer's file from an abandoned one.
+///
+/// The partial file itself is not locked, since on SMB that would keep the other ranks from writing it.
+#[derive(Debug)]
+pub(super) struct Claim {
+    pub(super) partial: PathBuf,
+    lock: PathBuf,
+    _locked: File,
+}
+
+/// The start of a target's name, short enough to be part of another.
+pub(super) fn short_name(target: &Path) -> io::Result<String> {
+    Ok(target
+        .file_name()
+        .ok_or(ErrorKind::InvalidFilename)?
+        .to_string_lossy()
+        .chars()
+        .take(48)
+        .collect())
+}
+
+impl Claim {
+    /// Claims the first name that is free or abandoned, and creates the partial file.
+    pub(super) fn new(target: &Path) -> io::Result<(Self, File)> {
+        let name = short_name(target)?;
+        for number in 0..10_000 {
+            let [partial, lock] = ["partial", "lock"]
+                .map(|end| target.with_file_name(format!(".{name}.{number}.{end}")));
+            let Some(locked) = try_lock(&lock)? else { continue };
+            let claim = Self { partial, lock, _locked: locked };
+            let _ = fs::remove_file(&claim.partial);
+            match File::create_new(&claim.partial) {
+                Ok(file) => return Ok((claim, file)),
+                Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Err(io::Error::new(ErrorKind::AlreadyExists, "too many partial files lie beside it"))
+    }
+}
+
+/// None if the file is another writer's, or another user's.
+fn try_lock(path: &Path) -> io::Result<Option<File>> {
+    let file = match File::create_new(path) {
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => {
+            let is_plain = fs::symlink_metadata(path).is_ok_and(|metadata| metadata.is_file());
+            is_plain
+                .then(|| OpenOptions::new().write(true).open(path).ok())
+                .flatten()
+                .filter(|file| file.try_lock().is_ok())
+        }
+        // A file system without locks is no reason to refuse the write.
+        created => {
+            Some(created?).filter(|file| !matches!(file.try_lock(), Err(TryLockError::WouldBlock)))
+        }
+    };
+    Ok(file.filter(|file| system::is_at(file, path)))
+}
+
+impl Drop for Claim {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.lock);
+    }
+}

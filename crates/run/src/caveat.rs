@@ -1,0 +1,83 @@
+//! What a user should know about a file that was written all the same.
+
+use std::fmt;
+
+use bitlife_core::Rule;
+use bitlife_io::picture::Frame;
+use bitlife_io::{Format, Loss, Source, Writer};
+
+/// libpng's default limit on a side, which most programs keep.
+const PNG_SIDE: u32 = 1_000_000;
+
+/// The longest row of plaintext that Golly reads.
+const GOLLY_ROW: u64 = 20_000;
+
+/// Why a file may not serve as its user expects.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Caveat {
+    /// The format does not hold these, and a later run would compute something else.
+    Loses(Format, Vec<Loss>),
+    /// A side of the PNG is too long for libpng.
+    LargePng,
+    /// The rows of the plaintext are too long for Golly.
+    LongRows,
+    /// Golly reads macrocell files with HashLife, which refuses a B0 rule that alternates.
+    AlternatingMacrocell,
+}
+
+impl Caveat {
+    pub(crate) fn of_cells(format: Format, board: &dyn Source) -> Vec<Self> {
+        let mut losses = Writer::new(format).losses(board);
+        losses.retain(|&loss| loss != Loss::Generation);
+        let elsewhere = match format {
+            Format::Plaintext
+                if board.bounding_box().is_some_and(|live| live.width > GOLLY_ROW) =>
+            {
+                Some(Self::LongRows)
+            }
+            Format::Macrocell if alternates(board.rule()) => Some(Self::AlternatingMacrocell),
+            _ => None,
+        };
+        (!losses.is_empty())
+            .then_some(Self::Loses(format, losses))
+            .into_iter()
+            .chain(elsewhere)
+            .collect()
+    }
+
+    pub(crate) fn of_png(frame: Frame) -> Vec<Self> {
+        Vec::from_iter((frame.width().max(frame.height()) > PNG_SIDE).then_some(Self::LargePng))
+    }
+}
+
+fn alternates(rule: Rule) -> bool {
+    rule.lives([[false; 3]; 3]) && !rule.lives([[true; 3]; 3])
+}
+
+impl fmt::Display for Caveat {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Loses(format, losses) => {
+                let keeper =
+                    if losses.contains(&Loss::LiteralB0) { Format::Snapshot } else { Format::Rle };
+                let names: Vec<_> = losses.iter().map(Loss::to_string).collect();
+                write!(
+                    f,
+                    "the {format} format does not keep the {}; {keeper} does",
+                    names.join(" or the ")
+                )
+            }
+            Self::LargePng => {
+                write!(f, "most programs cannot open a PNG with a side above {PNG_SIDE} pixels")
+            }
+            Self::LongRows => write!(
+                f,
+                "Golly cannot open plaintext with rows above {GOLLY_ROW} cells; it can open RLE"
+            ),
+            Self::AlternatingMacrocell => {
+                write!(f, "Golly cannot open a macrocell file with this B0 rule; it can open RLE")
+            }
+        }
+    }
+}
