@@ -59,8 +59,11 @@ pub(crate) fn truncate(words: &mut [u64], length: usize) {
 /// The lowest bit of each byte of a word.
 const LOWEST_BITS: u64 = u64::MAX / 255;
 
-/// Writes a byte of 0 or 1 for each bit, as far as the bytes go.
-pub(crate) fn unpack(words: &[u64], bytes: &mut [u8]) {
+/// Writes a byte of 0 or 1 for each bit of a packed row, lowest bit first, as far as the bytes go.
+///
+/// # Panics
+/// If there are more bytes than bits.
+pub fn unpack(words: &[u64], bytes: &mut [u8]) {
     /// Each value of eight bits, as eight bytes.
     const SPREAD: [u64; 256] = {
         let (mut table, mut bits) = ([0; 256], 1);
@@ -80,8 +83,9 @@ pub(crate) fn unpack(words: &[u64], bytes: &mut [u8]) {
     }
 }
 
-/// Writes a bit for each byte, set unless the byte is 0, and zeros in the rest of the last word.
-pub(crate) fn pack(bytes: &[u8], words: &mut [u64]) {
+/// Packs a row: writes a bit for each byte, lowest first and set unless the byte is 0, and zeros in the
+/// rest of the last word. It stops when the bytes or the words end.
+pub fn pack(bytes: &[u8], words: &mut [u64]) {
     let gather = |eight: &[u8; 8]| {
         // Adding 127 to a byte's lower bits carries into its highest, unless they are all 0.
         let (eight, lower) = (u64::from_le_bytes(*eight), 127 * LOWEST_BITS);

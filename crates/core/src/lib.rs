@@ -51,6 +51,7 @@ mod universe;
 mod words;
 
 pub use backend::Backend;
+pub use bits::{pack as pack_cells, unpack as unpack_cells};
 /// The version of `bitvec` that [`Board::read_row`] and [`Board::write_row`] use.
 pub use bitvec;
 pub use cycle::{Cycle, CycleFinder};

@@ -82,6 +82,11 @@ impl Options {
         Self { pool: Pool::new(executor), ..self }
     }
 
+    /// Drops the executor, so that all work is done on the calling thread.
+    pub fn single_threaded(self) -> Self {
+        Self { pool: Pool::default(), ..self }
+    }
+
     /// The instruction set that was asked for, if any was.
     pub fn get_backend(&self) -> Option<Backend> {
         self.backend

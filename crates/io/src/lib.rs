@@ -28,6 +28,7 @@
 
 mod classics;
 mod comment;
+mod element;
 mod error;
 mod format;
 mod formats;
@@ -47,6 +48,7 @@ mod write;
 
 pub use classics::{Behaviour, Classic};
 pub use comment::Comment;
+pub use element::Element;
 pub use error::{Error, ErrorKind, Location, Result};
 pub use format::{Format, is_gzip_path};
 pub use formats::snapshot::SnapshotRows;

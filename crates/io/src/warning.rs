@@ -48,6 +48,12 @@ pub enum Warning {
     Coordinates,
     /// A picture's spaces were taken for dead cells, though they could all stand between cells.
     SpacesAsCells,
+    /// A `#r` line below RLE's header has another rule. The header's was taken, where Golly takes that one.
+    #[non_exhaustive]
+    SecondRule {
+        /// The line, from 1.
+        line: u64,
+    },
 }
 
 impl fmt::Display for Warning {
@@ -72,6 +78,9 @@ impl fmt::Display for Warning {
                 f,
                 "read every space as a dead cell; if spaces only separate cells, write dead ones as \".\""
             ),
+            Self::SecondRule { line } => {
+                write!(f, "took the header's rule; Golly would take the other one, on line {line}")
+            }
             Self::IndexColumn => write!(f, "skipped the first column as an index"),
             Self::IgnoredText { line } => {
                 write!(f, "ignored the text beside the matrix on line {line}")

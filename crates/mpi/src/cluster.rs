@@ -120,7 +120,7 @@ impl<'w> Cluster<'w> {
         if path.as_ref().metadata().is_ok_and(|metadata| !metadata.is_file()) {
             return Ok(SafeFile::check(path)?);
         }
-        let file = SafeFile::create(path)?;
+        let file = SafeFile::create_or_keep(path)?;
         if let Some(name) = shared_name(&file)? {
             self.ask(Request::Open).open(name)?;
         }
@@ -133,7 +133,7 @@ impl<'w> Cluster<'w> {
     ///
     /// If any rank cannot write. The file at `path` is then as it was.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let mut file = SafeFile::create(path)?;
+        let mut file = SafeFile::create_or_keep(path)?;
         if let Some(name) = shared_name(&file)? {
             self.member.layout()?.write_header(&mut file)?;
             self.ask(Request::Save).save(name)?;

@@ -16,14 +16,16 @@
 //! Filling, counting and the digest are parallel too. Work that is too small to gain stays on the
 //! calling thread, and the cells are the same for every number of threads.
 
-use std::fmt;
 use std::num::NonZeroUsize;
 use std::sync::{Arc, OnceLock};
+use std::{fmt, process};
 
 use bitlife_core::Executor;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 /// Rayon's threads, for [`Options::executor`](bitlife_core::Options::executor). Clones share them.
+///
+/// A pool of its own also works in a forked process, where it starts new threads.
 #[derive(Clone, Debug, Default)]
 pub struct Threads(Option<Arc<OwnPool>>);
 
@@ -31,8 +33,51 @@ pub struct Threads(Option<Arc<OwnPool>>);
 struct OwnPool {
     threads: NonZeroUsize,
     prepare: Option<Prepare>,
-    /// Holds none if the threads could not be started.
-    pool: OnceLock<Option<ThreadPool>>,
+    started: OnceLock<Started>,
+}
+
+/// The threads of one process. A forked child inherits the pool without them, and starts its own.
+#[derive(Debug)]
+struct Started {
+    process: u32,
+    /// None if the system refused.
+    pool: Option<ThreadPool>,
+    in_child: Box<OnceLock<Self>>,
+}
+
+impl Started {
+    fn new(pool: Option<ThreadPool>) -> Self {
+        // WebAssembly has no threads, and panics when asked for its process.
+        Self { process: pool.as_ref().map_or(0, |_| process::id()), pool, in_child: Box::default() }
+    }
+
+    fn is_inherited(&self) -> bool {
+        let is_outside = |pool: &ThreadPool| pool.current_thread_index().is_none();
+        self.pool.as_ref().is_some_and(is_outside) && self.process != process::id()
+    }
+}
+
+impl Drop for Started {
+    fn drop(&mut self) {
+        if self.is_inherited() {
+            // Stopping threads takes locks that they may have held at the fork.
+            std::mem::forget(self.pool.take());
+        }
+    }
+}
+
+impl OwnPool {
+    fn get(&self) -> Option<&ThreadPool> {
+        let mut slot = &self.started;
+        loop {
+            let started =
+                slot.get_or_init(|| Started::new(start(self.threads, self.prepare.clone()).ok()));
+            if !started.is_inherited() {
+                return started.pool.as_ref();
+            }
+            slot = &started.in_child;
+        }
+    }
 }
 
 /// What each thread does first.
@@ -65,14 +110,14 @@ impl Threads {
     /// # Errors
     /// If the system refuses to start them.
     pub fn new(threads: NonZeroUsize) -> Result<Self, Error> {
-        let pool = OnceLock::from(Some(start(threads, None)?));
-        Ok(Self(Some(Arc::new(OwnPool { threads, prepare: None, pool }))))
+        let started = OnceLock::from(Started::new(Some(start(threads, None)?)));
+        Ok(Self(Some(Arc::new(OwnPool { threads, prepare: None, started }))))
     }
 
     /// A new pool whose threads start only when there is work for them. If the system then
     /// refuses, the calling thread does that work.
     pub fn on_demand(threads: NonZeroUsize) -> Self {
-        Self(Some(Arc::new(OwnPool { threads, prepare: None, pool: OnceLock::new() })))
+        Self(Some(Arc::new(OwnPool { threads, prepare: None, started: OnceLock::new() })))
     }
 
     /// Like [`on_demand`](Self::on_demand), but each thread first calls `prepare` with its number,
@@ -82,18 +127,14 @@ impl Threads {
         prepare: impl Fn(usize) + Send + Sync + 'static,
     ) -> Self {
         let prepare = Some(Prepare(Arc::new(prepare)));
-        Self(Some(Arc::new(OwnPool { threads, prepare, pool: OnceLock::new() })))
+        Self(Some(Arc::new(OwnPool { threads, prepare, started: OnceLock::new() })))
     }
 
     /// Runs `work` on one of the threads, if there are any.
     fn inside(&self, work: impl FnOnce() + Send) -> Option<()> {
         match &self.0 {
             None => rayon::scope(|_| work()),
-            Some(own) => own
-                .pool
-                .get_or_init(|| start(own.threads, own.prepare.clone()).ok())
-                .as_ref()?
-                .install(work),
+            Some(own) => own.get()?.install(work),
         }
         Some(())
     }
@@ -123,7 +164,7 @@ impl Executor for Threads {
     fn threads(&self) -> usize {
         match &self.0 {
             None => rayon::current_num_threads(),
-            Some(own) if matches!(own.pool.get(), Some(None)) => 1,
+            Some(own) if own.started.get().is_some_and(|it| it.pool.is_none()) => 1,
             Some(own) => own.threads.get(),
         }
     }

@@ -53,7 +53,7 @@ impl Destination {
     pub(crate) fn draft(&self) -> io::Result<Draft> {
         match self {
             Self::Stdout => Ok(Draft::Stdout(io::stdout())),
-            Self::File(path) => SafeFile::create(path).map(Draft::File),
+            Self::File(path) => SafeFile::create_or_keep(path).map(Draft::File),
         }
     }
 

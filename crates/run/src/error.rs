@@ -45,7 +45,14 @@ pub enum Error {
         /// In bytes.
         needed: u64,
     },
-    /// The run was interrupted before it began, and has written nothing.
+    /// An array holds something other than 0 and 1.
+    #[error("element {index} is neither 0 nor 1")]
+    #[non_exhaustive]
+    NotACell {
+        /// Its place among all the elements, in the order of their bytes.
+        index: usize,
+    },
+    /// The work was interrupted before it had any result, and has written no file.
     #[error("interrupted before the first generation")]
     Interrupted,
     /// The ranks of a job were asked for something that only one process can do.

@@ -22,6 +22,7 @@
 //! | choose the threads and the memory | [`Resources`] |
 //! | make the first board from a file, a soup and pasted patterns | [`Start`] |
 //! | step it to a goal, with samples, checkpoints and results | [`Plan`], on a [`Simulation`] |
+//! | load, store and step arrays of numbers, such as NumPy's | [`Arrays`] |
 //! | let a person play, rewind and draw on it | [`Player`] and [`Camera`] |
 //!
 //! This crate prints nothing, reads no arguments and handles no signals. With the feature `mpi`,
@@ -29,6 +30,7 @@
 
 #![forbid(unsafe_code)]
 
+mod arrays;
 mod camera;
 mod caveat;
 #[cfg(feature = "mpi")]
@@ -50,6 +52,7 @@ mod start;
 mod stepper;
 mod trend;
 
+pub use arrays::Arrays;
 pub use camera::{Camera, View};
 pub use caveat::Caveat;
 pub use destination::Destination;

@@ -15,6 +15,9 @@ const RESERVED_PER_THREAD: u64 = 66 << 20;
 /// This part of what is free is held back for buffers, page tables and the rest of the machine.
 const HELD_BACK: u64 = 10;
 
+/// The address space that is held back besides, for the buffers of files.
+const BUFFERS: u64 = 2 << 20;
+
 /// How many processes divide a host's cores and memory between them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
@@ -73,7 +76,14 @@ impl Resources {
         let hardware =
             || NonZeroUsize::new(std::thread::available_parallelism().ok()?.get() / share.cores);
         let threads = threads.or_else(hardware).unwrap_or(NonZeroUsize::MIN);
-        let budget = Budget::new(options.get_max_memory(), threads, share);
+        // Threads may take half of a limited address space.
+        let address_space = memory::address_space();
+        let affordable =
+            address_space.and_then(|free| usize::try_from(free / 2 / RESERVED_PER_THREAD).ok());
+        let threads = affordable.map_or(threads, |most| {
+            NonZeroUsize::new(most).unwrap_or(NonZeroUsize::MIN).min(threads)
+        });
+        let budget = Budget::new(options.get_max_memory(), address_space, threads, share);
         Self {
             options: options.max_memory(budget.bytes),
             threads,
@@ -110,13 +120,18 @@ impl Resources {
 }
 
 impl Budget {
-    fn new(asked: Option<u64>, threads: NonZeroUsize, share: Share) -> Self {
+    fn new(
+        asked: Option<u64>,
+        address_space: Option<u64>,
+        threads: NonZeroUsize,
+        share: Share,
+    ) -> Self {
         let most = |free: u64| free - free / HELD_BACK;
-        let (on_host, address_space) = (memory::on_host(), memory::address_space());
+        let on_host = memory::on_host();
         let host_limit = asked.or(on_host.map(most)).map(|bytes| bytes / share.memory as u64);
         let workers = if threads.get() > 1 { threads.get() as u64 } else { 0 };
-        let own_limit =
-            address_space.map(|free| most(free - (workers * RESERVED_PER_THREAD).min(free / 2)));
+        let own_limit = address_space
+            .map(|free| most(free - workers * RESERVED_PER_THREAD).saturating_sub(BUFFERS));
         let bytes = host_limit.into_iter().chain(own_limit).min().unwrap_or(u64::MAX);
         let cap = match asked {
             _ if own_limit == Some(bytes) => Cap::AddressSpace,

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use bitlife_core::{Backend, Cycle, Digest, Engine};
-use bitlife_io::{Comment, Format, Source, Writer, is_gzip_path};
+use bitlife_io::{Comment, Format, SafeFile, Source, Writer, is_gzip_path};
 
 use crate::error::Result;
 
@@ -84,8 +84,10 @@ pub trait Simulation {
 }
 
 pub(crate) fn stream_snapshot(board: &dyn Source, path: &Path, comments: &[Comment]) -> Result<()> {
-    Ok(Writer::new(Format::Snapshot)
+    let mut file = SafeFile::create_or_keep(path)?;
+    Writer::new(Format::Snapshot)
         .gzip(is_gzip_path(path))
         .comments(comments)
-        .save(board, path)?)
+        .write(board, &mut file)?;
+    Ok(file.commit()?)
 }

@@ -145,7 +145,11 @@ impl Start {
         self.load_with(&resources.options())
     }
 
-    pub(crate) fn load_with(&self, options: &Options) -> Result<(Universe, Origin)> {
+    /// Makes the board with options of the caller's own.
+    ///
+    /// # Errors
+    /// As for [`load`](Self::load).
+    pub fn load_with(&self, options: &Options) -> Result<(Universe, Origin)> {
         let (mut universe, info) = match self.base {
             Base::File(ref input, ref reader) => {
                 input.read(reader, options).map(|(universe, info)| (universe, Some(info)))?

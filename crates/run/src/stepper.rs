@@ -177,7 +177,12 @@ impl Stepper<'_> {
         results.push(self.sample());
         let board = self.simulation.board();
         results.extend(self.recorder.finish());
-        for output in self.plan.outputs.iter().filter(|output| output.kind() != Kind::Gif) {
+        // The cells come first, as they matter most and pictures take the most memory.
+        let cells =
+            self.plan.outputs.iter().filter(|output| matches!(output.kind(), Kind::Cells(_)));
+        for output in
+            cells.chain(self.plan.outputs.iter().filter(|output| output.kind() == Kind::Png))
+        {
             let written = output.write(board, &self.origin.comments);
             results.push(
                 written.map(|caveats| (self.hear)(Event::Wrote { output, caveats: &caveats })),

@@ -71,11 +71,16 @@ impl Job {
     fn refuse_collisions(&self) -> Result<(), Usage> {
         let all = self.destinations();
         for (index, (option, to, kind)) in all.iter().enumerate() {
+            let place = if let Destination::File(path) = to {
+                format!(", {}", path.display())
+            } else {
+                String::new()
+            };
             for (other, other_to, other_kind) in &all[..index] {
                 let same_content = *option == "--checkpoint" && kind == other_kind;
                 require(
                     same_content || !to.collides_with(other_to),
-                    &format!("{other} and {option} would write to the same place"),
+                    &format!("{other} and {option} would write to the same place{place}"),
                 )?;
             }
             require(

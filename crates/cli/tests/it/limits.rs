@@ -55,6 +55,20 @@ fn pictures_count_against_the_memory_limit() {
         .says("pictures")
         .says("not enough memory");
     #[cfg(target_os = "linux")]
-    dir.run_limited("-v 200000", line).expect(1).says("ulimit leaves");
+    dir.run_limited("-v 100000", line).expect(1).says("ulimit leaves");
     assert!(dir.names().is_empty());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_picture_that_finds_no_memory_is_an_error_and_costs_no_other_file() {
+    let dir = Dir::new();
+    let line = "run --random 1000000x4 -g 2 -o o.png --scale 1 -o o.blife";
+    let mut limits =
+        (30_000..80_000).step_by(4000).map(|limit| dir.run_limited(&format!("-v {limit}"), line));
+    limits
+        .find(|done| done.stderr.contains("o.png"))
+        .expect("some limit is too low for the picture")
+        .expect(1);
+    assert_eq!(dir.names(), ["o.blife"]);
 }

@@ -88,6 +88,17 @@ fn a_signal_that_was_ignored_from_the_start_stays_ignored() {
 }
 
 #[test]
+fn a_result_whose_target_has_come_to_be_in_the_way_is_kept_and_named() {
+    let dir = Dir::new();
+    let mut running = checkpointing(&dir, "--checkpoint-every 0.02 -o out.rle");
+    std::fs::create_dir(dir.path("out.rle")).unwrap();
+    running.signal("TERM");
+    running.wait().expect(1).says("cannot write out.rle").says("is kept as");
+    let kept = dir.names().into_iter().find(|name| name.starts_with("out.rle.kept-")).unwrap();
+    assert_eq!(dir.json(&format!("info {kept}"))["digest"], dir.json("info c.blife")["digest"]);
+}
+
+#[test]
 fn a_failed_write_leaves_the_earlier_file_and_nothing_else() {
     let dir = Dir::new();
     dir.run(&format!("{SOUP} -g 10 --checkpoint c.blife -o out.rle")).expect(0);

@@ -12,7 +12,7 @@ use crate::parse::placement::Anchor;
 use crate::{Error, ErrorKind, Result, Warning};
 
 #[derive(Clone, Copy, PartialEq)]
-enum Axis {
+pub(crate) enum Axis {
     X,
     Y,
 }
@@ -38,6 +38,8 @@ pub(crate) struct List {
     /// The brackets that are open, and that were around the first cell.
     depth: u64,
     cell_depth: u64,
+    /// Whether its bracket has closed, or a key or a value has followed its cells.
+    ended: bool,
     /// The next number in an index column, if there is one.
     index: Option<i64>,
     titles: Vec<u64>,
@@ -63,6 +65,12 @@ impl List {
                 .then_some(list),
             Ok(()) => (list.cells > 0).then_some(list),
         }
+    }
+
+    /// The axis that the last comment names first, which is where `numpy.savetxt` puts a header.
+    pub(crate) fn order_above(preamble: &Preamble) -> Option<Axis> {
+        let (mut header, text) = (Self::default(), preamble.remarks.last()?.text.as_bytes());
+        header.parse(&mut Input::new(text), |_, _| Ok(())).ok().and(header.first)
     }
 
     pub(crate) fn is_no_matrix(&self) -> bool {
@@ -109,6 +117,7 @@ impl List {
                 Some(b']' | b')' | b'}') if self.depth > 0 => {
                     input.consume(1);
                     self.depth -= 1;
+                    self.ended |= self.depth + 1 < self.cell_depth;
                 }
                 Some(mark @ (b',' | b';' | b'|' | b':' | b'=' | b'"' | b'\'')) => {
                     commas += usize::from(matches!(mark, b',' | b';'));
@@ -118,7 +127,19 @@ impl List {
                     if std::mem::take(&mut commas) > 1 && has_numbers {
                         return Err(Error::malformed("a coordinate is empty"));
                     }
+                    // NumPy prints its numbers as `np.int64(5)`.
+                    let is_wrapped = input.starts_with(b"np.int");
+                    if is_wrapped {
+                        input.skip_while(|byte| byte.is_ascii_alphanumeric() || byte == b'.');
+                        if !input.eat(b'(') || input.peek().is_none() {
+                            continue;
+                        }
+                    }
                     let item = read_item(input)?;
+                    if is_wrapped && !input.eat(b')') {
+                        return Err(not_a_pair());
+                    }
+                    self.ended |= self.depth < self.cell_depth && input.peek() != Some(b'(');
                     on_line += usize::from(matches!(item, Item::Number(_)));
                     // A title may be longer, and all that matters is that it is no cell.
                     group.truncate(GROUP);
@@ -178,6 +199,13 @@ impl List {
             }
             _ => return Err(not_a_pair()),
         };
+        if self.ended {
+            // It is refused as a list, if no matrix could have its values.
+            (self.cells, self.beyond_cells) = (self.cells + 1, self.beyond_cells || a.max(b) > 1);
+            return Err(Error::malformed(
+                "there is more than one list, or the cells have values; keep only a list of live cells",
+            ));
+        }
         if self.cells == 0 {
             self.cell_depth = self.depth;
         }
@@ -241,14 +269,9 @@ pub(crate) fn read(
     preamble: Preamble,
 ) -> Result<()> {
     preamble.remarks.iter().for_each(|remark| notes.keep(remark));
-    // `numpy.savetxt` writes its header as a comment.
-    let mut header = List::default();
-    let named = preamble.remarks.last().and_then(|remark| {
-        header.parse(&mut Input::new(remark.text.as_bytes()), |_, _| Ok(())).ok()
-    });
     let survey = List::survey(input.window(LOOK_AHEAD)).unwrap_or_default();
     let mut list = List {
-        first: named.and(header.first).filter(|_| survey.first.is_none()),
+        first: List::order_above(&preamble).filter(|_| survey.first.is_none()),
         ..List::default()
     };
 

@@ -1,27 +1,19 @@
 //! NumPy's `.npy`: a header that `npyz` reads and writes, and then the elements.
 
 use bitlife_core::Rect;
-use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, WriteOptions, WriterBuilder};
+use npyz::{DType, NpyHeader, Order, WriteOptions, WriterBuilder};
 
 use crate::output::Output;
 use crate::parse::Parse;
 use crate::parse::input::Input;
 use crate::parse::pen::Pen;
 use crate::scan::for_each_row;
-use crate::{Error, Result, Source, Warning};
+use crate::{Element, Error, Result, Source, Warning};
 
 pub(crate) const MAGIC: &[u8] = b"\x93NUMPY";
 
 /// NumPy's own limit.
 const HEADER_BYTES: usize = 10_000;
-
-/// How 0 and 1 are stored, each read as a little-endian number.
-#[derive(Clone, Copy)]
-struct Element {
-    bytes: usize,
-    one: u64,
-    negative_zero: u64,
-}
 
 pub(crate) fn read(parse: &mut Parse<'_>) -> Result<()> {
     let header = read_header(&mut parse.input)?;
@@ -91,44 +83,20 @@ fn read_header(input: &mut Input<'_>) -> Result<NpyHeader> {
 }
 
 impl Element {
-    fn of(dtype: &DType) -> Option<Self> {
-        let DType::Plain(kind) = dtype else { return None };
-        let bytes = kind.num_bytes().filter(|&bytes| (1..=8).contains(&bytes))?;
-        let (one, negative_zero) = match (kind.type_char(), bytes) {
-            (TypeChar::Bool | TypeChar::Int | TypeChar::Uint, _) => (1, 0),
-            (TypeChar::Float, 2) => (0x3c00, 1 << 15),
-            (TypeChar::Float, 4) => (1_f32.to_bits().into(), 1 << 31),
-            (TypeChar::Float, 8) => (1_f64.to_bits(), 1 << 63),
-            _ => return None,
-        };
-        let stored = |value: u64| match kind.endianness() {
-            Endianness::Big => value.swap_bytes() >> (64 - 8 * bytes),
-            _ => value,
-        };
-        Some(Self { bytes, one: stored(one), negative_zero: stored(negative_zero) })
-    }
-
     /// Gives `take` the next cells, at most so many, as far as the buffer goes and they are 0 or 1.
     /// Returns how many that were.
     #[inline]
-    fn read(self, input: &mut Input<'_>, most: u64, mut take: impl FnMut(bool)) -> u64 {
-        let elements = input
-            .look(self.bytes)
-            .chunks_exact(self.bytes)
-            .take(most.try_into().unwrap_or(usize::MAX));
-        let values = elements
-            .map(|bytes| bytes.iter().rfold(0, |value, &byte| value << 8 | u64::from(byte)));
-        let cells = values.take_while(|&value| {
-            (value == 0) | (value == self.one) | (value == self.negative_zero)
-        });
-        let count = cells.map(|value| take(value == self.one)).count();
-        input.consume(count * self.bytes);
+    fn read(self, input: &mut Input<'_>, most: u64, take: impl FnMut(bool)) -> u64 {
+        let elements = input.look(self.size()).chunks_exact(self.size());
+        let elements = elements.take(most.try_into().unwrap_or(usize::MAX));
+        let count = elements.map_while(|bytes| self.cell(bytes)).map(take).count();
+        input.consume(count * self.size());
         count as u64
     }
 
     /// Why no cell could be read at a place.
     fn fault(self, input: &mut Input<'_>, row: u64, column: u64) -> Error {
-        match input.exactly(self.bytes) {
+        match input.exactly(self.size()) {
             Some(_) => Error::malformed(format!(
                 "element [{row}, {column}] is not 0 or 1; save `array != 0` instead"
             )),

@@ -31,13 +31,11 @@ pub(super) fn for_each_row(source: &dyn Source, frame: Frame, emit: Emit<'_>) ->
 }
 
 fn count_in_tree(tree: &Tree, side: NonZeroU64, frame: Frame, emit: Emit<'_>) -> Result<()> {
-    let (mut row, mut counts) = (BlockRow::new(frame, 0), Vec::new());
+    let mut row = BlockRow::new(frame, 0)?;
     let strip_rows = TREE_STRIP_BLOCKS.div_ceil(frame.columns());
     for top in (0..frame.rows()).step_by(strip_rows) {
         let rows = top..frame.rows().min(top + strip_rows);
-        counts.clear();
-        counts.try_reserve_exact(rows.len() * frame.columns()).map_err(std::io::Error::from)?;
-        counts.resize(rows.len() * frame.columns(), 0);
+        let mut counts = zeros(rows.len() * frame.columns())?;
         tree.count_blocks(band(frame, &rows), side, &mut counts);
         for counts in counts.chunks(frame.columns()) {
             row.counts.copy_from_slice(counts);
@@ -45,6 +43,13 @@ fn count_in_tree(tree: &Tree, side: NonZeroU64, frame: Frame, emit: Emit<'_>) ->
         }
     }
     Ok(())
+}
+
+fn zeros<T: Clone + Default>(length: usize) -> std::io::Result<Vec<T>> {
+    let mut zeros = Vec::new();
+    zeros.try_reserve_exact(length)?;
+    zeros.resize(length, T::default());
+    Ok(zeros)
 }
 
 /// The cells of some rows of blocks.
@@ -87,7 +92,7 @@ fn scan_in_bands(universe: &Universe, frame: Frame, emit: Emit<'_>) -> Result<()
 /// One pass over the source, for some rows of blocks.
 fn scan(source: &dyn Source, frame: Frame, rows: Range<usize>, emit: Emit<'_>) -> Result<()> {
     let (region, side) = (frame.region(), frame.scale().cells_per_pixel());
-    let (band, mut row) = (band(frame, &rows), BlockRow::new(frame, rows.start));
+    let (band, mut row) = (band(frame, &rows), BlockRow::new(frame, rows.start)?);
     let bottom = row.top + band.height;
     if let Some(within) = band.intersection(Rect::ALL) {
         source.for_each_span(within, &mut |span| {
@@ -116,10 +121,10 @@ struct BlockRow {
 }
 
 impl BlockRow {
-    fn new(frame: Frame, row: usize) -> Self {
+    fn new(frame: Frame, row: usize) -> Result<Self> {
         let side = frame.scale().cells_per_pixel();
-        let (counts, shades) = (vec![0; frame.columns()], vec![0; frame.columns()]);
-        Self { region: frame.region(), side, top: side * row as u64, counts, shades }
+        let (counts, shades) = (zeros(frame.columns())?, zeros(frame.columns())?);
+        Ok(Self { region: frame.region(), side, top: side * row as u64, counts, shades })
     }
 
     fn count(&mut self, span: Span<'_>) {

@@ -48,8 +48,8 @@ pub(super) fn detect(Parse { input, notes, canvas }: &mut Parse<'_>) -> Result<(
     } else if input.starts_with(npy::MAGIC) {
         return Ok((Syntax::Of(Format::Npy), preamble));
     }
-    // Each of these is looked for only once, since that takes a look at much of the text.
-    let (mut may_be_picture, mut may_be_pasted) = (true, true);
+    // These are looked for only so often, since that takes a look at much of the text.
+    let (mut surveys, mut may_be_pasted) = (0..TITLE_ROWS, true);
     loop {
         preamble.indent = input.skip_blanks();
         if let Some((_, what)) = STRANGERS.iter().find(|(magic, _)| input.starts_with(magic)) {
@@ -60,12 +60,15 @@ pub(super) fn detect(Parse { input, notes, canvas }: &mut Parse<'_>) -> Result<(
             preamble.blank_lines += 1;
         } else if let Some(mark) = mark {
             let may_be_cell = alive.map_or(mark == '#', |alive| mark == '#' || mark == alive);
-            if may_be_cell && may_be_picture && plaintext::may_be_row(input.peek_line()) {
+            if may_be_cell && plaintext::may_be_row(input.peek_line()) && surveys.next().is_some() {
                 let survey = Survey::of(input.window(LOOK_AHEAD), preamble.indent, alive);
-                if survey.is_some_and(|survey| survey.rows[0].starts_with(mark)) {
+                let is_row = |survey: Survey| {
+                    survey.rows[0].starts_with(mark)
+                        && !survey.starts_with_banner(!preamble.remarks.is_empty())
+                };
+                if survey.is_some_and(is_row) {
                     return Ok((Syntax::Of(Format::Plaintext), preamble));
                 }
-                may_be_picture = false;
             }
             let remark = notes.remark(input)?;
             input.end_line();
@@ -78,8 +81,9 @@ pub(super) fn detect(Parse { input, notes, canvas }: &mut Parse<'_>) -> Result<(
             let (location, ahead) = (input.location(), input.window(LOOK_AHEAD));
             let opening = Opening::at_start(first_line(ahead)).map(|opening| (0, opening));
             let syntax = by_text(ahead, &preamble, alive).map_err(|error| error.at(location));
-            let opening =
-                opening.or_else(|| syntax.as_ref().err().and_then(|_| opening_below(ahead)));
+            // A matrix would take the prose and the mark for its titles.
+            let may_be_prose = matches!(syntax, Err(_) | Ok(Syntax::Of(Format::Csv)));
+            let opening = opening.or_else(|| may_be_prose.then(|| opening_below(ahead))?);
             let Some((skipped, opening)) = opening.filter(|_| may_be_pasted) else {
                 return Ok((syntax?, preamble));
             };
@@ -146,6 +150,9 @@ fn by_text(ahead: &[u8], preamble: &Preamble, alive: Option<char>) -> Result<Syn
         _ if rle::is_header(line) => Format::Rle,
         _ if apgcode::is_code(line) => Format::Apgcode,
         _ if is_classic && preamble.remarks.iter().any(is_block) => Format::Life105,
+        _ if List::order_above(preamble).is_some() && list.is_some() => {
+            return Ok(Syntax::Coordinates);
+        }
         _ if picture.iter().any(|survey| is_picture(&survey)) => {
             picture.as_ref().map_or(Format::Plaintext, format_of)
         }

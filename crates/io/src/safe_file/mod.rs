@@ -30,6 +30,8 @@ pub struct SafeFile {
 struct Rename {
     claim: Claim,
     target: PathBuf,
+    /// Why the target must be left alone.
+    refusal: Option<io::Error>,
 }
 
 enum Target {
@@ -77,6 +79,26 @@ impl SafeFile {
         Ok(Self { file, rename: None })
     }
 
+    /// Like [`create`](Self::create), for a result that must not be lost. If only the target itself
+    /// is in the way, [`commit`](Self::commit) fails instead, and keeps the content beside it.
+    ///
+    /// # Errors
+    ///
+    /// If no file can be made beside the target.
+    pub fn create_or_keep(path: impl AsRef<Path>) -> io::Result<Self> {
+        Self::create(&path).or_else(|refusal| {
+            let target = std::path::absolute(&path)?;
+            let is_in_the_way = target.is_file() || target.is_dir();
+            match is_in_the_way.then(|| Claim::new(&target)) {
+                Some(Ok((claim, file))) => Ok(Self {
+                    file,
+                    rename: Some(Rename { claim, target, refusal: Some(refusal) }),
+                }),
+                _ => Err(refusal),
+            }
+        })
+    }
+
     /// Opens `path` to be written in place, as a log is. Unlike [`File::create`], this never empties
     /// the file behind a name such as `/dev/stderr`.
     ///
@@ -114,8 +136,8 @@ impl SafeFile {
     /// the content is kept beside it, in a file that the error names.
     pub fn commit(mut self) -> io::Result<()> {
         self.rename.iter().try_for_each(|_| Self::sync(&self.file))?;
-        let Some(Rename { claim, target }) = self.rename.take() else { return Ok(()) };
-        fs::rename(&claim.partial, &target).map_err(|error| {
+        let Some(Rename { claim, target, refusal }) = self.rename.take() else { return Ok(()) };
+        refusal.map_or_else(|| fs::rename(&claim.partial, &target), Err).map_err(|error| {
             let kept = keep(&claim.partial, &target);
             io::Error::new(
                 error.kind(),
@@ -138,7 +160,7 @@ impl SafeFile {
             system::copy_owner(&existing, &file);
             let _ = file.set_permissions(existing.permissions());
         }
-        Ok(Self { file, rename: Some(Rename { claim, target }) })
+        Ok(Self { file, rename: Some(Rename { claim, target, refusal: None }) })
     }
 }
 

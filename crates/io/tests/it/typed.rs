@@ -42,6 +42,7 @@ pub(crate) const LISTS: &[(&str, usize)] = &[
     ("y\tx\n0\t1\n1\t2\n2\t0\n2\t1\n2\t2\n2\t2", 0),
     ("# row col\n0.0e+00 1.0e+00\n1. 2.\n2 0\n2 1\n2 2\n", 0),
     ("Generation 3\n,x,y\n0,1,0\n1,2,1\n2,0,2\n3,1,2\n4,2,2\n", 2),
+    ("[(np.int64(1), np.int64(0)), Cell(2, 1), Cell(0, 2), (1, 2), (2, np.int32(2))]", 1),
     ("1 0\n2 1\n\n0 2 # a\n1 2\n2 2\n", 1),
     ("[[1, 0], [2, 1], [0, 2], [1, 2], [2, 2]]", 1),
     ("[\n [\n  1,\n  0\n ],\n [2,1],[0,2],[1,2],[2,2],\n]", 1),
@@ -63,6 +64,7 @@ pub(crate) const PASTED: &[&str] = &[
     "\u{a0}x\u{a0}=\u{a0}3,\u{a0}y\u{a0}=\u{a0}3,\u{a0}rule\u{a0}=\u{a0}B3/S23\u{a0}\nbo$2\u{a0}bo$3o!\n",
     "x = 3, y = 3, rule = B3 / S23 b o$ 2bo$\n3o!",
     "x = 3, y = 3 bo$2bo$3o!",
+    "x = 3, y = 3, rule = B3/S23 bo\n$2bo$3o!",
 ];
 
 #[test]
@@ -86,6 +88,23 @@ fn rows_that_start_like_comments_are_cells_wherever_they_come() {
     assert_eq!(read_with(&Reader::new().alive('!'), "!.\n.!").0, Model::life([(0, 0), (1, 1)]));
     let (_, info) = read_with(&Reader::new(), "#.x\n.#.\n");
     assert!(matches!(info.warnings[..], [Warning::TitleRow { line: 1, .. }]));
+}
+
+#[test]
+fn a_line_of_hashes_above_rows_of_another_width_is_a_comment() {
+    for (top, picture, warnings) in [
+        ("# Glider\n#\n", ".#.\n..#\n###", 1),
+        ("#\n", "\n.#.\n..#\n###", 1),
+        ("######\n# A\n######\n", "#..\n.##", 2),
+        ("#\n", ".O.\n..O\nOOO", 0),
+        ("# empty\n#\n", "0 0 0\n0 0 0", 0),
+        ("####\n", "11\n11", 0),
+    ] {
+        let (model, info) = read_with(&Reader::new(), [top, picture].concat());
+        assert_eq!((model, info.warnings.len()), (read(picture), warnings), "{top}");
+    }
+    assert_eq!(read("# A\n##\n00"), Model::life([(0, 0), (1, 0)]));
+    assert_eq!(read("#\n.#"), Model::life([(0, 0), (1, 1)]));
 }
 
 #[test]
@@ -170,10 +189,17 @@ fn a_list_of_coordinates_is_the_same_glider_in_every_notation() {
 #[test]
 fn two_columns_of_0_and_1_are_a_matrix_unless_they_are_named() {
     let matrix = Model::new("Life:P2,2", [(0, -1), (-1, 0)]);
-    for text in ["0,1\n1,0", "[[0,1],[1,0]]", "a,b\n0,1\n1,0", "1,2\n0,1\n1,0", "1 2\n0 1\n1 0"] {
+    for text in [
+        "0,1\n1,0",
+        "[[0,1],[1,0]]",
+        "a,b\n0,1\n1,0",
+        "1,2\n0,1\n1,0",
+        "1 2\n0 1\n1 0",
+        "Look\n```\n0 1\n1 0\n```",
+    ] {
         assert_eq!(read(text), matrix, "{text}");
     }
-    for text in ["x,y\n0,1\n1,0", "{(0, 1), (1, 0)}"] {
+    for text in ["x,y\n0,1\n1,0", "# x y\n0 1\n1 0", "{(0, 1), (1, 0)}"] {
         assert_eq!(read(text), Model::life([(0, 1), (1, 0)]), "{text}");
     }
 }
@@ -199,6 +225,10 @@ fn rle_is_read_as_it_was_pasted() {
     );
     assert_eq!(read("x = 1, y = 1, rule = B2/S:T30, 20 o!"), Model::new("B2/S:T30,20", [(0, 0)]));
     assert_eq!(read("x = 1, y = 1, rule = B2/S\n#r 23/3\no!"), Model::new("B2/S", [(0, 0)]));
+    for (second, warned) in [("23/3", 1), ("/2", 0)] {
+        let text = format!("x = 1, y = 1, rule = B2/S\n#r {second}\no!");
+        assert_eq!(read_with(&Reader::new(), text).1.warnings.len(), warned);
+    }
     for title in ["Small ship", "Glider", "v2"] {
         assert_eq!(read(format!("#R {title}\nx = 1, y = 1\no!")), Model::life([(0, 0)]));
     }
@@ -258,6 +288,10 @@ fn a_mistake_in_any_of_them_is_named() {
         ("x,y\n1,2\n1,000\n", "no whole number"),
         ("[[5,7],[8,9],[1,2,3]]", "two coordinates"),
         ("[[5,7],[8,9]", "truncated"),
+        ("a = [(5,7),(8,9)]\nb = [(1,2)]", "more than one list"),
+        ("{(5,7): True, (8,9): False}", "more than one list"),
+        (r#"{"x":[1,2],"y":[5,6]}"#, "more than one list"),
+        ("x = 3, y = 33o$2bo$bo!", "a space or a new line"),
         ("#r WireWorld\nx = 1, y = 1\no!", "WireWorld"),
         ("#R B39/S23\nx = 1, y = 1\no!", "B39/S23"),
         ("xs4_3", "promises 4 live cells, but has 2"),

@@ -44,7 +44,7 @@ pub(crate) fn read(parse: &mut Parse<'_>, mut preamble: Preamble) -> Result<()> 
     let mut reader = RowReader::new(survey.spacing, alive);
     reader.alphabet.expect(&survey.symbols);
     for remark in &preamble.remarks {
-        reader.keep_comment(&mut parse.notes, remark)?;
+        reader.keep_heading(&mut parse.notes, remark)?;
     }
     if heading.bytes > 0 {
         parse.input.consume_text(heading.bytes);

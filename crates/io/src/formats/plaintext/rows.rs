@@ -48,6 +48,17 @@ impl RowReader {
         }
     }
 
+    /// Above the picture, a line of nothing but `#` is a comment; with a warning if it might be a row.
+    pub(super) fn keep_heading(&self, notes: &mut Notes, remark: &Remark) -> Result<()> {
+        if remark.mark != b'#' || remark.text.chars().any(|symbol| symbol != '#') {
+            return self.keep_comment(notes, remark);
+        }
+        if !remark.text.is_empty() || self.alphabet.alive.is_none_or(|alive| alive == '#') {
+            notes.warnings.push(Warning::TitleRow { line: remark.location.line });
+        }
+        Ok(())
+    }
+
     /// A row with a mistake in it must not pass for a comment in silence.
     pub(super) fn keep_comment(&self, notes: &mut Notes, remark: &Remark) -> Result<()> {
         if remark.mark == b'#' && self.is_drawn_with_hashes(&remark.text) {

@@ -19,6 +19,8 @@ pub(crate) struct Survey {
     pub(super) margin: u64,
     /// Whether blanks that are taken for cells could as well stand between cells.
     pub(super) may_be_spaced: bool,
+    /// Whether a blank line follows the first.
+    is_first_apart: bool,
 }
 
 /// Whether a line that starts like a comment has few enough characters for a row.
@@ -105,8 +107,30 @@ impl Survey {
         };
         let may_be_spaced = spacing == Spacing::Blank && in_even_columns && heading.size.is_none();
         let margin = if spacing == Spacing::Blank { margin } else { rows[0].0 };
+        let is_first_apart = text.lines().nth(1).is_some_and(|line| line.trim().is_empty());
         let rows = rows.into_iter().map(|(_, row)| row.to_owned()).collect();
-        Some(Self { symbols, rows, size: heading.size, spacing, margin, may_be_spaced })
+        Some(Self {
+            symbols,
+            rows,
+            size: heading.size,
+            spacing,
+            margin,
+            may_be_spaced,
+            is_first_apart,
+        })
+    }
+
+    /// Whether the first row is rather a part of the comments: it is nothing but `#`, above rows of one
+    /// other width, and either stands apart from them or has the only `#`.
+    pub(crate) fn starts_with_banner(&self, is_below_comment: bool) -> bool {
+        let is_plain = |row: &&String| row.chars().all(|symbol| symbol == '#');
+        let others = || self.rows.iter().filter(|row| !is_plain(row));
+        let Some(width) = others().next().map(|row| row.chars().count()) else { return false };
+        is_plain(&&self.rows[0])
+            && self.rows[0].len() != width
+            && self.spacing != Spacing::Blank
+            && others().all(|row| row.chars().count() == width)
+            && (is_below_comment || self.is_first_apart || others().all(|row| !row.contains('#')))
     }
 
     /// Whether it has a dead character and another one.

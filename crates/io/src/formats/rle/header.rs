@@ -5,10 +5,10 @@ use bitlife_core::Rule;
 use crate::error::excerpt;
 use crate::limits::RULE_BYTES;
 use crate::parse::Parse;
-use crate::parse::input::is_blank_char;
+use crate::parse::input::{Input, is_blank_char, is_line_end};
 use crate::parse::notes::{Preamble, Remark};
 use crate::parse::placement::{Anchor, Declared};
-use crate::{Error, Location, Result};
+use crate::{Error, Location, Result, Warning};
 
 /// So many bytes of nothing but runs are cells, even if no row ends within them.
 const CELLS_AHEAD: usize = 256;
@@ -39,6 +39,12 @@ pub(super) fn read(parse: &mut Parse<'_>, preamble: Preamble) -> Result<(u64, u6
         } else {
             break;
         }
+    }
+    if let (Some((own, above)), Some((other, below))) = (&header.rule, &header.remarked_rule)
+        && above.line < below.line
+        && Rule::parse_with_grid(own).ok() != Rule::parse_with_grid(other).ok()
+    {
+        parse.notes.warnings.push(Warning::SecondRule { line: below.line });
     }
     if let Some((rule, location)) = header.rule.or(header.remarked_rule) {
         parse.canvas.set_rule(&rule).map_err(|error| error.at(location))?;
@@ -89,8 +95,8 @@ impl Fields {
             }
             input.skip_blanks();
             match &key[..] {
-                b"x" => self.width = input.integer("the width")?,
-                b"y" => self.height = input.integer("the height")?,
+                b"x" => self.width = side(input, "the width")?,
+                b"y" => self.height = side(input, "the height")?,
                 _ => {
                     let (location, line) = (input.location(), input.peek_line());
                     let Some(length) = before_cells(line) else {
@@ -108,6 +114,17 @@ impl Fields {
     }
 }
 
+/// Cells straight after a side may have lost their first count to it.
+fn side(input: &mut Input<'_>, name: &'static str) -> Result<u64> {
+    let side = input.integer(name)?;
+    match input.peek() {
+        Some(b'b' | b'o' | b'$' | b'.' | b'A') => {
+            Err(input.unexpected("a space or a new line between the header and the cells"))
+        }
+        _ => Ok(side),
+    }
+}
+
 /// A rule that bitlife cannot run must not pass for a comment. But `#R` has other uses in RLE.
 fn is_meant_as_rule(text: &str, remark: &Remark) -> bool {
     let has_notation = text.contains(['/', ':'])
@@ -122,7 +139,11 @@ fn is_cells(rest: &[u8]) -> bool {
         byte.is_ascii_digit() || byte.is_ascii_uppercase() || b"bopxy. \t\xc2\xa0".contains(byte)
     };
     let length = rest.iter().take_while(is_part).count();
-    matches!(rest.get(length), Some(b'$' | b'!')) || length == CELLS_AHEAD
+    let runs = rest[..length].trim_ascii();
+    let is_broken = rest.get(length).is_some_and(|&byte| is_line_end(byte))
+        && runs.contains(&b'o')
+        && runs.iter().all(|byte| b"0123456789bo".contains(byte));
+    is_broken || matches!(rest.get(length), Some(b'$' | b'!')) || length == CELLS_AHEAD
 }
 
 /// The bytes of a rule that has the cells after it on its line.
@@ -132,7 +153,10 @@ fn before_cells(line: &[u8]) -> Option<usize> {
     let mut ends = blanks.filter(|&at| {
         !start[..at].trim_end().ends_with([',', '&', '/', ':', '=']) || start[..at].ends_with("==")
     });
-    ends.find(|&at| is_cells(&line[at..line.len().min(at + CELLS_AHEAD)]))
+    ends.find(|&at| {
+        let rest = &line[at..line.len().min(at + CELLS_AHEAD)];
+        is_cells(&[rest, &b"\n"[..usize::from(rest.len() < CELLS_AHEAD)]].concat())
+    })
 }
 
 /// The rule may hold commas and a MAP's `==`, and other programs put further `key = value` pairs after it.

@@ -1,0 +1,147 @@
+//! Cells as the elements of an array of numbers.
+
+use std::str::FromStr;
+
+use bitlife_core::{pack_cells, unpack_cells};
+use npyz::{DType, Endianness, TypeChar};
+
+use crate::error::{Error, excerpt};
+
+/// Wider elements go through a buffer of so many cells, a byte each.
+const PIECE: usize = 1024;
+
+/// How an array stores 0 and 1: as Booleans, integers or floats of up to 8 bytes, in either byte order.
+///
+/// It parses from NumPy's type strings.
+///
+/// ```
+/// let element: bitlife_io::Element = ">i2".parse()?;
+/// let mut words = [0];
+/// assert_eq!(element.pack(&[0, 1, 0, 0, 0, 1], &mut words), Ok(()));
+/// assert_eq!(words, [0b101]);
+/// assert_eq!(element.pack(&[0, 1, 1, 0], &mut words), Err(1));
+/// # Ok::<(), bitlife_io::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Element {
+    size: usize,
+    /// The bytes of these values, read as little-endian numbers.
+    one: u64,
+    negative_zero: u64,
+}
+
+impl Element {
+    /// A byte of 0 or 1.
+    pub const BYTE: Self = Self { size: 1, one: 1, negative_zero: 0 };
+
+    pub(crate) fn of(dtype: &DType) -> Option<Self> {
+        let DType::Plain(kind) = dtype else { return None };
+        let size = kind.num_bytes()?;
+        let (one, negative_zero) = match (kind.type_char(), size) {
+            (TypeChar::Bool | TypeChar::Int | TypeChar::Uint, 1 | 2 | 4 | 8) => (1, 0),
+            (TypeChar::Float, 2) => (0x3c00, 1 << 15),
+            (TypeChar::Float, 4) => (1_f32.to_bits().into(), 1 << 31),
+            (TypeChar::Float, 8) => (1_f64.to_bits(), 1 << 63),
+            _ => return None,
+        };
+        let stored = |value: u64| match kind.endianness() {
+            Endianness::Big => value.swap_bytes() >> (64 - 8 * size),
+            _ => value,
+        };
+        Some(Self { size, one: stored(one), negative_zero: stored(negative_zero) })
+    }
+
+    /// Its bytes.
+    pub fn size(self) -> usize {
+        self.size
+    }
+
+    /// Whether one element is alive, if it is a cell.
+    #[inline]
+    pub(crate) fn cell(self, bytes: &[u8]) -> Option<bool> {
+        let value = bytes.iter().rfold(0, |value, &byte| value << 8 | u64::from(byte));
+        ((value == 0) | (value == self.one) | (value == self.negative_zero))
+            .then_some(value == self.one)
+    }
+
+    /// Packs a row of elements, as [`pack_cells`] does.
+    ///
+    /// # Errors
+    /// The index of the first element that is neither 0 nor 1.
+    pub fn pack(self, row: &[u8], words: &mut [u64]) -> Result<(), usize> {
+        let are_cells = match self.size {
+            1 => {
+                pack_cells(row, words);
+                row.iter().fold(0, |all, byte| all | byte) <= 1
+            }
+            2 => self.pack_wide(row, words, u16::from_le_bytes),
+            4 => self.pack_wide(row, words, u32::from_le_bytes),
+            _ => self.pack_wide(row, words, u64::from_le_bytes),
+        };
+        let fault = || row.chunks(self.size).position(|bytes| self.cell(bytes).is_none());
+        if are_cells { Ok(()) } else { fault().map_or(Ok(()), Err) }
+    }
+
+    fn pack_wide<const N: usize, T: Copy + Eq>(
+        self,
+        row: &[u8],
+        words: &mut [u64],
+        read: impl Fn([u8; N]) -> T,
+    ) -> bool {
+        let [zero, one, negative_zero] =
+            [0, self.one, self.negative_zero].map(|value| read(first_bytes(value)));
+        let (mut cells, mut are_cells) = ([0; PIECE], true);
+        for (piece, words) in row.as_chunks().0.chunks(PIECE).zip(words.chunks_mut(PIECE / 64)) {
+            for (cell, &bytes) in cells.iter_mut().zip(piece) {
+                let value = read(bytes);
+                are_cells &= (value == zero) | (value == one) | (value == negative_zero);
+                *cell = u8::from(value == one);
+            }
+            pack_cells(&cells[..piece.len()], words);
+        }
+        are_cells
+    }
+
+    /// Fills a row of elements from packed cells.
+    ///
+    /// # Panics
+    /// If there are more elements than bits.
+    pub fn unpack(self, words: &[u64], row: &mut [u8]) {
+        match self.size {
+            1 => unpack_cells(words, row),
+            2 => self.unpack_wide::<2>(words, row),
+            4 => self.unpack_wide::<4>(words, row),
+            _ => self.unpack_wide::<8>(words, row),
+        }
+    }
+
+    /// Four cells at a time, from a table.
+    fn unpack_wide<const N: usize>(self, words: &[u64], row: &mut [u8]) {
+        let table: [[[u8; N]; 4]; 16] = std::array::from_fn(|bits| {
+            std::array::from_fn(|bit| first_bytes(self.one * (bits as u64 >> bit & 1)))
+        });
+        let spread = |index: usize| table[(words[index / 16] >> (index % 16 * 4)) as usize % 16];
+        let (fours, rest) = row.as_chunks_mut().0.as_chunks_mut();
+        fours.iter_mut().enumerate().for_each(|(index, four)| *four = spread(index));
+        if !rest.is_empty() {
+            rest.copy_from_slice(&spread(fours.len())[..rest.len()]);
+        }
+    }
+}
+
+fn first_bytes<const N: usize>(value: u64) -> [u8; N] {
+    std::array::from_fn(|index| value.to_le_bytes()[index])
+}
+
+impl FromStr for Element {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        text.parse().ok().and_then(|kind| Self::of(&DType::Plain(kind))).ok_or_else(|| {
+            Error::unknown_format(format!(
+                "{} is no type of Booleans, integers or floats of up to 8 bytes",
+                excerpt(text)
+            ))
+        })
+    }
+}
