@@ -1,0 +1,35 @@
+"""A fast, exact Game of Life: NumPy in, NumPy out.
+
+`step` advances an array, or a batch of them. A `Universe` keeps its cells packed, on a board or on
+the infinite plane, and can be edited, searched and saved.
+
+>>> u = Universe.named("r-pentomino")
+>>> u.step(1103)
+>>> u.population
+116
+"""
+
+from typing import NamedTuple
+
+from ._bitlife import VERSION, Universe, load, patterns, step
+
+__all__ = ["Cycle", "Rect", "Universe", "load", "patterns", "step"]
+__version__ = VERSION
+del VERSION
+
+
+class Rect(NamedTuple):
+    """A region: its top left cell and its size."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+
+
+class Cycle(NamedTuple):
+    """How a universe repeats: after how long, moved by what (dx, dy), and whether it is empty."""
+
+    period: int
+    displacement: tuple[int, int]
+    dead: bool

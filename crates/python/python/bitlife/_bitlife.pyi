@@ -1,0 +1,150 @@
+from os import PathLike
+from typing import Any, ClassVar, Literal, TypeAlias, TypedDict, TypeVar, final, overload
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+from typing_extensions import Self, Unpack
+
+from . import Cycle, Rect
+
+__all__ = ["VERSION", "Universe", "load", "patterns", "step"]
+
+VERSION: str
+
+_Cell = TypeVar("_Cell", bound=np.generic)
+_Count: TypeAlias = float | np.integer[Any]  # a whole number, perhaps written like 1e9
+_Path: TypeAlias = str | PathLike[str]
+_Region: TypeAlias = tuple[int, int, int, int]
+_Finite: TypeAlias = Literal["bounded", "torus", "klein", "cross", "sphere"]
+_Topology: TypeAlias = _Finite | Literal["infinite"]
+_Engine: TypeAlias = Literal["dense", "sparse", "hashlife"]
+_Text: TypeAlias = Literal["rle", "cells", "board", "life105", "life106", "mc", "json", "csv"]
+_Format: TypeAlias = _Text | Literal["pbm", "npy", "snapshot", "png", "gif"]
+_Orientation: TypeAlias = Literal[
+    "identity", "rot90", "rot180", "rot270", "flip-x", "flip-y", "transpose", "anti-transpose"
+]
+
+class _Settings(TypedDict, total=False):
+    rule: str | None
+    topology: _Topology | None
+    literal_b0: bool
+    threads: int | None
+    engine: _Engine | Literal["auto"]
+    max_memory: _Count | None
+
+class _FileSettings(_Settings, total=False):
+    width: _Count | None
+    height: _Count | None
+    center: bool
+    clip: bool
+    alive: str | None
+
+@overload
+def step(
+    board: NDArray[_Cell],
+    generations: _Count = 1,
+    rule: str = "B3/S23",
+    topology: _Finite = "bounded",
+    *,
+    threads: int | None = None,
+) -> NDArray[_Cell]: ...
+@overload
+def step(
+    board: ArrayLike,
+    generations: _Count = 1,
+    rule: str = "B3/S23",
+    topology: _Finite = "bounded",
+    *,
+    threads: int | None = None,
+) -> NDArray[Any]: ...
+def load(path: _Path, **settings: Unpack[_FileSettings]) -> Universe: ...
+def patterns() -> dict[str, str]: ...
+
+@final
+class Universe:
+    def __new__(
+        cls,
+        width: _Count | None = None,
+        height: _Count | None = None,
+        **settings: Unpack[_Settings],
+    ) -> Self: ...
+    @classmethod
+    def random(
+        cls,
+        width: _Count,
+        height: _Count,
+        *,
+        seed: _Count = 0,
+        density: float = 0.5,
+        **settings: Unpack[_Settings],
+    ) -> Self: ...
+    @classmethod
+    def from_numpy(cls, board: ArrayLike, **settings: Unpack[_Settings]) -> Self: ...
+    @classmethod
+    def from_text(cls, text: str | bytes, **settings: Unpack[_FileSettings]) -> Self: ...
+    @classmethod
+    def named(cls, name: str, **settings: Unpack[_FileSettings]) -> Self: ...
+    def copy(self, region: _Region | None = None) -> Self: ...
+
+    generation: int
+    rule: str
+    max_memory: int
+    @property
+    def topology(self) -> _Topology: ...
+    @property
+    def grid(self) -> str: ...
+    @property
+    def bounds(self) -> Rect | None: ...
+    @property
+    def bounding_box(self) -> Rect | None: ...
+    @property
+    def population(self) -> int: ...
+    @property
+    def digest(self) -> str | None: ...
+    @property
+    def engine(self) -> _Engine: ...
+    @property
+    def threads(self) -> int: ...
+    @property
+    def memory_used(self) -> int: ...
+    def step(self, generations: _Count = 1) -> None: ...
+    def populations(self, generations: _Count, every: _Count = 1) -> NDArray[np.int64]: ...
+    def find_cycle(self, limit: _Count | None = None) -> Cycle | None: ...
+    def get(self, x: int, y: int) -> bool: ...
+    def set(self, x: int, y: int, alive: int = True) -> None: ...
+    def clear(self, region: _Region | None = None) -> None: ...
+    def fill(self, region: _Region) -> None: ...
+    def crop(self, region: _Region) -> None: ...
+    def sow(self, region: _Region, *, seed: _Count = 0, density: float = 0.5) -> None: ...
+    def paste(
+        self,
+        pattern: Universe | ArrayLike,
+        x: int,
+        y: int,
+        *,
+        orientation: _Orientation = "identity",
+        blend: Literal["add", "replace", "toggle"] = "add",
+    ) -> None: ...
+    @overload
+    def to_numpy(
+        self, region: _Region | None = None, *, dtype: None = None
+    ) -> NDArray[np.uint8]: ...
+    @overload
+    def to_numpy(self, region: _Region | None = None, *, dtype: DTypeLike) -> NDArray[Any]: ...
+    def to_text(self, format: _Text = "rle") -> str: ...
+    def save(
+        self,
+        path: _Path,
+        format: _Format | None = None,
+        *,
+        region: _Region | None = None,
+        scale: float | None = None,
+    ) -> None: ...
+    def _repr_png_(self) -> bytes: ...
+    def __array__(
+        self, dtype: DTypeLike | None = None, copy: bool | None = None
+    ) -> NDArray[Any]: ...
+    def __copy__(self) -> Self: ...
+    def __deepcopy__(self, memo: object, /) -> Self: ...
+    def __eq__(self, other: object, /) -> bool: ...
+    __hash__: ClassVar[None]  # type: ignore[assignment]

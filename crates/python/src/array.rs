@@ -1,0 +1,147 @@
+//! NumPy's arrays as the bytes that [`Arrays`] reads and writes.
+
+use bitlife_io::Element;
+use bitlife_run::{Arrays, Error};
+use numpy::prelude::*;
+use numpy::{PyArrayDescr, PyArrayDyn, PyUntypedArray, dtype};
+use pyo3::exceptions::{PyMemoryError, PyTypeError};
+use pyo3::intern;
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::PyTuple;
+
+use crate::errors::{exception, invalid};
+use crate::settings::memory_to_spare;
+
+/// A new array from this size up is first compared with the free memory, since the system may
+/// promise more than it has and kill the process later.
+const LARGE_BYTES: u128 = 256 << 20;
+
+/// Cells in C order, without gaps.
+pub(crate) struct Array<'py> {
+    pub(crate) array: Bound<'py, PyUntypedArray>,
+    element: Element,
+}
+
+/// Whatever NumPy can make an array of.
+pub(crate) fn as_array<'py>(value: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyUntypedArray>> {
+    static AS_ARRAY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    match value.cast_exact::<PyUntypedArray>() {
+        Ok(array) => Ok(array.clone()),
+        Err(_) => {
+            Ok(AS_ARRAY.import(value.py(), "numpy", "asarray")?.call1((value,))?.cast_into()?)
+        }
+    }
+}
+
+/// None for floats of more than 8 bytes, whose padding may hold anything.
+fn element(kind: &Bound<'_, PyArrayDescr>) -> PyResult<Option<Element>> {
+    match (kind.kind(), kind.itemsize()) {
+        (b'b' | b'i' | b'u', 1) => Ok(Some(Element::BYTE)),
+        (b'i' | b'u' | b'f', _) => {
+            Ok(kind.getattr(intern!(kind.py(), "str"))?.extract::<&str>()?.parse().ok())
+        }
+        _ => Err(PyTypeError::new_err(format!(
+            "cells must be Booleans, integers or floats, not {kind}"
+        ))),
+    }
+}
+
+pub(crate) fn check_room(shape: &[usize], item_bytes: usize) -> PyResult<()> {
+    let bytes =
+        shape.iter().fold(item_bytes as u128, |bytes, &side| bytes.saturating_mul(side as u128));
+    if bytes >= LARGE_BYTES && bytes > memory_to_spare().min(isize::MAX as u64).into() {
+        let sides: Vec<_> = shape.iter().map(usize::to_string).collect();
+        return Err(PyMemoryError::new_err(format!(
+            "an array of shape ({}) needs {bytes} bytes, which is more than is free",
+            sides.join(", ")
+        )));
+    }
+    Ok(())
+}
+
+impl<'py> Array<'py> {
+    /// The array itself, or a copy if it is laid out in another way.
+    pub(crate) fn of(array: &Bound<'py, PyUntypedArray>) -> PyResult<Self> {
+        let (kind, py) = (array.dtype(), array.py());
+        let element = element(&kind)?;
+        if let Some(element) = element.filter(|_| array.is_c_contiguous()) {
+            return Ok(Self { array: array.clone(), element });
+        }
+        check_room(array.shape(), kind.itemsize())?;
+        let copy = match element {
+            Some(_) => array.call_method0("copy")?,
+            // 0 and 1 stay, and all else becomes 2.
+            None => {
+                let differs = |value: u8| {
+                    array.call_method1("__ne__", (value,))?.call_method1("view", (dtype::<u8>(py),))
+                };
+                differs(0)?.mul(differs(1)?.add(1)?)?
+            }
+        };
+        Self::of(&copy.cast_into()?)
+    }
+
+    /// A new array, yet to be filled.
+    pub(crate) fn empty(shape: &[usize], kind: &Bound<'py, PyArrayDescr>) -> PyResult<Self> {
+        static EMPTY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+        let py = kind.py();
+        let stored = if element(kind)?.is_some() { kind } else { &dtype::<u8>(py) };
+        check_room(shape, kind.itemsize())?;
+        Self::of(
+            &EMPTY
+                .import(py, "numpy", "empty")?
+                .call1((PyTuple::new(py, shape)?, stored))?
+                .cast_into()?,
+        )
+    }
+
+    /// The finished array, with the type that it was made for.
+    pub(crate) fn finish(self, kind: &Bound<'py, PyArrayDescr>) -> PyResult<Bound<'py, PyAny>> {
+        match self.array.dtype().itemsize() == kind.itemsize() {
+            true => Ok(self.array.into_any()),
+            false => self.array.call_method1("astype", (kind,)),
+        }
+    }
+
+    /// The layout of its last two axes, if it has from two to so many.
+    pub(crate) fn layout(&self, most_axes: usize) -> PyResult<Arrays> {
+        match *self.array.shape() {
+            [ref batch @ .., height, width] if batch.len() + 2 <= most_axes => {
+                Ok(Arrays::new(self.element, width, height))
+            }
+            ref shape => {
+                let batch = if most_axes > 2 { ", and a batch 3" } else { "" };
+                Err(invalid(format!(
+                    "a board has 2 axes, [y, x]{batch}; this array has {}",
+                    shape.len()
+                )))
+            }
+        }
+    }
+
+    pub(crate) fn bytes(&self) -> PyResult<Bound<'py, PyArrayDyn<u8>>> {
+        let py = self.array.py();
+        match self.array.cast() {
+            Ok(bytes) => Ok(bytes.clone()),
+            Err(_) => {
+                Ok(self.array.call_method1(intern!(py, "view"), (dtype::<u8>(py),))?.cast_into()?)
+            }
+        }
+    }
+}
+
+/// The exception for an error in reading this array, which says where a wrong value is.
+pub(crate) fn fault(array: &Bound<'_, PyUntypedArray>, error: &Error) -> PyErr {
+    let &Error::NotACell { index, .. } = error else { return exception(error) };
+    let shape = array.shape();
+    let place = (0..shape.len())
+        .map(|axis| index / shape[axis + 1..].iter().product::<usize>() % shape[axis]);
+    let place: Vec<_> = place.collect();
+    match array.call_method1("item", (index,)) {
+        Ok(value) => invalid(format!(
+            "board{place:?} is {value}, which is neither 0 nor 1; for all but 0 to be alive, pass board != 0"
+        )),
+        Err(error) => error,
+    }
+}

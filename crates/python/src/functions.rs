@@ -1,0 +1,95 @@
+//! The module's functions.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::path::PathBuf;
+
+use bitlife_core::{Rule, Topology};
+use bitlife_io::Classic;
+use numpy::prelude::*;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::arguments::{Chosen, Count};
+use crate::array::{self, Array};
+use crate::errors::{Raise, invalid};
+use crate::settings::{self, Keywords, ThreadCount};
+use crate::signals::interruptibly;
+use crate::universe::Universe;
+
+/// Returns a board after so many generations, as a new array of the same shape and type.
+///
+/// The board is an array of 0 and 1, indexed [y, x], or a list of lists. With a leading third axis
+/// it is a batch of boards, which the threads share out. The topology is "bounded" (dead edges),
+/// "torus", "klein", "cross" or "sphere"; by default it is the rule's own, and else "bounded".
+/// A rule with B0 is applied as written.
+///
+/// >>> step([[0, 0, 0], [1, 1, 1], [0, 0, 0]])
+/// array([[0, 1, 0],
+///        [0, 1, 0],
+///        [0, 1, 0]])
+#[pyfunction]
+#[pyo3(
+    signature = (board, generations = Count(1), rule = None, topology = None, *, threads = None),
+    text_signature = "(board, generations=1, rule='B3/S23', topology='bounded', *, threads=None)"
+)]
+pub(crate) fn step<'py>(
+    board: &Bound<'py, PyAny>,
+    generations: Count,
+    rule: Option<&str>,
+    topology: Option<Chosen<Topology>>,
+    threads: Option<ThreadCount>,
+) -> PyResult<Bound<'py, PyAny>> {
+    let (rule, suffix) = rule.map_or(Ok((Rule::LIFE, None)), Rule::parse_with_grid).raise()?;
+    let given = array::as_array(board)?;
+    let before = Array::of(&given)?;
+    let (arrays, kind) = (before.layout(3)?, given.dtype());
+    let area = arrays.area();
+    let grid = settings::grid(
+        suffix,
+        topology.map(|Chosen(it)| it),
+        Some((area.width, area.height)),
+        Topology::Bounded,
+    )?;
+    if grid.bounds() != Some(area) {
+        return Err(invalid(
+            "step needs a grid of the array's own size; for another, use Universe.from_numpy",
+        ));
+    }
+    let (after, options) = (Array::empty(given.shape(), &kind)?, settings::threads(threads));
+    let (reading, mut writing) = (before.bytes()?.try_readonly()?, after.bytes()?.try_readwrite()?);
+    let bytes = (reading.as_slice()?, writing.as_slice_mut()?);
+    let stepped = interruptibly(board.py(), |interrupted| {
+        arrays.step(bytes, (grid, rule.with_literal_b0()), generations.0, &options, interrupted)
+    })?;
+    stepped.map_err(|error| array::fault(&given, &error))?;
+    after.finish(&kind)
+}
+
+/// Reads a file in any of bitlife's formats, perhaps compressed, into a Universe.
+///
+/// The keywords override what the file says. Besides those of Universe, there are `width` and
+/// `height` for a board to put the pattern on, `center` to ignore its position, `clip` to drop cells
+/// that lie off the board, and `alive` for the live character of a picture that does not tell.
+///
+/// >>> Universe.named("acorn").save("acorn.rle")
+/// >>> load("acorn.rle", width=20, height=10)
+/// <bitlife.Universe B3/S23:T20,10, generation 0, population 7>
+#[pyfunction]
+#[pyo3(signature = (path, **settings))]
+pub(crate) fn load(
+    py: Python<'_>,
+    path: PathBuf,
+    settings: Option<&Bound<'_, PyDict>>,
+) -> PyResult<Universe> {
+    Universe::read(py, &path.display().to_string(), || File::open(&path), Keywords(settings))
+}
+
+/// The names that Universe.named knows, each with what its pattern does.
+///
+/// >>> patterns()["gosper-gun"]
+/// 'glider gun of period 30'
+#[pyfunction]
+pub(crate) fn patterns() -> BTreeMap<&'static str, String> {
+    Classic::ALL.iter().map(|classic| (classic.name(), classic.behaviour().to_string())).collect()
+}

@@ -1,0 +1,23 @@
+//! The Python package's compiled module. Its doc comments are the package's docstrings, and
+//! `python/bitlife/_bitlife.pyi` has its types.
+
+#![cfg(feature = "python")]
+
+mod arguments;
+mod array;
+mod errors;
+mod functions;
+mod settings;
+mod signals;
+mod universe;
+
+#[pyo3::pymodule]
+mod _bitlife {
+    #[pymodule_export]
+    use crate::functions::{load, patterns, step};
+    #[pymodule_export]
+    use crate::universe::Universe;
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

@@ -1,0 +1,180 @@
+//! The keyword arguments that every way of making a universe shares.
+
+use std::num::NonZeroUsize;
+use std::sync::OnceLock;
+
+use bitlife_core::{Engine, Grid, Options, Rule, Topology};
+use bitlife_io::Reader;
+use bitlife_par::Threads;
+use bitlife_run::{Resources, Share};
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::arguments::{Chosen, Count};
+use crate::errors::{Raise, invalid};
+
+const MOST_THREADS: u64 = 4096;
+
+/// Keyword arguments that are yet to be taken. `None` stands for the default.
+pub(crate) struct Keywords<'a, 'py>(pub(crate) Option<&'a Bound<'py, PyDict>>);
+
+impl<'py> Keywords<'_, 'py> {
+    fn take<T: FromPyObjectOwned<'py>>(&self, name: &str) -> PyResult<Option<T>> {
+        let Some(keywords) = self.0 else { return Ok(None) };
+        let Some(value) = keywords.get_item(name)? else { return Ok(None) };
+        keywords.del_item(name)?;
+        value.extract::<Option<T>>().map_err(|error| {
+            let (error, py): (PyErr, _) = (error.into(), value.py());
+            PyErr::from_type(error.get_type(py), format!("{name}: {}", error.value(py)))
+        })
+    }
+
+    /// Takes the settings, and refuses whatever is left.
+    pub(crate) fn settings(self) -> PyResult<Settings> {
+        let rule = self.take::<String>("rule")?;
+        let rule = rule.as_deref().map(Rule::parse_with_grid).transpose().raise()?;
+        let settings = Settings {
+            rule: rule.map(|(rule, _)| rule),
+            suffix: rule.and_then(|(_, grid)| grid),
+            topology: self.take("topology")?.map(|Chosen(topology)| topology),
+            lasting: Lasting {
+                literal_b0: self.take("literal_b0")?.unwrap_or(false),
+                threads: self.take("threads")?,
+                engine: self.take("engine")?.map_or(Engine::Auto, |Chosen(engine)| engine),
+                max_memory: self.take("max_memory")?.map(|Count(bytes)| bytes),
+            },
+        };
+        match self.0.and_then(|keywords| keywords.iter().next()) {
+            Some((name, _)) => {
+                Err(PyTypeError::new_err(format!("unexpected keyword argument '{name}'")))
+            }
+            None => Ok(settings),
+        }
+    }
+
+    /// Like [`settings`](Self::settings), with the further ones of a file.
+    pub(crate) fn reader(self) -> PyResult<(Reader, Lasting)> {
+        let (center, clip) =
+            (self.take("center")?.unwrap_or(false), self.take("clip")?.unwrap_or(false));
+        let reader = self
+            .take("alive")?
+            .into_iter()
+            .fold(Reader::new().center(center).clip(clip), Reader::alive);
+        let size = size(self.take("width")?, self.take("height")?)?;
+        let reader =
+            size.into_iter().fold(reader, |reader, (width, height)| reader.size(width, height));
+        let Settings { rule, suffix, topology, lasting } = self.settings()?;
+        let reader = rule.into_iter().fold(reader.literal_b0(lasting.literal_b0), Reader::rule);
+        let reader = suffix.into_iter().fold(reader, Reader::grid);
+        Ok((topology.into_iter().fold(reader, Reader::topology), lasting))
+    }
+}
+
+pub(crate) struct Settings {
+    rule: Option<Rule>,
+    suffix: Option<Grid>,
+    topology: Option<Topology>,
+    pub(crate) lasting: Lasting,
+}
+
+impl Settings {
+    pub(crate) fn rule(&self) -> Rule {
+        let rule = self.rule.unwrap_or(Rule::LIFE);
+        if self.lasting.literal_b0 { rule.with_literal_b0() } else { rule }
+    }
+
+    /// The grid for cells of this size, if they have one.
+    pub(crate) fn grid(&self, size: Option<(u64, u64)>, usual: Topology) -> PyResult<Grid> {
+        grid(self.suffix, self.topology, size, usual)
+    }
+}
+
+pub(crate) fn size(width: Option<Count>, height: Option<Count>) -> PyResult<Option<(u64, u64)>> {
+    match (width, height) {
+        (Some(Count(width)), Some(Count(height))) => Ok(Some((width, height))),
+        (None, None) => Ok(None),
+        _ => Err(invalid("give both width and height, or neither")),
+    }
+}
+
+/// A rule's own grid, or else one of this size.
+pub(crate) fn grid(
+    suffix: Option<Grid>,
+    topology: Option<Topology>,
+    size: Option<(u64, u64)>,
+    usual: Topology,
+) -> PyResult<Grid> {
+    match (suffix, topology) {
+        (Some(grid), Some(topology)) if topology != grid.topology() => {
+            Err(invalid(format!("the rule's grid {grid} contradicts the topology \"{topology}\"")))
+        }
+        (Some(grid), _) => Ok(grid),
+        (None, _) => Grid::INFINITE.reshaped(topology.or(size.map(|_| usual)), size).raise(),
+    }
+}
+
+/// The settings that outlast the making of a universe, as they were given.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Lasting {
+    threads: Option<ThreadCount>,
+    engine: Engine,
+    pub(crate) max_memory: Option<u64>,
+    /// For a B0 rule that it gets later.
+    pub(crate) literal_b0: bool,
+}
+
+impl Lasting {
+    pub(crate) fn options(self) -> Options {
+        let bytes = self.max_memory.unwrap_or_else(memory_to_spare);
+        threads(self.threads).engine(self.engine).max_memory(bytes)
+    }
+
+    pub(crate) fn keywords(self, py: Python<'_>) -> PyResult<Bound<'_, PyDict>> {
+        let keywords = PyDict::new(py);
+        keywords.set_item("threads", self.threads.map(|ThreadCount(count)| count))?;
+        keywords.set_item("engine", self.engine.to_string())?;
+        keywords.set_item("max_memory", self.max_memory)?;
+        keywords.set_item("literal_b0", self.literal_b0)?;
+        Ok(keywords)
+    }
+}
+
+/// Most of what is free now.
+pub(crate) fn memory_to_spare() -> u64 {
+    Resources::new(Options::new(), Some(hardware_threads()), Share::WHOLE).budget().bytes
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct ThreadCount(NonZeroUsize);
+
+impl FromPyObject<'_, '_> for ThreadCount {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        let count = value.extract::<i64>()?;
+        let valid = u64::try_from(count).ok().filter(|&count| count <= MOST_THREADS);
+        let valid = valid.and_then(|count| NonZeroUsize::new(count as usize)).map(Self);
+        valid.ok_or_else(|| {
+            invalid(format!("expected from 1 to {MOST_THREADS} threads, not {count}"))
+        })
+    }
+}
+
+fn hardware_threads() -> NonZeroUsize {
+    static COUNT: OnceLock<NonZeroUsize> = OnceLock::new();
+    *COUNT.get_or_init(|| std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN))
+}
+
+/// Options with so many threads of their own, or else with the pool that the whole process shares.
+pub(crate) fn threads(count: Option<ThreadCount>) -> Options {
+    static SHARED: OnceLock<Options> = OnceLock::new();
+    let with_pool = |count: NonZeroUsize| match count.get() {
+        1 => Options::new(),
+        _ => Options::new().executor(Threads::on_demand(count)),
+    };
+    match count {
+        Some(ThreadCount(count)) => with_pool(count),
+        None => SHARED.get_or_init(|| with_pool(hardware_threads())).clone(),
+    }
+}

@@ -1,0 +1,107 @@
+//! Changing the cells.
+
+use bitlife_core::{Blend, Orientation, Paste, Rect, Soup};
+use pyo3::prelude::*;
+
+use super::Universe;
+use crate::arguments::{Chosen, Count, Parsed, Region};
+use crate::errors::{Raise, invalid};
+
+#[pymethods]
+impl Universe {
+    /// Whether a cell is alive. One off the board is dead.
+    fn get(&self, x: i64, y: i64) -> bool {
+        self.cells.get(x, y)
+    }
+
+    /// Makes a cell alive or dead.
+    ///
+    /// >>> u = Universe()
+    /// >>> u.set(5, -3)
+    /// >>> u.get(5, -3), u.get(-3, 5)
+    /// (True, False)
+    #[pyo3(signature = (x, y, alive = None), text_signature = "($self, x, y, alive=True)")]
+    fn set(&mut self, x: i64, y: i64, alive: Option<&Bound<'_, PyAny>>) -> PyResult<()> {
+        let alive = match alive {
+            Some(value) if value.eq(0)? => false,
+            Some(value) if !value.eq(1)? => {
+                return Err(invalid(format!("{value:?} is neither 0 nor 1")));
+            }
+            _ => true,
+        };
+        self.cells.set(x, y, alive).raise()
+    }
+
+    /// Kills the cells in a region, or all of them.
+    #[pyo3(signature = (region = None))]
+    fn clear(&mut self, py: Python<'_>, region: Option<Region>) -> PyResult<()> {
+        py.detach(|| self.cells.clear_rect(region.map_or(Rect::ALL, |Region(rect)| rect))).raise()
+    }
+
+    /// Makes the cells in a region alive, as far as it is on the board.
+    ///
+    /// >>> u = Universe()
+    /// >>> u.fill((0, 0, 10, 10))
+    /// >>> u.clear((1, 1, 8, 8))
+    /// >>> u.crop((0, 0, 10, 5))
+    /// >>> u.population
+    /// 18
+    fn fill(&mut self, py: Python<'_>, region: Region) -> PyResult<()> {
+        py.detach(|| self.cells.fill_rect(region.0)).raise()
+    }
+
+    /// Kills the cells outside a region.
+    fn crop(&mut self, py: Python<'_>, region: Region) -> PyResult<()> {
+        py.detach(|| self.cells.crop(region.0)).raise()
+    }
+
+    /// Replaces the cells in a region with a random soup.
+    #[pyo3(signature = (region, *, seed = Count(0), density = 0.5), text_signature = "($self, region, *, seed=0, density=0.5)")]
+    fn sow(&mut self, py: Python<'_>, region: Region, seed: Count, density: f64) -> PyResult<()> {
+        py.detach(|| self.cells.sow(region.0, Soup::new(seed.0).with_density(density)?)).raise()
+    }
+
+    /// Pastes a whole array, or the bounding box of a universe, with its top left corner at (x, y).
+    ///
+    /// It is first turned: "identity", "rot90", "rot180" or "rot270" (clockwise), "flip-x", "flip-y",
+    /// "transpose" or "anti-transpose". The blend "add" keeps the cells that are there, "replace"
+    /// copies dead cells too, and "toggle" changes those beneath live ones. What sticks out over a
+    /// joined edge comes in at the other.
+    ///
+    /// >>> u = Universe.named("glider")
+    /// >>> u.paste(Universe.named("glider"), 10, 0, orientation="flip-x")
+    /// >>> u.paste([[1, 1], [1, 1]], 0, 20)
+    /// >>> u.bounding_box
+    /// Rect(x=0, y=0, width=13, height=22)
+    #[pyo3(
+        signature = (pattern, x, y, *, orientation = Parsed(Orientation::Identity), blend = Chosen(Blend::Add)),
+        text_signature = "($self, pattern, x, y, *, orientation='identity', blend='add')"
+    )]
+    fn paste(
+        this: &Bound<'_, Self>,
+        pattern: &Bound<'_, PyAny>,
+        x: i64,
+        y: i64,
+        orientation: Parsed<Orientation>,
+        blend: Chosen<Blend>,
+    ) -> PyResult<()> {
+        let onto = |source: &Self, part: Option<Rect>| {
+            let paste = part
+                .into_iter()
+                .fold(Paste::at(x, y).orientation(orientation.0).blend(blend.0), Paste::part);
+            let cells = &mut this.try_borrow_mut()?.cells;
+            this.py().detach(|| cells.paste(&source.cells, paste)).raise()
+        };
+        match pattern.cast::<Self>() {
+            Ok(source) if source.is(this) => {
+                let copy = source.try_borrow()?.copy(this.py(), None)?;
+                onto(&copy, None)
+            }
+            Ok(source) => onto(&*source.try_borrow()?, None),
+            Err(_) => {
+                let source = Self::from_numpy(&this.get_type(), pattern, None)?;
+                onto(&source, source.cells.grid().bounds())
+            }
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! The class `Universe`, and what it tells about itself.
+
+mod editing;
+mod making;
+mod saving;
+mod stepping;
+
+use bitlife_core::{Rect, Rule};
+use bitlife_io::Comment;
+use pyo3::call::PyCallArgs;
+use pyo3::prelude::*;
+
+use crate::arguments::Count;
+use crate::errors::{Raise, invalid};
+use crate::settings::Lasting;
+
+/// Cells on a board or on the infinite plane, with their rule and generation.
+///
+/// Called with a width and a height it is an empty torus, and without them an empty plane. See also
+/// random, from_numpy, from_text, named and bitlife.load, which all take these keywords:
+///
+/// rule
+///     Such as "B36/S23", "B2-a/S12" or "B3/S23:T30+5,20".
+/// topology
+///     "bounded" (dead edges), "torus", "klein", "cross", "sphere" or "infinite".
+/// literal_b0
+///     Apply a B0 rule as written, rather than store the cells that differ from the background.
+/// threads, engine, max_memory
+///     These change no cell. By default there is every hardware thread, "auto" rather than "dense",
+///     "sparse" or "hashlife", and most of the bytes that are free.
+///
+/// x grows to the right and y downwards, and (0, 0) is the middle of a board. A region is
+/// (x, y, width, height).
+///
+/// >>> u = Universe(8, 6, topology="bounded")
+/// >>> u.bounds
+/// Rect(x=-4, y=-3, width=8, height=6)
+#[pyclass(module = "bitlife")]
+pub(crate) struct Universe {
+    cells: bitlife_core::Universe,
+    /// For the files that it is saved in.
+    comments: Vec<Comment>,
+    lasting: Lasting,
+}
+
+/// One of the package's named tuples.
+fn record<'py>(
+    py: Python<'py>,
+    class: &str,
+    fields: impl PyCallArgs<'py>,
+) -> PyResult<Bound<'py, PyAny>> {
+    py.import("bitlife")?.call_method1(class, fields)
+}
+
+fn rect(py: Python<'_>, rect: Option<Rect>) -> PyResult<Option<Bound<'_, PyAny>>> {
+    rect.map(|Rect { x, y, width, height }| record(py, "Rect", (x, y, width, height))).transpose()
+}
+
+#[pymethods]
+impl Universe {
+    /// The generation number. Setting it changes no cell.
+    #[getter]
+    fn generation(&self) -> u64 {
+        self.cells.generation()
+    }
+
+    #[setter]
+    fn set_generation(&mut self, generation: Count) {
+        self.cells.set_generation(generation.0);
+    }
+
+    /// The rule in its canonical spelling, without the grid. Setting it changes no cell.
+    #[getter]
+    fn rule(&self) -> String {
+        self.cells.rule().to_string()
+    }
+
+    #[setter]
+    fn set_rule(&mut self, text: &str) -> PyResult<()> {
+        let (rule, suffix) = Rule::parse_with_grid(text).raise()?;
+        if suffix.is_some_and(|grid| grid != self.cells.grid()) {
+            return Err(invalid("a universe cannot change its grid; paste it into another"));
+        }
+        let is_literal = self.lasting.literal_b0 || self.cells.rule().is_literal_b0();
+        self.cells.set_rule(if is_literal { rule.with_literal_b0() } else { rule }).raise()
+    }
+
+    /// How the edges join.
+    #[getter]
+    fn topology(&self) -> String {
+        self.cells.grid().topology().to_string()
+    }
+
+    /// The size and the topology as a rule's suffix, such as ":T30,20"; "" for the infinite plane.
+    #[getter]
+    fn grid(&self) -> String {
+        self.cells.grid().to_string()
+    }
+
+    /// The whole board, or None if a side is infinite.
+    #[getter]
+    fn bounds<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        rect(py, self.cells.grid().bounds())
+    }
+
+    /// The smallest region that holds the live cells, or None if there are none.
+    #[getter]
+    fn bounding_box<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        rect(py, py.detach(|| self.cells.bounding_box()))
+    }
+
+    /// The exact number of live cells.
+    #[getter]
+    fn population(&self, py: Python<'_>) -> u128 {
+        py.detach(|| self.cells.exact_population())
+    }
+
+    /// 16 hex digits that depend only on which cells are alive, as on the command line; None if
+    /// they are too many to list.
+    #[getter]
+    fn digest(&self, py: Python<'_>) -> Option<String> {
+        py.detach(|| Some(self.cells.try_digest().ok()?.to_string()))
+    }
+
+    /// The engine in use at the moment: "dense", "sparse" or "hashlife".
+    #[getter]
+    fn engine(&self) -> String {
+        self.cells.engine().to_string()
+    }
+
+    /// The threads that the last generation used.
+    #[getter]
+    fn threads(&self) -> usize {
+        self.cells.threads()
+    }
+
+    /// The bytes that count against max_memory.
+    #[getter]
+    fn memory_used(&self) -> u64 {
+        self.cells.memory_used()
+    }
+
+    /// The most bytes that it may take. It can be set, for instance to go on after a MemoryError.
+    #[getter]
+    fn max_memory(&self) -> u64 {
+        self.cells.options().get_max_memory().unwrap_or(u64::MAX)
+    }
+
+    #[setter]
+    fn set_max_memory(&mut self, bytes: Count) -> PyResult<()> {
+        self.cells.set_max_memory(bytes.0).raise()?;
+        self.lasting.max_memory = Some(bytes.0);
+        Ok(())
+    }
+
+    fn __eq__(&self, py: Python<'_>, other: &Self) -> bool {
+        py.detach(|| self.cells == other.cells)
+    }
+
+    fn __repr__(&self, py: Python<'_>) -> String {
+        let (rule, grid, generation, population) =
+            (self.rule(), self.grid(), self.generation(), self.population(py));
+        format!("<bitlife.Universe {rule}{grid}, generation {generation}, population {population}>")
+    }
+}

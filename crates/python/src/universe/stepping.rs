@@ -1,0 +1,112 @@
+//! Stepping, counting on the way, and searching for a cycle.
+
+use std::ops::ControlFlow;
+
+use bitlife_core::CycleFinder;
+use bitlife_run::{Error, Result, Task};
+use numpy::PyArray1;
+use pyo3::prelude::*;
+
+use super::{Universe, record};
+use crate::arguments::Count;
+use crate::array::check_room;
+use crate::errors::{Raise, invalid, warn};
+use crate::signals::interruptibly;
+
+impl Universe {
+    fn advance(&mut self, generations: u64, interrupted: &dyn Fn() -> bool) -> Result<()> {
+        let watch =
+            |_| if interrupted() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+        let stepped = self.cells.step_watched(generations, watch);
+        stepped.map_err(|error| Error::from(error).during(Task::Stepping(self.cells.generation())))
+    }
+}
+
+#[pymethods]
+impl Universe {
+    /// Advances by so many generations, in place. One long step is faster than many short ones.
+    ///
+    /// After Ctrl-C or a MemoryError, the universe holds its last complete generation.
+    ///
+    /// >>> u = Universe.named("gosper-gun")
+    /// >>> u.step(3 * 10**12)
+    /// >>> u.population
+    /// 500000000036
+    #[pyo3(signature = (generations = Count(1)), text_signature = "($self, generations=1)")]
+    fn step(&mut self, py: Python<'_>, generations: Count) -> PyResult<()> {
+        interruptibly(py, |interrupted| self.advance(generations.0, interrupted))?.raise()
+    }
+
+    /// Steps, and returns the populations on the way: now, after each `every` generations, and at the end.
+    ///
+    /// The array is of int64, or of Python's integers if a population is too large for that.
+    ///
+    /// >>> Universe.named("r-pentomino").populations(5, every=2)
+    /// array([5, 7, 8, 9])
+    #[pyo3(signature = (generations, every = Count(1)), text_signature = "($self, generations, every=1)")]
+    fn populations<'py>(
+        &mut self,
+        py: Python<'py>,
+        generations: Count,
+        every: Count,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let (Count(generations), Count(every @ 1..)) = (generations, every) else {
+            return Err(invalid("every must be at least 1"));
+        };
+        let rule = self.cells.rule();
+        if rule.lives([[false; 3]; 3]) && !rule.is_literal_b0() {
+            warn(
+                py,
+                "under this B0 rule the populations count the cells that differ from the background; on a finite board, literal_b0=True counts the live ones",
+            )?;
+        }
+        let samples =
+            usize::try_from(generations.div_ceil(every)).unwrap_or(usize::MAX).saturating_add(1);
+        check_room(&[samples], size_of::<u128>() + size_of::<i64>())?;
+        let (mut exact, mut narrow) = (Vec::new(), Vec::<i64>::new());
+        exact
+            .try_reserve_exact(samples)
+            .and(narrow.try_reserve_exact(samples))
+            .map_err(std::io::Error::from)?;
+        let sampled = interruptibly(py, |interrupted| {
+            let mut left = generations;
+            exact.push(self.cells.exact_population());
+            while left > 0 && !interrupted() {
+                self.advance(every.min(left), interrupted)?;
+                left = left.saturating_sub(every);
+                exact.push(self.cells.exact_population());
+            }
+            Result::<_>::Ok(())
+        });
+        sampled?.raise()?;
+        narrow.extend(exact.iter().map_while(|&population| i64::try_from(population).ok()));
+        match narrow.len() == exact.len() {
+            true => Ok(PyArray1::from_vec(py, narrow).into_any()),
+            false => py.import("numpy")?.call_method1("array", (exact, "object")),
+        }
+    }
+
+    /// Steps until the cells repeat, and returns how they do; or None after `limit` generations.
+    ///
+    /// The period is the least one of the whole pattern, so a gun has none. A long search may run
+    /// somewhat past the first repeat.
+    ///
+    /// >>> Universe.named("glider").find_cycle()
+    /// Cycle(period=4, displacement=(1, 1), dead=False)
+    #[pyo3(signature = (limit = None))]
+    fn find_cycle<'py>(
+        &mut self,
+        py: Python<'py>,
+        limit: Option<Count>,
+    ) -> PyResult<Option<Bound<'py, PyAny>>> {
+        let (limit, bytes) =
+            (limit.map_or(u64::MAX - self.generation(), |Count(limit)| limit), self.max_memory());
+        let found = interruptibly(py, |interrupted| {
+            CycleFinder::new(&self.cells, bytes)?.advance(&mut self.cells, limit, interrupted)
+        });
+        let describe = |cycle: bitlife_core::Cycle| {
+            record(py, "Cycle", (cycle.period(), cycle.displacement(), cycle.is_dead()))
+        };
+        found?.raise()?.map(describe).transpose()
+    }
+}

@@ -1,0 +1,26 @@
+"""The examples in the docstrings and in the manual run."""
+
+import doctest
+import re
+from pathlib import Path
+
+import bitlife
+import matplotlib
+
+
+def test_the_docstrings_examples_hold(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    members = [getattr(bitlife, name) for name in bitlife.__all__]
+    members += [bitlife, *vars(bitlife.Universe).values()]
+    text = "\n\n".join(member.__doc__ or "" for member in members)
+    test = doctest.DocTestParser().get_doctest(text, dict(vars(bitlife)), "bitlife", None, 0)
+    results = doctest.DocTestRunner().run(test)
+    assert results.attempted > 25 and results.failed == 0
+
+
+def test_the_manuals_examples_run(tmp_path, monkeypatch):
+    manual = (Path(__file__).parents[3] / "docs" / "python.md").read_text()
+    monkeypatch.chdir(tmp_path)
+    matplotlib.use("agg")
+    exec("\n".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)), {})
+    assert (tmp_path / "density.png").exists()
