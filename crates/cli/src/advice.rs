@@ -32,6 +32,8 @@ pub(crate) fn explain(error: Error, resources: &Resources) -> anyhow::Error {
         Error::Io(error) => on_file(&error, resources).unwrap_or_else(|| error.into()),
         #[cfg(feature = "mpi")]
         Error::Cluster(error) => on_ranks(error, resources),
+        #[cfg(feature = "gpu")]
+        Error::Gpu(error) => crate::gpu::advise(error),
         error => error.into(),
     }
 }

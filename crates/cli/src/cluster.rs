@@ -19,11 +19,7 @@ pub(crate) fn check(
     start: &bitlife_run::Start,
     resources: &bitlife_run::Resources,
 ) -> Result<(), Usage> {
-    let options = resources.options();
-    if !options.allows(bitlife_core::Engine::Dense) {
-        let engine = options.get_engine();
-        return Err(Usage(format!("--mpi runs only the dense engine; drop --engine {engine}")));
-    }
+    crate::args::require_dense("--mpi", resources)?;
     if start.inputs().count() > start.input().iter().len() {
         return Err(Usage(
             "--mpi cannot --paste; save the board with -g 0 -o FILE, and run that".into(),

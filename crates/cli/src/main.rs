@@ -14,6 +14,7 @@ mod completions;
 mod convert;
 mod exit;
 mod facts;
+mod gpu;
 mod hardware;
 mod human;
 mod info;

@@ -54,6 +54,7 @@ pub use backend::Backend;
 pub use bits::{pack as pack_cells, unpack as unpack_cells};
 /// The version of `bitvec` that [`Board::read_row`] and [`Board::write_row`] use.
 pub use bitvec;
+pub use circuit::{GateSet, Netlist};
 pub use cycle::{Cycle, CycleFinder};
 pub use dense::Board;
 pub use digest::Digest;

@@ -28,17 +28,23 @@ pub struct Element {
     /// The bytes of these values, read as little-endian numbers.
     one: u64,
     negative_zero: u64,
+    /// Whether every byte but 0 is alive, as in NumPy.
+    is_boolean: bool,
 }
 
 impl Element {
     /// A byte of 0 or 1.
-    pub const BYTE: Self = Self { size: 1, one: 1, negative_zero: 0 };
+    pub const BYTE: Self = Self { size: 1, one: 1, negative_zero: 0, is_boolean: false };
+
+    /// A byte that is true unless it is 0.
+    pub const BOOLEAN: Self = Self { is_boolean: true, ..Self::BYTE };
 
     pub(crate) fn of(dtype: &DType) -> Option<Self> {
         let DType::Plain(kind) = dtype else { return None };
         let size = kind.num_bytes()?;
         let (one, negative_zero) = match (kind.type_char(), size) {
-            (TypeChar::Bool | TypeChar::Int | TypeChar::Uint, 1 | 2 | 4 | 8) => (1, 0),
+            (TypeChar::Bool, 1) => return Some(Self::BOOLEAN),
+            (TypeChar::Int | TypeChar::Uint, 1 | 2 | 4 | 8) => (1, 0),
             (TypeChar::Float, 2) => (0x3c00, 1 << 15),
             (TypeChar::Float, 4) => (1_f32.to_bits().into(), 1 << 31),
             (TypeChar::Float, 8) => (1_f64.to_bits(), 1 << 63),
@@ -48,7 +54,12 @@ impl Element {
             Endianness::Big => value.swap_bytes() >> (64 - 8 * size),
             _ => value,
         };
-        Some(Self { size, one: stored(one), negative_zero: stored(negative_zero) })
+        Some(Self {
+            size,
+            one: stored(one),
+            negative_zero: stored(negative_zero),
+            is_boolean: false,
+        })
     }
 
     /// Its bytes.
@@ -60,6 +71,7 @@ impl Element {
     #[inline]
     pub(crate) fn cell(self, bytes: &[u8]) -> Option<bool> {
         let value = bytes.iter().rfold(0, |value, &byte| value << 8 | u64::from(byte));
+        let value = if self.is_boolean { value.min(1) } else { value };
         ((value == 0) | (value == self.one) | (value == self.negative_zero))
             .then_some(value == self.one)
     }
@@ -72,7 +84,7 @@ impl Element {
         let are_cells = match self.size {
             1 => {
                 pack_cells(row, words);
-                row.iter().fold(0, |all, byte| all | byte) <= 1
+                self.is_boolean || row.iter().fold(0, |all, byte| all | byte) <= 1
             }
             2 => self.pack_wide(row, words, u16::from_le_bytes),
             4 => self.pack_wide(row, words, u32::from_le_bytes),

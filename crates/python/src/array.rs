@@ -12,6 +12,7 @@ use pyo3::types::PyTuple;
 
 use crate::errors::{exception, invalid};
 use crate::settings::memory_to_spare;
+use crate::strided;
 
 /// A new array from this size up is first compared with the free memory, since the system may
 /// promise more than it has and kill the process later.
@@ -29,6 +30,13 @@ pub(crate) fn as_array<'py>(value: &Bound<'py, PyAny>) -> PyResult<Bound<'py, Py
     match value.cast_exact::<PyUntypedArray>() {
         Ok(array) => Ok(array.clone()),
         Err(_) => {
+            if let Some(mask) = value.getattr_opt("_mask")?
+                && mask.call_method0("any")?.is_truthy()?
+            {
+                return Err(invalid(
+                    "some cells are masked; say what they are, as in board.filled(0)",
+                ));
+            }
             Ok(AS_ARRAY.import(value.py(), "numpy", "asarray")?.call1((value,))?.cast_into()?)
         }
     }
@@ -37,7 +45,8 @@ pub(crate) fn as_array<'py>(value: &Bound<'py, PyAny>) -> PyResult<Bound<'py, Py
 /// None for floats of more than 8 bytes, whose padding may hold anything.
 fn element(kind: &Bound<'_, PyArrayDescr>) -> PyResult<Option<Element>> {
     match (kind.kind(), kind.itemsize()) {
-        (b'b' | b'i' | b'u', 1) => Ok(Some(Element::BYTE)),
+        (b'b', _) => Ok(Some(Element::BOOLEAN)),
+        (b'i' | b'u', 1) => Ok(Some(Element::BYTE)),
         (b'i' | b'u' | b'f', _) => {
             Ok(kind.getattr(intern!(kind.py(), "str"))?.extract::<&str>()?.parse().ok())
         }
@@ -70,6 +79,10 @@ impl<'py> Array<'py> {
         }
         check_room(array.shape(), kind.itemsize())?;
         let copy = match element {
+            Some(_) if array.is_aligned() && matches!(array.ndim(), 2 | 3) => {
+                let copy = Self::empty(array.shape(), &kind)?;
+                return strided::copy(array, &copy.array).map(|()| copy);
+            }
             Some(_) => array.call_method0("copy")?,
             // 0 and 1 stay, and all else becomes 2.
             None => {

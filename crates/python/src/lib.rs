@@ -9,6 +9,7 @@ mod errors;
 mod functions;
 mod settings;
 mod signals;
+mod strided;
 mod universe;
 
 #[pyo3::pymodule]

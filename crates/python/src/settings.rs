@@ -26,7 +26,12 @@ impl<'py> Keywords<'_, 'py> {
         keywords.del_item(name)?;
         value.extract::<Option<T>>().map_err(|error| {
             let (error, py): (PyErr, _) = (error.into(), value.py());
-            PyErr::from_type(error.get_type(py), format!("{name}: {}", error.value(py)))
+            let message = format!("{name}: {}", error.value(py));
+            if error.is_instance_of::<PyTypeError>(py) {
+                PyTypeError::new_err(message)
+            } else {
+                invalid(message)
+            }
         })
     }
 
@@ -39,7 +44,7 @@ impl<'py> Keywords<'_, 'py> {
             suffix: rule.and_then(|(_, grid)| grid),
             topology: self.take("topology")?.map(|Chosen(topology)| topology),
             lasting: Lasting {
-                literal_b0: self.take("literal_b0")?.unwrap_or(false),
+                literal_b0: self.take("literal_b0")?,
                 threads: self.take("threads")?,
                 engine: self.take("engine")?.map_or(Engine::Auto, |Chosen(engine)| engine),
                 max_memory: self.take("max_memory")?.map(|Count(bytes)| bytes),
@@ -65,7 +70,9 @@ impl<'py> Keywords<'_, 'py> {
         let reader =
             size.into_iter().fold(reader, |reader, (width, height)| reader.size(width, height));
         let Settings { rule, suffix, topology, lasting } = self.settings()?;
-        let reader = rule.into_iter().fold(reader.literal_b0(lasting.literal_b0), Reader::rule);
+        let reader = rule
+            .into_iter()
+            .fold(reader.literal_b0(lasting.literal_b0 == Some(true)), Reader::rule);
         let reader = suffix.into_iter().fold(reader, Reader::grid);
         Ok((topology.into_iter().fold(reader, Reader::topology), lasting))
     }
@@ -81,7 +88,7 @@ pub(crate) struct Settings {
 impl Settings {
     pub(crate) fn rule(&self) -> Rule {
         let rule = self.rule.unwrap_or(Rule::LIFE);
-        if self.lasting.literal_b0 { rule.with_literal_b0() } else { rule }
+        if self.lasting.literal_b0 == Some(true) { rule.with_literal_b0() } else { rule }
     }
 
     /// The grid for cells of this size, if they have one.
@@ -121,7 +128,7 @@ pub(crate) struct Lasting {
     engine: Engine,
     pub(crate) max_memory: Option<u64>,
     /// For a B0 rule that it gets later.
-    pub(crate) literal_b0: bool,
+    pub(crate) literal_b0: Option<bool>,
 }
 
 impl Lasting {

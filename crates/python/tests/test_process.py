@@ -2,6 +2,8 @@
 
 import multiprocessing
 import signal
+import subprocess
+import sys
 import threading
 
 import bitlife
@@ -43,6 +45,20 @@ def test_ctrl_c_leaves_a_complete_generation(settings, work):
 @pytest.mark.parametrize("shape", [(200, 200), (5, 200, 200)])
 def test_ctrl_c_stops_arrays(shape, threads):
     interrupted(lambda: bitlife.step(soup(*shape), FOREVER, "B34/S34", "torus", threads=threads))
+
+
+@pytest.mark.parametrize("call", ["bitlife.step(board.T)", "u.step(), u.bounding_box"])
+def test_the_interpreter_exits_cleanly_beside_a_daemon_thread(call):
+    script = f"""
+import bitlife, threading, time
+u = bitlife.Universe.random(256, 256)
+board = u.to_numpy()
+def work():
+    while True: {call}
+threading.Thread(target=work, daemon=True).start()
+time.sleep(0.05)
+"""
+    assert [subprocess.run([sys.executable, "-c", script]).returncode for _ in range(6)] == [0] * 6
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")

@@ -35,9 +35,10 @@ def test_every_type_and_layout_comes_back_with_its_type_and_shape(kind):
         assert_array_equal(board, before)
 
 
-def test_lists_negative_zeros_and_counts_like_1e1_are_taken():
+def test_lists_any_true_negative_zeros_and_counts_like_1e1_are_taken():
     board = soup(7, 9)
     assert_array_equal(bitlife.step(board.tolist(), 1e1), reference.step(board, 10))
+    assert_array_equal(bitlife.step((board * 255).view(bool), 0), board)
     assert_array_equal(bitlife.step(np.where(board, 1.0, -0.0), 0), board)
     assert_array_equal(bitlife.step(board, rule="Life:T9,7"), bitlife.step(board, topology="torus"))
 
@@ -45,7 +46,7 @@ def test_lists_negative_zeros_and_counts_like_1e1_are_taken():
 @pytest.mark.parametrize("threads", [None, 1, 3, 9])
 @pytest.mark.parametrize("shape", [(0, 4, 4), (1, 5, 6), (7, 9, 11), (5, 130, 170)])
 def test_a_batch_is_each_of_its_boards(shape, threads):
-    batch = soup(*shape).astype("f4")
+    batch = soup(*shape).astype("f4")[:, ::-1]
     after = bitlife.step(batch, 3, "B36/S23", "torus", threads=threads)
     assert after.shape == shape
     for board, result in zip(batch, after, strict=True):
@@ -73,6 +74,7 @@ def test_a_value_that_is_no_cell_is_named_with_its_place(kind, value):
         ((np.zeros((0, 3)),), ValueError, "3x0"),
         (([[0, 1], [1]],), ValueError, "shape"),
         (([["0", "1"]],), TypeError, "Booleans, integers or floats"),
+        ((np.ma.array([[1, 1]], mask=[[0, 1]]),), ValueError, "masked"),
         (([[1j]],), TypeError, "complex"),
         (([[1]], -1), ValueError, "whole number"),
         (([[1]], 1.5), ValueError, "whole number"),

@@ -50,6 +50,7 @@ def test_an_array_is_the_board_or_the_live_cells_and_a_region_may_hang_over():
     assert_array_equal(np.asarray(u), board)
     assert_array_equal(Universe.named("glider").to_numpy(), GLIDER)
     assert Universe.named("glider", rule="B3/S23:T0,8").to_numpy().shape == (8, 3)
+    assert Universe().to_numpy((0, 0, 2**40, 0)).shape == (0, 2**40)
     assert (Universe().to_numpy().shape, Universe().bounding_box) == ((0, 0), None)
 
 
@@ -60,7 +61,9 @@ def test_b0_is_emulated_unless_it_is_asked_for_literally():
     u.step()
     assert_array_equal(u.to_numpy(), reference.step(board, 1, rule))
     with pytest.warns(UserWarning, match="differ from the background"):
-        Universe.from_numpy(board, rule=rule).populations(2)
+        Universe.from_numpy(board, rule=rule, literal_b0=False).populations(2)
+    with pytest.warns(UserWarning, match="literal_b0=True"):
+        Universe.from_numpy(board, rule=rule)
 
 
 def test_a_population_beyond_64_bits_is_exact():
@@ -167,10 +170,12 @@ def test_a_universe_that_outgrows_its_limit_can_go_on_with_a_higher_one():
         (lambda: Universe.named("glidr"), ValueError, "patterns"),
         (lambda: Universe(5), ValueError, "both width and height"),
         (lambda: Universe(topology="torus"), ValueError, "finite"),
+        (lambda: Universe(5, 5, rule="Life:T9,9"), ValueError, "contradicts"),
+        (lambda: Universe(rule="\ud800"), ValueError, "rule: "),
         (lambda: Universe(thread=2), TypeError, "'thread'"),
         (lambda: Universe(threads=0), ValueError, "threads: expected from 1"),
         (lambda: Universe(5, 5, engine="hashlife"), ValueError, "infinite plane"),
-        (lambda: Universe(5, 5).set(3, 0), ValueError, "outside"),
+        (lambda: Universe(5, 5).set(3, 0), ValueError, r"from \(-2, -2\) to \(2, 2\)"),
         (lambda: Universe().set(0, 0, 2), ValueError, "neither 0 nor 1"),
         (lambda: Universe().fill((0, 0, -1, 1)), ValueError, "a region is"),
         (lambda: Universe().populations(5, every=0), ValueError, "at least 1"),

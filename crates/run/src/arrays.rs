@@ -67,6 +67,9 @@ impl Arrays {
         interrupted: &dyn Fn() -> bool,
         mut visit: impl FnMut(usize, Row, &mut [u64]) -> Result<()>,
     ) -> Result<()> {
+        if self.height == 0 {
+            return Ok(());
+        }
         let (mut words, mut cells) = (Vec::new(), 0);
         words.try_reserve_exact(self.width.div_ceil(64)).map_err(std::io::Error::from)?;
         words.resize(self.width.div_ceil(64), 0);

@@ -20,6 +20,10 @@ pub enum Error {
     #[cfg(feature = "mpi")]
     #[error(transparent)]
     Cluster(#[from] bitlife_mpi::Error),
+    /// A GPU could not hold or run the board.
+    #[cfg(feature = "gpu")]
+    #[error(transparent)]
+    Gpu(#[from] bitlife_gpu::Error),
     /// The run cannot reach its [`Goal`](crate::Goal), which lies behind it.
     #[error("the board is at generation {generation}, already past generation {goal}")]
     #[non_exhaustive]
@@ -58,6 +62,9 @@ pub enum Error {
     /// The ranks of a job were asked for something that only one process can do.
     #[error("ranks that share a board cannot {0}")]
     NotOnRanks(&'static str),
+    /// Likewise a GPU.
+    #[error("a board on a GPU cannot {0}")]
+    NotOnGpu(&'static str),
     /// A [`Player`](crate::Player) has no copy from which to reach an earlier generation.
     #[error("no earlier generation is kept")]
     Forgotten,

@@ -26,7 +26,8 @@
 //! | let a person play, rewind and draw on it | [`Player`] and [`Camera`] |
 //!
 //! This crate prints nothing, reads no arguments and handles no signals. With the feature `mpi`,
-//! the module `cluster` puts the ranks of a job behind the same [`Simulation`].
+//! the module `cluster` puts the ranks of a job behind the same [`Simulation`], and with `gpu`, the module
+//! `gpu` a graphics card.
 
 #![forbid(unsafe_code)]
 
@@ -36,7 +37,11 @@ mod caveat;
 #[cfg(feature = "mpi")]
 pub mod cluster;
 mod destination;
+#[cfg(any(feature = "mpi", feature = "gpu"))]
+mod edge;
 mod error;
+#[cfg(feature = "gpu")]
+pub mod gpu;
 mod history;
 mod local;
 mod memory;
@@ -63,7 +68,7 @@ pub use output::{Kind, Output};
 pub use plan::{Checkpoint, Goal, Plan};
 pub use player::Player;
 pub use resources::{Budget, Cap, Resources, Share};
-pub use simulation::{Machinery, Simulation, Watch};
+pub use simulation::{Adapter, Machinery, Simulation, Watch};
 pub use speed::Speed;
 pub use start::{Input, Origin, Start};
 pub use trend::Trend;

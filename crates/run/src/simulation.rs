@@ -12,7 +12,7 @@ use crate::error::Result;
 pub type Watch<'a> = &'a mut dyn FnMut(u64, Engine) -> ControlFlow<()>;
 
 /// What does the work.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Machinery {
     /// The engine in use at the moment.
@@ -23,12 +23,26 @@ pub struct Machinery {
     pub threads: usize,
     /// The processes of an MPI job.
     pub ranks: Option<usize>,
+    /// The GPU, if it is one that steps the board. The rest then tells of the host.
+    pub adapter: Option<Adapter>,
+}
+
+/// A GPU at work.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Adapter {
+    /// Its name.
+    pub name: String,
+    /// How it is reached, such as `vulkan`.
+    pub api: &'static str,
+    /// The shape of its kernel, for people.
+    pub tuning: String,
 }
 
 impl Machinery {
     /// That of one process.
     pub fn new(engine: Engine, backend: Backend, threads: usize) -> Self {
-        Self { engine, backend, threads, ranks: None }
+        Self { engine, backend, threads, ranks: None, adapter: None }
     }
 }
 
@@ -68,7 +82,7 @@ pub trait Simulation {
     /// Whether a live cell is known to have been on a dead edge. This must be cheap.
     fn touched_edge(&self) -> bool;
 
-    /// The digest, unless the cells are too many to list.
+    /// The digest, unless the cells are too many to list, or lost.
     fn digest(&self) -> Option<Digest>;
 
     /// What does the work.

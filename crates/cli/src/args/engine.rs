@@ -59,6 +59,17 @@ impl EngineArgs {
     }
 }
 
+/// For an option that puts the board elsewhere.
+#[cfg(any(feature = "mpi", feature = "gpu"))]
+pub(crate) fn require_dense(option: &str, resources: &Resources) -> Result<(), crate::exit::Usage> {
+    match resources.options().get_engine() {
+        Engine::Auto | Engine::Dense => Ok(()),
+        other => Err(crate::exit::Usage(format!(
+            "{option} runs only the dense engine; drop --engine {other}"
+        ))),
+    }
+}
+
 pub(crate) fn resources(
     engine: Engine,
     backend: Backend,

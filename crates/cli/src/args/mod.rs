@@ -6,7 +6,9 @@ mod paste;
 mod start;
 mod values;
 
-pub(crate) use engine::{BackendChoice, EngineArgs, resources};
+#[cfg(any(feature = "mpi", feature = "gpu"))]
+pub(crate) use self::engine::require_dense;
+pub(crate) use self::engine::{BackendChoice, EngineArgs, resources};
 pub(crate) use output::OutputArgs;
 pub(crate) use start::{BoardArgs, PasteArgs, StartArgs, TopologyChoice};
 pub(crate) use values::{Size, ThreadRange, bytes, count, positive, seconds, threads};

@@ -7,10 +7,12 @@ use std::time::Duration;
 use bitlife_core::{Engine, Rule};
 
 use crate::args::{self, BackendChoice, Size, ThreadRange, TopologyChoice};
+use crate::gpu::GpuArgs;
 use crate::hardware::Pin;
 
 /// The flags of `bitlife bench`.
 #[derive(Debug, clap::Args)]
+#[command(mut_arg("gpu", |gpu| gpu.conflicts_with_all(["pattern", "threads", "pin", "weak", "engine", "compare"])))]
 #[command(after_help = "\
 Times an engine on soups or on a pattern, and checks that every number of threads computes the same cells.
 With no options it takes about 20 seconds on a small machine.
@@ -66,6 +68,9 @@ pub(crate) struct Args {
     /// Time the ranks of mpirun together; --threads is then for each rank, and --weak grows with the ranks
     #[arg(long)]
     pub(super) mpi: bool,
+
+    #[command(flatten)]
+    pub(super) gpu: GpuArgs,
 
     /// Time nothing, but show results that --json has saved side by side
     #[arg(long, value_name = "FILE.json", num_args = 1..=26, action = clap::ArgAction::Set)]

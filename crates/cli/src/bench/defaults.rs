@@ -12,6 +12,7 @@ pub(super) const DENSE_SIDES: [u64; 4] = [1024, 4096, 16_384, 32_768];
 /// For each thread.
 pub(super) const WEAK_SIDES: [u64; 3] = [1024, 4096, 16_384];
 pub(super) const MPI_SIDES: [u64; 2] = [16_384, 32_768];
+pub(super) const GPU_SIDES: [u64; 2] = [16_384, 65_536];
 /// For the other engines, which are far slower on a fresh soup.
 pub(super) const SOUP_SIDES: [u64; 2] = [1024, 4096];
 

@@ -7,6 +7,8 @@ mod args;
 mod csv;
 mod defaults;
 mod export;
+#[cfg(feature = "gpu")]
+mod gpu;
 mod machine;
 #[cfg(feature = "mpi")]
 mod mpi;
@@ -41,6 +43,12 @@ pub(crate) fn run(args: Args) -> Result<()> {
     if !args.compare.is_empty() {
         let reports = args.compare.iter().map(|path| saved::load(path));
         return exports.write(&reports.collect::<Result<Vec<_>>>()?);
+    }
+    if args.gpu.gpu {
+        #[cfg(feature = "gpu")]
+        return gpu::run(&args, &exports);
+        #[cfg(not(feature = "gpu"))]
+        return Err(crate::gpu::missing());
     }
     let plan = Plan::new(&args)?;
     interrupt::watch()?;

@@ -1,13 +1,11 @@
 //! `bitlife bench --mpi`: times each size on all ranks together, in turns with one thread of rank 0.
 
 use std::num::NonZeroUsize;
-use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use bitlife_mpi::World;
+use bitlife_run::Resources;
 use bitlife_run::cluster::{Shared, load, share};
-use bitlife_run::{Resources, Simulation};
 
 use super::Args;
 use super::export::Exports;
@@ -15,11 +13,11 @@ use super::plan::{Case, Plan, WARM_UP};
 use super::report::{Measurement, Report};
 use super::roof::Roof;
 use super::scaling::Scaling;
-use super::series::Timed;
+use super::series::{Timed, timed_step};
 use super::timing::Speed;
 use crate::advice::Advise;
 use crate::args::{self, Size};
-use crate::exit::{Interrupted, Usage};
+use crate::exit::Usage;
 use crate::{cluster, hardware, interrupt};
 
 /// One thread could neither hold nor step a cluster's board, so it gets about this many cells of it.
@@ -118,6 +116,7 @@ impl<'w> Rank<'w> {
             speed,
             halo_wait: Some(waited.div_duration_f64(times.iter().sum())),
             digest: Some(digest),
+            tuning: None,
         };
         result.withhold_what_misleads();
         Ok(result)
@@ -133,14 +132,4 @@ impl<'w> Rank<'w> {
             )
         })
     }
-}
-
-/// Advances the board, and returns how long that took.
-fn timed_step(shared: &mut Shared<'_>, generations: u64) -> Result<Duration> {
-    let start = Instant::now();
-    shared.advance(generations, &mut |_, _| ControlFlow::Continue(()))?;
-    if shared.interrupted() {
-        bail!(Interrupted);
-    }
-    Ok(start.elapsed())
 }

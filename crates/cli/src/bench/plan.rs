@@ -194,6 +194,7 @@ impl Plan {
         }
         let sides = match self.engine {
             Engine::Dense if args.mpi => defaults::MPI_SIDES.into(),
+            Engine::Dense if args.gpu.gpu => defaults::GPU_SIDES.into(),
             Engine::Dense if args.weak => defaults::WEAK_SIDES.into(),
             Engine::Dense => defaults::dense_sides(self.most_threads(), Layout::here()),
             _ => defaults::SOUP_SIDES.into(),
@@ -202,8 +203,8 @@ impl Plan {
             sides.into_iter().map(|side| Size { width: side, height: side }).collect();
         let mut sizes = Vec::new();
         for size in if args.size.is_empty() { usual } else { each_once(&args.size) } {
-            // Ranks must choose alike, and each checks the memory for its own band.
-            match if args.mpi { Ok(()) } else { self.check_fits(size) } {
+            // Ranks must choose alike, and each checks the memory for its own band. So does a GPU.
+            match if args.mpi || args.gpu.gpu { Ok(()) } else { self.check_fits(size) } {
                 Ok(()) => sizes.push(size),
                 Err(error) if sizes.is_empty() || !args.size.is_empty() => return Err(error),
                 Err(_) => terminal::warn(format!("leaving out {size}: not enough memory")),

@@ -29,6 +29,8 @@ pub(super) struct Report {
     pub(super) scaling: Scaling,
     #[serde(default = "dense")]
     pub(super) engine: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) adapter: Option<String>,
     pub(super) pattern: Option<String>,
     pub(super) rule: String,
     pub(super) topology: String,
@@ -39,6 +41,9 @@ pub(super) struct Report {
     pub(super) results: Vec<Measurement>,
     pub(super) warnings: Vec<String>,
 }
+
+/// The engine of a report on a GPU.
+pub(super) const GPU: &str = "gpu";
 
 fn dense() -> String {
     Engine::Dense.to_string()
@@ -69,6 +74,9 @@ pub(super) struct Measurement {
     /// The share of the time that ranks spent waiting for each other's halos.
     pub(super) halo_wait: Option<f64>,
     pub(super) digest: Option<String>,
+    /// The shape of a GPU's kernel.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) tuning: Option<String>,
 }
 
 impl Measurement {
@@ -119,6 +127,7 @@ impl Report {
             pin: plan.pin,
             scaling: plan.scaling,
             engine: plan.engine.to_string(),
+            adapter: None,
             pattern: file.map(|name| terminal::escape(&name.to_string_lossy())),
             rule: plan.rule.to_string(),
             topology: plan.topology.to_string(),
@@ -132,8 +141,12 @@ impl Report {
     /// One line that says what was run.
     pub(super) fn title(&self) -> String {
         let Self { scaling, pattern, rule, topology, engine, .. } = self;
-        let mut parts =
-            vec![format!("{scaling} of {}", pattern.as_ref().unwrap_or(rule)), topology.clone()];
+        let work = pattern.as_ref().unwrap_or(rule);
+        let subject = self.adapter.as_ref().map_or_else(
+            || format!("{scaling} of {work}"),
+            |adapter| format!("{work} on {adapter}"),
+        );
+        let mut parts = vec![subject, topology.clone()];
         parts.extend((!self.is_dense()).then(|| format!("{engine} engine")));
         parts.extend(self.only_backend().map(|backend| format!("{backend} back end")));
         match self.pin {
@@ -152,7 +165,7 @@ impl Report {
 
     /// Whether every cell was computed, so that cells per second mean something.
     pub(super) fn is_dense(&self) -> bool {
-        self.engine == dense()
+        self.engine == dense() || self.engine == GPU
     }
 
     /// The back end, unless there are several.
@@ -226,6 +239,7 @@ pub(super) mod tests {
                 speed,
                 halo_wait: None,
                 digest: Some("00000000000000ab".into()),
+                tuning: None,
             }
         };
         Report {
@@ -233,6 +247,7 @@ pub(super) mod tests {
             date: None,
             pin: Pin::None,
             engine: dense(),
+            adapter: None,
             pattern: None,
             machine: Machine {
                 cpu: "Test CPU".into(),

@@ -35,10 +35,19 @@ fn read(path: &Path) -> Result<Report> {
             result.backend.clone_from(&report.machine.backend);
         }
         result.withhold_what_misleads();
-        [&mut result.backend].into_iter().chain(&mut result.digest).for_each(make_safe);
+        [&mut result.backend]
+            .into_iter()
+            .chain(&mut result.digest)
+            .chain(&mut result.tuning)
+            .for_each(make_safe);
     }
-    let Report { version, date, engine, pattern, rule, topology, .. } = &mut report;
-    [version, engine, rule, topology].into_iter().chain(date).chain(pattern).for_each(make_safe);
+    let Report { version, date, engine, adapter, pattern, rule, topology, .. } = &mut report;
+    [version, engine, rule, topology]
+        .into_iter()
+        .chain(date)
+        .chain(adapter)
+        .chain(pattern)
+        .for_each(make_safe);
     Ok(report)
 }
 

@@ -188,6 +188,7 @@ impl Trial {
             speed,
             roof: self.roof(plan, bandwidths),
             halo_wait: None,
+            tuning: None,
             digest: self.digest.map(|digest| digest.to_string()),
         };
         result.withhold_what_misleads();
@@ -223,9 +224,21 @@ impl Timed {
         Ok(start.elapsed())
     }
 
-    fn digest(&self) -> Option<Digest> {
+    pub(super) fn digest(&self) -> Option<Digest> {
         self.universe.try_digest().ok()
     }
+}
+
+/// Advances a board that lives elsewhere, and returns how long that took.
+#[cfg(any(feature = "mpi", feature = "gpu"))]
+pub(super) fn timed_step(
+    board: &mut dyn bitlife_run::Simulation,
+    generations: u64,
+) -> Result<Duration> {
+    let start = Instant::now();
+    board.advance(generations, &mut |_, _| ControlFlow::Continue(()))?;
+    ensure!(!board.interrupted(), Interrupted);
+    Ok(start.elapsed())
 }
 
 #[cfg(test)]

@@ -14,12 +14,12 @@ struct Row<'a> {
 /// A heading, and what stands under it. A column that no result fills is left out.
 type Column = (&'static str, fn(&Row<'_>) -> Option<String>);
 
-const COLUMNS: [Column; 15] = [
+const COLUMNS: [Column; 16] = [
     ("", |row| (row.reports.len() > 1).then(|| letter(row.source).into())),
     ("size", |row| Some(row.result.size().to_string())),
     ("back end", |row| row.report().only_backend().is_none().then(|| row.result.backend.clone())),
     ("ranks", |row| row.result.halo_wait.map(|_| row.result.ranks.to_string())),
-    ("threads", |row| Some(threads(row.result))),
+    ("threads", |row| row.report().adapter.is_none().then(|| threads(row.result))),
     ("cells/s", |row| row.report().is_dense().then(|| human::rate(row.result.speed.median))),
     ("generations/s", |row| {
         row.result.generations_per_second.filter(|_| !row.report().is_dense()).map(human::rate)
@@ -32,6 +32,7 @@ const COLUMNS: [Column; 15] = [
     ("of the roof", |row| roof(row.result)),
     ("halo wait", |row| row.result.halo_wait.map(percent)),
     ("digest", |row| row.result.digest.clone()),
+    ("kernel", |row| row.result.tuning.clone()),
 ];
 
 /// What the reports of a comparison are called. There are at most 26.

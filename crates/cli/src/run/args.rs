@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::args::{self, EngineArgs, OutputArgs, StartArgs};
+use crate::gpu::GpuArgs;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -32,7 +33,7 @@ pub(crate) struct Args {
     pub(super) to_generation: Option<u64>,
 
     /// Stop when the state repeats, and report its period; at the latest after -g, if given
-    #[arg(long, conflicts_with = "mpi")]
+    #[arg(long, conflicts_with_all = ["mpi", "gpu"])]
     pub(super) until_cycle: bool,
 
     /// Print the summary as one JSON object
@@ -84,4 +85,7 @@ pub(crate) struct Args {
     /// Share the board among the ranks of mpirun (needs a build with the mpi feature)
     #[arg(long)]
     pub(super) mpi: bool,
+
+    #[command(flatten)]
+    pub(super) gpu: GpuArgs,
 }

@@ -28,9 +28,30 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let job = Job::new(&args, Share::WHOLE)?;
     job.check_destinations()?;
     cluster::warn_of_copies();
+    if args.gpu.gpu {
+        return run_on_gpu(&args, job);
+    }
     let (universe, origin) = input::load(&job.start, &job.resources)?;
     interrupt::watch()?;
     carry_out(job, &mut Local::new(universe, &interrupt::requested), &origin)
+}
+
+#[cfg(feature = "gpu")]
+fn run_on_gpu(args: &Args, job: Job) -> anyhow::Result<()> {
+    crate::args::require_dense("--gpu", &job.resources)?;
+    let gpu = args.gpu.open()?;
+    input::announce(&job.start);
+    let loaded =
+        bitlife_run::gpu::OnGpu::load(&gpu, &job.start, &job.resources, interrupt::requested);
+    let (mut board, origin) = loaded.advise(&job.resources)?;
+    input::warn(&origin);
+    interrupt::watch()?;
+    carry_out(job, &mut board, &origin)
+}
+
+#[cfg(not(feature = "gpu"))]
+fn run_on_gpu(_: &Args, _: Job) -> anyhow::Result<()> {
+    Err(crate::gpu::missing())
 }
 
 #[cfg(feature = "mpi")]

@@ -27,6 +27,10 @@ pub(super) struct Summary {
     threads: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     ranks: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    adapter: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tuning: Option<String>,
     stopped: &'static str,
     #[serde(flatten)]
     repeat: Option<Repeat>,
@@ -58,6 +62,7 @@ impl Summary {
     ) -> Self {
         let (facts, machinery) =
             (Facts::of(simulation.board(), simulation.digest()), simulation.machinery());
+        let gpu = machinery.adapter.as_ref();
         let (generations, seconds) = (outcome.generations, outcome.stepping.as_secs_f64());
         let cycle = if let Stop::Cycle(cycle) = outcome.stop { Some(cycle) } else { None };
         Self {
@@ -72,8 +77,10 @@ impl Summary {
             facts,
             generations,
             seconds,
-            engine: machinery.engine.to_string(),
-            backend: machinery.backend.to_string(),
+            engine: gpu.map_or_else(|| machinery.engine.to_string(), |_| "gpu".into()),
+            backend: gpu.map_or_else(|| machinery.backend.to_string(), |gpu| gpu.api.into()),
+            adapter: gpu.map(|gpu| gpu.name.clone()),
+            tuning: gpu.map(|gpu| gpu.tuning.clone()),
             threads: machinery.threads,
             ranks: machinery.ranks,
             stopped: match outcome.stop {
@@ -108,7 +115,9 @@ impl Summary {
         }
         let ranks = self.ranks.map(|ranks| format!(" on {}", human::plural(ranks, "rank")));
         let threads = human::plural(self.threads, "thread") + &ranks.unwrap_or_default();
-        rows.push(("engine", format!("{}, {}, {threads}", self.engine, self.backend)));
+        let workers = self.adapter.as_ref().unwrap_or(&threads);
+        rows.push(("engine", format!("{}, {}, {workers}", self.engine, self.backend)));
+        rows.extend(self.tuning.clone().map(|tuning| ("kernel", tuning)));
         rows
     }
 }

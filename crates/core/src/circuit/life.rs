@@ -3,7 +3,7 @@
 //! Both circuits came from a search and are tested on every input; neither is proved minimal.
 //! With the triples, they cost 16.5 two-input gates or 7.5 three-input gates for each vector.
 
-use super::{Circuit, Triple};
+use super::{Circuit, Triple, Wire};
 use crate::simd::Vector;
 
 #[derive(Clone, Copy)]
@@ -13,19 +13,24 @@ impl Circuit for Life {
     const UNROLL: bool = true;
 
     #[inline(always)]
-    fn pair<V: Vector>(&self, [a, b, c, d]: [Triple<V>; 4]) -> [V; 2] {
-        if V::THREE_INPUT_GATES {
-            [three_inputs(a, b, c, b.cell), three_inputs(d, b, c, c.cell)]
-        } else {
-            [two_inputs(a, b, c, b.cell), two_inputs(d, b, c, c.cell)]
-        }
+    fn pair<V: Vector>(&self, triples: [Triple<V>; 4]) -> [V; 2] {
+        pair(triples)
+    }
+}
+
+#[inline(always)]
+pub(super) fn pair<V: Wire>([a, b, c, d]: [Triple<V>; 4]) -> [V; 2] {
+    if V::THREE_INPUTS {
+        [three_inputs(a, b, c, b.cell), three_inputs(d, b, c, c.cell)]
+    } else {
+        [two_inputs(a, b, c, b.cell), two_inputs(d, b, c, c.cell)]
     }
 }
 
 /// A cell lives if its block of nine holds 3, or holds 4 and the cell is alive. `outer` is the
 /// triple beside `b` and `c`. The three gates that read only those two serve both cells of a pair.
 #[inline(always)]
-fn two_inputs<V: Vector>(outer: Triple<V>, b: Triple<V>, c: Triple<V>, cell: V) -> V {
+fn two_inputs<V: Wire>(outer: Triple<V>, b: Triple<V>, c: Triple<V>, cell: V) -> V {
     let lows_differ = b.low ^ c.low;
     let one_high = b.high ^ c.high;
     let both_high = b.high & c.high;
@@ -40,13 +45,13 @@ fn two_inputs<V: Vector>(outer: Triple<V>, b: Triple<V>, c: Triple<V>, cell: V) 
 
 /// The same decision. Again the first three gates serve both cells.
 #[inline(always)]
-fn three_inputs<V: Vector>(outer: Triple<V>, b: Triple<V>, c: Triple<V>, cell: V) -> V {
-    let few = V::gate::<0x17>(c.high, b.high, b.low);
-    let leaning = V::gate::<0x2b>(c.high, b.high, b.low);
-    let agree = V::gate::<0x81>(leaning, c.low, b.low);
+fn three_inputs<V: Wire>(outer: Triple<V>, b: Triple<V>, c: Triple<V>, cell: V) -> V {
+    let few = V::three::<0x17>(c.high, b.high, b.low);
+    let leaning = V::three::<0x2b>(c.high, b.high, b.low);
+    let agree = V::three::<0x81>(leaning, c.low, b.low);
 
-    let odd = V::gate::<0x96>(outer.low, c.low, b.low);
-    let missing = V::gate::<0x5c>(agree, leaning, odd);
-    let three_or_four = V::gate::<0x6b>(few, missing, outer.high);
-    V::gate::<0x32>(odd, three_or_four, cell)
+    let odd = V::three::<0x96>(outer.low, c.low, b.low);
+    let missing = V::three::<0x5c>(agree, leaning, odd);
+    let three_or_four = V::three::<0x6b>(few, missing, outer.high);
+    V::three::<0x32>(odd, three_or_four, cell)
 }

@@ -18,18 +18,42 @@ mod count;
 mod general;
 mod known;
 mod life;
+mod netlist;
 mod probe;
 #[cfg(test)]
 mod tests;
 
+use std::ops::{BitAnd, BitOr, BitXor, Not};
 use std::sync::Arc;
 
 use crate::Rule;
 use crate::simd::{Cpu, Isa, Kernel, Vector};
+pub use general::GateSet;
 pub(crate) use general::{Direction, General};
 use known::Known;
 use life::Life;
+pub use netlist::Netlist;
 pub(crate) use probe::Probe;
+
+/// What gates work on: a vector of cells, or a [`Netlist`] in the making.
+pub(crate) trait Wire:
+    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
+{
+    /// Whether it has [`Wire::three`].
+    const THREE_INPUTS: bool;
+
+    /// As [`Vector::gate`].
+    fn three<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self;
+}
+
+impl<V: Vector> Wire for V {
+    const THREE_INPUTS: bool = V::THREE_INPUT_GATES;
+
+    #[inline(always)]
+    fn three<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
+        V::gate::<TABLE>(a, b, c)
+    }
+}
 
 /// The live count of three cells in a line, and the middle one of them.
 #[derive(Clone, Copy)]
@@ -41,13 +65,13 @@ pub(crate) struct Triple<V> {
     cell: V,
 }
 
-impl<V: Vector> Triple<V> {
+impl<V: Wire> Triple<V> {
     #[inline(always)]
     pub(crate) fn new(before: V, cell: V, after: V) -> Self {
-        if V::THREE_INPUT_GATES {
+        if V::THREE_INPUTS {
             // The second gate takes `low` for an input that it may then overwrite.
-            let low = V::gate::<0x96>(before, cell, after);
-            let high = V::gate::<0xd4>(before, after, low);
+            let low = V::three::<0x96>(before, cell, after);
+            let high = V::three::<0xd4>(before, after, low);
             Self { low, high, mixed: low ^ high, cell }
         } else {
             let low = (before ^ cell) ^ after;

@@ -1,5 +1,6 @@
+from collections.abc import Sequence
 from os import PathLike
-from typing import Any, ClassVar, Literal, TypeAlias, TypedDict, TypeVar, final, overload
+from typing import Any, ClassVar, SupportsFloat, SupportsIndex, TypeAlias, TypedDict, TypeVar, final, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -12,24 +13,16 @@ __all__ = ["VERSION", "Universe", "load", "patterns", "step"]
 VERSION: str
 
 _Cell = TypeVar("_Cell", bound=np.generic)
-_Count: TypeAlias = float | np.integer[Any]  # a whole number, perhaps written like 1e9
+_Count: TypeAlias = float | SupportsIndex  # a whole number, perhaps written like 1e9
 _Path: TypeAlias = str | PathLike[str]
-_Region: TypeAlias = tuple[int, int, int, int]
-_Finite: TypeAlias = Literal["bounded", "torus", "klein", "cross", "sphere"]
-_Topology: TypeAlias = _Finite | Literal["infinite"]
-_Engine: TypeAlias = Literal["dense", "sparse", "hashlife"]
-_Text: TypeAlias = Literal["rle", "cells", "board", "life105", "life106", "mc", "json", "csv"]
-_Format: TypeAlias = _Text | Literal["pbm", "npy", "snapshot", "png", "gif"]
-_Orientation: TypeAlias = Literal[
-    "identity", "rot90", "rot180", "rot270", "flip-x", "flip-y", "transpose", "anti-transpose"
-]
+_Region: TypeAlias = Sequence[SupportsIndex]  # x, y, width, height
 
 class _Settings(TypedDict, total=False):
     rule: str | None
-    topology: _Topology | None
+    topology: str | None
     literal_b0: bool
-    threads: int | None
-    engine: _Engine | Literal["auto"]
+    threads: SupportsIndex | None
+    engine: str
     max_memory: _Count | None
 
 class _FileSettings(_Settings, total=False):
@@ -44,18 +37,18 @@ def step(
     board: NDArray[_Cell],
     generations: _Count = 1,
     rule: str = "B3/S23",
-    topology: _Finite = "bounded",
+    topology: str = "bounded",
     *,
-    threads: int | None = None,
+    threads: SupportsIndex | None = None,
 ) -> NDArray[_Cell]: ...
 @overload
 def step(
     board: ArrayLike,
     generations: _Count = 1,
     rule: str = "B3/S23",
-    topology: _Finite = "bounded",
+    topology: str = "bounded",
     *,
-    threads: int | None = None,
+    threads: SupportsIndex | None = None,
 ) -> NDArray[Any]: ...
 def load(path: _Path, **settings: Unpack[_FileSettings]) -> Universe: ...
 def patterns() -> dict[str, str]: ...
@@ -75,22 +68,28 @@ class Universe:
         height: _Count,
         *,
         seed: _Count = 0,
-        density: float = 0.5,
+        density: SupportsFloat = 0.5,
         **settings: Unpack[_Settings],
     ) -> Self: ...
     @classmethod
     def from_numpy(cls, board: ArrayLike, **settings: Unpack[_Settings]) -> Self: ...
     @classmethod
-    def from_text(cls, text: str | bytes, **settings: Unpack[_FileSettings]) -> Self: ...
+    def from_text(cls, text: str | bytes | bytearray, **settings: Unpack[_FileSettings]) -> Self: ...
     @classmethod
     def named(cls, name: str, **settings: Unpack[_FileSettings]) -> Self: ...
     def copy(self, region: _Region | None = None) -> Self: ...
 
-    generation: int
     rule: str
-    max_memory: int
     @property
-    def topology(self) -> _Topology: ...
+    def generation(self) -> int: ...
+    @generation.setter
+    def generation(self, value: _Count) -> None: ...
+    @property
+    def max_memory(self) -> int: ...
+    @max_memory.setter
+    def max_memory(self, value: _Count) -> None: ...
+    @property
+    def topology(self) -> str: ...
     @property
     def grid(self) -> str: ...
     @property
@@ -102,7 +101,7 @@ class Universe:
     @property
     def digest(self) -> str | None: ...
     @property
-    def engine(self) -> _Engine: ...
+    def engine(self) -> str: ...
     @property
     def threads(self) -> int: ...
     @property
@@ -110,20 +109,20 @@ class Universe:
     def step(self, generations: _Count = 1) -> None: ...
     def populations(self, generations: _Count, every: _Count = 1) -> NDArray[np.int64]: ...
     def find_cycle(self, limit: _Count | None = None) -> Cycle | None: ...
-    def get(self, x: int, y: int) -> bool: ...
-    def set(self, x: int, y: int, alive: int = True) -> None: ...
+    def get(self, x: SupportsIndex, y: SupportsIndex) -> bool: ...
+    def set(self, x: SupportsIndex, y: SupportsIndex, alive: SupportsFloat = True) -> None: ...
     def clear(self, region: _Region | None = None) -> None: ...
     def fill(self, region: _Region) -> None: ...
     def crop(self, region: _Region) -> None: ...
-    def sow(self, region: _Region, *, seed: _Count = 0, density: float = 0.5) -> None: ...
+    def sow(self, region: _Region, *, seed: _Count = 0, density: SupportsFloat = 0.5) -> None: ...
     def paste(
         self,
         pattern: Universe | ArrayLike,
-        x: int,
-        y: int,
+        x: SupportsIndex,
+        y: SupportsIndex,
         *,
-        orientation: _Orientation = "identity",
-        blend: Literal["add", "replace", "toggle"] = "add",
+        orientation: str = "identity",
+        blend: str = "add",
     ) -> None: ...
     @overload
     def to_numpy(
@@ -131,14 +130,14 @@ class Universe:
     ) -> NDArray[np.uint8]: ...
     @overload
     def to_numpy(self, region: _Region | None = None, *, dtype: DTypeLike) -> NDArray[Any]: ...
-    def to_text(self, format: _Text = "rle") -> str: ...
+    def to_text(self, format: str = "rle") -> str: ...
     def save(
         self,
         path: _Path,
-        format: _Format | None = None,
+        format: str | None = None,
         *,
         region: _Region | None = None,
-        scale: float | None = None,
+        scale: SupportsFloat | None = None,
     ) -> None: ...
     def _repr_png_(self) -> bytes: ...
     def __array__(

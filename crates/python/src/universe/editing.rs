@@ -1,11 +1,27 @@
 //! Changing the cells.
 
-use bitlife_core::{Blend, Orientation, Paste, Rect, Soup};
+use bitlife_core::{Blend, Error, Orientation, Paste, Rect, Soup};
 use pyo3::prelude::*;
 
 use super::Universe;
 use crate::arguments::{Chosen, Count, Parsed, Region};
-use crate::errors::{Raise, invalid};
+use crate::errors::{Raise, exception, invalid};
+
+impl Universe {
+    /// People who know arrays expect a board to start at (0, 0).
+    fn fault(&self, error: Error) -> PyErr {
+        match (&error, self.cells.grid().bounds()) {
+            (Error::Outside { .. }, Some(board)) => {
+                let (right, bottom) = (board.right() - 1, board.bottom() - 1);
+                invalid(format!(
+                    "{error}, which reaches from ({}, {}) to ({right}, {bottom})",
+                    board.x, board.y
+                ))
+            }
+            _ => exception(&error.into()),
+        }
+    }
+}
 
 #[pymethods]
 impl Universe {
@@ -29,7 +45,7 @@ impl Universe {
             }
             _ => true,
         };
-        self.cells.set(x, y, alive).raise()
+        self.cells.set(x, y, alive).map_err(|error| self.fault(error))
     }
 
     /// Kills the cells in a region, or all of them.
@@ -55,7 +71,7 @@ impl Universe {
         py.detach(|| self.cells.crop(region.0)).raise()
     }
 
-    /// Replaces the cells in a region with a random soup.
+    /// Replaces the cells in a region with a random soup, as far as it is on the board.
     #[pyo3(signature = (region, *, seed = Count(0), density = 0.5), text_signature = "($self, region, *, seed=0, density=0.5)")]
     fn sow(&mut self, py: Python<'_>, region: Region, seed: Count, density: f64) -> PyResult<()> {
         py.detach(|| self.cells.sow(region.0, Soup::new(seed.0).with_density(density)?)).raise()
@@ -66,7 +82,7 @@ impl Universe {
     /// It is first turned: "identity", "rot90", "rot180" or "rot270" (clockwise), "flip-x", "flip-y",
     /// "transpose" or "anti-transpose". The blend "add" keeps the cells that are there, "replace"
     /// copies dead cells too, and "toggle" changes those beneath live ones. What sticks out over a
-    /// joined edge comes in at the other.
+    /// joined edge comes in at the other, once.
     ///
     /// >>> u = Universe.named("glider")
     /// >>> u.paste(Universe.named("glider"), 10, 0, orientation="flip-x")
@@ -89,8 +105,10 @@ impl Universe {
             let paste = part
                 .into_iter()
                 .fold(Paste::at(x, y).orientation(orientation.0).blend(blend.0), Paste::part);
-            let cells = &mut this.try_borrow_mut()?.cells;
-            this.py().detach(|| cells.paste(&source.cells, paste)).raise()
+            let target = &mut *this.try_borrow_mut()?;
+            this.py()
+                .detach(|| target.cells.paste(&source.cells, paste))
+                .map_err(|error| target.fault(error))
         };
         match pattern.cast::<Self>() {
             Ok(source) if source.is(this) => {

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-use bitlife_core::{Rect, Soup, Topology};
+use bitlife_core::{Grid, Rect, Soup, Topology};
 use bitlife_run::{Error, Input, Start, Task};
 use numpy::PyArrayMethods;
 use pyo3::prelude::*;
@@ -51,6 +51,13 @@ impl Universe {
         let settings = Keywords(settings).settings()?;
         let size = size(width, height)?;
         let grid = settings.grid(size, Topology::Torus)?;
+        if grid != Grid::INFINITE
+            && size.is_some_and(|(width, height)| grid.extent() != Rect::centered(width, height))
+        {
+            return Err(invalid(format!(
+                "the rule's grid {grid} contradicts the width and the height"
+            )));
+        }
         let cells = bitlife_core::Universe::with_options(
             grid,
             settings.rule(),
@@ -80,7 +87,7 @@ impl Universe {
         let settings = Keywords(settings).settings()?;
         let grid = settings.grid(Some((width.0, height.0)), Topology::Torus)?;
         let area = Rect::centered(width.0, height.0);
-        if area.intersection(grid.extent()) != Some(area) {
+        if !area.is_empty() && area.intersection(grid.extent()) != Some(area) {
             return Err(invalid(format!(
                 "a {}x{} soup does not fit the grid \"{grid}\"",
                 width.0, height.0
@@ -110,6 +117,13 @@ impl Universe {
         settings: Option<&Bound<'_, PyDict>>,
     ) -> PyResult<Self> {
         let (settings, given) = (Keywords(settings).settings()?, array::as_array(board)?);
+        if settings.rule().lives([[false; 3]; 3]) && settings.lasting.literal_b0.is_none() {
+            warn(
+                class.py(),
+                "under this B0 rule a universe holds the cells that differ from the background; \
+                give literal_b0=True for the cells of bitlife.step, or False to have it so",
+            )?;
+        }
         let array = Array::of(&given)?;
         let (arrays, reading) = (array.layout(2)?, array.bytes()?.try_readonly()?);
         let grid =

@@ -7,8 +7,8 @@ mod stepping;
 
 use bitlife_core::{Rect, Rule};
 use bitlife_io::Comment;
-use pyo3::call::PyCallArgs;
 use pyo3::prelude::*;
+use pyo3::types::PyTuple;
 
 use crate::arguments::Count;
 use crate::errors::{Raise, invalid};
@@ -30,7 +30,7 @@ use crate::settings::Lasting;
 ///     "sparse" or "hashlife", and most of the bytes that are free.
 ///
 /// x grows to the right and y downwards, and (0, 0) is the middle of a board. A region is
-/// (x, y, width, height).
+/// (x, y, width, height). Universes are equal if their grids, rules and cells are.
 ///
 /// >>> u = Universe(8, 6, topology="bounded")
 /// >>> u.bounds
@@ -47,9 +47,11 @@ pub(crate) struct Universe {
 fn record<'py>(
     py: Python<'py>,
     class: &str,
-    fields: impl PyCallArgs<'py>,
+    fields: impl IntoPyObject<'py>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    py.import("bitlife")?.call_method1(class, fields)
+    // Its own constructor is Python code, during which the interpreter's lock could be given up.
+    py.get_type::<PyTuple>()
+        .call_method1("__new__", (py.import("bitlife")?.getattr(class)?, fields))
 }
 
 fn rect(py: Python<'_>, rect: Option<Rect>) -> PyResult<Option<Bound<'_, PyAny>>> {
@@ -81,7 +83,7 @@ impl Universe {
         if suffix.is_some_and(|grid| grid != self.cells.grid()) {
             return Err(invalid("a universe cannot change its grid; paste it into another"));
         }
-        let is_literal = self.lasting.literal_b0 || self.cells.rule().is_literal_b0();
+        let is_literal = self.lasting.literal_b0 == Some(true) || self.cells.rule().is_literal_b0();
         self.cells.set_rule(if is_literal { rule.with_literal_b0() } else { rule }).raise()
     }
 
@@ -116,7 +118,7 @@ impl Universe {
     }
 
     /// 16 hex digits that depend only on which cells are alive, as on the command line; None if
-    /// they are too many to list.
+    /// they are too many to list. For a huge pattern it takes some seconds.
     #[getter]
     fn digest(&self, py: Python<'_>) -> Option<String> {
         py.detach(|| Some(self.cells.try_digest().ok()?.to_string()))

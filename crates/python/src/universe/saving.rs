@@ -157,7 +157,7 @@ impl Universe {
         region: Option<Region>,
         scale: Option<f64>,
     ) -> PyResult<()> {
-        let kind = match format {
+        let kind = match format.map(str::to_ascii_lowercase).as_deref() {
             Some("png") => Kind::Png,
             Some("gif") => Kind::Gif,
             Some(name) => Kind::Cells(name.parse().raise()?),
@@ -178,7 +178,11 @@ impl Universe {
         }
         // Rounding to 32 bits finds the 49 in 1 / 49 again.
         let text = |scale: f64| {
-            if scale < 1.0 { format!("1/{}", scale.recip() as f32) } else { scale.to_string() }
+            if 0.0 < scale && scale < 1.0 {
+                format!("1/{}", scale.recip() as f32)
+            } else {
+                scale.to_string()
+            }
         };
         let scale = scale.map(|scale| text(scale).parse::<Scale>()).transpose().raise()?;
         let framing = scale.into_iter().fold(Framing::new(), Framing::scale);

@@ -18,7 +18,6 @@
 //! # Ok::<(), bitlife_run::Error>(())
 //! ```
 
-mod edge;
 mod load;
 mod pace;
 mod shared;

@@ -7,8 +7,8 @@ use bitlife_core::{Cycle, Digest, Engine};
 use bitlife_io::{Comment, Source, is_gzip_path};
 use bitlife_mpi::{Band, Cluster, World};
 
-use super::edge::EdgeWatch;
 use super::pace::Pace;
+use crate::edge::EdgeWatch;
 use crate::error::{During, Error, Result, Task};
 use crate::plan::Checkpoint;
 use crate::simulation::{self, Machinery, Simulation, Watch};
@@ -104,7 +104,13 @@ impl Simulation for Shared<'_> {
 
     fn machinery(&self) -> Machinery {
         let (backend, threads) = (self.cluster.band().backend(), self.cluster.threads());
-        Machinery { engine: Engine::Dense, backend, threads, ranks: Some(self.ranks) }
+        Machinery {
+            engine: Engine::Dense,
+            backend,
+            threads,
+            ranks: Some(self.ranks),
+            adapter: None,
+        }
     }
 
     fn save_snapshot(&self, path: &Path, comments: &[Comment]) -> Result<()> {

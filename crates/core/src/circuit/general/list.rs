@@ -3,20 +3,22 @@
 use rustc_hash::FxHashMap;
 
 /// The output of the gate with this index.
-pub(super) type Signal = usize;
+pub(crate) type Signal = usize;
 
 /// The gates that a list may use.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum GateSet {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum GateSet {
+    /// And, or, exclusive or, and their kin with a complement.
     TwoInputs,
     /// Any function of three inputs is one gate.
     ThreeInputs,
 }
 
-pub(super) use crate::simd::native::Operator;
+pub(crate) use crate::simd::native::Operator;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Gate {
+pub(crate) enum Gate {
     /// The cell in column `x` and row `y` of the input.
     Cell {
         x: usize,
@@ -52,10 +54,10 @@ impl Gate {
 }
 
 /// Gates that read only earlier ones. Output `i` is the cell in column `i + 1` of the middle row.
-#[derive(Clone, Debug, Default)]
-pub(super) struct GateList {
-    pub(super) gates: Vec<Gate>,
-    pub(super) outputs: Vec<Signal>,
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct GateList {
+    pub(crate) gates: Vec<Gate>,
+    pub(crate) outputs: Vec<Signal>,
 }
 
 impl GateList {

@@ -27,7 +27,9 @@ use crate::rule::table::{self, Table};
 use crate::simd::native::{Routine, Spills, Target};
 use crate::simd::{Cpu, Isa};
 use interpreter::Interpret;
-use list::{GateList, GateSet};
+pub use list::GateSet;
+pub(super) use list::{Gate, GateList, Operator, Signal};
+pub(super) use network::INPUTS;
 
 /// More than any list has. Cutting the cases by one cell after another takes at most 64 parts of 4
 /// gates and 63 joins of 3.
@@ -156,6 +158,13 @@ impl General {
         }
         vectors[target] = held;
     }
+}
+
+/// The gates for two cells, going down the board, with the dense engine's effort.
+pub(super) fn pair_down(rule: Table, set: GateSet) -> GateList {
+    let seen = rule.after(table::transposed);
+    search::gates_for(seen, set, Direction::Across.effort())
+        .repeated(2, seen.after(table::mirrored) == seen)
 }
 
 /// There is no code if the system does not allow it.

@@ -9,7 +9,7 @@ use crate::rule::table::{self, CASES, Table};
 pub(super) type Set = u64;
 
 /// The truth tables of the three inputs of a function of three.
-pub(super) const INPUTS: [u8; 3] = [0xf0, 0xcc, 0xaa];
+pub(crate) const INPUTS: [u8; 3] = [0xf0, 0xcc, 0xaa];
 
 /// Every signal is 0 where all cells are dead. That loses nothing, since a complement can be left
 /// to the gate that reads it, and it needs only the gates that every instruction set has.

@@ -1,4 +1,4 @@
-//! Noticing that live cells reach a dead edge, which no rank can tell alone.
+//! Noticing that live cells reach a dead edge, on a board that cannot tell that as it steps.
 
 use bitlife_io::Source;
 
@@ -8,15 +8,15 @@ const SHARE: u64 = 256;
 
 /// Life spreads by at most one cell a generation, so the bounding box says when to look again.
 #[derive(Debug)]
-pub(super) struct EdgeWatch {
+pub(crate) struct EdgeWatch {
     first: u64,
     /// The generation of the next look.
-    pub(super) due: u64,
-    pub(super) touched: bool,
+    pub(crate) due: u64,
+    pub(crate) touched: bool,
 }
 
 impl EdgeWatch {
-    pub(super) fn new(board: &dyn Source) -> Self {
+    pub(crate) fn new(board: &dyn Source) -> Self {
         let first = board.generation();
         let mut watch = Self { first, due: first, touched: false };
         watch.look(board);
@@ -24,7 +24,7 @@ impl EdgeWatch {
     }
 
     /// Does nothing before it is due.
-    pub(super) fn look(&mut self, board: &dyn Source) {
+    pub(crate) fn look(&mut self, board: &dyn Source) {
         let now = board.generation();
         if now >= self.due {
             let free = free_generations(board);

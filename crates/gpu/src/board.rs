@@ -1,0 +1,248 @@
+//! A board on a card.
+
+use std::cell::RefCell;
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use bitlife_core::{Digest, Grid, Rect, Rule, Span};
+use bitlife_io::{Header, Sink, Source};
+
+use crate::adapter::Gpu;
+use crate::error::{Error, Result};
+use crate::kernel::Tuning;
+use crate::stepper::Stepper;
+use crate::storage::Storage;
+use crate::transfer::{Census, Transfers};
+use crate::tune;
+
+/// A board tunes itself once it has stepped for the first of these, and the whole will take the second.
+const BEFORE_TUNING: Duration = Duration::from_millis(200);
+const WORTH_TUNING: Duration = Duration::from_secs(4);
+
+/// The cells of a torus or of a board with dead edges, on a GPU. It is a [`Source`] for any writer.
+///
+/// After [`Error::Lost`] it still has the generation, the population and the bounding box of its last
+/// complete step, and any reading of its cells fails.
+#[derive(Debug)]
+pub struct Board {
+    header: Header,
+    census: Census,
+    storage: RefCell<Storage>,
+    transfers: Transfers,
+    stepper: Stepper,
+    pub(crate) tuning: Tuning,
+    /// The time spent stepping, until it is tuned.
+    untuned: Option<Duration>,
+}
+
+impl Board {
+    /// The board that `fill` gives to a sink, and what else that returns. It takes at most `max_memory`
+    /// bytes on the card.
+    ///
+    /// # Errors
+    /// [`Error::Topology`], [`Error::TooWide`] or [`Error::Memory`] as soon as the sink has its header;
+    /// [`Error::Lost`]; or that of `fill`.
+    ///
+    /// # Panics
+    /// If `fill` does not [begin](Sink::begin).
+    pub fn load<T>(
+        gpu: &Gpu,
+        max_memory: u64,
+        fill: impl FnOnce(&mut dyn Sink) -> bitlife_io::Result<T>,
+    ) -> Result<(Self, T)> {
+        let mut loader = Loader { gpu, max_memory, board: None, refusal: None };
+        let extra =
+            fill(&mut loader).map_err(|error| loader.refusal.take().unwrap_or(error.into()))?;
+        let mut board = loader.board.expect("the header comes first");
+        board.transfers.send(board.storage.get_mut())?;
+        board.census = board.transfers.census(board.storage.get_mut())?;
+        Ok((board, extra))
+    }
+
+    fn empty(gpu: &Gpu, header: Header, max_memory: u64) -> Result<Self> {
+        let storage = Storage::new(gpu, header.grid, max_memory)?.into();
+        let (mut stepper, transfers) = (Stepper::new(header.rule), Transfers::new(gpu));
+        let tuning = tune::guess(&mut stepper);
+        Ok(Self {
+            header,
+            census: Census::default(),
+            storage,
+            transfers,
+            stepper,
+            tuning,
+            untuned: Some(Duration::ZERO),
+        })
+    }
+
+    /// Advances by this many generations, and counts the cells. Up to 8 share a trip through memory.
+    ///
+    /// # Errors
+    /// [`Error::Lost`], or if the generation number would overflow.
+    pub fn step(&mut self, generations: u64) -> Result<()> {
+        self.step_watched(generations, |_| ControlFlow::Continue(()))
+    }
+
+    /// Like [`step`](Self::step), but tells `watch` the generation many times a second, unless a pass
+    /// takes longer, and stops there if that breaks.
+    ///
+    /// # Errors
+    /// As for [`step`](Self::step).
+    pub fn step_watched(
+        &mut self,
+        generations: u64,
+        mut watch: impl FnMut(u64) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let (first, began) = (self.header.generation, Instant::now());
+        let end = first.checked_add(generations).ok_or(bitlife_core::Error::GenerationLimit)?;
+        let mut queued = first;
+        while queued < end {
+            let storage = self.storage.get_mut();
+            let depth = self.tuning.depth.min(1 << (end - queued).min(u32::MAX.into()).ilog2());
+            let submissions = storage.queue.submissions;
+            self.stepper.pass(storage, Tuning { depth, ..self.tuning }, queued)?;
+            queued += u64::from(depth);
+            if storage.queue.submissions == submissions || queued == end {
+                continue;
+            }
+            let (took, share) = (began.elapsed(), (queued - first) as f64 / generations as f64);
+            let is_due = self.untuned.is_some_and(|before| {
+                before + took > BEFORE_TUNING
+                    && before.as_secs_f64() + took.as_secs_f64() / share
+                        > WORTH_TUNING.as_secs_f64()
+            });
+            let mut stopped = watch(queued).is_break();
+            if is_due && !stopped {
+                self.tune_while(&mut || {
+                    stopped = watch(queued).is_break();
+                    !stopped
+                })?;
+            }
+            if stopped {
+                break;
+            }
+        }
+        self.census = self.transfers.census(self.storage.get_mut())?;
+        self.header.generation = queued;
+        self.untuned = self.untuned.map(|before| before + began.elapsed());
+        Ok(())
+    }
+
+    /// Times kernels of several shapes on this board for a few seconds at most, and keeps the fastest.
+    /// No cell changes. A long run does this by itself.
+    ///
+    /// # Errors
+    /// [`Error::Lost`].
+    pub fn tune(&mut self) -> Result<()> {
+        self.tune_while(&mut || true)
+    }
+
+    fn tune_while(&mut self, go_on: &mut dyn FnMut() -> bool) -> Result<()> {
+        self.tuning = tune::search(&mut self.stepper, self.storage.get_mut(), self.tuning, go_on)?;
+        self.untuned = None;
+        Ok(())
+    }
+
+    /// The shape of the kernel in use.
+    pub fn tuning(&self) -> Tuning {
+        self.tuning
+    }
+
+    /// The bytes that it takes on the card.
+    pub fn memory_used(&self) -> u64 {
+        self.storage.borrow().layout.memory()
+    }
+
+    /// The same digest as on the CPU. All the rows with life stream through the host for it.
+    ///
+    /// # Errors
+    /// [`Error::Lost`].
+    pub fn digest(&self) -> Result<Digest> {
+        let mut digest = Digest::default();
+        self.visit(Rect::ALL, &mut |span| {
+            digest = digest + Digest::of(span);
+            Ok(())
+        })?;
+        Ok(digest)
+    }
+
+    fn visit(
+        &self,
+        within: Rect,
+        visit: &mut dyn FnMut(Span<'_>) -> bitlife_io::Result<()>,
+    ) -> Result<()> {
+        let Some(mut rest) = self.census.bounding_box.and_then(|live| live.intersection(within))
+        else {
+            return Ok(());
+        };
+        let mut words = Vec::new();
+        while rest.height > 0 {
+            self.transfers.read(&mut self.storage.borrow_mut(), rest, &mut words)?;
+            for words in words.chunks(rest.width.div_ceil(64) as usize) {
+                if words.iter().any(|&word| word != 0) {
+                    visit(Span { x: rest.x, y: rest.y, words })?;
+                }
+                (rest.y, rest.height) = (rest.y + 1, rest.height - 1);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Source for Board {
+    fn rule(&self) -> Rule {
+        self.header.rule
+    }
+
+    fn grid(&self) -> Grid {
+        self.header.grid
+    }
+
+    fn generation(&self) -> u64 {
+        self.header.generation
+    }
+
+    fn population(&self) -> u64 {
+        self.census.population
+    }
+
+    fn bounding_box(&self) -> Option<Rect> {
+        self.census.bounding_box
+    }
+
+    fn for_each_span(
+        &self,
+        within: Rect,
+        visit: &mut dyn FnMut(Span<'_>) -> bitlife_io::Result<()>,
+    ) -> bitlife_io::Result<()> {
+        Ok(self.visit(within, visit)?)
+    }
+}
+
+/// Makes a board once the header is known.
+struct Loader<'a> {
+    gpu: &'a Gpu,
+    max_memory: u64,
+    board: Option<Board>,
+    /// The error that the reader's stands for.
+    refusal: Option<Error>,
+}
+
+impl Loader<'_> {
+    fn refuse(&mut self, error: Error) -> bitlife_io::Error {
+        std::io::Error::other(self.refusal.insert(error).to_string()).into()
+    }
+}
+
+impl Sink for Loader<'_> {
+    fn begin(&mut self, header: Header) -> bitlife_io::Result<Rect> {
+        self.board = Some(
+            Board::empty(self.gpu, header, self.max_memory).map_err(|error| self.refuse(error))?,
+        );
+        Ok(header.grid.extent())
+    }
+
+    fn span(&mut self, span: Span<'_>) -> bitlife_io::Result<()> {
+        let board = self.board.as_mut().expect("the header comes first");
+        board.transfers.insert(board.storage.get_mut(), span).map_err(|error| self.refuse(error))
+    }
+}

@@ -1,0 +1,54 @@
+// Steps a part of one strip by DEPTH generations. kernel/mod.rs fills in the two comments in capitals.
+
+struct Job {
+    first: u32,
+    end: u32,
+    strips: u32,
+    width: u32,
+    height: u32,
+    // The board's row at the top of the buffer, which wraps round if it is above the board.
+    top: u32,
+    // The rows to write, and those for each invocation.
+    rows: u32,
+    strip_rows: u32,
+}
+
+@group(0) @binding(1) var<storage, read> old_cells: array<vec4u>;
+@group(0) @binding(2) var<storage, read_write> new_cells: array<vec4u>;
+
+// Kills the cells beyond a dead edge.
+fn on_board(cells: vec4u, columns: vec4u, row: u32) -> vec4u {
+    if WRAPS {
+        return cells;
+    }
+    return cells & columns & vec4(select(0u, 0xffffffffu, job.top + row < job.height));
+}
+
+// A strip with the cells beside it. Beyond a rim they are another row's, which does no harm.
+fn load(index: u32) -> vec4u {
+    let west = old_cells[max(index, 1u) - 1u] >> vec4(OWN_BITS);
+    let east = old_cells[index + 1u] << vec4(OWN_BITS);
+    let beside = west ^ ((west ^ east) & vec4(0xffff0000u));
+    return beside ^ ((beside ^ old_cells[index]) & vec4(OWN));
+}
+
+fn run(id: u32) {
+    let strip = id % job.strips;
+    let first = HALO + id / job.strips * job.strip_rows;
+    let rows = min(job.strip_rows, HALO + job.rows - first);
+    let columns = board_columns(strip, job.width);
+    // KEPT
+    for (var y = first - DEPTH; y < first + rows + DEPTH; y += 2u) {
+        let index = y * job.strips + strip;
+        var upper = on_board(load(index), columns, y);
+        var lower = on_board(load(index + job.strips), columns, y + 1u);
+        // GENERATIONS
+        let written = y - DEPTH - first;
+        if written < rows {
+            new_cells[index - DEPTH * job.strips] = upper;
+        }
+        if written + 1u < rows {
+            new_cells[index + job.strips - DEPTH * job.strips] = lower;
+        }
+    }
+}

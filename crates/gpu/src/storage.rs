@@ -1,0 +1,140 @@
+//! A board's buffers, and joining a torus's edges in them.
+
+use std::ops::Range;
+
+use bitlife_core::Grid;
+use wgpu::{Buffer, BufferUsages};
+
+use crate::adapter::Gpu;
+use crate::error::{Error, Result};
+use crate::layout::{HALO, Layout};
+use crate::queue::{Dispatch, Program, Queue};
+
+/// The work of copying a row's rims.
+const RIM_WORK: u64 = 2048;
+
+#[derive(Debug)]
+pub(crate) struct Storage {
+    pub(crate) layout: Layout,
+    pub(crate) queue: Queue,
+    pub(crate) bands: Vec<Buffer>,
+    pub(crate) spare: Buffer,
+    /// Cells on their way in or out, and where the host reads them. These are made with the board, so
+    /// that a result can be saved from a full card.
+    pub(crate) transfer: Buffer,
+    pub(crate) readback: Buffer,
+    rims: Program,
+}
+
+impl Storage {
+    /// An empty board, in as few bands as the memory allows.
+    pub(crate) fn new(gpu: &Gpu, grid: Grid, max_memory: u64) -> Result<Self> {
+        let mut refusal = None;
+        for layout in Layout::new(grid, gpu.buffer_bytes)?.and_leaner() {
+            let fits = layout.memory() <= max_memory;
+            if let Some(storage) = fits.then(|| Self::allocate(gpu, layout)).flatten() {
+                return gpu.check().map(|()| storage);
+            }
+            // That frees the buffers which it did get.
+            gpu.wait(None)?;
+            refusal = Some(Error::Memory {
+                needed: layout.memory(),
+                limit: (!fits).then_some(max_memory),
+            });
+        }
+        Err(refusal.expect("there is a layout"))
+    }
+
+    fn allocate(gpu: &Gpu, layout: Layout) -> Option<Self> {
+        let stored = |bytes| {
+            gpu.buffer(
+                bytes,
+                BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST,
+            )
+        };
+        Some(Self {
+            layout,
+            queue: Queue::new(gpu)?,
+            transfer: stored(layout.transfer_bytes())?,
+            readback: gpu
+                .buffer(layout.transfer_bytes(), BufferUsages::MAP_READ | BufferUsages::COPY_DST)?,
+            spare: stored(layout.band_bytes())?,
+            bands: (0..layout.bands())
+                .map(|_| stored(layout.band_bytes()))
+                .collect::<Option<_>>()?,
+            rims: Program::new(gpu, include_str!("shaders/rims.wgsl"), Program::WORKGROUP),
+        })
+    }
+
+    /// Fills the rims and the halos of some bands. Beyond a dead edge, the kernel ignores them.
+    pub(crate) fn join(&mut self, bands: Range<usize>) -> Result<()> {
+        let layout = self.layout;
+        for band in bands.clone().filter(|_| layout.wraps) {
+            self.queue.dispatch(&Dispatch {
+                program: &self.rims,
+                buffers: &[&self.bands[band]],
+                job: &[layout.strips, layout.width()],
+                invocations: layout.rows(band).len() as u32,
+                work_of_each: RIM_WORK,
+            })?;
+        }
+        bands.for_each(|band| self.fill_halos(band));
+        Ok(())
+    }
+
+    fn fill_halos(&mut self, band: usize) {
+        let (layout, rows) = (self.layout, self.layout.rows(band));
+        // Runs of rows to copy: from which band and row, to which row, and how many.
+        let mut runs: Vec<(usize, u32, u32, u32)> = Vec::new();
+        for to in (0..HALO).chain((HALO + rows.len() as u32..).take(HALO as usize)) {
+            let y = i64::from(rows.start + to) - i64::from(HALO);
+            let wrapped = y.rem_euclid(layout.height().into());
+            let (source, from) = layout.place(wrapped as u32);
+            match runs.last_mut() {
+                _ if !layout.wraps && wrapped != y => {}
+                Some(last) if (last.0, last.1 + last.3, last.2 + last.3) == (source, from, to) => {
+                    last.3 += 1
+                }
+                _ => runs.push((source, from, to, 1)),
+            }
+        }
+        let (bytes, encoder) =
+            (|rows: u32| u64::from(rows) * layout.row_bytes(), self.queue.encoder());
+        // A buffer cannot be copied to itself, so those rows go by way of the spare.
+        for &(_, from, to, count) in runs.iter().filter(|run| run.0 == band) {
+            encoder.copy_buffer_to_buffer(
+                &self.bands[band],
+                bytes(from),
+                &self.spare,
+                bytes(to),
+                bytes(count),
+            );
+        }
+        for (source, from, to, count) in runs {
+            let (source, from) =
+                if source == band { (&self.spare, to) } else { (&self.bands[source], from) };
+            encoder.copy_buffer_to_buffer(
+                source,
+                bytes(from),
+                &self.bands[band],
+                bytes(to),
+                bytes(count),
+            );
+        }
+    }
+
+    /// The first words of the transfer buffer, once all work is done.
+    pub(crate) fn read_back<T: bytemuck::Pod>(&mut self, words: &mut [T]) -> Result<()> {
+        let bytes = size_of_val(words) as u64;
+        self.queue.encoder().copy_buffer_to_buffer(&self.transfer, 0, &self.readback, 0, bytes);
+        self.queue.finish()?;
+        let gpu = &self.queue.gpu;
+        self.readback.map_async(wgpu::MapMode::Read, ..bytes, drop);
+        gpu.wait(None)?;
+        let view = self.readback.get_mapped_range(..bytes).map_err(|error| gpu.fail(error))?;
+        bytemuck::cast_slice_mut(words).copy_from_slice(&view);
+        drop(view);
+        self.readback.unmap();
+        gpu.check()
+    }
+}

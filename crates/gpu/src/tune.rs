@@ -1,0 +1,95 @@
+//! Choosing the kernel's shape by timing it on the card.
+
+use std::time::{Duration, Instant};
+
+use bitlife_core::GateSet;
+
+use crate::error::Result;
+use crate::kernel::Tuning;
+use crate::layout::{HALO, STRIP_CELLS};
+use crate::stepper::Stepper;
+use crate::storage::Storage;
+
+/// No trial starts after this long, most of which goes into compiling.
+const MOST_TIME: Duration = Duration::from_secs(3);
+
+/// A trial has about this part of a submission's work, in at most so many passes.
+const TRIAL_SHARE: u64 = 4;
+const MOST_PASSES: u64 = 32;
+
+/// A kernel with more operations than this in its loop is slow to compile, and spills its registers.
+const MOST_OPERATIONS: usize = 2500;
+
+/// What each choice may be. They are settled one after another.
+const CHOICES: [fn(Tuning) -> Vec<Tuning>; 5] = [
+    strip_heights,
+    |best| [8, 4, 2].map(|depth| Tuning { depth, ..best }).into(),
+    |best| [GateSet::ThreeInputs, GateSet::TwoInputs].map(|gates| Tuning { gates, ..best }).into(),
+    |best| [32, 64, 128, 256].map(|workgroup| Tuning { workgroup, ..best }).into(),
+    strip_heights,
+];
+
+fn strip_heights(best: Tuning) -> Vec<Tuning> {
+    [16, 32, 64, 96, 128, 192, 256, 384, 512].map(|strip_rows| Tuning { strip_rows, ..best }).into()
+}
+
+fn is_sensible(stepper: &mut Stepper, tuning: Tuning) -> bool {
+    stepper.generations(tuning.gates)[0].operations() * tuning.depth as usize <= MOST_OPERATIONS
+}
+
+/// What a board starts with.
+pub(crate) fn guess(stepper: &mut Stepper) -> Tuning {
+    let deep =
+        |depth| Tuning { depth, strip_rows: 128, workgroup: 64, gates: GateSet::ThreeInputs };
+    [HALO, 4, 2]
+        .map(deep)
+        .into_iter()
+        .find(|&tuning| is_sensible(stepper, tuning))
+        .unwrap_or(deep(1))
+}
+
+/// The fastest that it finds from `start` on, while `go_on` holds. No cell changes.
+pub(crate) fn search(
+    stepper: &mut Stepper,
+    storage: &mut Storage,
+    start: Tuning,
+    go_on: &mut dyn FnMut() -> bool,
+) -> Result<Tuning> {
+    let (began, mut best) = (Instant::now(), start);
+    for choice in CHOICES {
+        // The best so far is timed again, since a card's clock rises as it works.
+        let (settled, mut fastest) = (best, speed(stepper, storage, best)?);
+        for tuning in choice(settled).into_iter().filter(|&tuning| tuning != settled) {
+            if began.elapsed() > MOST_TIME || !go_on() {
+                return Ok(best);
+            }
+            if is_sensible(stepper, tuning) {
+                let speed = speed(stepper, storage, tuning)?;
+                (best, fastest) = if speed > fastest { (tuning, speed) } else { (best, fastest) };
+            }
+        }
+    }
+    Ok(best)
+}
+
+/// Rows times generations a second, on the first band. The first of three trials may also compile.
+fn speed(stepper: &mut Stepper, storage: &mut Storage, tuning: Tuning) -> Result<f64> {
+    let mut fastest = 0.0_f64;
+    for _ in 0..3 {
+        let row_work = u64::from(storage.layout.strips * STRIP_CELLS) * u64::from(tuning.depth);
+        let wanted =
+            (storage.queue.most_work / TRIAL_SHARE / row_work).max(tuning.strip_rows.into());
+        let rows = wanted.min(storage.layout.band_rows.into());
+        let (passes, began) = ((wanted / rows).min(MOST_PASSES), Instant::now());
+        for _ in 0..passes {
+            if rows == storage.layout.band_rows.into() {
+                storage.join(0..1)?;
+            }
+            stepper.step_into_spare(storage, tuning, 0, 0, rows as u32)?;
+        }
+        storage.queue.finish()?;
+        fastest = fastest
+            .max((rows * passes * u64::from(tuning.depth)) as f64 / began.elapsed().as_secs_f64());
+    }
+    Ok(fastest)
+}
