@@ -17,7 +17,7 @@ from pairing import RELEASE_BINARY, timed
 from scipy import ndimage, signal
 
 Cells = NDArray[np.uint8]
-ROUNDS = 7
+ROUNDS = 9
 RING = np.array([[1, 1, 1], [1, 0, 1], [1, 1, 1]], np.uint8)
 
 

@@ -56,14 +56,9 @@ pub(crate) fn truncate(words: &mut [u64], length: usize) {
     }
 }
 
-/// The lowest bit of each byte of a word.
-const LOWEST_BITS: u64 = u64::MAX / 255;
-
-/// Writes a byte of 0 or 1 for each bit of a packed row, lowest bit first, as far as the bytes go.
-///
-/// # Panics
-/// If there are more bytes than bits.
-pub fn unpack(words: &[u64], bytes: &mut [u8]) {
+/// A byte of 0 or 1 for each bit.
+#[inline(always)]
+pub(crate) fn unpack(word: u64) -> [u8; 64] {
     /// Each value of eight bits, as eight bytes.
     const SPREAD: [u64; 256] = {
         let (mut table, mut bits) = ([0; 256], 1);
@@ -73,31 +68,21 @@ pub fn unpack(words: &[u64], bytes: &mut [u8]) {
         }
         table
     };
-    let spread = |index: usize| {
-        SPREAD[usize::from((words[index / 8] >> (index % 8 * 8)) as u8)].to_le_bytes()
-    };
-    let (eights, rest) = bytes.as_chunks_mut();
-    eights.iter_mut().enumerate().for_each(|(index, eight)| *eight = spread(index));
-    if !rest.is_empty() {
-        rest.copy_from_slice(&spread(eights.len())[..rest.len()]);
-    }
+    bytemuck::cast(word.to_le_bytes().map(|byte| SPREAD[usize::from(byte)].to_le_bytes()))
 }
 
-/// Packs a row: writes a bit for each byte, lowest first and set unless the byte is 0, and zeros in the
-/// rest of the last word. It stops when the bytes or the words end.
-pub fn pack(bytes: &[u8], words: &mut [u64]) {
-    let gather = |eight: &[u8; 8]| {
+/// A bit for each byte, set unless the byte is 0.
+#[inline(always)]
+pub(crate) fn pack(bytes: &[u8; 64]) -> u64 {
+    /// The lowest bit of each byte of a word.
+    const LOWEST_BITS: u64 = u64::MAX / 255;
+    bytes.as_chunks().0.iter().rfold(0, |word, &eight| {
         // Adding 127 to a byte's lower bits carries into its highest, unless they are all 0.
-        let (eight, lower) = (u64::from_le_bytes(*eight), 127 * LOWEST_BITS);
+        let (eight, lower) = (u64::from_le_bytes(eight), 127 * LOWEST_BITS);
         let nonzero = (((eight & lower) + lower) | eight) >> 7 & LOWEST_BITS;
         // The product has bit 8n of that at bit 56 + n.
-        nonzero.wrapping_mul(0x0102_0408_1020_4080) >> 56
-    };
-    for (word, bytes) in words.iter_mut().zip(bytes.chunks(64)) {
-        let (eights, rest) = bytes.as_chunks();
-        let last = rest.iter().rfold(0, |word, &byte| word << 1 | u64::from(byte != 0));
-        *word = eights.iter().rfold(last, |word, eight| word << 8 | gather(eight));
-    }
+        word << 8 | nonzero.wrapping_mul(0x0102_0408_1020_4080) >> 56
+    })
 }
 
 /// Exchanges bit `x` of word `y` with bit `y` of word `x`, in a square of up to 64 words whose side

@@ -23,6 +23,7 @@
 
 mod backend;
 mod bits;
+mod bytes;
 mod circuit;
 mod cycle;
 mod dense;
@@ -51,9 +52,9 @@ mod universe;
 mod words;
 
 pub use backend::Backend;
-pub use bits::{pack as pack_cells, unpack as unpack_cells};
 /// The version of `bitvec` that [`Board::read_row`] and [`Board::write_row`] use.
 pub use bitvec;
+pub use bytes::{pack_cells, unpack_cells};
 pub use circuit::{GateSet, Netlist};
 pub use cycle::{Cycle, CycleFinder};
 pub use dense::Board;

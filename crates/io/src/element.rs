@@ -80,12 +80,12 @@ impl Element {
     ///
     /// # Errors
     /// The index of the first element that is neither 0 nor 1.
+    ///
+    /// # Panics
+    /// May panic if there are more elements than bits.
     pub fn pack(self, row: &[u8], words: &mut [u64]) -> Result<(), usize> {
         let are_cells = match self.size {
-            1 => {
-                pack_cells(row, words);
-                self.is_boolean || row.iter().fold(0, |all, byte| all | byte) <= 1
-            }
+            1 => pack_cells(row, words) || self.is_boolean,
             2 => self.pack_wide(row, words, u16::from_le_bytes),
             4 => self.pack_wide(row, words, u32::from_le_bytes),
             _ => self.pack_wide(row, words, u64::from_le_bytes),

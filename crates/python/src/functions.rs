@@ -1,10 +1,11 @@
 //! The module's functions.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::PathBuf;
 
-use bitlife_core::{Rule, Topology};
+use bitlife_core::{Grid, Rule, Topology};
 use bitlife_io::Classic;
 use numpy::prelude::*;
 use pyo3::prelude::*;
@@ -40,7 +41,7 @@ pub(crate) fn step<'py>(
     topology: Option<Chosen<Topology>>,
     threads: Option<ThreadCount>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let (rule, suffix) = rule.map_or(Ok((Rule::LIFE, None)), Rule::parse_with_grid).raise()?;
+    let (rule, suffix) = rule.map_or(Ok((Rule::LIFE, None)), parse_rule)?;
     let given = array::as_array(board)?;
     let before = Array::of(&given)?;
     let (arrays, kind) = (before.layout(3)?, given.dtype());
@@ -64,6 +65,20 @@ pub(crate) fn step<'py>(
     })?;
     stepped.map_err(|error| array::fault(&given, &error))?;
     after.finish(&kind)
+}
+
+/// Parsing takes as long as stepping a small array, and a loop gives the same rule each time.
+fn parse_rule(text: &str) -> PyResult<(Rule, Option<Grid>)> {
+    thread_local! {
+        static LAST: RefCell<(String, Rule, Option<Grid>)> = RefCell::new((Rule::LIFE.to_string(), Rule::LIFE, None));
+    }
+    LAST.with_borrow_mut(|last| {
+        if last.0 != text {
+            let (rule, grid) = Rule::parse_with_grid(text).raise()?;
+            *last = (text.into(), rule, grid);
+        }
+        Ok((last.1, last.2))
+    })
 }
 
 /// Reads a file in any of bitlife's formats, perhaps compressed, into a Universe.

@@ -60,27 +60,22 @@ impl Arrays {
         self.width * self.element.size()
     }
 
-    /// Visits each row with its number and room for its packed cells.
-    fn each_row<Row>(
-        self,
-        rows: impl Iterator<Item = Row>,
-        interrupted: &dyn Fn() -> bool,
-        mut visit: impl FnMut(usize, Row, &mut [u64]) -> Result<()>,
-    ) -> Result<()> {
-        if self.height == 0 {
-            return Ok(());
+    /// A function to call for each row, which now and then fails if the work is interrupted.
+    fn watch(self, interrupted: &dyn Fn() -> bool) -> impl FnMut() -> Result<()> {
+        let mut cells = 0;
+        move || {
+            cells = cells % CELLS_PER_LOOK + self.width + CELLS_FOR_A_ROW;
+            if cells >= CELLS_PER_LOOK && interrupted() { Err(Error::Interrupted) } else { Ok(()) }
         }
-        let (mut words, mut cells) = (Vec::new(), 0);
-        words.try_reserve_exact(self.width.div_ceil(64)).map_err(std::io::Error::from)?;
-        words.resize(self.width.div_ceil(64), 0);
-        rows.enumerate().try_for_each(|(y, row)| {
-            cells += self.width + CELLS_FOR_A_ROW;
-            if cells > CELLS_PER_LOOK {
-                cells = 0;
-                (!interrupted()).then_some(()).ok_or(Error::Interrupted)?;
-            }
-            visit(y, row, &mut words)
-        })
+    }
+
+    /// Visits each row's number, with room for its packed cells.
+    fn each_row(self, mut visit: impl FnMut(usize, &mut [u64]) -> Result<()>) -> Result<()> {
+        let (mut words, length) =
+            (Vec::new(), if self.height == 0 { 0 } else { self.width.div_ceil(64) });
+        words.try_reserve_exact(length).map_err(std::io::Error::from)?;
+        words.resize(length, 0);
+        (0..if length == 0 { 0 } else { self.height }).try_for_each(|y| visit(y, &mut words))
     }
 
     /// A universe with one array's cells in its middle.
@@ -99,27 +94,22 @@ impl Arrays {
         interrupted: &dyn Fn() -> bool,
     ) -> Result<Universe> {
         assert_eq!(bytes.len(), self.row_bytes() * self.height, "the bytes must be one array's");
-        let area = self.area();
-        let read = |take: &mut dyn FnMut(usize, &[u64]) -> Result<()>| {
-            self.each_row(bytes.chunks(self.row_bytes().max(1)), interrupted, |y, row, words| {
-                self.element
-                    .pack(row, words)
-                    .map_err(|x| Error::NotACell { index: y * self.width + x })?;
-                take(y, words)
-            })
+        let (area, mut watch) = (self.area(), self.watch(interrupted));
+        let mut pack = |y: usize, words: &mut [u64]| {
+            watch()?;
+            let packed =
+                self.element.pack(&bytes[y * self.row_bytes()..][..self.row_bytes()], words);
+            packed.map_err(|x| Error::NotACell { index: y * self.width + x })
         };
         if grid.bounds() == Some(area)
             && options.allows(Engine::Dense)
             && let Ok(mut board) = Board::with_options(grid, rule, options)
         {
-            read(&mut |y, words| {
-                board.write_words(y, words);
-                Ok(())
-            })?;
-            return Ok(board.into());
+            return board.try_fill_with(pack).map(|()| board.into());
         }
         let mut universe = Universe::with_options(grid, rule, options)?;
-        read(&mut |y, words| {
+        self.each_row(|y, words| {
+            pack(y, words)?;
             Ok(universe.insert(Span { x: area.x, y: area.y + y as i64, words })?)
         })?;
         Ok(universe)
@@ -140,11 +130,20 @@ impl Arrays {
         interrupted: &dyn Fn() -> bool,
     ) -> Result<()> {
         assert_eq!(bytes.len(), self.row_bytes() * self.height, "the bytes must be one array's");
-        self.each_row(bytes.chunks_mut(self.row_bytes().max(1)), interrupted, |down, row, words| {
-            universe.read_words(x, y.saturating_add(down as i64), words);
-            self.element.unpack(words, row);
-            Ok(())
-        })
+        let mut watch = self.watch(interrupted);
+        let mut unpack = |down: usize, words: &[u64]| {
+            self.element.unpack(words, &mut bytes[down * self.row_bytes()..][..self.row_bytes()]);
+            watch()
+        };
+        match universe.as_board() {
+            Some(board) if board.grid().extent() == (Rect { x, y, ..self.area() }) => {
+                board.try_for_each_row(unpack)
+            }
+            _ => self.each_row(|down, words| {
+                universe.read_words(x, y.saturating_add(down as i64), words);
+                unpack(down, words)
+            }),
+        }
     }
 
     /// Steps each of a batch of arrays, which are whole boards of this grid, into the same place in `after`.

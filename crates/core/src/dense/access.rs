@@ -1,5 +1,8 @@
 //! A board's cells, rows and measures, in natural order.
 
+use std::convert::Infallible;
+use std::ops::Range;
+
 use bitvec::field::BitField;
 use bitvec::order::Lsb0;
 use bitvec::slice::BitSlice;
@@ -91,16 +94,49 @@ impl Board {
     /// Replaces every row, in any order and on the executor's threads. `row` gets a row's number
     /// and its words, zeroed, to fill as for [`write_words`](Self::write_words).
     pub fn fill_with(&mut self, row: impl Fn(usize, &mut [u64]) + Sync) {
-        let (width, height, inset) = (self.width(), self.height(), self.inset);
-        self.cells.rewrite(&self.options.pool, &|y, mut stored, words| {
-            if (inset.y..inset.y + height).contains(&y) {
-                let words = &mut words[..width.div_ceil(64)];
-                words.fill(0);
-                row(y - inset.y, words);
-                bits::truncate(words, width);
-                stored.insert(inset.x, words);
+        let (window, rows) = self.own_cells();
+        self.cells.rewrite(&self.options.pool, window, &|y, words| {
+            if rows.contains(&y) {
+                row(y - rows.start, words);
             }
         });
+    }
+
+    /// Like [`fill_with`](Self::fill_with), but on this thread, and `row` may fail.
+    ///
+    /// # Errors
+    /// The first that `row` returns. Only some rows have then been replaced.
+    pub fn try_fill_with<E>(
+        &mut self,
+        mut row: impl FnMut(usize, &mut [u64]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let (window, rows) = self.own_cells();
+        self.cells.try_rewrite(window, |y, words| {
+            if rows.contains(&y) { row(y - rows.start, words) } else { Ok(()) }
+        })
+    }
+
+    /// Visits every row with its number, in the order that is fastest. The words are as from
+    /// [`read_words`](Self::read_words).
+    ///
+    /// # Errors
+    /// The first that `visit` returns.
+    pub fn try_for_each_row<E>(
+        &self,
+        mut visit: impl FnMut(usize, &[u64]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let (window, rows) = self.own_cells();
+        self.cells.read_rows(0..self.cells.layout.rows, window, |y, words| {
+            if rows.contains(&y) { visit(y - rows.start, words) } else { Ok(()) }
+        })
+    }
+
+    /// The columns and the rows of the board among the stored ones, which may have a border.
+    fn own_cells(&self) -> (Window, Range<usize>) {
+        (
+            Window { start: self.inset.x, length: self.width() },
+            self.inset.y..self.inset.y + self.height(),
+        )
     }
 
     /// The number of live cells.
@@ -123,12 +159,13 @@ impl Board {
     pub fn digest(&self) -> Digest {
         let (pool, extent, inset) = (&self.options.pool, self.grid.extent(), self.inset);
         let ((threads, rows), end) = (self.cells.sweep(pool), self.cells.layout.rows);
-        let window = Window { start: inset.x, length: self.width() };
+        let (window, _) = self.own_cells();
         let part = |first: usize| {
             let mut digest = Digest::default();
-            self.cells.read_rows(first..end.min(first + rows), window, |y, words| {
+            let Ok(()) = self.cells.read_rows(first..end.min(first + rows), window, |y, words| {
                 let span = Span { x: extent.x, y: extent.y + y as i64 - inset.y as i64, words };
                 digest = digest + self.cells.cpu.call(SpanDigest(span));
+                Ok::<_, Infallible>(())
             });
             digest
         };

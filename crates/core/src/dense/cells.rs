@@ -1,9 +1,10 @@
 //! The stored cells of a rectangle: reading, writing and measuring them.
 
+use std::convert::Infallible;
 use std::ops::Range;
 
 use super::layout::{Arrangement, Layout};
-use super::transpose::{Convert, Insert, Read, ReadStack, Window};
+use super::transpose::{AllLanes, Convert, Insert, Read, Window};
 use crate::executor::Pool;
 use crate::simd::Cpu;
 use crate::words::Words;
@@ -120,43 +121,33 @@ impl Cells {
         let stored = &self.words[row * stride..][..stride];
         words.fill(0);
         if window.length > 0 {
-            self.cpu.call(Convert {
-                layout: &self.layout,
-                first_lane,
-                window,
-                direction: Read { stored, words },
-            });
+            Convert { layout: &self.layout, first_lane, window, direction: Read { stored, words } }
+                .on(self.cpu);
             bits::truncate(words, window.length);
         }
     }
 
     /// Visits the same window of every row in some stored rows, with the row's number. Rows that
     /// share a stored row are read together, so they do not come in order.
-    pub(super) fn read_rows(
+    pub(super) fn read_rows<E>(
         &self,
         stored_rows: Range<usize>,
         window: Window,
-        mut visit: impl FnMut(usize, &[u64]),
-    ) {
+        mut visit: impl FnMut(usize, &[u64]) -> Result<(), E>,
+    ) -> Result<(), E> {
         let (layout, length) = (&self.layout, window.length.div_ceil(64));
-        if layout.arrangement == Arrangement::Across {
-            let mut words = vec![0; length];
-            return stored_rows.for_each(|y| {
-                self.read(y, window, &mut words);
-                visit(y, &words);
-            });
-        }
-        let (mut words, mut scratch) = (vec![0; layout.lanes * length], vec![0; 64 * layout.lanes]);
+        let mut words = vec![0; layout.stacked_rows() * length];
         for row in stored_rows {
             words.fill(0);
             let stored = &self.words[row * layout.stride()..][..layout.stride()];
-            let direction = ReadStack { stored, words: &mut words, scratch: &mut scratch };
+            let direction = AllLanes(Read { stored, words: &mut words });
             self.cpu.call(Convert { layout, first_lane: 0, window, direction });
             for (words, (y, _)) in words.chunks_mut(length).zip(layout.rows_in(row)) {
                 bits::truncate(words, window.length);
-                visit(y, words);
+                visit(y, words)?;
             }
         }
+        Ok(())
     }
 
     /// Row `y`, to write to.
@@ -167,11 +158,21 @@ impl Cells {
         Row { layout: &self.layout, cpu: self.cpu, stored, first_lane }
     }
 
-    /// Clears every row and hands it to `write`, in parallel, with a row's worth of scratch words.
+    /// Replaces every row, in any order. `fill` gets its number and the zeroed words of a window.
+    pub(super) fn try_rewrite<E>(
+        &mut self,
+        window: Window,
+        fill: impl FnMut(usize, &mut [u64]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        write_rows(&self.layout, self.cpu, (&mut self.words, 0), window, fill)
+    }
+
+    /// The same in parallel.
     pub(super) fn rewrite(
         &mut self,
         pool: &Pool,
-        write: &(dyn Fn(usize, Row<'_>, &mut [u64]) + Sync),
+        window: Window,
+        fill: &(dyn Fn(usize, &mut [u64]) + Sync),
     ) {
         let (threads, rows) = self.sweep(pool);
         let (layout, cpu) = (&self.layout, self.cpu);
@@ -184,14 +185,11 @@ impl Cells {
             words.chunks_mut(rows * layout.stride()).zip(firsts)
         });
         pool.share_out(0..threads, shares, |_, chunks| {
-            let mut scratch = vec![0; layout.width.div_ceil(64)];
-            for (chunk, first) in chunks {
-                for (stored, row) in chunk.chunks_exact_mut(layout.stride()).zip(first..) {
-                    stored.fill(0);
-                    for (y, first_lane) in layout.rows_in(row) {
-                        write(y, Row { layout, cpu, stored, first_lane }, &mut scratch);
-                    }
-                }
+            for chunk in chunks {
+                let Ok(()) = write_rows(layout, cpu, chunk, window, |y, words| {
+                    fill(y, words);
+                    Ok::<_, Infallible>(())
+                });
             }
         });
     }
@@ -260,6 +258,29 @@ impl Cells {
     }
 }
 
+/// Replaces some stored rows, which come with the number of the first.
+fn write_rows<E>(
+    layout: &Layout,
+    cpu: Cpu,
+    (chunk, first): (&mut [u64], usize),
+    window: Window,
+    mut fill: impl FnMut(usize, &mut [u64]) -> Result<(), E>,
+) -> Result<(), E> {
+    let length = window.length.div_ceil(64);
+    let mut words = vec![0; layout.stacked_rows() * length];
+    for (stored, row) in chunk.chunks_exact_mut(layout.stride()).zip(first..) {
+        words.fill(0);
+        for (words, (y, _)) in words.chunks_mut(length).zip(layout.rows_in(row)) {
+            fill(y, words)?;
+            bits::truncate(words, window.length);
+        }
+        stored.fill(0);
+        let direction = AllLanes(Insert { stored, words: &words, alive: true });
+        cpu.call(Convert { layout, first_lane: 0, window, direction });
+    }
+    Ok(())
+}
+
 /// One row, to write to.
 pub(super) struct Row<'a> {
     layout: &'a Layout,
@@ -289,12 +310,8 @@ impl Row<'_> {
         let window = Window { start, length: (64 * words.len()).min(self.layout.width - start) };
         if window.length > 0 {
             let direction = Insert { stored: self.stored, words, alive };
-            self.cpu.call(Convert {
-                layout: self.layout,
-                first_lane: self.first_lane,
-                window,
-                direction,
-            });
+            Convert { layout: self.layout, first_lane: self.first_lane, window, direction }
+                .on(self.cpu);
         }
     }
 }

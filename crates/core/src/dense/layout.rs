@@ -82,6 +82,11 @@ impl Layout {
         self.columns * self.lanes
     }
 
+    /// The most rows in a stored row.
+    pub(super) fn stacked_rows(&self) -> usize {
+        if self.arrangement == Arrangement::Stacked { self.lanes } else { 1 }
+    }
+
     /// The stored row and the first lane of row `y`.
     #[inline]
     pub(super) fn place_of_row(&self, y: usize) -> (usize, usize) {

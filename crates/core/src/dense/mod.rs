@@ -13,6 +13,7 @@ mod ghosts;
 mod halo;
 mod layout;
 mod plan;
+mod shuffle;
 mod single;
 mod stepper;
 #[cfg(test)]

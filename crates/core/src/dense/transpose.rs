@@ -1,13 +1,14 @@
 //! Between stored rows and rows in natural order: a transposition of bits.
 //!
 //! It goes a *block* at a time: one lane of up to 64 consecutive vectors, which holds a *piece* of
-//! each of 64 strips. These are plain words in loops of fixed length, which the compiler vectorises.
+//! each of 64 strips. Whole rows go a block of every lane at a time.
 
 use std::ops::Range;
 
-use super::layout::Layout;
+use super::layout::{Arrangement, Layout};
+use super::shuffle::{OneLane, bring_together, take_apart, transposed, word_of};
 use crate::bits;
-use crate::simd::{Isa, Kernel, Vector};
+use crate::simd::{Cpu, Isa, Kernel, MAX_LANES, Vector};
 
 /// The part of a row that a conversion covers: `length` cells from column `start`.
 #[derive(Clone, Copy)]
@@ -30,14 +31,6 @@ pub(super) struct Read<'a> {
     pub(super) words: &'a mut [u64],
 }
 
-/// Like [`Read`], but every lane of a stacked row at once. The words are shared equally among them.
-pub(super) struct ReadStack<'a> {
-    pub(super) stored: &'a [u64],
-    pub(super) words: &'a mut [u64],
-    /// Room for 64 vectors.
-    pub(super) scratch: &'a mut [u64],
-}
-
 /// Makes the words' live cells alive or dead. The window ends where they do, or where the row does.
 pub(super) struct Insert<'a> {
     pub(super) stored: &'a mut [u64],
@@ -45,11 +38,19 @@ pub(super) struct Insert<'a> {
     pub(super) alive: bool,
 }
 
+/// [`Read`] or [`Insert`] for a whole stored row, a vector at a time. If that is stacked, its rows share
+/// the words equally.
+pub(super) struct AllLanes<D>(pub(super) D);
+
 pub(super) trait Direction {
+    /// Whether it takes the blocks of all the lanes as one, that of lane 0 with all their strips.
+    const ALL_LANES: bool = false;
+
     /// Converts a block of at most `SIDE` columns, a power of two.
-    fn convert<const SIDE: usize>(&mut self, block: &Block<'_>, lanes: usize);
+    fn convert<const SIDE: usize, I: Isa>(&mut self, isa: I, block: &Block<'_>);
 }
 
+#[derive(Clone)]
 pub(super) struct Block<'a> {
     layout: &'a Layout,
     /// The stored words, of which every `lanes`th is the block's.
@@ -61,11 +62,27 @@ pub(super) struct Block<'a> {
     offset: i64,
 }
 
+impl<D: Direction> Convert<'_, D>
+where
+    AllLanes<D>: Direction,
+{
+    /// Converts, all the lanes at once if that is faster.
+    #[inline]
+    pub(super) fn on(self, cpu: Cpu) {
+        let Self { layout, first_lane, window, direction } = self;
+        if layout.arrangement == Arrangement::Across && window.length > layout.width / 2 {
+            cpu.call(Convert { layout, first_lane, window, direction: AllLanes(direction) });
+        } else {
+            cpu.call(Convert { layout, first_lane, window, direction });
+        }
+    }
+}
+
 impl<D: Direction> Kernel for Convert<'_, D> {
     type Output = ();
 
     #[inline(always)]
-    fn run<I: Isa>(self, _: I) {
+    fn run<I: Isa>(self, isa: I) {
         let (Self { layout, first_lane, window, mut direction }, lanes) = (self, I::Vector::LANES);
         let end = window.start + window.length;
         // The strip before the window's first may end in a copy of its first cell.
@@ -82,23 +99,24 @@ impl<D: Direction> Kernel for Convert<'_, D> {
             let from =
                 first + usize::from(layout.start_of(first) + column + columns <= window.start);
             let to = last + usize::from(layout.start_of(last) + column < end);
-            for lane in (from / 64..to.div_ceil(64)).filter(|_| from < to) {
+            let met_lanes = if D::ALL_LANES { 0..1 } else { from / 64..to.div_ceil(64) };
+            for lane in met_lanes.filter(|_| from < to) {
                 let start = column * lanes + first_lane + lane;
                 let block = &Block {
                     layout,
                     words: start..start + (columns - 1) * lanes + 1,
                     columns,
-                    strips: from.max(64 * lane)..to.min(64 * lane + 64),
+                    strips: if D::ALL_LANES { from..to } else { in_lane(from..to, lane) },
                     offset: column as i64 - window.start as i64,
                 };
                 match columns {
-                    1 => direction.convert::<1>(block, lanes),
-                    2 => direction.convert::<2>(block, lanes),
-                    3..=4 => direction.convert::<4>(block, lanes),
-                    5..=8 => direction.convert::<8>(block, lanes),
-                    9..=16 => direction.convert::<16>(block, lanes),
-                    17..=32 => direction.convert::<32>(block, lanes),
-                    _ => direction.convert::<64>(block, lanes),
+                    1 => direction.convert::<1, I>(isa, block),
+                    2 => direction.convert::<2, I>(isa, block),
+                    3..=4 => direction.convert::<4, I>(isa, block),
+                    5..=8 => direction.convert::<8, I>(isa, block),
+                    9..=16 => direction.convert::<16, I>(isa, block),
+                    17..=32 => direction.convert::<32, I>(isa, block),
+                    _ => direction.convert::<64, I>(isa, block),
                 }
             }
         }
@@ -107,97 +125,100 @@ impl<D: Direction> Kernel for Convert<'_, D> {
 
 impl Direction for Read<'_> {
     #[inline(always)]
-    fn convert<const SIDE: usize>(&mut self, block: &Block<'_>, lanes: usize) {
+    fn convert<const SIDE: usize, I: Isa>(&mut self, _: I, block: &Block<'_>) {
+        let lanes = I::Vector::LANES;
         let (stored, mut words) = (&self.stored[block.words.clone()], [0; SIDE]);
         for (column, word) in words.iter_mut().enumerate().take(block.columns) {
             *word = stored[column * lanes];
         }
-        bring_together::<SIDE>(&mut words, 1);
+        bring_together(OneLane, &mut words);
         block.unpack::<SIDE>(|index| words[index], self.words);
-    }
-}
-
-impl Direction for ReadStack<'_> {
-    #[inline(always)]
-    fn convert<const SIDE: usize>(&mut self, block: &Block<'_>, lanes: usize) {
-        let (length, words) = (block.columns * lanes, &mut self.scratch[..SIDE * lanes]);
-        words[..length].copy_from_slice(&self.stored[block.words.start..][..length]);
-        words[length..].fill(0);
-        bring_together::<SIDE>(words, lanes);
-        for (row, lane) in self.words.chunks_mut(self.words.len() / lanes).zip(0..lanes) {
-            block.unpack::<SIDE>(|index| words[index * lanes + lane], row);
-        }
     }
 }
 
 impl Direction for Insert<'_> {
     #[inline(always)]
-    fn convert<const SIDE: usize>(&mut self, block: &Block<'_>, lanes: usize) {
+    fn convert<const SIDE: usize, I: Isa>(&mut self, _: I, block: &Block<'_>) {
+        let lanes = I::Vector::LANES;
         let (stored, mut words) = (&mut self.stored[block.words.clone()], [0; SIDE]);
-        let mask = bits::low(block.columns);
-        if block.layout.columns > 64 {
-            for strip in block.strips.clone() {
-                let piece = bits::extract(self.words, block.place(strip)) & mask;
-                words[word_of::<SIDE>(strip)] |= piece << (strip * SIDE % 64);
-            }
-        } else {
-            for first in block.groups::<SIDE>() {
-                let cells =
-                    bits::extract(self.words, block.place(first)) & bits::low(block.layout.width);
-                let spread = |word, (bit, at): (usize, usize)| word | (cells >> at & mask) << bit;
-                words[word_of::<SIDE>(first)] = if block.is_gapless::<SIDE>() {
-                    cells
-                } else {
-                    block.group::<SIDE>(first).fold(0, spread)
-                };
-            }
-        }
-        exchange::<SIDE, 5>(&mut words, 1);
-        exchange::<SIDE, 4>(&mut words, 1);
-        exchange::<SIDE, 3>(&mut words, 1);
-        exchange::<SIDE, 2>(&mut words, 1);
-        exchange::<SIDE, 1>(&mut words, 1);
-        exchange::<SIDE, 0>(&mut words, 1);
+        block.pack::<SIDE>(self.words, |index, word| words[index] |= word);
+        take_apart(OneLane, &mut words);
         for (column, word) in words.iter().enumerate().take(block.columns) {
             stored[column * lanes] = stored[column * lanes] & !word | word & bits::all(self.alive);
         }
     }
 }
 
-/// Transposes each lane of a block that has so many.
-#[inline(always)]
-fn bring_together<const SIDE: usize>(words: &mut [u64], lanes: usize) {
-    exchange::<SIDE, 0>(words, lanes);
-    exchange::<SIDE, 1>(words, lanes);
-    exchange::<SIDE, 2>(words, lanes);
-    exchange::<SIDE, 3>(words, lanes);
-    exchange::<SIDE, 4>(words, lanes);
-    exchange::<SIDE, 5>(words, lanes);
-}
+impl Direction for AllLanes<Read<'_>> {
+    const ALL_LANES: bool = true;
 
-/// Exchanges bit `LEVEL` of each cell's position in its word with a bit of the word's index, the
-/// index's bits taking turns. All six levels bring each piece's cells together, and neighbouring
-/// pieces into the same word.
-#[inline(always)]
-fn exchange<const SIDE: usize, const LEVEL: u32>(words: &mut [u64], lanes: usize) {
-    let Some(index_bit) = LEVEL.checked_rem(SIDE.ilog2()) else { return };
-    let (run, distance) = (1 << LEVEL, lanes << index_bit);
-    let even_runs = u64::MAX / ((1 << run) + 1);
-    for group in words.chunks_exact_mut(2 * distance) {
-        let (upper, lower) = group.split_at_mut(distance);
-        for (a, b) in upper.iter_mut().zip(lower) {
-            let differing = (*a >> run ^ *b) & even_runs;
-            (*a, *b) = (*a ^ differing << run, *b ^ differing);
+    #[inline(always)]
+    fn convert<const SIDE: usize, I: Isa>(&mut self, isa: I, block: &Block<'_>) {
+        let (lanes, mut vectors) = (I::Vector::LANES, [isa.splat(0); SIDE]);
+        let stored = isa.vectors(&self.0.stored[block.words.start..][..block.columns * lanes]);
+        match stored.first_chunk() {
+            Some(all) => vectors = *all,
+            None => vectors[..stored.len()].copy_from_slice(stored),
+        }
+        bring_together(isa, &mut vectors);
+        if SIDE >= lanes && block.is_whole::<SIDE>() && self.0.words.len() == SIDE * lanes {
+            for first in (0..SIDE).step_by(lanes) {
+                let mut square = [vectors[0]; MAX_LANES];
+                for index in 0..lanes {
+                    square[index] = vectors[word_of::<SIDE>((first + index) * 64 / SIDE)];
+                }
+                for (lane, row) in transposed(isa, square).chunks(1).take(lanes).enumerate() {
+                    self.0.words[lane * SIDE + first..][..lanes]
+                        .copy_from_slice(Vector::words(row));
+                }
+            }
+            return;
+        }
+        let words = Vector::words(&vectors);
+        for (block, lane, row) in block.each_lane(lanes, self.0.words.len()) {
+            block.unpack::<SIDE>(|index| words[index * lanes + lane], &mut self.0.words[row]);
         }
     }
 }
 
-/// The word of a transposed block that holds a strip's piece.
+impl Direction for AllLanes<Insert<'_>> {
+    const ALL_LANES: bool = true;
+
+    #[inline(always)]
+    fn convert<const SIDE: usize, I: Isa>(&mut self, isa: I, block: &Block<'_>) {
+        let (lanes, mut vectors) = (I::Vector::LANES, [isa.splat(0); SIDE]);
+        if SIDE >= lanes && block.is_whole::<SIDE>() && self.0.words.len() == SIDE * lanes {
+            for first in (0..SIDE).step_by(lanes) {
+                let mut square = [vectors[0]; MAX_LANES];
+                for (lane, row) in square.iter_mut().enumerate().take(lanes) {
+                    *row = isa.load(&self.0.words[lane * SIDE + first..]);
+                }
+                for (index, &vector) in transposed(isa, square).iter().take(lanes).enumerate() {
+                    vectors[word_of::<SIDE>((first + index) * 64 / SIDE)] = vector;
+                }
+            }
+        } else {
+            let words = Vector::words_mut(&mut vectors);
+            for (block, lane, row) in block.each_lane(lanes, self.0.words.len()) {
+                block.pack::<SIDE>(&self.0.words[row], |index, word| {
+                    words[index * lanes + lane] |= word
+                });
+            }
+        }
+        take_apart(isa, &mut vectors);
+        let stored =
+            isa.vectors_mut(&mut self.0.stored[block.words.start..][..block.columns * lanes]);
+        let state = isa.splat(bits::all(self.0.alive));
+        for (stored, vector) in stored.iter_mut().zip(&vectors) {
+            *stored = vector.select(state, *stored);
+        }
+    }
+}
+
+/// Those of some strips that lie in a lane.
 #[inline(always)]
-fn word_of<const SIDE: usize>(strip: usize) -> usize {
-    // The index's bits end up rotated, unless they all had equally many turns.
-    let index = (strip % 64 * SIDE / 64) << 6u32.checked_rem(SIDE.ilog2()).unwrap_or(0);
-    (index | (index / SIDE)) % SIDE
+fn in_lane(strips: Range<usize>, lane: usize) -> Range<usize> {
+    strips.start.max(64 * lane)..strips.end.min(64 * lane + 64)
 }
 
 /// Where a block spans whole strips, the pieces that share a word are neighbours in the row too.
@@ -228,6 +249,60 @@ impl Block<'_> {
                 bits::deposit(row, self.place(first), cells);
             }
         }
+    }
+
+    /// Gives `add` the words of a transposed block, with their indices, from a row's window.
+    #[inline(always)]
+    fn pack<const SIDE: usize>(&self, row: &[u64], mut add: impl FnMut(usize, u64)) {
+        let mask = bits::low(self.columns);
+        if self.layout.columns > 64 {
+            for strip in self.strips.clone() {
+                let piece = bits::extract(row, self.place(strip)) & mask;
+                add(word_of::<SIDE>(strip), piece << (strip * SIDE % 64));
+            }
+        } else {
+            for first in self.groups::<SIDE>() {
+                let cells = bits::extract(row, self.place(first)) & bits::low(self.layout.width);
+                let spread = |word, (bit, at): (usize, usize)| word | (cells >> at & mask) << bit;
+                let word = if self.is_gapless::<SIDE>() {
+                    cells
+                } else {
+                    self.group::<SIDE>(first).fold(0, spread)
+                };
+                add(word_of::<SIDE>(first), word);
+            }
+        }
+    }
+
+    /// The block of each lane that meets the window, out of one that has them all, and which of so
+    /// many words are its row's.
+    #[inline(always)]
+    fn each_lane(
+        &self,
+        lanes: usize,
+        words: usize,
+    ) -> impl Iterator<Item = (Self, usize, Range<usize>)> {
+        let blocks = (0..lanes).map(move |lane| match self.layout.arrangement {
+            Arrangement::Across => (
+                Self { strips: in_lane(self.strips.clone(), lane), ..self.clone() },
+                lane,
+                0..words,
+            ),
+            Arrangement::Stacked => {
+                (self.clone(), lane, words / lanes * lane..words / lanes * (lane + 1))
+            }
+        });
+        blocks.filter(|(block, ..)| !block.strips.is_empty())
+    }
+
+    /// Whether the transposed words of all its lanes are just those of the window, in another order.
+    #[inline(always)]
+    fn is_whole<const SIDE: usize>(&self) -> bool {
+        let Layout { columns, strips, .. } = *self.layout;
+        columns == SIDE
+            && self.is_gapless::<SIDE>()
+            && self.offset == 0
+            && self.strips == (0..strips.max(64))
     }
 
     /// A piece's place in the window.

@@ -34,6 +34,40 @@ unsafe impl Isa for Avx2 {
         // SAFETY: only `detect` makes a `Self`, and it found these features.
         unsafe { compiled(self, kernel) }
     }
+
+    #[inline(always)]
+    fn pack_bytes(self, bytes: &[u8; 64]) -> u64 {
+        // SAFETY: `self` is the proof, and the bytes are two vectors long.
+        unsafe {
+            let (bytes, zero) = (bytes.as_ptr().cast::<__m256i>(), _mm256_setzero_si256());
+            let low = _mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_loadu_si256(bytes), zero));
+            let high =
+                _mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_loadu_si256(bytes.add(1)), zero));
+            !(u64::from(high as u32) << 32 | u64::from(low as u32))
+        }
+    }
+
+    #[inline(always)]
+    fn unpack_word(self, word: u64) -> [u8; 64] {
+        const EACH: i64 = 0x0101_0101_0101_0101;
+        // SAFETY: `self` is the proof, and any 64 bytes are valid.
+        unsafe {
+            // Each byte of the word goes to eight bytes, and each of those keeps its own bit.
+            let (word, own_bits) = (
+                _mm256_set1_epi64x(word as i64),
+                _mm256_set1_epi64x(0x8040_2010_0804_0201_u64 as i64),
+            );
+            let low = _mm256_shuffle_epi8(word, _mm256_setr_epi64x(0, EACH, 2 * EACH, 3 * EACH));
+            let high = _mm256_shuffle_epi8(
+                word,
+                _mm256_setr_epi64x(4 * EACH, 5 * EACH, 6 * EACH, 7 * EACH),
+            );
+            std::mem::transmute([
+                _mm256_min_epu8(_mm256_and_si256(low, own_bits), _mm256_set1_epi8(1)),
+                _mm256_min_epu8(_mm256_and_si256(high, own_bits), _mm256_set1_epi8(1)),
+            ])
+        }
+    }
 }
 
 operators!(Ymm, _mm256_and_si256, _mm256_or_si256, _mm256_xor_si256, _mm256_set1_epi64x(-1));

@@ -37,6 +37,21 @@ unsafe impl Isa for Avx512 {
         // SAFETY: only `detect` makes a `Self`, and it found these features.
         unsafe { compiled(self, kernel) }
     }
+
+    #[inline(always)]
+    fn pack_bytes(self, bytes: &[u8; 64]) -> u64 {
+        // SAFETY: `self` is the proof, and the bytes are one vector long.
+        unsafe {
+            let bytes = _mm512_loadu_si512(bytes.as_ptr().cast());
+            _mm512_test_epi8_mask(bytes, bytes)
+        }
+    }
+
+    #[inline(always)]
+    fn unpack_word(self, word: u64) -> [u8; 64] {
+        // SAFETY: `self` is the proof, and any 64 bytes are valid.
+        unsafe { std::mem::transmute(_mm512_maskz_set1_epi8(word, 1)) }
+    }
 }
 
 operators!(Zmm, _mm512_and_si512, _mm512_or_si512, _mm512_xor_si512, _mm512_set1_epi64(-1));

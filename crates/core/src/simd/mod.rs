@@ -10,7 +10,7 @@
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-use crate::Backend;
+use crate::{Backend, bits};
 
 /// Implements the bitwise operators of a vector type with three intrinsics and a vector of ones.
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
@@ -134,6 +134,18 @@ pub(crate) unsafe trait Isa: Copy {
         let words = &words[..Self::Vector::LANES];
         // SAFETY: the slice is one vector long, any bits are valid, and `self` is the proof.
         unsafe { words.as_ptr().cast::<Self::Vector>().read_unaligned() }
+    }
+
+    /// As [`bits::pack`].
+    #[inline(always)]
+    fn pack_bytes(self, bytes: &[u8; 64]) -> u64 {
+        bits::pack(bytes)
+    }
+
+    /// As [`bits::unpack`].
+    #[inline(always)]
+    fn unpack_word(self, word: u64) -> [u8; 64] {
+        bits::unpack(word)
     }
 
     /// A vector with the word in every lane.

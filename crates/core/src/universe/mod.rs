@@ -114,6 +114,11 @@ impl Universe {
         if let State::Tree(tree) = &self.state { Some(tree) } else { None }
     }
 
+    /// The board, if the dense engine is the one in use at the moment.
+    pub fn as_board(&self) -> Option<&Board> {
+        if let State::Dense(board) = &self.state { Some(board) } else { None }
+    }
+
     /// The size and the topology.
     pub fn grid(&self) -> Grid {
         match &self.state {

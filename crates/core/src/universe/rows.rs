@@ -1,7 +1,7 @@
 //! A rectangle of cells as an array: packed rows, or a byte for each cell.
 
 use super::Universe;
-use crate::{Error, Rect, Span, bits};
+use crate::{Error, Rect, Span, bits, pack_cells, unpack_cells};
 
 impl Universe {
     /// Copies a rectangle as packed rows, each of `rect.width.div_ceil(64)` words that are as for
@@ -28,7 +28,7 @@ impl Universe {
         let mut words = vec![0; stride.div_ceil(64)];
         for (row, cells) in (0..).zip(cells.chunks_mut(stride)) {
             self.read_words(rect.x, rect.y.saturating_add(row), &mut words);
-            bits::unpack(&words, cells);
+            unpack_cells(&words, cells);
         }
     }
 
@@ -60,7 +60,9 @@ impl Universe {
     #[track_caller]
     pub fn write_bytes(&mut self, rect: Rect, cells: &[u8]) -> Result<(), Error> {
         let Some(stride) = stride(rect, 1, cells.len()) else { return Ok(()) };
-        self.write_rows(rect, |row, packed| bits::pack(&cells[row * stride..][..stride], packed))
+        self.write_rows(rect, |row, packed| {
+            _ = pack_cells(&cells[row * stride..][..stride], packed)
+        })
     }
 
     fn write_rows(&mut self, rect: Rect, pack: impl Fn(usize, &mut [u64])) -> Result<(), Error> {

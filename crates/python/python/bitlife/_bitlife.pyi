@@ -1,6 +1,16 @@
 from collections.abc import Sequence
 from os import PathLike
-from typing import Any, ClassVar, SupportsFloat, SupportsIndex, TypeAlias, TypedDict, TypeVar, final, overload
+from typing import (
+    Any,
+    ClassVar,
+    SupportsFloat,
+    SupportsIndex,
+    TypeAlias,
+    TypedDict,
+    TypeVar,
+    final,
+    overload,
+)
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -74,7 +84,9 @@ class Universe:
     @classmethod
     def from_numpy(cls, board: ArrayLike, **settings: Unpack[_Settings]) -> Self: ...
     @classmethod
-    def from_text(cls, text: str | bytes | bytearray, **settings: Unpack[_FileSettings]) -> Self: ...
+    def from_text(
+        cls, text: str | bytes | bytearray, **settings: Unpack[_FileSettings]
+    ) -> Self: ...
     @classmethod
     def named(cls, name: str, **settings: Unpack[_FileSettings]) -> Self: ...
     def copy(self, region: _Region | None = None) -> Self: ...
