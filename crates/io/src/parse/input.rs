@@ -173,6 +173,13 @@ impl<'a> Input<'a> {
     /// Passes [blanks](is_blank_char), and counts them.
     #[inline]
     pub(crate) fn skip_blanks(&mut self) -> u64 {
+        match self.peek() {
+            Some(b'!'..=b'~' | b'\n') => 0,
+            _ => self.skip_any_blanks(),
+        }
+    }
+
+    fn skip_any_blanks(&mut self) -> u64 {
         let mut blanks = self.skip_while(is_blank);
         while self.peek().is_some_and(|byte| !byte.is_ascii())
             && let (symbol, bytes) = self.peek_char()
