@@ -3,6 +3,7 @@
 //! Both are a series of *groups* of names and numbers, each of which ends with its line or its
 //! bracket. To tell whether a text is such a list, its start is parsed without drawing.
 
+use super::matrix::error_value;
 use crate::limits::{LOOK_AHEAD, TITLE_ROWS, VALUE_BYTES};
 use crate::parse::Parse;
 use crate::parse::input::{Input, is_blank, is_line_end};
@@ -107,6 +108,7 @@ impl List {
                     on_line = 0;
                 }
                 Some(b'#' | b'/') if next == Some(b'#') || input.starts_with(b"//") => {
+                    refuse_error_value(input.window(16))?;
                     input.skip_while(|byte| !is_line_end(byte));
                 }
                 Some(b'[' | b'(' | b'{') if !has_numbers => {
@@ -223,6 +225,11 @@ impl List {
     }
 }
 
+fn refuse_error_value(text: &[u8]) -> Result<()> {
+    error_value(text)
+        .map_or(Ok(()), |value| Err(Error::malformed(format!("{value} is no coordinate"))))
+}
+
 fn not_a_pair() -> Error {
     Error::malformed("expected the two coordinates of a cell")
 }
@@ -268,7 +275,11 @@ pub(crate) fn read(
     Parse { input, notes, canvas }: &mut Parse<'_>,
     preamble: Preamble,
 ) -> Result<()> {
-    preamble.remarks.iter().for_each(|remark| notes.keep(remark));
+    for remark in &preamble.remarks {
+        refuse_error_value(format!("#{}", remark.text).as_bytes())
+            .map_err(|error| error.at(remark.location))?;
+        notes.keep(remark);
+    }
     let survey = List::survey(input.window(LOOK_AHEAD)).unwrap_or_default();
     let mut list = List {
         first: List::order_above(&preamble).filter(|_| survey.first.is_none()),

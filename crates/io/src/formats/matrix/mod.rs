@@ -14,6 +14,7 @@ use bitlife_core::Rect;
 pub(crate) use self::brackets::read as read_brackets;
 use self::separator::Separator;
 pub(crate) use self::table::read as read_table;
+pub(crate) use self::value::error_value;
 use crate::limits::{LOOK_AHEAD, TITLE_ROWS};
 use crate::output::Output;
 use crate::parse::input::is_line_end;

@@ -3,7 +3,7 @@
 use super::rows::{Rows, peek_value};
 use super::separator::Separator;
 use super::titles::{Line, Title};
-use super::value;
+use super::value::{self, error_value};
 use crate::limits::TITLE_ROWS;
 use crate::parse::Parse;
 use crate::parse::input::{is_blank, is_line_end};
@@ -93,11 +93,8 @@ fn next_line(Parse { input, notes, .. }: &mut Parse<'_>, rows: &Rows) -> Result<
     Ok(input.peek().is_some())
 }
 
-/// A spreadsheet's error values start as a comment does, and would hide their row.
 fn refuse_error_value(ahead: &[u8], rows: &Rows) -> Result<()> {
-    let values = ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!", "#ERROR!"];
-    let found = values.map(str::as_bytes).into_iter().find(|value| ahead.starts_with(value));
-    found.map_or(Ok(()), |value| Err(rows.not_a_cell(value)))
+    error_value(ahead).map_or(Ok(()), |value| Err(rows.not_a_cell(value.as_bytes())))
 }
 
 /// Passes the lines above the first row of cells.

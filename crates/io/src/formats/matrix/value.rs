@@ -27,3 +27,9 @@ pub(super) fn number(text: &[u8]) -> Option<f64> {
     let number: f64 = text.parse().or_else(|_| text.replace(',', ".").parse()).ok()?;
     number.is_finite().then_some(number)
 }
+
+/// The spreadsheet's error value with which a text starts. As a comment, it would hide its row.
+pub(crate) fn error_value(text: &[u8]) -> Option<&'static str> {
+    let values = ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!", "#ERROR!"];
+    values.into_iter().find(|value| text.starts_with(value.as_bytes()))
+}
