@@ -69,6 +69,7 @@ impl Gpu {
             .min(limits.max_storage_buffer_binding_size)
             .min(MOST_BUFFER_BYTES);
         let descriptor = wgpu::DeviceDescriptor {
+            required_features: wgpu::Features::IMMEDIATES,
             required_limits: limits,
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()

@@ -15,9 +15,11 @@ use crate::storage::Storage;
 use crate::transfer::{Census, Transfers};
 use crate::tune;
 
-/// A board tunes itself once it has stepped for the first of these, and the whole will take the second.
-const BEFORE_TUNING: Duration = Duration::from_millis(200);
+/// A board tunes itself once its stepping has taken this long, or is seen to be going to.
 const WORTH_TUNING: Duration = Duration::from_secs(4);
+
+/// The time over which a step's pace is measured.
+const PACE_TIME: Duration = Duration::from_millis(200);
 
 /// The cells of a torus or of a board with dead edges, on a GPU. It is a [`Source`] for any writer.
 ///
@@ -27,12 +29,12 @@ const WORTH_TUNING: Duration = Duration::from_secs(4);
 pub struct Board {
     header: Header,
     census: Census,
-    storage: RefCell<Storage>,
+    pub(crate) storage: RefCell<Storage>,
     transfers: Transfers,
     stepper: Stepper,
     pub(crate) tuning: Tuning,
     /// The time spent stepping, until it is tuned.
-    untuned: Option<Duration>,
+    pub(crate) untuned: Option<Duration>,
 }
 
 impl Board {
@@ -94,22 +96,23 @@ impl Board {
     ) -> Result<()> {
         let (first, began) = (self.header.generation, Instant::now());
         let end = first.checked_add(generations).ok_or(bitlife_core::Error::GenerationLimit)?;
-        let mut queued = first;
+        // The pace counts from the first submission, which has waited for the compiler.
+        let (mut queued, mut paced) = (first, None);
         while queued < end {
             let storage = self.storage.get_mut();
             let depth = self.tuning.depth.min(1 << (end - queued).min(u32::MAX.into()).ilog2());
             let submissions = storage.queue.submissions;
             self.stepper.pass(storage, Tuning { depth, ..self.tuning }, queued)?;
             queued += u64::from(depth);
-            if storage.queue.submissions == submissions || queued == end {
+            let is_overdue = self.untuned.is_some_and(|before| before > WORTH_TUNING);
+            if !is_overdue && (storage.queue.submissions == submissions || queued == end) {
                 continue;
             }
-            let (took, share) = (began.elapsed(), (queued - first) as f64 / generations as f64);
-            let is_due = self.untuned.is_some_and(|before| {
-                before + took > BEFORE_TUNING
-                    && before.as_secs_f64() + took.as_secs_f64() / share
-                        > WORTH_TUNING.as_secs_f64()
-            });
+            let (since, from) = *paced.get_or_insert((Instant::now(), queued));
+            let to_come =
+                since.elapsed().as_secs_f64() * (end - from) as f64 / (queued - from).max(1) as f64;
+            let is_foreseen = since.elapsed() > PACE_TIME && to_come > WORTH_TUNING.as_secs_f64();
+            let is_due = is_overdue || self.untuned.is_some() && is_foreseen;
             let mut stopped = watch(queued).is_break();
             if is_due && !stopped {
                 self.tune_while(&mut || {

@@ -17,9 +17,8 @@ const SUBMISSION_TIME: Duration = Duration::from_millis(30);
 const FIRST_WORK: u64 = 1 << 27;
 const MOST_GROWTH: f64 = 4.0;
 
-/// The dispatches in a submission. Each has a slot for its job, as far apart as any card wants them.
-const MOST_JOBS: usize = 256;
-const JOB_WORDS: usize = 64;
+/// The most dispatches in a submission.
+const MOST_DISPATCHES: usize = 256;
 
 /// What every card allows in one dispatch.
 const MOST_WORKGROUPS: u64 = 65_535;
@@ -59,7 +58,6 @@ impl Program {
 /// One call of a program's `run` for each of so many invocations.
 pub(crate) struct Dispatch<'a> {
     pub(crate) program: &'a Program,
-    /// Bound from 1 up.
     pub(crate) buffers: &'a [&'a Buffer],
     /// The rest of its `Job`.
     pub(crate) job: &'a [u32],
@@ -71,14 +69,16 @@ pub(crate) struct Dispatch<'a> {
 pub(crate) struct Queue {
     pub(crate) gpu: Gpu,
     encoder: Option<wgpu::CommandEncoder>,
-    jobs: Vec<[u32; JOB_WORDS]>,
-    job_buffer: Buffer,
+    dispatches: usize,
     /// The work that is recorded, and the most for a submission.
     work: u64,
     pub(crate) most_work: u64,
     running: Option<Running>,
-    /// How many have been made.
-    pub(crate) submissions: u64,
+    /// How many have been made, and the card's own count of those that it has completed. On Metal,
+    /// nothing else tells that one was aborted.
+    pub(crate) submissions: u32,
+    pub(crate) ticks: Buffer,
+    tick: Program,
 }
 
 #[derive(Debug)]
@@ -90,15 +90,12 @@ struct Running {
 
 impl Queue {
     pub(crate) fn new(gpu: &Gpu) -> Option<Self> {
-        let job_buffer = gpu.buffer(
-            (4 * JOB_WORDS * MOST_JOBS) as u64,
-            BufferUsages::UNIFORM | BufferUsages::COPY_DST,
-        )?;
         Some(Self {
             gpu: gpu.clone(),
             encoder: None,
-            jobs: Vec::new(),
-            job_buffer,
+            dispatches: 0,
+            ticks: gpu.buffer(4, BufferUsages::STORAGE | BufferUsages::COPY_SRC)?,
+            tick: Program::new(gpu, include_str!("shaders/tick.wgsl"), 1),
             work: 0,
             most_work: FIRST_WORK,
             running: None,
@@ -118,7 +115,9 @@ impl Queue {
                 (self.most_work / dispatch.work_of_each / workgroup).clamp(1, MOST_WORKGROUPS);
             let count = (dispatch.invocations - first).min((workgroups * workgroup) as u32);
             let work = u64::from(count) * dispatch.work_of_each;
-            if self.work > 0 && self.work + work > self.most_work || self.jobs.len() == MOST_JOBS {
+            if self.work > 0 && self.work + work > self.most_work
+                || self.dispatches == MOST_DISPATCHES
+            {
                 self.submit()?;
             }
             self.record(dispatch, first, count);
@@ -133,18 +132,8 @@ impl Queue {
         first: u32,
         count: u32,
     ) {
-        let mut words = [0; JOB_WORDS];
-        words[..2].copy_from_slice(&[first, first + count]);
-        words[2..][..job.len()].copy_from_slice(job);
-        let slot = wgpu::BufferBinding {
-            buffer: &self.job_buffer,
-            offset: size_of_val(&self.jobs[..]) as u64,
-            size: wgpu::BufferSize::new(size_of_val(&words) as u64),
-        };
-        self.jobs.push(words);
-        let resources = [wgpu::BindingResource::Buffer(slot)]
-            .into_iter()
-            .chain(buffers.iter().map(|buffer| buffer.as_entire_binding()));
+        self.dispatches += 1;
+        let resources = buffers.iter().map(|buffer| buffer.as_entire_binding());
         let entries: Vec<_> = (0..)
             .zip(resources)
             .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
@@ -159,24 +148,30 @@ impl Queue {
         let mut pass = self.encoder().begin_compute_pass(&Default::default());
         pass.set_pipeline(&program.pipeline);
         pass.set_bind_group(0, &group, &[]);
+        // An immediate needs no buffer, which a full card might refuse.
+        pass.set_immediates(0, bytemuck::cast_slice(&[&[first, first + count], *job].concat()));
         pass.dispatch_workgroups(count.div_ceil(program.workgroup), 1, 1);
     }
 
     /// Sends what is recorded, and waits for the submission before it.
     pub(crate) fn submit(&mut self) -> Result<()> {
-        let Some(encoder) = self.encoder.take() else { return self.gpu.check() };
-        self.gpu.queue.write_buffer(
-            &self.job_buffer,
+        if self.encoder.is_none() {
+            return self.gpu.check();
+        }
+        let (program, ticks) = (&self.tick.clone(), &self.ticks.clone());
+        self.record(
+            &Dispatch { program, buffers: &[ticks], job: &[], invocations: 1, work_of_each: 1 },
             0,
-            bytemuck::cast_slice(self.jobs.as_flattened()),
+            1,
         );
-        self.jobs.clear();
+        self.dispatches = 0;
+        let commands = self.encoder.take().map(wgpu::CommandEncoder::finish);
         let index = self
             .gpu
             .queue
-            .submit([encoder.finish()])
+            .submit(commands)
             .ok_or_else(|| self.gpu.fail("it has refused a submission"))?;
-        self.submissions += 1;
+        self.submissions = self.submissions.wrapping_add(1);
         self.wait()?;
         self.running =
             Some(Running { index, work: std::mem::take(&mut self.work), since: Instant::now() });

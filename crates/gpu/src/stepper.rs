@@ -10,6 +10,9 @@ use crate::layout::{HALO, STRIP_CELLS};
 use crate::queue::{Dispatch, Program};
 use crate::storage::Storage;
 
+/// A generation with so many operations counts as a unit of work for each cell.
+const CONWAYS_OPERATIONS: usize = 64;
+
 #[derive(Debug)]
 pub(crate) struct Stepper {
     rule: Rule,
@@ -31,6 +34,11 @@ impl Stepper {
             netlists.dedup();
             netlists.iter().map(Generation::new).collect()
         })
+    }
+
+    /// The work of updating a cell.
+    pub(crate) fn weight(&mut self, gates: GateSet) -> u64 {
+        self.generations(gates)[0].operations().div_ceil(CONWAYS_OPERATIONS).max(1) as u64
     }
 
     /// Queues as many generations as the tuning is deep.
@@ -60,7 +68,7 @@ impl Stepper {
     ) -> Result<()> {
         let (layout, top) = (storage.layout, storage.layout.rows(band).start);
         let first = (from % self.generations(tuning.gates).len() as u64) as usize;
-        let generations = &self.generations[&tuning.gates];
+        let (weight, generations) = (self.weight(tuning.gates), &self.generations[&tuning.gates]);
         let program =
             self.kernels.entry((Tuning { strip_rows: 0, ..tuning }, first)).or_insert_with(|| {
                 let generations =
@@ -84,7 +92,7 @@ impl Stepper {
                 tuning.strip_rows,
             ],
             invocations: layout.strips * rows.div_ceil(tuning.strip_rows),
-            work_of_each: u64::from(STRIP_CELLS * walked) * u64::from(tuning.depth + 1),
+            work_of_each: u64::from(STRIP_CELLS * walked) * u64::from(tuning.depth + 1) * weight,
         })
     }
 }

@@ -13,6 +13,11 @@ use crate::queue::{Dispatch, Program, Queue};
 /// The work of copying a row's rims.
 const RIM_WORK: u64 = 2048;
 
+const TICK_BYTES: u64 = 4;
+
+/// What must be free beside a new board and four transfers, for the driver and for loading it.
+const HEADROOM: u64 = 64 << 20;
+
 #[derive(Debug)]
 pub(crate) struct Storage {
     pub(crate) layout: Layout,
@@ -32,11 +37,12 @@ impl Storage {
         let mut refusal = None;
         for layout in Layout::new(grid, gpu.buffer_bytes)?.and_leaner() {
             let fits = layout.memory() <= max_memory;
-            if let Some(storage) = fits.then(|| Self::allocate(gpu, layout)).flatten() {
-                return gpu.check().map(|()| storage);
-            }
-            // That frees the buffers which it did get.
+            let storage = fits.then(|| Self::allocate(gpu, layout)).flatten();
+            // That frees the buffers which were dropped.
             gpu.wait(None)?;
+            if let Some(storage) = storage {
+                return Ok(storage);
+            }
             refusal = Some(Error::Memory {
                 needed: layout.memory(),
                 limit: (!fits).then_some(max_memory),
@@ -52,12 +58,15 @@ impl Storage {
                 BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST,
             )
         };
+        let _headroom = stored((HEADROOM + 4 * layout.transfer_bytes()).min(gpu.buffer_bytes))?;
         Some(Self {
             layout,
             queue: Queue::new(gpu)?,
             transfer: stored(layout.transfer_bytes())?,
-            readback: gpu
-                .buffer(layout.transfer_bytes(), BufferUsages::MAP_READ | BufferUsages::COPY_DST)?,
+            readback: gpu.buffer(
+                layout.transfer_bytes() + TICK_BYTES,
+                BufferUsages::MAP_READ | BufferUsages::COPY_DST,
+            )?,
             spare: stored(layout.band_bytes())?,
             bands: (0..layout.bands())
                 .map(|_| stored(layout.band_bytes()))
@@ -126,13 +135,22 @@ impl Storage {
     /// The first words of the transfer buffer, once all work is done.
     pub(crate) fn read_back<T: bytemuck::Pod>(&mut self, words: &mut [T]) -> Result<()> {
         let bytes = size_of_val(words) as u64;
+        let (ticks, submissions) = (self.queue.ticks.clone(), self.queue.submissions);
         self.queue.encoder().copy_buffer_to_buffer(&self.transfer, 0, &self.readback, 0, bytes);
+        self.queue.encoder().copy_buffer_to_buffer(&ticks, 0, &self.readback, bytes, TICK_BYTES);
         self.queue.finish()?;
         let gpu = &self.queue.gpu;
-        self.readback.map_async(wgpu::MapMode::Read, ..bytes, drop);
+        self.readback.map_async(wgpu::MapMode::Read, .., drop);
         gpu.wait(None)?;
-        let view = self.readback.get_mapped_range(..bytes).map_err(|error| gpu.fail(error))?;
-        bytemuck::cast_slice_mut(words).copy_from_slice(&view);
+        let view = self
+            .readback
+            .get_mapped_range(..bytes + TICK_BYTES)
+            .map_err(|error| gpu.fail(error))?;
+        let (cells, ticks) = view.split_at(bytes as usize);
+        bytemuck::cast_slice_mut(words).copy_from_slice(cells);
+        if ticks != submissions.to_le_bytes() {
+            gpu.fail("it has dropped some of its work");
+        }
         drop(view);
         self.readback.unmap();
         gpu.check()

@@ -221,3 +221,19 @@ fn a_lost_device_is_an_error_for_a_step_and_for_every_writer() {
         assert!(refusal.contains("the GPU has stopped working"), "{format}: {refusal}");
     }
 }
+
+#[test]
+fn a_submission_that_never_ran_is_noticed() {
+    let mut board = load(&gpu(u64::MAX), &soup(":T30,20", Rule::LIFE), u64::MAX).unwrap();
+    board.storage.get_mut().queue.submissions += 1;
+    assert!(board.step(1).unwrap_err().to_string().contains("dropped some of its work"));
+    assert!(board.generation() == 0 && board.digest().is_err());
+}
+
+#[test]
+fn a_long_run_of_short_steps_gets_tuned() {
+    let mut board = load(&gpu(u64::MAX), &soup(":T30,20", Rule::LIFE), u64::MAX).unwrap();
+    board.untuned = Some(std::time::Duration::from_secs(5));
+    board.step(1).unwrap();
+    assert_eq!((board.generation(), board.untuned), (1, None));
+}

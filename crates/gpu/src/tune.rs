@@ -13,8 +13,10 @@ use crate::storage::Storage;
 /// No trial starts after this long, most of which goes into compiling.
 const MOST_TIME: Duration = Duration::from_secs(3);
 
+const WARM_UPS: usize = 3;
+
 /// A trial has about this part of a submission's work, in at most so many passes.
-const TRIAL_SHARE: u64 = 4;
+const TRIAL_SHARE: u64 = 2;
 const MOST_PASSES: u64 = 32;
 
 /// A kernel with more operations than this in its loop is slow to compile, and spills its registers.
@@ -55,6 +57,8 @@ pub(crate) fn search(
     start: Tuning,
     go_on: &mut dyn FnMut() -> bool,
 ) -> Result<Tuning> {
+    // The queue learns meanwhile how much work makes a fair trial.
+    (0..WARM_UPS).try_for_each(|_| speed(stepper, storage, start).map(drop))?;
     let (began, mut best) = (Instant::now(), start);
     for choice in CHOICES {
         // The best so far is timed again, since a card's clock rises as it works.
@@ -76,7 +80,9 @@ pub(crate) fn search(
 fn speed(stepper: &mut Stepper, storage: &mut Storage, tuning: Tuning) -> Result<f64> {
     let mut fastest = 0.0_f64;
     for _ in 0..3 {
-        let row_work = u64::from(storage.layout.strips * STRIP_CELLS) * u64::from(tuning.depth);
+        let row_work = u64::from(storage.layout.strips * STRIP_CELLS)
+            * u64::from(tuning.depth)
+            * stepper.weight(tuning.gates);
         let wanted =
             (storage.queue.most_work / TRIAL_SHARE / row_work).max(tuning.strip_rows.into());
         let rows = wanted.min(storage.layout.band_rows.into());

@@ -149,8 +149,8 @@ impl Simulation for OnGpu {
         self.edge.as_ref().is_some_and(|edge| edge.touched)
     }
 
-    fn digest(&self) -> Option<Digest> {
-        self.board.digest().ok()
+    fn digest(&self) -> Result<Option<Digest>> {
+        Ok(Some(self.board.digest()?))
     }
 
     fn machinery(&self) -> Machinery {

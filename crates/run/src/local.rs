@@ -81,8 +81,8 @@ impl Simulation for Local<'_> {
         self.universe.touched_edge()
     }
 
-    fn digest(&self) -> Option<Digest> {
-        self.universe.try_digest().ok()
+    fn digest(&self) -> Result<Option<Digest>> {
+        Ok(self.universe.try_digest().ok())
     }
 
     fn machinery(&self) -> Machinery {

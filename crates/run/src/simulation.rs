@@ -82,8 +82,11 @@ pub trait Simulation {
     /// Whether a live cell is known to have been on a dead edge. This must be cheap.
     fn touched_edge(&self) -> bool;
 
-    /// The digest, unless the cells are too many to list, or lost.
-    fn digest(&self) -> Option<Digest>;
+    /// The digest, unless the cells are too many to list.
+    ///
+    /// # Errors
+    /// If they cannot be read.
+    fn digest(&self) -> Result<Option<Digest>>;
 
     /// What does the work.
     fn machinery(&self) -> Machinery;

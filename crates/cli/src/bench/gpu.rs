@@ -39,9 +39,9 @@ fn measure(plan: &Plan, gpu: &Gpu, size: Size) -> Result<Measurement> {
     let resources = plan.resources(case.backend, case.threads);
     let (mut board, _) =
         OnGpu::load(gpu, &plan.soup(size)?, &resources, interrupt::requested).advise(&resources)?;
-    timed_step(&mut board, WARM_UP)?;
     board.tune()?;
-    let digest = board.digest();
+    timed_step(&mut board, WARM_UP)?;
+    let digest = board.digest()?;
     if cells <= MOST_CHECKED_CELLS {
         let expected = Timed::warm(plan, case)?.digest();
         ensure!(

@@ -129,7 +129,11 @@ fn conclude(job: &Job, simulation: &dyn Simulation, outcome: Outcome) -> anyhow:
     let pipe_closed = failure.into_iter().chain(&outcome.failures).any(Error::is_closed_pipe);
     let printed = job.summary.filter(|_| !pipe_closed).map(|style| {
         let print = if job.writes_to_stdout() { terminal::print_aside } else { terminal::print };
-        print(Summary::new(simulation, &job.start, &job.plan, &outcome).text(style))
+        let digest = simulation.digest();
+        let known = digest.as_ref().ok().copied().flatten();
+        print(Summary::new(simulation, known, &job.start, &job.plan, &outcome).text(style))?;
+        // After a failure, that it cannot be read is no news.
+        if failure.is_some() { Ok(()) } else { digest.map(drop).advise(&job.resources) }
     });
 
     let Outcome { stop, mut failures, .. } = outcome;

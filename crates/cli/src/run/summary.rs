@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use bitlife_core::Digest;
 use bitlife_run::{Outcome, Plan, Simulation, Start, Stop};
 use serde::Serialize;
 
@@ -56,12 +57,12 @@ struct Repeat {
 impl Summary {
     pub(super) fn new(
         simulation: &dyn Simulation,
+        digest: Option<Digest>,
         start: &Start,
         plan: &Plan,
         outcome: &Outcome,
     ) -> Self {
-        let (facts, machinery) =
-            (Facts::of(simulation.board(), simulation.digest()), simulation.machinery());
+        let (facts, machinery) = (Facts::of(simulation.board(), digest), simulation.machinery());
         let gpu = machinery.adapter.as_ref();
         let (generations, seconds) = (outcome.generations, outcome.stepping.as_secs_f64());
         let cycle = if let Stop::Cycle(cycle) = outcome.stop { Some(cycle) } else { None };

@@ -7,7 +7,7 @@ const OWN_BITS = 28u;
 const FIRST_OWN = 2u;
 const OWN = 0x3ffffffcu;
 
-@group(0) @binding(0) var<uniform> job: Job;
+var<immediate> job: Job;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) at: vec3u) {

@@ -21,8 +21,8 @@ struct Totals {
     bottom: atomic<u32>,
 }
 
-@group(0) @binding(1) var<storage, read> cells: array<vec4u>;
-@group(0) @binding(2) var<storage, read_write> totals: Totals;
+@group(0) @binding(0) var<storage, read> cells: array<vec4u>;
+@group(0) @binding(1) var<storage, read_write> totals: Totals;
 
 fn greatest(values: vec4u) -> u32 {
     return max(max(values.x, values.y), max(values.z, values.w));

@@ -11,8 +11,8 @@ struct Job {
     stride: u32,
 }
 
-@group(0) @binding(1) var<storage, read> cells: array<u32>;
-@group(0) @binding(2) var<storage, read_write> words: array<u32>;
+@group(0) @binding(0) var<storage, read> cells: array<u32>;
+@group(0) @binding(1) var<storage, read_write> words: array<u32>;
 
 // The lowest byte, as bits 0, 4, 8 and so on.
 fn spread(byte: u32) -> u32 {

@@ -11,8 +11,8 @@ struct Job {
 
 const PIECE_WORDS = 30u;
 
-@group(0) @binding(1) var<storage, read_write> cells: array<atomic<u32>>;
-@group(0) @binding(2) var<storage, read> pieces: array<u32>;
+@group(0) @binding(0) var<storage, read_write> cells: array<atomic<u32>>;
+@group(0) @binding(1) var<storage, read> pieces: array<u32>;
 
 // Bits 0, 4, 8 and so on, as a byte.
 fn gather(word: u32) -> u32 {

@@ -7,7 +7,7 @@ struct Job {
     width: u32,
 }
 
-@group(0) @binding(1) var<storage, read_write> cells: array<u32>;
+@group(0) @binding(0) var<storage, read_write> cells: array<u32>;
 
 fn cell(row: u32, column: u32) -> u32 {
     let place = first_in_word(column, column % 4u);

@@ -13,8 +13,8 @@ struct Job {
     strip_rows: u32,
 }
 
-@group(0) @binding(1) var<storage, read> old_cells: array<vec4u>;
-@group(0) @binding(2) var<storage, read_write> new_cells: array<vec4u>;
+@group(0) @binding(0) var<storage, read> old_cells: array<vec4u>;
+@group(0) @binding(1) var<storage, read_write> new_cells: array<vec4u>;
 
 // Kills the cells beyond a dead edge.
 fn on_board(cells: vec4u, columns: vec4u, row: u32) -> vec4u {

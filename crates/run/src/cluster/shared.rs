@@ -98,8 +98,8 @@ impl Simulation for Shared<'_> {
         self.edge.as_ref().is_some_and(|edge| edge.touched)
     }
 
-    fn digest(&self) -> Option<Digest> {
-        Some(self.cluster.digest())
+    fn digest(&self) -> Result<Option<Digest>> {
+        Ok(Some(self.cluster.digest()))
     }
 
     fn machinery(&self) -> Machinery {

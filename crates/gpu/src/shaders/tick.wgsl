@@ -1,0 +1,12 @@
+// Counts a submission that has run to its end.
+
+struct Job {
+    first: u32,
+    end: u32,
+}
+
+@group(0) @binding(0) var<storage, read_write> ticks: u32;
+
+fn run(id: u32) {
+    ticks += 1u;
+}
