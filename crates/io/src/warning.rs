@@ -6,7 +6,7 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Warning {
-    /// Live cells off the grid were dropped, as [`Reader::clip`] asked.
+    /// Live cells off the grid were dropped, as [`Reader::clip`](crate::Reader::clip) asked.
     #[non_exhaustive]
     Clipped {
         /// How many, up to `u64::MAX`.
