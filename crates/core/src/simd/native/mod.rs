@@ -92,6 +92,7 @@ pub(crate) enum Instruction {
     Ones(Register),
     Two(Operator, Register, Register, Operand),
     /// A truth table as for [`Vector::gate`]. The destination is also the first input.
+    #[cfg_attr(target_arch = "aarch64", expect(dead_code, reason = "NEON has no such gate"))]
     Three(u8, Register, Register, Operand),
 }
 
