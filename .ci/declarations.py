@@ -30,7 +30,9 @@ def main() -> None:
     root = Path(sys.argv[1])
     for page in sorted(root.glob("bitlife_*/**/*.*.html")):
         for declaration in declarations(page):
-            print(f"{page.relative_to(root)}: {declaration}")
+            # A derived implementation names its type where a written one says `Self`.
+            named = re.sub(r"\bSelf\b", page.name.split(".")[1], declaration)
+            print(f"{page.relative_to(root)}: {named}")
 
 
 if __name__ == "__main__":

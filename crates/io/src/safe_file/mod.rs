@@ -31,7 +31,7 @@ struct Rename {
     claim: Claim,
     target: PathBuf,
     /// Why the target must be left alone.
-    refusal: Option<io::Error>,
+    refusal: Option<(ErrorKind, String)>,
 }
 
 enum Target {
@@ -92,7 +92,11 @@ impl SafeFile {
             match is_in_the_way.then(|| Claim::new(&target)) {
                 Some(Ok((claim, file))) => Ok(Self {
                     file,
-                    rename: Some(Rename { claim, target, refusal: Some(refusal) }),
+                    rename: Some(Rename {
+                        claim,
+                        target,
+                        refusal: Some((refusal.kind(), refusal.to_string())),
+                    }),
                 }),
                 _ => Err(refusal),
             }
@@ -137,6 +141,7 @@ impl SafeFile {
     pub fn commit(mut self) -> io::Result<()> {
         self.rename.iter().try_for_each(|_| Self::sync(&self.file))?;
         let Some(Rename { claim, target, refusal }) = self.rename.take() else { return Ok(()) };
+        let refusal = refusal.map(|(kind, cause)| io::Error::new(kind, cause));
         refusal.map_or_else(|| fs::rename(&claim.partial, &target), Err).map_err(|error| {
             let kept = keep(&claim.partial, &target);
             io::Error::new(
