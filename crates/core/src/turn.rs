@@ -6,15 +6,19 @@
 use rustc_hash::FxHashMap;
 
 use crate::orientation::Motion;
-use crate::{Span, bits};
+use crate::{Engine, Span, bits};
 
 /// The rows that are gathered before they leave as columns, which is also the longest span that
-/// leaves. Shorter ones are slower to put on a board, and more rows take more memory.
-const GATHERED_ROWS: i64 = 4096;
+/// leaves. Short spans are slow to put on a board. Elsewhere it counts for more that the blocks stay
+/// in the cache.
+fn gathered_rows(target: Engine) -> i64 {
+    if target == Engine::Dense { 4096 } else { 1024 }
+}
 
 /// Takes spans row by row from the top, and hands them on in their new places, in any order.
 pub(crate) struct Turner<F> {
     motion: Motion,
+    gathered_rows: i64,
     visit: F,
     /// The column and the row of each block, counted in blocks, and its cells.
     blocks: Vec<([i64; 2], [u64; 64])>,
@@ -23,9 +27,10 @@ pub(crate) struct Turner<F> {
 }
 
 impl<E, F: FnMut(Span<'_>) -> Result<(), E>> Turner<F> {
-    pub(crate) fn new(motion: Motion, visit: F) -> Self {
+    pub(crate) fn new(motion: Motion, target: Engine, visit: F) -> Self {
         Self {
             motion,
+            gathered_rows: gathered_rows(target),
             visit,
             blocks: Vec::new(),
             numbers: FxHashMap::default(),
@@ -37,7 +42,8 @@ impl<E, F: FnMut(Span<'_>) -> Result<(), E>> Turner<F> {
         if !self.motion.transposes {
             return self.emit(span);
         }
-        if self.blocks.first().is_some_and(|([_, row], _)| span.y - 64 * row >= GATHERED_ROWS) {
+        if self.blocks.first().is_some_and(|([_, row], _)| span.y - 64 * row >= self.gathered_rows)
+        {
             self.flush()?;
         }
         let mut next = usize::MAX;

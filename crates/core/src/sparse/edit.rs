@@ -23,9 +23,8 @@ impl Plane {
         let (Place { y, .. }, _, row) = Place::of(0, span.y, self.phase);
         let (word, mut tile) = (self.word_of(row), NONE);
         for (x, cells) in span.aligned(self.phase as i64) {
-            // Following the link to the east spares most look-ups.
-            tile = self.store.links[0][tile][0] as usize;
-            if tile == NONE || self.store.places[tile].x != x {
+            tile = self.store.find_after(tile, Place { x, y });
+            if tile == NONE {
                 tile = self.tile_at(Place { x, y })?;
             }
             let old = self.store.buffer(self.phase, tile)[word];
@@ -96,7 +95,7 @@ impl Plane {
         (1..self.store.len()).for_each(|tile| self.note_edit(tile));
     }
 
-    #[inline]
+    #[inline(always)]
     fn toggle(&mut self, tile: usize, row: usize, cells: u64) {
         let word = self.word_of(row);
         self.store.buffer_mut(self.phase, tile)[word] ^= cells;
@@ -107,6 +106,7 @@ impl Plane {
         self.note_edit(tile);
     }
 
+    #[inline(always)]
     fn note_edit(&mut self, tile: usize) {
         self.edited[0].mark(tile);
         self.edits_last = 2;

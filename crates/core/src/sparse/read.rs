@@ -13,6 +13,7 @@ impl Plane {
     }
 
     /// One row of a tile, without its ghosts: its first cell, and its word.
+    #[inline(always)]
     fn row(&self, tile: usize, row: usize) -> (i64, i64, u64) {
         let (x, top) = self.store.places[tile].corner(self.phase);
         let (y, word) = (top + row as i64, self.store.buffer(self.phase, tile)[self.word_of(row)]);
@@ -30,8 +31,10 @@ impl Plane {
     /// Sets in `words`, which start at column `x`, the live cells of a part of one row.
     pub(crate) fn read_words(&self, x: i64, part: Rect, words: &mut [u64]) {
         let (first, _, row) = Place::of(part.x, part.y, self.phase);
+        let mut tile = NONE;
         for column in first.x..=Place::of(part.right() - 1, part.y, self.phase).0.x {
-            let (left, _, word) = self.row(self.store.find(Place { x: column, ..first }), row);
+            tile = self.store.find_after(tile, Place { x: column, ..first });
+            let (left, _, word) = self.row(tile, row);
             if word != 0 {
                 bits::deposit(words, left - x, word);
             }

@@ -97,6 +97,13 @@ impl Store {
         self.numbers.get(&place).map_or(NONE, |&tile| tile as usize)
     }
 
+    /// As [`find`](Self::find), but with no look-up if the place is just east of a tile in its row.
+    #[inline(always)]
+    pub(super) fn find_after(&self, west: usize, place: Place) -> usize {
+        let east = self.links[0][west][0] as usize;
+        if east != NONE && self.places[east].x == place.x { east } else { self.find(place) }
+    }
+
     pub(super) fn buffer(&self, phase: usize, tile: usize) -> &Buffer {
         &self.cells[phase].as_chunks().0[tile]
     }

@@ -93,20 +93,28 @@ impl Mover<'_> {
         if four.is_empty() {
             return Ok(Id::EMPTY);
         }
+        // Four leaves seldom come together again, and their window is soon made.
+        if level == LEAF && !unmoved {
+            return self.leaf(four);
+        }
         if let Some(&known) = self.known.get(&four) {
             return Ok(known);
         }
         let ([x, y], store) = (self.offset, &self.from.store);
         let window = if level == LEAF {
-            let leaves = four.ids().map(|id| store.leaf(id));
-            let cells = leaf::window(leaves, x as usize % SIDE, y as usize % SIDE);
-            self.to.intern(&leaf::turned(cells, self.motion))?
+            self.leaf(four)?
         } else {
             let nine = Quad::windows(four.ids().map(|node| store.quad(node)));
             let first = (3 * (y >> (level - 1) & 1) + (x >> (level - 1) & 1)) as usize;
             self.join(|mover, column, row| mover.window(nine[first + 3 * row + column], level - 1))?
         };
         remember(&mut self.known, four, window)
+    }
+
+    fn leaf(&mut self, four: Quad) -> Result<Id, Error> {
+        let [x, y] = self.offset.map(|at| at as usize % SIDE);
+        let cells = leaf::window(four.ids().map(|id| self.from.store.leaf(id)), x, y);
+        self.to.intern(&leaf::turned(cells, self.motion))
     }
 
     /// The node of the copies of four quarters, each in the place that the turn gives it.

@@ -29,31 +29,49 @@ pub(super) fn row(leaf: &Leaf, y: usize) -> u32 {
 }
 
 pub(super) fn from_rows(row: impl Fn(usize) -> u32) -> Leaf {
-    std::array::from_fn(|j| u64::from(row(2 * j)) | u64::from(row(2 * j + 1)) << 32)
+    let mut leaf = Leaf::default();
+    for (j, word) in leaf.iter_mut().enumerate() {
+        *word = u64::from(row(2 * j)) | u64::from(row(2 * j + 1)) << 32;
+    }
+    leaf
 }
 
 /// The 32 × 32 cells from (`x`, `y`) of four leaves.
 pub(super) fn window(leaves: [&Leaf; 4], x: usize, y: usize) -> Leaf {
-    from_rows(|line| {
-        let (half, y) = ((y + line) / SIDE, (y + line) % SIDE);
-        let [west, east] = [0, 1].map(|side| u64::from(row(leaves[2 * half + side], y)));
-        ((west | east << SIDE) >> x) as u32
-    })
+    // The columns of both rows in a word that come from the west.
+    let western = u64::from(u32::MAX >> x) * (1 << SIDE | 1);
+    let mut column = [0; 2 * WORDS];
+    for (half, words) in column.chunks_exact_mut(WORDS).enumerate() {
+        let (west, east) = (leaves[2 * half], leaves[2 * half + 1]);
+        for (j, word) in words.iter_mut().enumerate() {
+            *word = west[j] >> x & western | east[j] << (SIDE - x) & !western;
+        }
+    }
+    let (words, odd, mut window) = (&column[y / 2..][..=WORDS], y % 2 == 1, Leaf::default());
+    for (j, word) in window.iter_mut().enumerate() {
+        *word = if odd { words[j] >> SIDE | words[j + 1] << SIDE } else { words[j] };
+    }
+    window
 }
 
 /// The cells turned and mirrored as by a move, within their own square.
-pub(super) fn turned(leaf: Leaf, Motion { transposes, negates, .. }: Motion) -> Leaf {
-    if !transposes && negates == [false; 2] {
-        return leaf;
-    }
-    let mut rows: [u64; SIDE] = std::array::from_fn(|y| row(&leaf, y).into());
+pub(super) fn turned(mut leaf: Leaf, Motion { transposes, negates, .. }: Motion) -> Leaf {
     if transposes {
+        let mut rows: [u64; SIDE] = std::array::from_fn(|y| row(&leaf, y).into());
         bits::transpose(&mut rows);
+        leaf = from_rows(|y| rows[y] as u32);
     }
-    from_rows(|y| {
-        let cells = rows[if negates[1] { SIDE - 1 - y } else { y }] as u32;
-        if negates[0] { cells.reverse_bits() } else { cells }
-    })
+    // Reversing a word's bits mirrors its two rows, and exchanges them.
+    if negates[0] {
+        leaf.iter_mut().for_each(|word| *word = word.reverse_bits());
+    }
+    if negates[0] != negates[1] {
+        leaf.iter_mut().for_each(|word| *word = word.rotate_left(SIDE as u32));
+    }
+    if negates[1] {
+        leaf.reverse();
+    }
+    leaf
 }
 
 /// Four leaves that are empty but for this one in their middle.

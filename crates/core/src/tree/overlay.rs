@@ -1,4 +1,4 @@
-//! Edits of any size, a node at a time. Each builds a second square as large as the root, lays it
+//! Edits of any size, a node at a time. Each lays a rectangle of a second square, as large as the root,
 //! over the root, and takes the result for the new root. So an edit that fails changes nothing.
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -10,26 +10,25 @@ use super::quad::{Id, LEAF, Quad};
 use crate::orientation::Motion;
 use crate::{Blend, Error, Rect, bits};
 
-/// What the live cells of the upper square do to the lower one.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Effect {
-    Add,
-    Kill,
-    Toggle,
-    /// All other cells die.
-    Keep,
-}
+/// A rectangle with some cells in a square: the columns to its left and right, and the rows above
+/// and below it.
+type Margins = [[u64; 2]; 2];
 
-/// The columns and the rows of a rectangle, from a square's top left cell: `[first, end]` of each.
-type Sides = [[i128; 2]; 2];
+struct Overlay<'a> {
+    tree: &'a mut Tree,
+    blend: Blend,
+    /// A level has at most nine distinct margins: four corners, four sides and the inside.
+    known: FxHashMap<([Id; 2], Margins), Id>,
+}
 
 impl Tree {
     /// Sets every cell of a part of the plane.
     pub(crate) fn set_rect(&mut self, part: Rect, alive: bool) -> Result<(), Error> {
         let level = if alive { self.level.max(Self::level_around(part)) } else { self.level };
         self.rebuild(level, |tree, root| {
-            let solid = tree.solid(part, level)?;
-            tree.overlay(root, solid, level, if alive { Effect::Add } else { Effect::Kill })
+            let cells = tree.intern(&[bits::all(alive); _])?;
+            let solid = (LEAF..level).try_fold(cells, |id, _| tree.join(Quad::new([id; 4])))?;
+            tree.overlay([root, solid], level, part, Blend::Replace)
         })
     }
 
@@ -42,14 +41,9 @@ impl Tree {
         blend: Blend,
     ) -> Result<(), Error> {
         let level = self.level.max(source.level).max(Self::level_around(part));
-        self.rebuild(level, |tree, mut root| {
-            let (moved, solid) = (tree.import(source, motion, level)?, tree.solid(part, level)?);
-            let pasted = tree.overlay(moved, solid, level, Effect::Keep)?;
-            if blend == Blend::Replace {
-                root = tree.overlay(root, solid, level, Effect::Kill)?;
-            }
-            let effect = if blend == Blend::Toggle { Effect::Toggle } else { Effect::Add };
-            tree.overlay(root, pasted, level, effect)
+        self.rebuild(level, |tree, root| {
+            let moved = tree.import(source, motion, level)?;
+            tree.overlay([root, moved], level, part, blend)
         })
     }
 
@@ -76,80 +70,30 @@ impl Tree {
         })
     }
 
-    /// The root of this level in which exactly the cells of a rectangle are alive.
-    fn solid(&mut self, rect: Rect, level: u32) -> Result<Id, Error> {
+    /// The lower of two roots, with a part of the upper one laid over it.
+    fn overlay(
+        &mut self,
+        pair: [Id; 2],
+        level: u32,
+        part: Rect,
+        blend: Blend,
+    ) -> Result<Id, Error> {
         let (left, top) = Self::corner_at(level);
-        let from = |corner: i64, ends: [i64; 2]| ends.map(|at| i128::from(at) - i128::from(corner));
-        let sides = [from(left, [rect.x, rect.right()]), from(top, [rect.y, rect.bottom()])];
-        self.solid_square(sides, level, &mut FxHashMap::default())
-    }
-
-    /// A level has at most nine distinct squares: four corners, four sides and the inside.
-    fn solid_square(
-        &mut self,
-        sides: Sides,
-        level: u32,
-        known: &mut FxHashMap<(Sides, u32), Id>,
-    ) -> Result<Id, Error> {
-        let sides @ [[x, right], [y, bottom]] =
-            sides.map(|ends| ends.map(|at| at.clamp(0, 1 << level)));
-        if x == right || y == bottom {
-            return Ok(Id::EMPTY);
-        }
-        if let Some(&square) = known.get(&(sides, level)) {
-            return Ok(square);
-        }
-        let square = if level == LEAF {
-            let cells = bits::within(0, x as i64, right as i64) as u32;
-            let row = |row: usize| if (y..bottom).contains(&(row as i128)) { cells } else { 0 };
-            self.intern(&leaf::from_rows(row))?
-        } else {
-            let [nw, ne, sw, se] = [[0, 0], [1, 0], [0, 1], [1, 1]].map(|quarter: [i128; 2]| {
-                let moved = |axis: usize| sides[axis].map(|at| at - (quarter[axis] << (level - 1)));
-                self.solid_square([moved(0), moved(1)], level - 1, known)
-            });
-            self.join(Quad::new([nw?, ne?, sw?, se?]))?
+        let margins = |corner: i64, ends: [i64; 2]| {
+            let [first, end] =
+                ends.map(|at| (i128::from(at) - i128::from(corner)).clamp(0, 1 << level));
+            (first < end).then(|| [first as u64, ((1 << level) - end) as u64])
         };
-        remember(known, (sides, level), square)
-    }
-
-    fn overlay(&mut self, lower: Id, upper: Id, level: u32, effect: Effect) -> Result<Id, Error> {
-        self.overlay_square([lower, upper], level, effect, &mut FxHashMap::default())
-    }
-
-    fn overlay_square(
-        &mut self,
-        pair @ [lower, upper]: [Id; 2],
-        level: u32,
-        effect: Effect,
-        known: &mut FxHashMap<[Id; 2], Id>,
-    ) -> Result<Id, Error> {
-        if lower.is_empty() || upper.is_empty() {
-            return Ok(match effect {
-                Effect::Add | Effect::Toggle => lower.max(upper),
-                Effect::Kill => lower,
-                Effect::Keep => Id::EMPTY,
-            });
-        }
-        if let Some(&square) = known.get(&pair) {
-            return Ok(square);
-        }
-        let square = if level == LEAF {
-            let [lower, upper] = pair.map(|leaf| *self.store.leaf(leaf));
-            self.intern(&std::array::from_fn(|j| match effect {
-                Effect::Add => lower[j] | upper[j],
-                Effect::Kill => lower[j] & !upper[j],
-                Effect::Toggle => lower[j] ^ upper[j],
-                Effect::Keep => lower[j] & upper[j],
-            }))?
-        } else {
-            let [mut quarters, upper] = pair.map(|node| self.store.quarters(node));
-            for (quarter, upper) in quarters.iter_mut().zip(upper) {
-                *quarter = self.overlay_square([*quarter, upper], level - 1, effect, known)?;
-            }
-            self.join(Quad::new(quarters))?
+        let (Some(columns), Some(rows)) =
+            (margins(left, [part.x, part.right()]), margins(top, [part.y, part.bottom()]))
+        else {
+            return Ok(pair[0]);
         };
-        remember(known, pair, square)
+        Overlay { tree: self, blend, known: FxHashMap::default() }.square(
+            pair,
+            level,
+            [columns, rows],
+        )
     }
 
     /// Whether another tree has the same live cells.
@@ -186,4 +130,53 @@ impl Tree {
             }
         })
     }
+}
+
+impl Overlay<'_> {
+    fn square(&mut self, pair: [Id; 2], level: u32, margins: Margins) -> Result<Id, Error> {
+        let ([lower, upper], replaces) = (pair, self.blend == Blend::Replace);
+        if upper == if replaces { lower } else { Id::EMPTY } {
+            return Ok(lower);
+        }
+        if margins == [[0; 2]; 2] && (replaces || lower.is_empty()) {
+            return Ok(upper);
+        }
+        if level == LEAF {
+            return self.leaf(pair, margins);
+        }
+        if let Some(&square) = self.known.get(&(pair, margins)) {
+            return Ok(square);
+        }
+        let [mut quarters, upper] = pair.map(|node| self.tree.store.quarters(node));
+        let [columns, rows] = margins.map(|margins| halves(margins, 1 << (level - 1)));
+        for (i, quarter) in quarters.iter_mut().enumerate() {
+            if let (Some(columns), Some(rows)) = (columns[i % 2], rows[i / 2]) {
+                *quarter = self.square([*quarter, upper[i]], level - 1, [columns, rows])?;
+            }
+        }
+        let square = self.tree.join(Quad::new(quarters))?;
+        remember(&mut self.known, (pair, margins), square)
+    }
+
+    fn leaf(&mut self, [lower, upper]: [Id; 2], margins: Margins) -> Result<Id, Error> {
+        let [columns, rows] = margins.map(|[before, after]| u32::MAX << before & u32::MAX >> after);
+        let part = leaf::from_rows(|y| columns * (rows >> y & 1));
+        let (mut cells, upper) = (*self.tree.store.leaf(lower), self.tree.store.leaf(upper));
+        for ((cells, upper), part) in cells.iter_mut().zip(upper).zip(part) {
+            *cells = match self.blend {
+                Blend::Add => *cells | upper & part,
+                Blend::Replace => *cells & !part | upper & part,
+                Blend::Toggle => *cells ^ upper & part,
+            };
+        }
+        self.tree.intern(&cells)
+    }
+}
+
+/// The margins along one axis in each half of a square, if the rectangle meets that half.
+fn halves([before, after]: [u64; 2], half: u64) -> [Option<[u64; 2]>; 2] {
+    [
+        (before < half).then_some([before, after.saturating_sub(half)]),
+        (after < half).then_some([before.saturating_sub(half), after]),
+    ]
 }

@@ -179,12 +179,14 @@ impl Store {
     }
 
     /// The capacity to give a table that is too small for `wanted` entries.
+    #[inline]
     fn larger(&self, table: &Table, wanted: usize, budget: u64) -> Result<Option<usize>, Error> {
         let capacity = table.capacity();
+        if wanted <= capacity {
+            return Ok(None);
+        }
         let sizes = [capacity + capacity / 4, 2 * capacity].map(|size| size.max(wanted + 1));
-        (wanted > capacity)
-            .then(|| self.afford(sizes, ENTRY_BYTES, budget).map(|n| n & !1))
-            .transpose()
+        self.afford(sizes, ENTRY_BYTES, budget).map(|n| Some(n & !1))
     }
 
     /// As many items as the budget has room for, from `least` to `most`. Beyond the least, they

@@ -77,10 +77,11 @@ impl Universe {
         }
         let mut scratch = Vec::new();
         pieces.into_iter().try_for_each(|(piece, motion)| {
-            let mut turner = Turner::new(motion, |span: Span<'_>| match paste.blend {
-                Blend::Toggle => self.toggle_span(span, &mut scratch),
-                Blend::Add | Blend::Replace => self.insert(span),
-            });
+            let mut turner =
+                Turner::new(motion, self.engine(), |span: Span<'_>| match paste.blend {
+                    Blend::Toggle => self.toggle_span(span, &mut scratch),
+                    Blend::Add | Blend::Replace => self.insert(span),
+                });
             source.try_for_each_span(piece, |span| turner.take(span))?;
             turner.flush()
         })

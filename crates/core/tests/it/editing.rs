@@ -1,8 +1,10 @@
 //! What an editor needs, at sizes and in places that a per-cell reference cannot follow.
 
+use std::collections::BTreeSet;
+
 use bitlife_core::{
     Blend, Board, COORDINATE_LIMIT, Engine, Error, Grid, Options, Orientation, Paste, Rect, Rule,
-    Soup, Topology, Universe,
+    Soup, Span, Topology, Universe,
 };
 
 fn on(engine: Engine, grid: &str) -> Universe {
@@ -61,6 +63,42 @@ fn a_pattern_taller_than_what_is_gathered_at_a_time_turns_whole() {
             (on(Engine::Sparse, ""), expected.iter().map(|cell| cell.0).min().unwrap());
         turned.paste(&column, Paste::at(left, expected[0].1).orientation(orientation)).unwrap();
         assert!(turned.live_cells().eq(expected), "{orientation}");
+    }
+}
+
+#[test]
+fn long_spans_with_gaps_set_and_toggle_exactly_their_cells() {
+    for (engine, gap) in [Engine::Sparse, Engine::HashLife]
+        .into_iter()
+        .flat_map(|engine| [1, 2, 7, 33].map(|gap| (engine, gap)))
+    {
+        let (mut universe, mut expected) = (on(engine, ""), BTreeSet::new());
+        for (row, x) in
+            (0..).zip([-4100, -1, 0, -COORDINATE_LIMIT, 37, COORDINATE_LIMIT - 8192, -999])
+        {
+            let mut words = [0; 128];
+            Soup::new(gap as u64).row(row, &mut words);
+            words
+                .iter_mut()
+                .enumerate()
+                .filter(|(k, _)| k % gap != 0)
+                .for_each(|(_, word)| *word = 0);
+            let y = row as i64 % 3;
+            universe.insert(Span { x, y, words: &words }).unwrap();
+            let live = (0..8192).filter(|bit| words[bit / 64] >> (bit % 64) & 1 == 1);
+            expected.extend(live.map(|bit| (y, x + bit as i64)));
+        }
+        assert!(universe.live_cells().eq(expected.iter().map(|&(y, x)| (x, y))), "{engine} {gap}");
+
+        let (mut bar, rect) = (on(Engine::Sparse, ""), Rect::new(-3000, 1, 6001, 2));
+        bar.fill_rect(rect).unwrap();
+        universe.paste(&bar, Paste::at(rect.x, rect.y).blend(Blend::Toggle)).unwrap();
+        let toggled =
+            &expected ^ &(1..3).flat_map(|y| (-3000..=3000).map(move |x| (y, x))).collect();
+        assert!(
+            universe.live_cells().eq(toggled.into_iter().map(|(y, x)| (x, y))),
+            "{engine} {gap}"
+        );
     }
 }
 
