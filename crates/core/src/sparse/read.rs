@@ -93,10 +93,15 @@ impl Plane {
         let (places, mut words) = (&self.store.places, Vec::new());
         for level in self.tiles_in(within).chunk_by(|&a, &b| places[a].y == places[b].y) {
             let (_, top) = places[level[0]].corner(self.phase);
+            let runs: Vec<_> = level.chunk_by(|&a, &b| places[a].x + 1 == places[b].x).collect();
             for (row, y) in (0..ROWS).zip(top..).filter(|&(_, y)| within.contains(within.x, y)) {
-                for run in level.chunk_by(|&a, &b| places[a].x + 1 == places[b].x) {
+                let word = self.word_of(row);
+                for run in &runs {
                     words.clear();
-                    words.extend(run.iter().map(|&tile| self.row(tile, row).2));
+                    words.extend(run.iter().map(|&tile| match self.on_rim.has(tile) {
+                        true => self.row(tile, row).2,
+                        false => self.store.buffer(self.phase, tile)[word],
+                    }));
                     let left = places[run[0]].corner(self.phase).0;
                     let x = left.max(within.x);
                     if x > left {
