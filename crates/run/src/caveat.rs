@@ -52,7 +52,7 @@ impl Caveat {
 }
 
 fn alternates(rule: Rule) -> bool {
-    rule.lives([[false; 3]; 3]) && !rule.lives([[true; 3]; 3])
+    rule.births(0) && !rule.lives([[true; 3]; 3])
 }
 
 impl fmt::Display for Caveat {

@@ -45,9 +45,7 @@ impl Plan {
         }
         let recorder = Recorder::new(self, origin, animations)?;
         let rule = simulation.board().rule();
-        if (self.stats.is_some() || self.plot.is_some())
-            && rule.lives([[false; 3]; 3])
-            && !rule.is_literal_b0()
+        if (self.stats.is_some() || self.plot.is_some()) && rule.births(0) && !rule.is_literal_b0()
         {
             hear(Event::CountsStoredCells);
         }

@@ -117,7 +117,7 @@ impl Universe {
         settings: Option<&Bound<'_, PyDict>>,
     ) -> PyResult<Self> {
         let (settings, given) = (Keywords(settings).settings()?, array::as_array(board)?);
-        if settings.rule().lives([[false; 3]; 3]) && settings.lasting.literal_b0.is_none() {
+        if settings.rule().births(0) && settings.lasting.literal_b0.is_none() {
             warn(
                 class.py(),
                 "under this B0 rule a universe holds the cells that differ from the background; \

@@ -54,7 +54,7 @@ impl Universe {
             return Err(invalid("every must be at least 1"));
         };
         let rule = self.cells.rule();
-        if rule.lives([[false; 3]; 3]) && !rule.is_literal_b0() {
+        if rule.births(0) && !rule.is_literal_b0() {
             warn(
                 py,
                 "under this B0 rule the populations count the cells that differ from the background; on a finite board, literal_b0=True counts the live ones",
