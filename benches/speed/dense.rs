@@ -84,7 +84,11 @@ fn rules(group: &mut Group) {
         ("irregular", "B1468/S02357"),
         ("b0", "B0123478/S34"),
     ] {
-        Case { rule: rule.parse().expect("a valid rule"), ..Case::default() }.bench(group, name);
+        Case {
+            rule: rule.parse::<Rule>().expect("a valid rule").with_emulated_b0(),
+            ..Case::default()
+        }
+        .bench(group, name);
     }
 }
 

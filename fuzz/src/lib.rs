@@ -8,6 +8,8 @@ mod errors;
 mod fuzz;
 #[path = "../../crates/io/tests/it/matrices.rs"]
 mod matrices;
+#[path = "../../crates/io/tests/it/meant.rs"]
+mod meant;
 #[path = "../../crates/io/tests/it/model.rs"]
 mod model;
 #[path = "../../crates/io/tests/it/npy.rs"]

@@ -48,7 +48,7 @@ fn on_engine(error: &bitlife_core::Error, resources: &Resources) -> Option<anyho
             resources.budget(),
         ),
         LiteralB0NeedsDense if !options.allows(Engine::Dense) => {
-            anyhow!("{error}; drop --engine {}", options.get_engine())
+            anyhow!("{error}; drop --engine {}, or add --emulate-b0", options.get_engine())
         }
         NeedsInfinitePlane => {
             anyhow!("{error}; drop --engine hashlife, or add --topology infinite")
@@ -70,7 +70,13 @@ fn on_file(error: &bitlife_io::Error, resources: &Resources) -> Option<anyhow::E
         ErrorKind::WhichIsAlive { .. } => {
             Some(anyhow!("{error}; name the live one with --alive CHAR"))
         }
-        ErrorKind::NeedsSize(_) => Some(anyhow!("{error}; add --size WxH")),
+        ErrorKind::Ambiguous { formats, .. } => {
+            let options: Vec<_> = formats.iter().map(|it| format!("--input-format {it}")).collect();
+            Some(anyhow!("{error}; to read it as it stands, add {}", options.join(" or ")))
+        }
+        ErrorKind::NeedsSize(_) | ErrorKind::Flattened { .. } => {
+            Some(anyhow!("{error}; add --size WxH"))
+        }
         _ => None,
     }
 }

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use crate::advice::Advise;
 use crate::args::{self, BoardArgs, EngineArgs, OutputArgs, PasteArgs};
-use crate::output::{self, Stdout};
-use crate::{input, terminal};
+use crate::output::Stdout;
+use crate::{input, interrupt, terminal};
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
@@ -38,13 +38,13 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let output = args.shape.plan(std::slice::from_ref(&args.output))?.remove(0);
     let resources = EngineArgs::for_holding(args.max_memory).plan()?;
-    let start = args.pastes.onto(args.board.plan(&args.input), &args.board)?;
+    let start = args.pastes.onto(args.board.plan(&args.input)?, &args.board)?;
     Stdout::detect().check(&output)?;
     output.destination().check()?;
 
     let (universe, origin) = input::load(&start, &resources)?;
     let output = Stdout::detect().like_input(&output, origin.format);
-    output::name_warning(&output).iter().for_each(terminal::warn);
+    interrupt::give_up_on_first()?;
     let caveats = output.write(&universe, &origin.comments).advise(&resources)?;
     caveats.iter().for_each(terminal::warn);
     Ok(())

@@ -54,7 +54,7 @@ struct Report {
 
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let resources = EngineArgs::for_holding(args.max_memory).plan()?;
-    let start = args.board.plan(&args.input);
+    let start = args.board.plan(&args.input)?;
     input::announce(&start);
     let (facts, held, origin) =
         examine(&start, &args.board.reader(), &resources).advise(&resources)?;
@@ -106,8 +106,10 @@ fn examine(
     }
     let counted = count(path, &reader.clone().max_memory(resources.budget().bytes));
     match counted.map_err(|cause| Error::from(cause).during(Task::Reading(start.name())))? {
-        // These two may name a cell twice, so their count could be too high.
-        (_, Info { format: Format::Life105 | Format::Life106, .. }) => Err(error),
+        // These may name a cell twice, so their count could be too high.
+        (_, Info { format: Format::Life105 | Format::Life106 | Format::Coordinates, .. }) => {
+            Err(error)
+        }
         (facts, info) => Ok((facts, None, start.origin(Some(info)))),
     }
 }

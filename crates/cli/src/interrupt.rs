@@ -1,13 +1,19 @@
-//! Signals. They only set flags, so no thread waits for them.
+//! Signals. They only set flags, which the work and one small thread look at.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
+use std::thread;
 use std::time::Duration;
 
 use anyhow::Context;
-use signal_hook::{consts, flag};
+use bitlife_io::SafeFile;
+use signal_hook::{consts, flag, low_level};
 
-use crate::exit;
+use crate::{exit, terminal};
+
+const POLL: Duration = Duration::from_millis(25);
+
+static ACKNOWLEDGED: AtomicBool = AtomicBool::new(false);
 
 static STOP: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
@@ -48,19 +54,53 @@ pub(crate) fn requested() -> bool {
     STOP.load(Ordering::Relaxed)
 }
 
-/// From now on, a second Ctrl-C ends the process at once.
-pub(crate) fn yield_to_second() -> anyhow::Result<()> {
-    if is_ignored(consts::SIGINT) {
-        return Ok(());
+/// Notes that the user has been told that the first signal was heard.
+pub(crate) fn acknowledge() {
+    ACKNOWLEDGED.store(true, Ordering::Relaxed);
+}
+
+/// From now on, the first signal is acknowledged at once, and a Ctrl-C after it [gives up](give_up).
+/// Call [`watch`] first.
+pub(crate) fn give_up_on_second() -> anyhow::Result<()> {
+    let ctrl_c = Arc::new(AtomicBool::new(false));
+    if !is_ignored(consts::SIGINT) {
+        flag::register(consts::SIGINT, ctrl_c.clone()).context("cannot handle signals")?;
     }
-    if requested() {
+    after_first(move || {
         // `timeout` signals a process and then its group, which is one request and not two.
-        std::thread::sleep(Duration::from_millis(20));
-    }
-    let armed = Arc::new(AtomicBool::new(requested()));
-    flag::register_conditional_shutdown(consts::SIGINT, exit::INTERRUPTED.into(), armed.clone())?;
-    flag::register(consts::SIGINT, armed)?;
+        thread::sleep(POLL);
+        ctrl_c.store(false, Ordering::Relaxed);
+        if !ACKNOWLEDGED.load(Ordering::Relaxed) {
+            terminal::note("interrupted; finishing the work in hand (Ctrl-C again gives that up)");
+        }
+        wait_for(&ctrl_c);
+        give_up();
+    });
     Ok(())
+}
+
+/// From now on, any signal [gives up](give_up).
+pub(crate) fn give_up_on_first() -> anyhow::Result<()> {
+    watch().map(|()| after_first(give_up))
+}
+
+/// Ends the process, and leaves no partial file behind.
+fn give_up() {
+    SafeFile::abandon_all(|| low_level::exit(exit::INTERRUPTED.into()))
+}
+
+/// Where there is no room for another thread, a signal still stops a run.
+fn after_first(act: impl FnOnce() + Send + 'static) {
+    let _ = thread::Builder::new().stack_size(64 << 10).spawn(|| {
+        wait_for(&STOP);
+        act();
+    });
+}
+
+fn wait_for(flag: &AtomicBool) {
+    while !flag.load(Ordering::Relaxed) {
+        thread::sleep(POLL);
+    }
 }
 
 /// Makes a write past `ulimit -f` fail like one to a full disk, rather than end the process.

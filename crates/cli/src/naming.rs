@@ -2,41 +2,14 @@
 
 use std::path::Path;
 
-use bitlife_io::{Format, is_gzip_path};
+use bitlife_io::{Format, extension, is_gzip_path};
+use bitlife_run::Destination;
 
 use crate::exit::Usage;
 
-/// Well-known kinds of file that bitlife does not write.
-const FOREIGN: [&str; 17] = [
-    "bmp", "jpeg", "jpg", "mp4", "pdf", "pgm", "ppm", "svg", "tif", "tiff", "webm", "webp", "xlsx",
-    "bz2", "xz", "zip", "zst",
-];
-
-/// Kinds that it does not write either, but whose names it has always taken for any output.
-const CONTAINERS: [&str; 16] = [
-    "npz", "h5", "hdf5", "hdf", "mat", "nc", "pkl", "pickle", "parquet", "pt", "xls", "ods",
-    "html", "xml", "tar", "7z",
-];
-
-pub(crate) fn foreign_container(path: &Path) -> Option<String> {
-    extension(path).filter(|extension| CONTAINERS.contains(&extension.as_str()))
-}
-
-/// In lower case, and before any `.gz`.
-fn extension(path: &Path) -> Option<String> {
-    let name = if is_gzip_path(path) { Path::new(path.file_stem()?) } else { path };
-    Some(name.extension()?.to_str()?.to_ascii_lowercase())
-}
-
-/// For a board whose format is to come from its name.
-pub(crate) fn check_board(path: &Path) -> Result<(), Usage> {
-    match extension(path).filter(|extension| FOREIGN.contains(&extension.as_str())) {
-        Some(extension) => Err(Usage(format!(
-            "bitlife does not write a board as .{extension}; \
-             use .png for a picture, .rle or .csv for the cells, and a final .gz to compress"
-        ))),
-        None => Ok(()),
-    }
+/// For a file whose format is to come from its name.
+pub(crate) fn check_foreign(path: &Path) -> Result<(), Usage> {
+    Destination::new(path).check_name().map_err(|error| Usage(error.to_string()))
 }
 
 pub(crate) fn check_plot(path: &Path) -> Result<(), Usage> {
@@ -45,6 +18,7 @@ pub(crate) fn check_plot(path: &Path) -> Result<(), Usage> {
 }
 
 pub(crate) fn check_checkpoint(path: &Path) -> Result<(), Usage> {
+    check_foreign(path)?;
     let is_picture = matches!(extension(path).as_deref(), Some("png" | "gif"));
     let is_other = Format::from_path(path).is_some_and(|format| format != Format::Snapshot);
     require(!is_picture && !is_other, "--checkpoint writes a snapshot: name it .blife", path)

@@ -13,25 +13,12 @@ use crate::naming;
 pub(crate) fn named(path: &Path, kind: Option<Kind>) -> Result<Output, Usage> {
     let output = match kind {
         Some(kind) => Output::new(path).with_kind(kind),
-        None => naming::check_board(path).map(|()| Output::new(path))?,
+        None => naming::check_foreign(path).map(|()| Output::new(path))?,
     };
     if is_picture(&output) {
         naming::check_uncompressed("a picture", path)?;
     }
     Ok(output)
-}
-
-/// What to say if the name of an output promises what it will not hold.
-pub(crate) fn name_warning(output: &Output) -> Option<String> {
-    let (Destination::File(path), Kind::Cells(format)) = (output.destination(), output.kind())
-    else {
-        return None;
-    };
-    let extension = naming::foreign_container(path)?;
-    Some(format!(
-        "{} will hold {format}, since bitlife does not write .{extension}; for an array use .npy or .csv",
-        path.display()
-    ))
 }
 
 pub(crate) fn is_picture(output: &Output) -> bool {

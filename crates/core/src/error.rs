@@ -2,7 +2,7 @@
 
 use bytesize::ByteSize;
 
-use crate::Backend;
+use crate::{Backend, Rect};
 
 /// Everything that this crate can refuse to do.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -55,6 +55,18 @@ pub enum Error {
         x: i64,
         /// The cell's row.
         y: i64,
+    },
+    /// A part of a rectangle lies off the grid.
+    #[error(
+        "the region of {} x {} cells at ({}, {}) leaves the board, which reaches from ({}, {}) to ({}, {})",
+        region.width, region.height, region.x, region.y, board.x, board.y, board.right() - 1, board.bottom() - 1
+    )]
+    #[non_exhaustive]
+    RegionOutside {
+        /// The rectangle.
+        region: Rect,
+        /// The grid's cells.
+        board: Rect,
     },
     /// A pattern has reached [`COORDINATE_LIMIT`](crate::COORDINATE_LIMIT).
     #[error("the pattern has reached the limit of the coordinates, 2^62 cells from the origin")]

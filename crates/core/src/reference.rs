@@ -185,6 +185,7 @@ pub(crate) fn any_rule() -> impl Strategy<Value = Rule> {
         1 => fewer_neighbours_rule(),
         3 => lopsided_rule(),
     ]
+    .prop_map(Rule::with_emulated_b0)
 }
 
 /// Every kind of finite grid, at one of these sizes.

@@ -10,7 +10,7 @@ use crate::{Grid, Node, Options, Rect, Rule, Soup, Span, Tree, Universe};
 /// What follows a rule whose B0 is [literal](Rule::with_literal_b0).
 const LITERAL: &str = " literal";
 
-/// As its text, such as `"B36/S23"`, or `"B03/S23 literal"`.
+/// As its text, such as `"B36/S23"`, or `"B03/S23 literal"`. Without that word, B0 is emulated.
 impl Serialize for Rule {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mark = if self.is_literal_b0() { LITERAL } else { "" };
@@ -22,8 +22,8 @@ impl<'de> Deserialize<'de> for Rule {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let text = String::deserialize(deserializer)?;
         let rule = match text.strip_suffix(LITERAL) {
-            Some(text) => text.parse().map(Self::with_literal_b0),
-            None => text.parse(),
+            Some(text) => text.parse(),
+            None => text.parse().map(Self::with_emulated_b0),
         };
         rule.map_err(D::Error::custom)
     }

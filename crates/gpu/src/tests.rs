@@ -99,7 +99,7 @@ fn any_size_rule_tuning_and_step_gives_the_cpus_cells_across_the_seams_of_small_
                 Rule::new(&births, &survivals).unwrap()
             }
         };
-        let rule = if below(3) == 0 { rule.with_literal_b0() } else { rule };
+        let rule = if below(3) == 0 { rule } else { rule.with_emulated_b0() };
         let mut universe = Universe::new(grid, rule).unwrap();
         let area = if below(4) == 0 { Rect::new(-3, -2, 7, 6) } else { grid.extent() };
         universe.sow(area, Soup::new(seed)).unwrap();

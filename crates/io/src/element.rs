@@ -39,6 +39,14 @@ impl Element {
     /// A byte that is true unless it is 0.
     pub const BOOLEAN: Self = Self { is_boolean: true, ..Self::BYTE };
 
+    /// A pixel of a PGM image with this highest value.
+    pub(crate) fn grey(white: u16) -> Self {
+        match white {
+            ..256 => Self { one: white.into(), ..Self::BYTE },
+            _ => Self { size: 2, one: white.swap_bytes().into(), ..Self::BYTE },
+        }
+    }
+
     pub(crate) fn of(dtype: &DType) -> Option<Self> {
         let DType::Plain(kind) = dtype else { return None };
         let size = kind.num_bytes()?;
@@ -85,7 +93,8 @@ impl Element {
     /// May panic if there are more elements than bits.
     pub fn pack(self, row: &[u8], words: &mut [u64]) -> Result<(), usize> {
         let are_cells = match self.size {
-            1 => pack_cells(row, words) || self.is_boolean,
+            1 if self.one == 1 => pack_cells(row, words) || self.is_boolean,
+            1 => self.pack_wide(row, words, u8::from_le_bytes),
             2 => self.pack_wide(row, words, u16::from_le_bytes),
             4 => self.pack_wide(row, words, u32::from_le_bytes),
             _ => self.pack_wide(row, words, u64::from_le_bytes),

@@ -4,6 +4,8 @@ use std::{fmt, io};
 
 use bitlife_core::{Grid, Topology};
 
+use crate::Format;
+
 /// The result of reading or writing.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -54,6 +56,25 @@ pub enum ErrorKind {
     /// The content, or a name, is none of the known formats.
     #[error("{0}")]
     UnknownFormat(String),
+    /// The text has several readings, or one that is too doubtful to take unasked. Name a format with
+    /// [`Reader::format`](crate::Reader::format) to take its reading.
+    #[error("{cause}")]
+    #[non_exhaustive]
+    Ambiguous {
+        /// What is in doubt.
+        cause: String,
+        /// The formats in which the text can be read.
+        formats: Vec<Format>,
+    },
+    /// A board is flattened into one row, and the caller gave no [size](crate::Reader::size) that fits it.
+    #[error(
+        "one row of {cells} cells under numbered names is a flattened board, which needs its size"
+    )]
+    #[non_exhaustive]
+    Flattened {
+        /// The cells in the row.
+        cells: u64,
+    },
     /// Nothing tells which of a picture's two characters is alive: see
     /// [`Reader::alive`](crate::Reader::alive).
     #[error("if this is a picture, it does not tell whether {:?} or {:?} is alive", .characters[0], .characters[1])]
@@ -123,6 +144,10 @@ impl Error {
 
     pub(crate) fn limit(cause: impl Into<String>) -> Self {
         ErrorKind::Limit(cause.into()).into()
+    }
+
+    pub(crate) fn ambiguous(cause: impl Into<String>, formats: Vec<Format>) -> Self {
+        ErrorKind::Ambiguous { cause: cause.into(), formats }.into()
     }
 
     pub(crate) fn unknown_format(cause: impl Into<String>) -> Self {

@@ -17,7 +17,7 @@ pub enum Format {
     Plaintext,
     /// Life 1.05: blocks of `.` and `*`.
     Life105,
-    /// Life 1.06: a list of coordinates; on input, also one in a table or in brackets.
+    /// Life 1.06: a list of coordinates.
     Life106,
     /// Golly's quadtree.
     Macrocell,
@@ -27,6 +27,11 @@ pub enum Format {
     Csv,
     /// A portable bitmap: P4, and on input also P1.
     Pbm,
+    /// A portable greymap in black and white, where white is alive: P5, and on input also P2.
+    Pgm,
+    /// The columns `x,y` of the live cells, and on input any table or list of pairs. On a finite board
+    /// they count from its top left corner.
+    Coordinates,
     /// bitlife's own checksummed `.blife`, which holds everything.
     Snapshot,
     /// NumPy's array of two dimensions: of `uint8`, and on input of any Booleans or numbers.
@@ -51,6 +56,8 @@ impl Format {
         Self::Snapshot,
         Self::Npy,
         Self::Board,
+        Self::Pgm,
+        Self::Coordinates,
     ];
 
     /// The short name by which the format is displayed and parsed.
@@ -64,6 +71,8 @@ impl Format {
             Self::Json => "json",
             Self::Csv => "csv",
             Self::Pbm => "pbm",
+            Self::Pgm => "pgm",
+            Self::Coordinates => "coordinates",
             Self::Snapshot => "snapshot",
             Self::Npy => "npy",
             Self::Board => "board",
@@ -75,24 +84,38 @@ impl Format {
     ///
     /// This is for output: the format of an input is told from its content.
     pub fn from_path(path: impl AsRef<Path>) -> Option<Self> {
-        let path = path.as_ref();
-        let name = if is_gzip_path(path) { Path::new(path.file_stem()?) } else { path };
-        match name.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+        match extension(path.as_ref())?.as_str() {
             "lif" | "life" => Some(Self::Life106),
             "blife" => Some(Self::Snapshot),
-            other => other.parse().ok(),
+            other => other.parse().ok().filter(|format| Self::ALL.contains(format)),
         }
     }
 
     /// Whether what is written is not text.
     pub const fn is_binary(self) -> bool {
-        matches!(self, Self::Pbm | Self::Snapshot | Self::Npy)
+        matches!(self, Self::Pbm | Self::Pgm | Self::Snapshot | Self::Npy)
     }
 
     /// Whether a file is a board of its own size with dead edges, rather than a pattern.
     pub const fn is_board(self) -> bool {
-        matches!(self, Self::Json | Self::Csv | Self::Pbm | Self::Npy | Self::Board)
+        matches!(self, Self::Json | Self::Csv | Self::Pbm | Self::Pgm | Self::Npy | Self::Board)
     }
+
+    /// Whether a file is a pattern that was made for the open plane, and so may outgrow a board.
+    pub const fn is_pattern(self) -> bool {
+        !self.is_board() && !matches!(self, Self::Snapshot)
+    }
+
+    /// Whether Golly's conventions hold for a file's position and for B0.
+    pub(crate) const fn is_of_golly(self) -> bool {
+        matches!(self, Self::Rle | Self::Life105 | Self::Life106 | Self::Macrocell)
+    }
+}
+
+/// A file's extension in lower case, and before any `.gz`.
+pub fn extension(path: &Path) -> Option<String> {
+    let name = if is_gzip_path(path) { Path::new(path.file_stem()?) } else { path };
+    Some(name.extension()?.to_str()?.to_ascii_lowercase())
 }
 
 /// Whether a file's name ends in `.gz`, in any case.
@@ -110,9 +133,14 @@ impl FromStr for Format {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        Self::ALL.iter().copied().find(|f| f.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
-            let names: Vec<_> = Self::ALL.iter().map(|format| format.name()).collect();
-            Error::unknown_format(format!("{} is none of {}", excerpt(name), names.join(", ")))
-        })
+        Self::ALL
+            .iter()
+            .copied()
+            .chain([Self::Apgcode])
+            .find(|f| f.name().eq_ignore_ascii_case(name))
+            .ok_or_else(|| {
+                let names: Vec<_> = Self::ALL.iter().map(|format| format.name()).collect();
+                Error::unknown_format(format!("{} is none of {}", excerpt(name), names.join(", ")))
+            })
     }
 }

@@ -26,6 +26,7 @@
 
 #![forbid(unsafe_code)]
 
+mod b0;
 mod classics;
 mod comment;
 mod element;
@@ -46,11 +47,12 @@ pub mod stats;
 mod warning;
 mod write;
 
+pub use b0::B0;
 pub use classics::{Behaviour, Classic};
 pub use comment::Comment;
 pub use element::Element;
 pub use error::{Error, ErrorKind, Location, Result};
-pub use format::{Format, is_gzip_path};
+pub use format::{Format, extension, is_gzip_path};
 pub use formats::snapshot::SnapshotRows;
 pub use read::{Info, Reader};
 pub use safe_file::SafeFile;

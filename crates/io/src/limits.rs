@@ -9,7 +9,7 @@ pub(crate) const COMMENT_BYTES: usize = 16 << 20;
 /// Lines in all of a file's comments, as text formats write them: long ones in pieces.
 pub(crate) const COMMENT_LINES: usize = 1 << 18;
 
-/// Bytes that tell the format. A matrix must start within them.
+/// Bytes below the first line that tell the format.
 pub(crate) const LOOK_AHEAD: usize = 64 << 10;
 
 /// Bytes after a `[code]` tag or a code fence.
@@ -21,7 +21,7 @@ pub(crate) const RULE_BYTES: usize = 200;
 /// The largest repeat count in RLE: the width of the whole plane.
 pub(crate) const RUN_LENGTH: u64 = 1 << 63;
 
-/// Lines of titles above a matrix.
+/// Lines of titles above the cells.
 pub(crate) const TITLE_ROWS: usize = 16;
 
 /// Bytes in one value of a matrix.

@@ -8,7 +8,9 @@ use bitlife_core::{Grid, Rect, Rule, Topology, Tree};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
-use crate::formats::{life105, life106, macrocell, matrix, npy, pbm, plaintext, rle, snapshot};
+use crate::formats::{
+    coordinates, life105, life106, macrocell, matrix, netpbm, npy, plaintext, rle, snapshot,
+};
 use crate::limits::{SPELT_OUT_CELLS, SPELT_OUT_SPARSITY};
 use crate::output::Output;
 use crate::source::tree_of;
@@ -44,8 +46,6 @@ pub struct Writer<'a> {
 pub enum Loss {
     /// A rule other than Conway's.
     Rule,
-    /// That a B0 rule is to be taken literally.
-    LiteralB0,
     /// The grid: its topology, and for a pattern its size too.
     Topology,
     /// Where the cells lie.
@@ -75,7 +75,8 @@ impl<'a> Writer<'a> {
     /// What the format cannot hold of this source.
     pub fn losses(&self, source: &dyn Source) -> Vec<Loss> {
         use Format::{
-            Board, Csv, Json, Life105, Life106, Macrocell, Npy, Plaintext, Rle, Snapshot,
+            Board, Coordinates, Csv, Json, Life105, Life106, Macrocell, Npy, Plaintext, Rle,
+            Snapshot,
         };
         let (format, rule, grid) = (self.format, source.rule(), source.grid());
         let holds_rule = matches!(format, Rle | Life105 | Macrocell | Snapshot);
@@ -87,16 +88,19 @@ impl<'a> Writer<'a> {
             Plaintext => (area.x, area.y) != (0, 0),
             _ => area.center() != (0, 0),
         });
+        let is_from_corner = format == Coordinates
+            && grid.bounds().is_some_and(|board| (board.x, board.y) != (0, 0))
+            && source.bounding_box().is_some();
         let holds_generation = matches!(format, Rle | Macrocell | Snapshot | Board);
         [
             (Loss::Rule, !holds_rule && rule != Rule::LIFE),
-            (Loss::LiteralB0, format != Snapshot && rule.is_literal_b0()),
             (Loss::Topology, !holds_rule && !implied_grid),
-            (Loss::Position, moved),
+            (Loss::Position, moved || is_from_corner),
             (Loss::Generation, !holds_generation && source.generation() != 0),
             (
                 Loss::Comments,
-                matches!(format, Life106 | Json | Csv | Npy | Board) && !self.comments.is_empty(),
+                matches!(format, Life106 | Coordinates | Json | Csv | Npy | Board)
+                    && !self.comments.is_empty(),
             ),
         ]
         .into_iter()
@@ -195,7 +199,9 @@ impl<'a> Writer<'a> {
             Format::Macrocell => macrocell::write(source, self.comments, out),
             Format::Json => matrix::write_json(source, area, out),
             Format::Csv => matrix::write_csv(source, area, out),
-            Format::Pbm => pbm::write(source, area, self.comments, out),
+            Format::Pbm => netpbm::write_pbm(source, area, self.comments, out),
+            Format::Pgm => netpbm::write_pgm(source, area, self.comments, out),
+            Format::Coordinates => coordinates::write(source, out),
             Format::Snapshot => snapshot::write(source, self.comments, out),
             Format::Npy => npy::write(source, area, out),
             Format::Board => plaintext::write_board(source, area, out),
@@ -212,7 +218,6 @@ impl fmt::Display for Loss {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             Self::Rule => "rule",
-            Self::LiteralB0 => "literal reading of B0",
             Self::Topology => "topology",
             Self::Position => "position",
             Self::Generation => "generation",

@@ -8,11 +8,12 @@ use pyo3::exceptions::{PyMemoryError, PyTypeError};
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::PyTuple;
+use pyo3::types::{PyFloat, PyInt, PySequence, PyString, PyTuple};
 
 use crate::errors::{exception, invalid};
 use crate::settings::memory_to_spare;
 use crate::strided;
+use crate::universe::Universe;
 
 /// A new array from this size up is first compared with the free memory, since the system may
 /// promise more than it has and kill the process later.
@@ -30,15 +31,32 @@ pub(crate) fn as_array<'py>(value: &Bound<'py, PyAny>) -> PyResult<Bound<'py, Py
     match value.cast_exact::<PyUntypedArray>() {
         Ok(array) => Ok(array.clone()),
         Err(_) => {
-            if let Some(mask) = value.getattr_opt("_mask")?
-                && mask.call_method0("any")?.is_truthy()?
-            {
-                return Err(invalid(
-                    "some cells are masked; say what they are, as in board.filled(0)",
-                ));
-            }
+            refuse_losses(value, 0)?;
             Ok(AS_ARRAY.import(value.py(), "numpy", "asarray")?.call1((value,))?.cast_into()?)
         }
+    }
+}
+
+/// Refuses what would lose a part of its meaning as an array, also within lists.
+fn refuse_losses(value: &Bound<'_, PyAny>, depth: usize) -> PyResult<()> {
+    /// A batch, a board, a row and a cell.
+    const LEVELS: usize = 4;
+    if value.is_instance_of::<PyInt>() || value.is_instance_of::<PyFloat>() || depth == LEVELS {
+        Ok(())
+    } else if value.is_instance_of::<Universe>() {
+        Err(PyTypeError::new_err(
+            "a Universe has its own rule and grid, which an array lacks; use its step or copy, or give its to_numpy()",
+        ))
+    } else if let Ok(items) = value.cast::<PySequence>()
+        && !value.is_instance_of::<PyString>()
+    {
+        items.try_iter()?.try_for_each(|item| refuse_losses(&item?, depth + 1))
+    } else if let Some(mask) = value.getattr_opt(intern!(value.py(), "_mask"))?
+        && mask.call_method0("any")?.is_truthy()?
+    {
+        Err(invalid("some cells are masked; say what they are, as in board.filled(0)"))
+    } else {
+        Ok(())
     }
 }
 

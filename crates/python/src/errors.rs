@@ -31,6 +31,17 @@ pub(crate) fn exception(error: &Error) -> PyErr {
             ErrorKind::WhichIsAlive { .. } => {
                 invalid(format!("{message}; name the live one with alive="))
             }
+            ErrorKind::Ambiguous { formats, .. } => {
+                let keywords: Vec<_> =
+                    formats.iter().map(|it| format!("format=\"{it}\"")).collect();
+                invalid(format!(
+                    "{message}; to read it as it stands, give {}",
+                    keywords.join(" or ")
+                ))
+            }
+            ErrorKind::NeedsSize(_) | ErrorKind::Flattened { .. } => {
+                invalid(format!("{message}; give width and height"))
+            }
             _ => invalid(message),
         },
         _ => invalid(message),

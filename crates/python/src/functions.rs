@@ -23,7 +23,6 @@ use crate::universe::Universe;
 /// The board is an array of 0 and 1, indexed [y, x], or a list of lists. With a leading third axis
 /// it is a batch of boards, which the threads share out. The topology is "bounded" (dead edges),
 /// "torus", "klein", "cross" or "sphere"; by default it is the rule's own, and else "bounded".
-/// A rule with B0 is applied as written.
 ///
 /// >>> step([[0, 0, 0], [1, 1, 1], [0, 0, 0]])
 /// array([[0, 1, 0],
@@ -61,7 +60,7 @@ pub(crate) fn step<'py>(
     let (reading, mut writing) = (before.bytes()?.try_readonly()?, after.bytes()?.try_readwrite()?);
     let bytes = (reading.as_slice()?, writing.as_slice_mut()?);
     let stepped = interruptibly(board.py(), |interrupted| {
-        arrays.step(bytes, (grid, rule.with_literal_b0()), generations.0, &options, interrupted)
+        arrays.step(bytes, (grid, rule), generations.0, &options, interrupted)
     })?;
     stepped.map_err(|error| array::fault(&given, &error))?;
     after.finish(&kind)
@@ -85,7 +84,8 @@ fn parse_rule(text: &str) -> PyResult<(Rule, Option<Grid>)> {
 ///
 /// The keywords override what the file says. Besides those of Universe, there are `width` and
 /// `height` for a board to put the pattern on, `center` to ignore its position, `clip` to drop cells
-/// that lie off the board, and `alive` for the live character of a picture that does not tell.
+/// that lie off the board, `alive` for the live character of a picture that does not tell, and
+/// `format` for a text that has more than one reading.
 ///
 /// >>> Universe.named("acorn").save("acorn.rle")
 /// >>> load("acorn.rle", width=20, height=10)
@@ -97,7 +97,12 @@ pub(crate) fn load(
     path: PathBuf,
     settings: Option<&Bound<'_, PyDict>>,
 ) -> PyResult<Universe> {
-    Universe::read(py, &path.display().to_string(), || File::open(&path), Keywords(settings))
+    Universe::read(
+        py,
+        &path.display().to_string(),
+        || File::open(&path),
+        Keywords(settings).reader()?,
+    )
 }
 
 /// The names that Universe.named knows, each with what its pattern does.

@@ -4,14 +4,14 @@ use std::num::NonZeroUsize;
 use std::sync::OnceLock;
 
 use bitlife_core::{Engine, Grid, Options, Rule, Topology};
-use bitlife_io::Reader;
+use bitlife_io::{B0, Reader};
 use bitlife_par::Threads;
 use bitlife_run::{Resources, Share};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::arguments::{Chosen, Count};
+use crate::arguments::{Chosen, Count, Parsed};
 use crate::errors::{Raise, invalid};
 
 const MOST_THREADS: u64 = 4096;
@@ -44,7 +44,9 @@ impl<'py> Keywords<'_, 'py> {
             suffix: rule.and_then(|(_, grid)| grid),
             topology: self.take("topology")?.map(|Chosen(topology)| topology),
             lasting: Lasting {
-                literal_b0: self.take("literal_b0")?,
+                b0: self
+                    .take("literal_b0")?
+                    .map(|literal| if literal { B0::Literal } else { B0::Emulated }),
                 threads: self.take("threads")?,
                 engine: self.take("engine")?.map_or(Engine::Auto, |Chosen(engine)| engine),
                 max_memory: self.take("max_memory")?.map(|Count(bytes)| bytes),
@@ -66,13 +68,13 @@ impl<'py> Keywords<'_, 'py> {
             .take("alive")?
             .into_iter()
             .fold(Reader::new().center(center).clip(clip), Reader::alive);
+        let format = self.take("format")?.map(|Parsed(format)| format);
+        let reader = format.into_iter().fold(reader, Reader::format);
         let size = size(self.take("width")?, self.take("height")?)?;
         let reader =
             size.into_iter().fold(reader, |reader, (width, height)| reader.size(width, height));
         let Settings { rule, suffix, topology, lasting } = self.settings()?;
-        let reader = rule
-            .into_iter()
-            .fold(reader.literal_b0(lasting.literal_b0 == Some(true)), Reader::rule);
+        let reader = rule.into_iter().fold(reader, Reader::rule);
         let reader = suffix.into_iter().fold(reader, Reader::grid);
         Ok((topology.into_iter().fold(reader, Reader::topology), lasting))
     }
@@ -86,9 +88,9 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
-    pub(crate) fn rule(&self) -> Rule {
+    pub(crate) fn rule(&self, grid: Grid) -> PyResult<Rule> {
         let rule = self.rule.unwrap_or(Rule::LIFE);
-        if self.lasting.literal_b0 == Some(true) { rule.with_literal_b0() } else { rule }
+        self.lasting.b0.map_or(Ok(rule), |b0| b0.apply(rule, grid)).raise()
     }
 
     /// The grid for cells of this size, if they have one.
@@ -113,9 +115,7 @@ pub(crate) fn grid(
     usual: Topology,
 ) -> PyResult<Grid> {
     match (suffix, topology) {
-        (Some(grid), Some(topology)) if topology != grid.topology() => {
-            Err(invalid(format!("the rule's grid {grid} contradicts the topology \"{topology}\"")))
-        }
+        (Some(grid), Some(topology)) => grid.check_topology(topology).map(|()| grid).raise(),
         (Some(grid), _) => Ok(grid),
         (None, _) => Grid::INFINITE.reshaped(topology.or(size.map(|_| usual)), size).raise(),
     }
@@ -124,11 +124,11 @@ pub(crate) fn grid(
 /// The settings that outlast the making of a universe, as they were given.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Lasting {
-    threads: Option<ThreadCount>,
-    engine: Engine,
+    pub(crate) threads: Option<ThreadCount>,
+    pub(crate) engine: Engine,
     pub(crate) max_memory: Option<u64>,
     /// For a B0 rule that it gets later.
-    pub(crate) literal_b0: Option<bool>,
+    pub(crate) b0: Option<B0>,
 }
 
 impl Lasting {
@@ -142,7 +142,7 @@ impl Lasting {
         keywords.set_item("threads", self.threads.map(|ThreadCount(count)| count))?;
         keywords.set_item("engine", self.engine.to_string())?;
         keywords.set_item("max_memory", self.max_memory)?;
-        keywords.set_item("literal_b0", self.literal_b0)?;
+        keywords.set_item("literal_b0", self.b0.map(|b0| b0 == B0::Literal))?;
         Ok(keywords)
     }
 }

@@ -46,7 +46,7 @@ def test_every_engine_gives_the_references_cells_and_populations(engine, topolog
 def test_an_array_is_the_board_or_the_live_cells_and_a_region_may_hang_over():
     board = soup(5, 8)
     u = Universe.from_numpy(board)
-    assert_array_equal(u.to_numpy((-6, -4, 12, 9), dtype=float), np.pad(board, 2))
+    assert_array_equal(u.to_numpy((-3, -1, 7, 4), dtype=float), board[1:, 1:])
     assert_array_equal(np.asarray(u), board)
     assert_array_equal(Universe.named("glider").to_numpy(), GLIDER)
     assert Universe.named("glider", rule="B3/S23:T0,8").to_numpy().shape == (8, 3)
@@ -54,16 +54,61 @@ def test_an_array_is_the_board_or_the_live_cells_and_a_region_may_hang_over():
     assert (Universe().to_numpy().shape, Universe().bounding_box) == ((0, 0), None)
 
 
-def test_b0_is_emulated_unless_it_is_asked_for_literally():
+def test_b0_is_literal_on_a_finite_board_unless_it_is_gollys_or_emulated_on_request():
     board, rule = soup(9, 9), "B03/S23"
-    u = Universe.from_numpy(board, literal_b0=True)
-    u.rule = rule
-    u.step()
-    assert_array_equal(u.to_numpy(), reference.step(board, 1, rule))
-    with pytest.warns(UserWarning, match="differ from the background"):
-        Universe.from_numpy(board, rule=rule, literal_b0=False).populations(2)
-    with pytest.warns(UserWarning, match="literal_b0=True"):
-        Universe.from_numpy(board, rule=rule)
+    assigned = Universe.from_numpy(board)
+    assigned.rule = rule
+    made = Universe.from_numpy(board, rule=rule)
+    for u in assigned, Universe.from_text(str(board.tolist()), rule=rule), Universe.from_text(made.to_text()), made:
+        u.step()
+        assert_array_equal(u.to_numpy(), reference.step(board, 1, rule))
+    golly = Universe.from_text("x = 0, y = 0, rule = B03/S23:T9,9\n!")
+    for u in golly, Universe(9, 9, rule=rule, literal_b0=False), Universe(rule=rule):
+        with pytest.warns(UserWarning, match="differ from the background"):
+            assert list(pickle.loads(pickle.dumps(u)).populations(1)) == [0, 0]
+
+
+def test_a_pickles_keywords_do_not_undo_its_literal_b0():
+    read, (snapshot,) = Universe(3, 3, rule="B0/S").__reduce__()
+    assert list(read(snapshot, literal_b0=False).populations(1)) == [0, 9]
+
+
+def test_a_region_that_leaves_the_board_is_refused():
+    u = Universe.random(8, 8)
+    before = u.copy()
+    for use in u.to_numpy, u.copy, u.clear, u.fill, u.crop, u.sow, lambda _: u.get(4, 4):
+        with pytest.raises(ValueError, match=r"from \(-4, -4\) to \(3, 3\)"):
+            use((0, 0, 8, 8))
+    assert u == before
+
+
+def test_a_pattern_warns_once_when_it_reaches_a_dead_edge():
+    u = Universe.named("glider", width=12, height=12, topology="bounded")
+    u.step(4)
+    with pytest.warns(UserWarning, match="dead edge") as warnings:
+        u.step(40)
+        u.step(40)
+        Universe.from_numpy(GLIDER).step(4)
+    assert len(warnings) == 1
+
+
+def test_a_doubtful_text_needs_its_format():
+    with pytest.raises(ValueError, match='format="coordinates" or format="csv"'):
+        Universe.from_text("1,2\n1,1\n0,1\n")
+    with pytest.warns(UserWarning, match="header"):
+        assert Universe.from_text("1,2\n1,1\n0,1\n", format="csv").grid == ":P2,2"
+    with pytest.raises(ValueError, match="contradicts"):
+        Universe.named("glider", rule="B3/S23:T64,64", topology="bounded")
+
+
+def test_what_would_lose_its_meaning_as_an_array_is_refused():
+    glider, masked = Universe.named("glider"), np.ma.masked_equal(GLIDER, 1)
+    for board in glider, [glider, glider]:
+        with pytest.raises(TypeError, match="its own rule"):
+            bitlife.step(board, 4)
+    for board in masked, [masked, masked], list(masked), (list(masked),):
+        with pytest.raises(ValueError, match="masked"):
+            bitlife.step(board)
 
 
 def test_a_population_beyond_64_bits_is_exact():

@@ -115,10 +115,10 @@ impl Arrays {
         Ok(universe)
     }
 
-    /// Fills one array with the cells from (`x`, `y`) on. Those off the grid are dead.
+    /// Fills one array with the cells from (`x`, `y`) on.
     ///
     /// # Errors
-    /// [`Error::Interrupted`], or if there is no memory for a row.
+    /// [`Error::Interrupted`], if the cells are not all on the grid, or if there is no memory for a row.
     ///
     /// # Panics
     /// If the bytes are not those of one array.
@@ -130,6 +130,7 @@ impl Arrays {
         interrupted: &dyn Fn() -> bool,
     ) -> Result<()> {
         assert_eq!(bytes.len(), self.row_bytes() * self.height, "the bytes must be one array's");
+        universe.grid().check_region(Rect { x, y, ..self.area() })?;
         let mut watch = self.watch(interrupted);
         let mut unpack = |down: usize, words: &[u64]| {
             self.element.unpack(words, &mut bytes[down * self.row_bytes()..][..self.row_bytes()]);

@@ -1,4 +1,4 @@
-//! What a user should know about a file that was written all the same.
+//! What a user should know about a result that was made all the same.
 
 use std::fmt;
 
@@ -12,7 +12,7 @@ const PNG_SIDE: u32 = 1_000_000;
 /// The longest row of plaintext that Golly reads.
 const GOLLY_ROW: u64 = 20_000;
 
-/// Why a file may not serve as its user expects.
+/// Why a result may not serve as its user expects.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Caveat {
@@ -24,6 +24,10 @@ pub enum Caveat {
     LongRows,
     /// Golly reads macrocell files with HashLife, which refuses a B0 rule that alternates.
     AlternatingMacrocell,
+    /// Golly would emulate the B0 rule that this file applies as written.
+    LiteralB0,
+    /// A pattern's live cells have reached a dead edge.
+    TouchedEdge,
 }
 
 impl Caveat {
@@ -35,6 +39,9 @@ impl Caveat {
                 if board.bounding_box().is_some_and(|live| live.width > GOLLY_ROW) =>
             {
                 Some(Self::LongRows)
+            }
+            Format::Rle | Format::Life105 | Format::Macrocell if board.rule().is_literal_b0() => {
+                Some(Self::LiteralB0)
             }
             Format::Macrocell if alternates(board.rule()) => Some(Self::AlternatingMacrocell),
             _ => None,
@@ -59,15 +66,21 @@ impl fmt::Display for Caveat {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Loses(format, losses) => {
-                let keeper =
-                    if losses.contains(&Loss::LiteralB0) { Format::Snapshot } else { Format::Rle };
                 let names: Vec<_> = losses.iter().map(Loss::to_string).collect();
                 write!(
                     f,
-                    "the {format} format does not keep the {}; {keeper} does",
+                    "the {format} format does not keep the {}; rle does",
                     names.join(" or the ")
                 )
             }
+            Self::LiteralB0 => write!(
+                f,
+                "bitlife will go on applying this B0 rule as written, but Golly will emulate it"
+            ),
+            Self::TouchedEdge => write!(
+                f,
+                "live cells have reached a dead edge, so the result may differ from the infinite plane's"
+            ),
             Self::LargePng => {
                 write!(f, "most programs cannot open a PNG with a side above {PNG_SIDE} pixels")
             }

@@ -3,11 +3,18 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use bitlife_io::SafeFile;
+use bitlife_io::{SafeFile, extension};
 use same_file::Handle;
 
-use crate::error::{During, Result, Task};
+use crate::error::{During, Error, Result, Task};
 use crate::start::Input;
+
+/// Well-known kinds of file that bitlife does not write.
+const FOREIGN: &[&str] = &[
+    "bmp", "jpeg", "jpg", "mp4", "pdf", "ppm", "svg", "tif", "tiff", "webm", "webp", "html", "xml",
+    "npz", "h5", "hdf5", "hdf", "mat", "nc", "pkl", "pickle", "parquet", "pt", "xls", "xlsx",
+    "ods", "7z", "bz2", "tar", "xz", "zip", "zst",
+];
 
 /// A place to write to.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -37,6 +44,16 @@ impl Destination {
 
     pub(crate) fn task(&self) -> Task {
         Task::Writing(if let Self::File(path) = self { Some(path.clone()) } else { None })
+    }
+
+    /// Refuses a name that promises another program's kind of file, such as `.jpg` or `.npz`.
+    ///
+    /// # Errors
+    /// [`Error::ForeignName`].
+    pub fn check_name(&self) -> Result<()> {
+        let Self::File(path) = self else { return Ok(()) };
+        let foreign = extension(path).filter(|extension| FOREIGN.contains(&extension.as_str()));
+        foreign.map_or(Ok(()), |extension| Err(Error::ForeignName(extension)))
     }
 
     /// Finds out now whether writing later is sure to fail.

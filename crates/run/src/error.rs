@@ -56,6 +56,11 @@ pub enum Error {
         /// Its place among all the elements, in the order of their bytes.
         index: usize,
     },
+    /// A file's name has this extension, which promises what bitlife does not write.
+    #[error(
+        "bitlife does not write .{0}; use .png for a picture, .rle, .csv or .npy for the cells, and a final .gz to compress"
+    )]
+    ForeignName(String),
     /// The work was interrupted before it had any result, and has written no file.
     #[error("interrupted before the first generation")]
     Interrupted,

@@ -44,6 +44,7 @@ mod error;
 pub mod gpu;
 mod history;
 mod local;
+mod log;
 mod memory;
 mod outcome;
 mod output;

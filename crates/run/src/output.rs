@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use bitlife_io::picture::{self, Framing, GifWriter};
-use bitlife_io::{Comment, Format, Source, Writer, is_gzip_path};
+use bitlife_io::{Comment, Format, Source, Writer, extension, is_gzip_path};
 
 use crate::caveat::Caveat;
 use crate::destination::Destination;
@@ -28,11 +28,28 @@ pub enum Kind {
 impl Kind {
     /// By the extension, before any `.gz`.
     pub fn from_path(path: &Path) -> Option<Self> {
-        let name = if is_gzip_path(path) { Path::new(path.file_stem()?) } else { path };
-        match name.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+        match extension(path)?.as_str() {
             "png" => Some(Self::Png),
             "gif" => Some(Self::Gif),
             _ => Format::from_path(path).map(Self::Cells),
+        }
+    }
+
+    /// The size of a file, well enough to tell small ones from large ones.
+    pub(crate) fn rough_bytes(self, board: &dyn Source, population: u64) -> u64 {
+        let is_tree = board.as_universe().is_some_and(|universe| universe.as_tree().is_some());
+        let area = board.grid().bounds().or_else(|| board.bounding_box());
+        let cells = area.map_or(0, |area| area.width.saturating_mul(area.height));
+        let listed = |bytes| population.saturating_mul(bytes);
+        match self {
+            Self::Png | Self::Gif => listed(4).min(cells / 4).min(1 << 21),
+            Self::Cells(Format::Macrocell | Format::Snapshot) if is_tree => 0,
+            Self::Cells(Format::Snapshot) => listed(8).min(cells / 8),
+            Self::Cells(Format::Pbm) => cells / 8,
+            Self::Cells(Format::Rle | Format::Macrocell | Format::Life105) => listed(2),
+            Self::Cells(Format::Life106 | Format::Coordinates) => listed(10),
+            Self::Cells(Format::Json | Format::Csv) => cells.saturating_mul(2),
+            Self::Cells(_) => cells,
         }
     }
 }
@@ -86,6 +103,14 @@ impl Output {
         self.kind.unwrap_or(Kind::Cells(Format::Rle))
     }
 
+    /// Refuses a name that promises another program's kind of file, unless a kind was chosen.
+    ///
+    /// # Errors
+    /// [`Error::ForeignName`](crate::Error::ForeignName).
+    pub fn check_name(&self) -> Result<()> {
+        if self.kind.is_none() { self.destination.check_name() } else { Ok(()) }
+    }
+
     /// Fails now if no later generation of the board could be written either.
     pub(crate) fn check_board(&self, board: &dyn Source) -> Result<()> {
         let checked = match self.kind() {
@@ -103,6 +128,7 @@ impl Output {
     /// # Errors
     /// If the board passes a limit of the format, or writing fails. A file is then as it was.
     pub fn write(&self, board: &dyn Source, comments: &[Comment]) -> Result<Vec<Caveat>> {
+        self.check_name()?;
         let mut caveats = Vec::new();
         self.destination.replace(|out| match self.kind() {
             Kind::Cells(format) => {

@@ -79,6 +79,7 @@ impl Plan {
     /// # Errors
     /// For the first that could not.
     pub fn check_destinations(&self) -> Result<()> {
+        self.outputs.iter().try_for_each(Output::check_name)?;
         let checkpoint = self.checkpoint.as_ref().map(|it| Destination::File(it.path.clone()));
         let others = [&checkpoint, &self.stats, &self.plot].into_iter().flatten();
         self.outputs.iter().map(Output::destination).chain(others).try_for_each(Destination::check)

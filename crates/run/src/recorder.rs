@@ -9,6 +9,7 @@ use bitlife_io::{SafeFile, Source};
 
 use crate::destination::{Destination, Draft};
 use crate::error::{During, Result};
+use crate::log::Log;
 use crate::output::{Kind, Output};
 use crate::plan::Plan;
 use crate::simulation::Simulation;
@@ -17,6 +18,7 @@ use crate::start::Origin;
 /// A writer and its place. It is dropped when it fails, so that the others can still be completed.
 type Part<'a, T> = Option<(T, &'a Destination)>;
 
+#[derive(Default)]
 pub(crate) struct Recorder<'a> {
     stats: Part<'a, StatsWriter<Box<dyn Write>>>,
     plot: Part<'a, PopulationPlot>,
@@ -44,7 +46,7 @@ impl<'a> Recorder<'a> {
         origin: &Origin,
         animations: Vec<(Frame, &'a Destination)>,
     ) -> Result<Self> {
-        let mut recorder = Self { stats: None, plot: None, gifs: Vec::new() };
+        let mut recorder = Self::default();
         for (frame, to) in animations {
             let begin = || {
                 let mut gif = GifWriter::new(to.draft()?, frame, plan.frame_delay)?;
@@ -105,8 +107,9 @@ fn frame(simulation: &dyn Simulation, framing: Framing, run: Run) -> bitlife_io:
 /// Statistics are written in place, so that they can be followed and outlive a killed run.
 fn open_log(to: &Destination) -> io::Result<Box<dyn Write>> {
     Ok(match to {
+        Destination::Stdout if cfg!(unix) => Box::new(Log::new(SafeFile::in_place("/dev/fd/1")?)),
         Destination::Stdout => Box::new(io::stdout()),
-        Destination::File(path) => Box::new(SafeFile::in_place(path)?),
+        Destination::File(path) => Box::new(Log::new(SafeFile::in_place(path)?)),
     })
 }
 

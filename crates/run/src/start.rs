@@ -33,8 +33,10 @@ impl Input {
         let is_code = ["xs", "xp", "xq"].iter().any(|kind| name.starts_with(kind))
             && name.contains('_')
             && !name.contains(['.', '/']);
-        let classic =
-            Classic::named(name).map(|classic| Self::Text(classic.name().into(), classic.rle()));
+        // A classic is none of Golly's files, though it is kept as RLE.
+        let classic = Classic::named(name).map(|classic| {
+            Self::Text(classic.name().into(), format!("#B0 literal\n{}", classic.rle()))
+        });
         classic.or_else(|| is_code.then(|| Self::Text(name.into(), format!("#N {name}\n{name}"))))
     }
 
@@ -175,7 +177,7 @@ impl Start {
             let rule = pattern.rule();
             if index == 0 && matches!(self.base, Base::Empty(_, None)) {
                 universe.set_rule(rule).during(|| Task::Pasting(input.name()))?;
-            } else if ![rule, rule.with_literal_b0()].contains(&universe.rule()) {
+            } else if rule.with_literal_b0() != universe.rule().with_literal_b0() {
                 origin.other_rules.push((input.name(), rule));
             }
             universe.paste(&pattern, *paste).during(|| Task::Pasting(input.name()))?;

@@ -8,7 +8,7 @@ use bitlife_io::{Comment, Format};
 
 use crate::error::{During, Error, Result, Task};
 use crate::outcome::{Event, Outcome, Stop};
-use crate::output::Kind;
+use crate::output::{Kind, Output};
 use crate::plan::{Goal, Plan};
 use crate::recorder::{self, Recorder};
 use crate::simulation::Simulation;
@@ -45,12 +45,11 @@ impl Plan {
         }
         let recorder = Recorder::new(self, origin, animations)?;
         let rule = simulation.board().rule();
-        if (self.stats.is_some() || self.plot.is_some()) && rule.births(0) && !rule.is_literal_b0()
-        {
+        if (self.stats.is_some() || self.plot.is_some()) && rule.is_emulated_b0() {
             hear(Event::CountsStoredCells);
         }
 
-        let is_pattern = origin.format.is_some_and(|it| !it.is_board() && it != Format::Snapshot);
+        let is_pattern = origin.format.is_some_and(Format::is_pattern);
         let watching_edge = is_pattern && grid.topology() == Topology::Bounded && last > first;
         if watching_edge {
             simulation.watch_edge();
@@ -168,23 +167,30 @@ impl Stepper<'_> {
         saved.during(|| Task::Checkpointing(checkpoint.path.clone()))
     }
 
-    /// Writes every file, whether or not the others can be.
+    /// Writes every file, whether or not the others can be. The smallest come first, so that a kill or a
+    /// full disk loses the fewest.
     fn save(mut self) -> Vec<Result<()>> {
-        let mut results = vec![self.checkpoint()];
         self.look_at_edge();
-        results.push(self.sample());
-        let board = self.simulation.board();
-        results.extend(self.recorder.finish());
-        // The cells come first, as they matter most and pictures take the most memory.
-        let cells =
-            self.plan.outputs.iter().filter(|output| matches!(output.kind(), Kind::Cells(_)));
-        for output in
-            cells.chain(self.plan.outputs.iter().filter(|output| output.kind() == Kind::Png))
-        {
-            let written = output.write(board, &self.origin.comments);
-            results.push(
-                written.map(|caveats| (self.hear)(Event::Wrote { output, caveats: &caveats })),
-            );
+        let mut results = vec![self.sample()];
+        results.extend(std::mem::take(&mut self.recorder).finish());
+        // `None` is the checkpoint.
+        let outputs = self.plan.outputs.iter().filter(|output| output.kind() != Kind::Gif);
+        let mut files: Vec<_> =
+            self.plan.checkpoint.iter().map(|_| None).chain(outputs.map(Some)).collect();
+        if files.len() > 1 {
+            let board = self.simulation.board();
+            let population = board.population();
+            let kind =
+                |file: Option<&Output>| file.map_or(Kind::Cells(Format::Snapshot), Output::kind);
+            files.sort_by_cached_key(|&file| kind(file).rough_bytes(board, population));
+        }
+        for file in files {
+            results.push(match file {
+                None => self.checkpoint(),
+                Some(output) => output
+                    .write(self.simulation.board(), &self.origin.comments)
+                    .map(|caveats| (self.hear)(Event::Wrote { output, caveats: &caveats })),
+            });
         }
         results
     }

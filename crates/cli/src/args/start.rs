@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use bitlife_core::{Grid, Rect, Rule, Soup, Topology};
-use bitlife_io::Reader;
+use bitlife_io::{B0, Format, Reader};
 use bitlife_run::{Input, Start};
 use clap::ValueEnum;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::Size;
 use super::paste::Pasted;
@@ -19,7 +20,7 @@ pub(crate) struct StartArgs {
     input: Option<PathBuf>,
 
     /// Start from a classic, such as glider or gosper-gun (see `bitlife patterns`), or an apgcode
-    #[arg(long, value_name = "NAME", value_parser = pattern, conflicts_with_all = ["input", "random", "density", "seed"])]
+    #[arg(long, value_name = "NAME", value_parser = pattern, conflicts_with_all = ["input", "random", "density", "seed", "input_format"])]
     pattern: Option<Input>,
 
     /// Start from a random soup of this size, on a torus
@@ -48,6 +49,7 @@ impl StartArgs {
     }
 
     pub(crate) fn plan(&self) -> anyhow::Result<Start> {
+        self.board.check()?;
         let start =
             match (self.pattern.clone().or(self.input.as_ref().map(Input::new)), self.random) {
                 (Some(input), _) => Start::file(input, self.board.reader()),
@@ -88,7 +90,10 @@ impl PasteArgs {
         let reader = board.alive.into_iter().fold(reader, Reader::alive);
         let pastes = self.paste.iter().cloned();
         let start = pastes.fold(start, |start, Pasted { input, paste }| {
-            start.paste(input, reader.clone(), paste)
+            // The format is the input's, if there is one.
+            let is_file = start.input().is_none() && !matches!(input, Input::Text(..));
+            let format = board.input_format.filter(|_| is_file);
+            start.paste(input, format.into_iter().fold(reader.clone(), Reader::format), paste)
         });
         match start.inputs().filter(|&input| *input == Input::Stdin).count() {
             0 | 1 => Ok(start),
@@ -125,20 +130,39 @@ pub(crate) struct BoardArgs {
     #[arg(long, value_name = "CHAR", value_parser = visible)]
     alive: Option<char>,
 
-    /// Apply a B0 rule as written, rather than as Golly does (finite boards)
+    /// The input's format, where its content has more than one reading
+    #[arg(long, value_name = "F", value_parser = formats(), ignore_case = true)]
+    input_format: Option<Format>,
+
+    /// Apply a B0 rule as written [default on a finite board, except for Golly's files]
     #[arg(long)]
     literal_b0: bool,
+
+    /// Apply a B0 rule as Golly does, storing the cells that differ from the background
+    #[arg(long, conflicts_with = "literal_b0")]
+    emulate_b0: bool,
 }
 
 impl BoardArgs {
     /// Plans to read `path` with these overrides.
-    pub(crate) fn plan(&self, path: &Path) -> Start {
-        Start::file(Input::new(path), self.reader())
+    pub(crate) fn plan(&self, path: &Path) -> Result<Start, Usage> {
+        self.check().map(|()| Start::file(Input::new(path), self.reader()))
+    }
+
+    fn check(&self) -> Result<(), Usage> {
+        let both = self.rule.and_then(|(_, suffix)| suffix).zip(self.topology);
+        let checked = both.map_or(Ok(()), |(grid, topology)| grid.check_topology(topology.into()));
+        checked.map_err(|error| Usage(error.to_string()))
+    }
+
+    fn b0(&self) -> Option<B0> {
+        self.literal_b0.then_some(B0::Literal).or(self.emulate_b0.then_some(B0::Emulated))
     }
 
     pub(crate) fn reader(&self) -> Reader {
-        let mut reader =
-            Reader::new().clip(self.clip).center(self.center).literal_b0(self.literal_b0);
+        let mut reader = Reader::new().clip(self.clip).center(self.center);
+        reader = self.b0().into_iter().fold(reader, Reader::b0);
+        reader = self.input_format.into_iter().fold(reader, Reader::format);
         reader = self.alive.into_iter().fold(reader, Reader::alive);
         if let Some((rule, grid)) = self.rule {
             reader = reader.rule(rule);
@@ -155,36 +179,35 @@ impl BoardArgs {
         reader
     }
 
-    fn chosen_rule(&self) -> Option<Rule> {
-        self.rule.map(|(rule, _)| if self.literal_b0 { rule.with_literal_b0() } else { rule })
+    fn chosen_rule(&self, grid: Grid) -> Result<Option<Rule>, bitlife_core::Error> {
+        self.rule.map(|(rule, _)| self.b0().map_or(Ok(rule), |b0| b0.apply(rule, grid))).transpose()
     }
 
     fn place(&self, soup: Soup, size: Size) -> anyhow::Result<Start> {
+        let suffix = self.rule.and_then(|(_, suffix)| suffix);
         let own = Grid::torus(size.width, size.height)?;
-        let grid = self.rule.and_then(|(_, suffix)| suffix).unwrap_or(own);
-        // Another topology takes from the soup the sides that the grid lacks.
-        let sides = (grid.width().unwrap_or(size.width), grid.height().unwrap_or(size.height));
-        let changed =
-            self.topology.is_some_and(|topology| Topology::from(topology) != grid.topology());
-        let grid = self.reshape(grid, changed.then_some(sides))?;
+        let grid = self.reshape(suffix.unwrap_or(own))?;
         let area = Rect::centered(size.width, size.height);
         if area.intersection(grid.extent()) != Some(area) && !self.clip {
             let advice = "make the board larger, or add --clip";
             return Err(Usage(format!("a {size} soup does not fit on the board; {advice}")).into());
         }
-        Ok(Start::soup(soup, area, grid, self.chosen_rule().unwrap_or(Rule::LIFE)))
+        Ok(Start::soup(soup, area, grid, self.chosen_rule(grid)?.unwrap_or(Rule::LIFE)))
     }
 
-    fn empty(&self) -> Result<Start, Usage> {
-        if self.literal_b0 && self.rule.is_none() {
-            return Err(Usage("with nothing but --paste, --literal-b0 needs --rule".into()));
+    fn empty(&self) -> anyhow::Result<Start> {
+        if self.b0().is_some() && self.rule.is_none() {
+            return Err(
+                Usage("with nothing but --paste, a choice for B0 needs --rule".into()).into()
+            );
         }
         let grid = self.rule.and_then(|(_, suffix)| suffix).unwrap_or(Grid::INFINITE);
-        Ok(Start::empty(self.reshape(grid, None)?, self.chosen_rule()))
+        let grid = self.reshape(grid)?;
+        Ok(Start::empty(grid, self.chosen_rule(grid)?))
     }
 
-    fn reshape(&self, grid: Grid, default_size: Option<(u64, u64)>) -> Result<Grid, Usage> {
-        let size = self.size.map(|size| (size.width, size.height)).or(default_size);
+    fn reshape(&self, grid: Grid) -> Result<Grid, Usage> {
+        let size = self.size.map(|size| (size.width, size.height));
         grid.reshaped(self.topology.map(Topology::from), size).map_err(|error| match error {
             bitlife_core::Error::NeedsFiniteGrid { .. } => {
                 Usage(format!("{error}; add --size WxH"))
@@ -215,6 +238,11 @@ impl From<TopologyChoice> for Topology {
             TopologyChoice::Infinite => Self::Infinite,
         }
     }
+}
+
+fn formats() -> impl TypedValueParser<Value = Format> {
+    let names = Format::ALL.iter().chain(&[Format::Apgcode]).map(|format| format.name());
+    PossibleValuesParser::new(names).try_map(|name| name.parse::<Format>())
 }
 
 fn pattern(name: &str) -> Result<Input, &'static str> {

@@ -23,7 +23,7 @@ const MOST_CHECKED_CELLS: u64 = 1 << 32;
 pub(super) fn run(args: &Args, exports: &Exports) -> Result<()> {
     let (plan, gpu) = (Plan::new(args)?, args.gpu.open()?);
     interrupt::watch()?;
-    interrupt::yield_to_second()?;
+    interrupt::give_up_on_second()?;
     let mut report = Report::new(&plan);
     (report.engine, report.adapter) = (GPU.into(), Some(gpu.name().into()));
     let outcome = plan

@@ -52,7 +52,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
     }
     let plan = Plan::new(&args)?;
     interrupt::watch()?;
-    interrupt::yield_to_second()?;
+    interrupt::give_up_on_second()?;
 
     let mut report = Report::new(&plan);
     let outcome = measure(&plan, &mut report);

@@ -6,7 +6,7 @@ use bitlife_run::{Checkpoint, Destination, Goal, Kind, Origin, Plan, Resources, 
 use super::args::Args;
 use super::summary::Style;
 use crate::exit::Usage;
-use crate::output::{self, Stdout};
+use crate::output::Stdout;
 use crate::{naming, terminal};
 
 #[derive(Debug)]
@@ -41,6 +41,7 @@ impl Job {
         job.refuse_collisions()?;
         args.plot.iter().try_for_each(|path| naming::check_plot(path))?;
         args.stats.iter().try_for_each(|path| naming::check_uncompressed("--stats", path))?;
+        args.stats.iter().try_for_each(|path| naming::check_foreign(path))?;
         args.checkpoint.iter().try_for_each(|path| naming::check_checkpoint(path))?;
         Ok(job)
     }
@@ -102,7 +103,6 @@ impl Job {
     pub(super) fn adapt_to(&mut self, origin: &Origin) -> Result<(), Usage> {
         for output in &mut self.plan.outputs {
             *output = self.stdout.like_input(output, origin.format);
-            output::name_warning(output).iter().for_each(terminal::warn);
         }
         let resumed = self.start.input().filter(|_| origin.format == Some(Format::Snapshot));
         let mut patterns = self.start.inputs().skip(resumed.iter().len());

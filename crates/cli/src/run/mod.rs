@@ -5,7 +5,7 @@ mod job;
 mod progress;
 mod summary;
 
-use bitlife_run::{Error, Event, Kind, Local, Origin, Outcome, Share, Simulation, Stop};
+use bitlife_run::{Caveat, Error, Event, Kind, Local, Origin, Outcome, Share, Simulation, Stop};
 
 pub(crate) use self::args::Args;
 use self::job::Job;
@@ -14,9 +14,6 @@ use self::summary::Summary;
 use crate::advice::{self, Advise};
 use crate::exit::{self, Interrupted};
 use crate::{cluster, human, input, interrupt, terminal};
-
-const EDGE_WARNING: &str =
-    "live cells have reached a dead edge, so the result may differ from the infinite plane's";
 
 const B0_WARNING: &str = "under this B0 rule the populations count the cells that differ from the background; \
     on a finite board, --literal-b0 counts the live ones";
@@ -86,8 +83,9 @@ fn run_on_ranks(_: &Args) -> anyhow::Result<()> {
 
 fn carry_out(mut job: Job, simulation: &mut dyn Simulation, origin: &Origin) -> anyhow::Result<()> {
     job.adapt_to(origin)?;
+    interrupt::give_up_on_second()?;
     let (plan, grid) = (&job.plan, simulation.board().grid());
-    let (mut progress, mut signals) = (Progress::hidden(), Ok(()));
+    let mut progress = Progress::hidden();
     let outcome = plan.carry_out(simulation, origin, &mut |event| match event {
         Event::Began { first, last, .. } => {
             job.warn_of_replacing();
@@ -96,11 +94,11 @@ fn carry_out(mut job: Job, simulation: &mut dyn Simulation, origin: &Origin) -> 
             }
         }
         Event::Reached { generation, engine, .. } => progress.update(generation, engine),
-        Event::TouchedEdge => progress.warn(EDGE_WARNING),
+        Event::TouchedEdge => progress.warn(&Caveat::TouchedEdge.to_string()),
         Event::Ended { generation, stop, .. } => {
             progress = Progress::hidden();
-            signals = interrupt::yield_to_second();
             if matches!(stop, Stop::Interrupted) {
+                interrupt::acknowledge();
                 let saving = !plan.outputs.is_empty() || plan.checkpoint.is_some();
                 let advice = if saving { "; saving (Ctrl-C again gives that up)" } else { "" };
                 terminal::note(format!(
@@ -117,10 +115,11 @@ fn carry_out(mut job: Job, simulation: &mut dyn Simulation, origin: &Origin) -> 
         let animated = plan.outputs.iter().any(|output| output.kind() == Kind::Gif);
         let rehearsed = animated && grid.bounds().is_none();
         let advice = if rehearsed { "; --region saves the search for the GIF's frame" } else { "" };
+        interrupt::acknowledge();
         terminal::note(format_args!("{error}{advice}"));
         return Err(Interrupted.into());
     }
-    conclude(&job, simulation, outcome.advise(&job.resources)?).and(signals)
+    conclude(&job, simulation, outcome.advise(&job.resources)?)
 }
 
 /// Prints the summary and all failures but the last, which it returns.

@@ -183,9 +183,7 @@ impl Worker {
         let output = output::named(path, None)?.or_like(self.origin.format).with_framing(framing);
         output.destination().check()?;
         let caveats = output.write(self.player.universe(), &self.origin.comments)?;
-        let warnings = output::name_warning(&output)
-            .into_iter()
-            .chain(caveats.iter().map(ToString::to_string));
+        let warnings = caveats.iter().map(ToString::to_string);
         Ok(warnings.fold(format!("saved {}", path.display()), |text, warning| {
             format!("{text}; {warning}")
         }))

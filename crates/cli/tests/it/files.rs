@@ -168,8 +168,6 @@ fn an_output_that_will_not_serve_as_expected_gets_a_warning() {
         ("convert wide.rle a.png --scale 1", "cannot open a PNG"),
         ("convert wide.rle a.cells", "Golly cannot open plaintext"),
         ("convert wide.rle a.mc --rule B03/S23", "Golly cannot open a macrocell"),
-        ("convert wide.rle a.npz", "a.npz will hold rle"),
-        ("run wide.rle -o a.h5", "does not write .h5"),
         ("run wide.rle --rule B03/S238 --stats a.csv", "differ from the background"),
     ] {
         dir.run(line).expect(0).says(warning);

@@ -59,8 +59,8 @@ fn a_population_past_64_bits_is_shown_exactly() {
 fn forcing_it_on_another_grid_says_what_to_do() {
     let dir = Dir::new();
     dir.run("run --random 64 --engine hashlife").expect(1).says("--topology infinite");
-    let line = "run --random 64 --topology infinite --rule B0/S --literal-b0 --engine hashlife";
-    dir.run(line).expect(1).says("drop --engine hashlife");
+    let line = "run --random 64 --rule B0/S --engine sparse";
+    dir.run(line).expect(1).says("drop --engine sparse, or add --emulate-b0");
 }
 
 #[cfg(unix)]

@@ -1,3 +1,5 @@
+use std::io::{BufRead, BufReader};
+
 use serde_json::Value;
 
 use crate::harness::{Dir, R_PENTOMINO, Running, state, wait_until};
@@ -24,7 +26,7 @@ fn resuming_equals_an_unbroken_run() {
         "--random 333x111",
         "--random 90x70 --topology klein",
         "--random 90x70 --rule B013/S2",
-        "--random 90x70 --rule B013/S2 --literal-b0",
+        "--random 90x70 --rule B013/S2 --emulate-b0",
         "r.rle",
     ] {
         dir.run(&format!("run {start} -g 37 --checkpoint c.blife")).expect(0);
@@ -131,6 +133,46 @@ fn failing_statistics_stop_the_run_and_keep_the_board() {
     let line = "run --random 40x40 --rule B2/S -g 1e15 --stats s.csv -o kept.rle --json";
     let summary = dir.run_limited("-f 8", line).expect(1).says("s.csv").json();
     assert_eq!(state(&dir.json("info kept.rle")), state(&summary));
+    let rows = dir.read("s.csv");
+    assert!(rows.len() > 4000 && rows.ends_with('\n'), "{rows}");
+}
+
+/// A run whose last output is a FIFO that nobody reads, so that it never ends by itself.
+fn stuck_in_saving(dir: &Dir, more: &str) -> Running {
+    dir.spawn_program("mkfifo", &["last.csv"]).wait().expect(0);
+    dir.spawn(&format!("{SOUP} -o last.csv {more}"))
+}
+
+#[test]
+fn small_files_come_first_and_ctrl_c_is_heard_while_saving() {
+    let dir = Dir::new();
+    let mut running = stuck_in_saving(&dir, "-o small.pbm --plot p.svg");
+    wait_until("the small files are there", || {
+        ["small.pbm", "p.svg"].iter().all(|name| dir.path(name).exists())
+    });
+    running.signal("INT");
+    let mut said = BufReader::new(running.child().stderr.as_mut().unwrap()).lines();
+    assert!(said.any(|line| line.unwrap().contains("Ctrl-C again")));
+    running.signal("INT");
+    running.wait().expect(130);
+}
+
+#[test]
+fn a_second_ctrl_c_leaves_no_partial_file() {
+    // A GIF is partial for the whole run, and the statistics wait for a reader.
+    let dir = Dir::new();
+    dir.spawn_program("mkfifo", &["s.csv"]).wait().expect(0);
+    let mut running = dir.spawn(&format!("{SOUP} -o a.gif --stats s.csv"));
+    wait_until("there is a partial file", || dir.path(".a.gif.0.partial").exists());
+    wait_until("it gives up", || {
+        let has_ended = running.child().try_wait().unwrap().is_some();
+        if !has_ended {
+            running.signal("INT");
+        }
+        has_ended
+    });
+    running.wait().expect(130);
+    assert_eq!(dir.names(), ["s.csv"]);
 }
 
 #[test]

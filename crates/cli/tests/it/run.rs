@@ -60,7 +60,7 @@ fn options_choose_a_soups_grid() {
         ("--topology infinite", "B3/S23"),
         ("--size 100x50", "B3/S23:T100,50"),
         ("--rule highlife:K30*,20", "B36/S23:K30*,20"),
-        ("--rule B3/S23:T30,20 --topology bounded", "B3/S23:P30,20"),
+        ("--rule B3/S23:T30,20 --topology torus", "B3/S23:T30,20"),
         ("--rule B3/S23:P0,20", "B3/S23:P0,20"),
     ] {
         let summary = dir.json(&format!("run --random 20x10 -g 0 {options}"));
@@ -90,10 +90,28 @@ fn a_pattern_that_does_not_fit_needs_clip() {
 }
 
 #[test]
-fn b0_fills_an_empty_board_only_when_read_literally() {
-    let (dir, empty) = (Dir::new(), "run --random 9x9 --density 0 --rule B0/S");
-    assert_eq!(dir.json(empty)["population"], 0);
-    assert_eq!(dir.json(&format!("{empty} --literal-b0"))["population"], 81);
+fn b0_fills_a_finite_board_unless_it_is_gollys_or_emulated_on_request() {
+    let (dir, empty) = (
+        Dir::with("m.json", "[[0,0,0],[0,0,0],[0,0,0]]"),
+        "run --random 9x9 --density 0 --rule B0/S",
+    );
+    dir.write("g.rle", "x = 0, y = 0, rule = B0/S:P3,3\n!");
+    for (line, population) in [
+        (empty, 81),
+        (&format!("{empty} --emulate-b0"), 0),
+        (&format!("{empty} --topology infinite"), 0),
+        ("run m.json --rule B0/S", 9),
+        ("run m.json --rule B0/S --emulate-b0", 0),
+        ("run --pattern block --size 8 --rule B0/S", 48),
+        ("run g.rle", 0),
+        ("run g.rle --literal-b0", 9),
+    ] {
+        assert_eq!(dir.json(line)["population"], population, "{line}");
+    }
+    for name in ["saved.rle", "saved.mc"] {
+        dir.run(&format!("{empty} -g 0 -o {name}")).expect(0).says("Golly will emulate");
+        assert_eq!(dir.json(&format!("run {name}"))["population"], 81);
+    }
     dir.run(&format!("{empty} --literal-b0 --topology infinite")).expect(1).says("B0");
 }
 
@@ -128,4 +146,34 @@ fn off_a_terminal_nothing_but_the_summary_is_printed() {
     let ran = dir.run("run --random 64x64 -g 1200").expect(0);
     assert!(ran.stdout.contains("generation    1,200") && ran.stderr.is_empty(), "{ran:?}");
     assert_eq!(dir.run("run --random 64x64 -q").expect(0).stdout, "");
+}
+
+#[test]
+fn a_doubtful_input_is_refused_with_the_option_that_chooses() {
+    let dir = Dir::with("a.csv", "1,2\n1,1\n0,1\n");
+    dir.run("run a.csv").expect(1).says("--input-format coordinates or --input-format csv");
+    assert_eq!(dir.json("info a.csv --input-format csv")["width"], 2);
+    let same = dir.run("run a.csv --input-format coordinates --size 9 -g 0 -o -").expect(0);
+    assert_eq!(same.stdout, "x,y\n0,1\n1,1\n1,2\n");
+    dir.write("flat.csv", "a1,a2,a3,a4\n0,1,1,0\n");
+    dir.run("run flat.csv").expect(1).says("--size");
+}
+
+#[test]
+fn contradictions_and_foreign_names_are_bad_usage() {
+    let dir = Dir::with("g.rle", GLIDER);
+    for start in ["run g.rle", "run --random 64", "info g.rle", "convert g.rle out.rle"] {
+        dir.run(&format!("{start} --rule B3/S23:T64,64 --topology bounded"))
+            .expect(2)
+            .says("contradicts");
+    }
+    for line in [
+        "run g.rle -o x.npz",
+        "convert g.rle x.H5.gz",
+        "run g.rle --stats x.xlsx",
+        "run g.rle --checkpoint x.pkl",
+    ] {
+        dir.run(line).expect(2).says("does not write");
+    }
+    assert_eq!(dir.names(), ["g.rle"]);
 }

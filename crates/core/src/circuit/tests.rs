@@ -79,8 +79,10 @@ fn every_compiled_circuit_is_right_for_every_input() {
 
 #[test]
 fn a_rule_in_disguise_takes_its_compiled_circuit() {
-    let choice =
-        |text: &str| Logic::new(text.parse().unwrap(), Cpu::best(), Direction::Down).choice;
+    let choice = |text: &str| {
+        Logic::new(text.parse::<Rule>().unwrap().with_emulated_b0(), Cpu::best(), Direction::Down)
+            .choice
+    };
     let map =
         "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA";
     for life in [map, "B3/S2aceikn3", "B0123478/S01234678"] {

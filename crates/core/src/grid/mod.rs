@@ -167,6 +167,32 @@ impl Grid {
         }
     }
 
+    /// Checks that all of a rectangle is on the grid.
+    ///
+    /// # Errors
+    /// [`Error::RegionOutside`] if it is not.
+    pub fn check_region(self, region: Rect) -> Result<(), Error> {
+        let board = self.extent();
+        let is_inside = region.is_empty() || region.intersection(board) == Some(region);
+        if is_inside || self == Self::INFINITE {
+            Ok(())
+        } else {
+            Err(Error::RegionOutside { region, board })
+        }
+    }
+
+    /// Checks that a grid from a rule's suffix agrees with a topology that was named beside it.
+    ///
+    /// # Errors
+    /// [`Error::Grid`] if it does not.
+    pub fn check_topology(self, topology: Topology) -> Result<(), Error> {
+        if topology == self.topology {
+            return Ok(());
+        }
+        let reason = "the rule's grid contradicts the topology; give only one of them";
+        Err(Error::Grid { text: self.to_string(), reason })
+    }
+
     /// The grid with another topology, another width and height, both or neither.
     ///
     /// # Errors

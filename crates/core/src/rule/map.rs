@@ -17,22 +17,32 @@ pub(super) fn neighbourhood(length: usize) -> Option<Neighbourhood> {
     Neighbourhood::SMALLEST_FIRST.into_iter().find(fits)
 }
 
+/// How the cells of a hexagonal case are numbered. Golly's algorithms differ in that.
+#[derive(Clone, Copy)]
+pub(super) enum Order {
+    /// From the bottom row, as in QuickLife and HashLife. A MAP is always written this way.
+    QuickLife,
+    /// From the top row, as in Generations and under `History` and `Super`.
+    Reading,
+}
+
 /// The cases that have a bit in the text, in its order.
-fn cases(around: Neighbourhood) -> impl Iterator<Item = usize> {
-    // From the highest bit of a case's number down. Golly numbers hexagonal cases from the bottom row.
-    let cells: &[usize] = match around {
-        Neighbourhood::Moore => &[NW, N, NE, W, CENTRE, E, SW, S, SE],
-        Neighbourhood::Hexagonal => &[S, SE, W, CENTRE, E, NW, N],
-        Neighbourhood::VonNeumann => &[N, W, CENTRE, E, S],
+fn cases(around: Neighbourhood, order: Order) -> impl Iterator<Item = usize> {
+    // From the highest bit of a case's number down.
+    let cells: &[usize] = match (around, order) {
+        (Neighbourhood::Moore, _) => &[NW, N, NE, W, CENTRE, E, SW, S, SE],
+        (Neighbourhood::Hexagonal, Order::QuickLife) => &[S, SE, W, CENTRE, E, NW, N],
+        (Neighbourhood::Hexagonal, Order::Reading) => &[NW, N, W, CENTRE, E, S, SE],
+        (Neighbourhood::VonNeumann, _) => &[N, W, CENTRE, E, S],
     };
     let case = |number| crate::bits::ones(number).map(|bit| cells[cells.len() - 1 - bit]).sum();
     (0..1 << cells.len()).map(case)
 }
 
 /// The text must have the neighbourhood's length. There is no table unless it is base64.
-pub(super) fn decode(text: &str, around: Neighbourhood) -> Option<Table> {
+pub(super) fn decode(text: &str, around: Neighbourhood, order: Order) -> Option<Table> {
     let (bytes, mut table) = (BASE64.decode(text).ok()?, Table::EMPTY);
-    for (bit, case) in cases(around).enumerate() {
+    for (bit, case) in cases(around, order).enumerate() {
         if bytes[bit / 8] << (bit % 8) >= 0x80 {
             table.insert(case);
         }
@@ -41,7 +51,8 @@ pub(super) fn decode(text: &str, around: Neighbourhood) -> Option<Table> {
 }
 
 pub(super) fn encode(table: Table, around: Neighbourhood) -> String {
-    let bits: Vec<_> = cases(around).map(|case| u8::from(table.get(case))).collect();
+    let bits: Vec<_> =
+        cases(around, Order::QuickLife).map(|case| u8::from(table.get(case))).collect();
     let byte = |bits: &[u8]| bits.iter().fold(0, |byte, bit| byte << 1 | bit);
     BASE64.encode(bits.chunks(8).map(byte).collect::<Vec<u8>>())
 }

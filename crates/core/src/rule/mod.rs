@@ -2,6 +2,7 @@
 
 mod counts;
 mod hensel;
+mod larger_than_life;
 mod map;
 mod names;
 mod notation;
@@ -34,14 +35,12 @@ use table::{CASES, Table};
 /// `Rule::from_fn(|cells| rule.lives(cells))` gives any rule its plainest notation.
 ///
 /// # B0
-/// A rule with B0 would fill all of empty space. As in Golly, the stored cells are then those that
-/// differ from the background. If a cell dies among nothing but live ones (without S8), odd
-/// generations are stored inverted. Otherwise the rule with live and dead exchanged runs on the
-/// stored cells. [`Rule::with_literal_b0`] turns this off.
+/// Under a rule with B0, empty space comes alive. On a finite grid it does just that. An infinite
+/// side cannot be filled, so there the rule is [emulated](Rule::with_emulated_b0), as in Golly.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Rule {
     table: Table,
-    literal_b0: bool,
+    emulated_b0: bool,
     notation: Notation,
     /// What `births` and `survives` answer.
     counts: Counts,
@@ -124,23 +123,43 @@ impl Rule {
         self.counts.table(Neighbourhood::Moore) == self.table
     }
 
-    /// The same rule with B0 taken at its word, which only a finite grid can hold.
-    /// A rule without B0 is unchanged. The rule's text does not show the difference.
+    /// The same rule with B0 applied as written, as it is when it has just been read. The rule's
+    /// text does not show the difference.
     #[must_use]
     pub const fn with_literal_b0(self) -> Self {
-        Self { literal_b0: self.births(0), ..self }
+        Self { emulated_b0: false, ..self }
     }
 
-    /// Whether this rule has B0, taken at its word.
+    /// The same rule with B0 applied as Golly does: the stored cells are those that differ from the
+    /// background. If a cell dies among nothing but live ones (without S8), odd generations are
+    /// stored inverted. Otherwise the rule with live and dead exchanged runs on the stored cells.
+    /// A rule without B0 is unchanged.
+    #[must_use]
+    pub const fn with_emulated_b0(self) -> Self {
+        Self { emulated_b0: self.births(0), ..self }
+    }
+
+    /// The rule as it runs on a grid: B0 is emulated if a side is infinite.
+    #[must_use]
+    pub fn on(self, grid: Grid) -> Self {
+        if grid.bounds().is_some() { self } else { self.with_emulated_b0() }
+    }
+
+    /// Whether this rule has B0, applied as written.
     pub const fn is_literal_b0(self) -> bool {
-        self.literal_b0
+        self.births(0) && !self.emulated_b0
+    }
+
+    /// Whether this rule has B0, applied as Golly does.
+    pub const fn is_emulated_b0(self) -> bool {
+        self.emulated_b0
     }
 
     /// What happens to the stored cells in a step from an even and from an odd generation.
     pub(crate) fn stored_tables(self) -> [Table; 2] {
         if self.alternates() {
             [!self.table, self.table.with_inverted_input()]
-        } else if self.births(0) && !self.literal_b0 {
+        } else if self.emulated_b0 {
             [!self.table.with_inverted_input(); 2]
         } else {
             [self.table; 2]
@@ -149,18 +168,18 @@ impl Rule {
 
     /// Whether the background is alive in odd generations only.
     pub(crate) fn alternates(self) -> bool {
-        self.births(0) && !self.table.get(CASES - 1) && !self.literal_b0
+        self.emulated_b0 && !self.table.get(CASES - 1)
     }
 
     const fn life_like(counts: Counts) -> Self {
         let around = Neighbourhood::Moore;
         let (table, notation) = (counts.table(around), Notation::Counts(around));
-        Self { table, literal_b0: false, notation, counts }
+        Self { table, emulated_b0: false, notation, counts }
     }
 
     fn written(table: Table, notation: Notation) -> Self {
         let counts = Counts::certain(table, Neighbourhood::of(table));
-        Self { table, literal_b0: false, notation, counts }
+        Self { table, emulated_b0: false, notation, counts }
     }
 }
 
@@ -183,9 +202,11 @@ impl Default for Rule {
 /// | hexagonal, von Neumann | `B2/S34H`, `B13/S012V` |
 /// | MAP | `MAP` and 86, 22 or 6 characters |
 /// | Wolfram | `W110` |
+/// | Generations with two states | `B3/S23/C2`, `23/3/2` |
+/// | Larger than Life with range 1 and two states | `R1,C2,S2-3,B3` |
 /// | names | `HighLife`, `tlife` |
 ///
-/// `History` or `Super` may follow, and changes nothing.
+/// `History` or `Super` may follow. That changes only the order of a hexagonal MAP's bits, as in Golly.
 impl FromStr for Rule {
     type Err = Error;
 
@@ -206,6 +227,6 @@ impl fmt::Display for Rule {
 
 impl fmt::Debug for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Rule({self}{})", if self.literal_b0 { ", literal B0" } else { "" })
+        write!(f, "Rule({self}{})", if self.emulated_b0 { ", emulated B0" } else { "" })
     }
 }

@@ -1,36 +1,74 @@
 //! The names of well-known rules.
 
-/// Names, in lower case and without spaces or punctuation, with their rules.
-const NAMES: [(&str, &str); 25] = [
-    ("life", "b3/s23"),
-    ("conway", "b3/s23"),
-    ("conwayslife", "b3/s23"),
-    ("highlife", "b36/s23"),
-    ("seeds", "b2/s"),
-    ("dayandnight", "b3678/s34678"),
-    ("daynight", "b3678/s34678"),
-    ("lifewithoutdeath", "b3/s012345678"),
-    ("34life", "b34/s34"),
-    ("diamoeba", "b35678/s5678"),
-    ("2x2", "b36/s125"),
-    ("morley", "b368/s245"),
-    ("move", "b368/s245"),
-    ("anneal", "b4678/s35678"),
-    ("replicator", "b1357/s1357"),
-    ("fredkin", "b1357/s02468"),
-    ("maze", "b3/s12345"),
-    ("mazectric", "b3/s1234"),
-    ("coral", "b3/s45678"),
-    ("drylife", "b37/s23"),
-    ("amoeba", "b357/s1358"),
-    ("gnarl", "b1/s1"),
-    ("tlife", "b3/s2-i34q"),
-    ("justfriends", "b2-a/s12"),
-    ("snowflakes", "b2ci3ai4c8/s02ae3eijkq4iz5ar6i7e"),
+/// Each rule with its names.
+const NAMES: &[(&str, &[&str])] = &[
+    ("B3/S23", &["Life", "Conway", "Conway's Life", "Game of Life", "Conway's Game of Life"]),
+    ("B36/S125", &["2x2"]),
+    ("B34/S34", &["34 Life", "3-4 Life"]),
+    ("B357/S1358", &["Amoeba"]),
+    ("B4678/S35678", &["Anneal", "Vote 4/5"]),
+    ("B0123478/S01234678", &["AntiLife"]),
+    ("B345/S4567", &["Assimilation"]),
+    ("B34/S456", &["Bacteria"]),
+    ("B378/S235678", &["Coagulations"]),
+    ("B3/S45678", &["Coral"]),
+    ("B3678/S34678", &["Day and Night", "Day & Night", "DayNight"]),
+    ("B35678/S5678", &["Diamoeba"]),
+    ("B3/S023", &["DotLife"]),
+    ("B367/S23", &["DrighLife"]),
+    ("B37/S23", &["DryLife"]),
+    ("B3/S238", &["EightLife", "Pulsar Life"]),
+    ("B3/S12", &["Flock"]),
+    ("B1357/S02468", &["Fredkin"]),
+    ("B3457/S4568", &["Gems"]),
+    ("B3578/S24678", &["Geology"]),
+    ("B1/S1", &["Gnarl"]),
+    ("B2in3/S123a", &["Goat Flock"]),
+    ("B35/S23", &["Grounded Life"]),
+    ("B1/S012345678", &["H-Trees"]),
+    ("B36/S12", &["HighFlock"]),
+    ("B36/S23", &["HighLife"]),
+    ("B35678/S4678", &["Holstein"]),
+    ("B38/S238", &["HoneyLife"]),
+    ("B25678/S5678", &["Iceballs"]),
+    ("B36/S238", &["IronLife"]),
+    ("B2-a/S12", &["Just Friends"]),
+    ("B36/S234578", &["Land Rush"]),
+    ("B2n3/S23-q", &["LeapLife"]),
+    ("B3/S012345678", &["Life without Death", "Flakes"]),
+    ("B2/S0", &["Live Free or Die"]),
+    ("B345/S5", &["Long Life"]),
+    ("B368/S238", &["LowDeath"]),
+    ("B3/S13", &["LowLife"]),
+    ("B3/S12345", &["Maze"]),
+    ("B37/S12345", &["Maze with Mice"]),
+    ("B3/S1234", &["Mazectric"]),
+    ("B37/S1234", &["Mazectric with Mice"]),
+    ("B368/S245", &["Morley", "Move"]),
+    ("B38/S23", &["Pedestrian Life"]),
+    ("B357/S238", &["Pseudo Life"]),
+    ("B1357/S1357", &["Replicator"]),
+    ("B2i34c/S2-i3", &["Salad"]),
+    ("B2/S", &["Seeds"]),
+    ("B234/S", &["Serviettes", "Persian Rug"]),
+    ("B2ci3ai4c8/S02ae3eijkq4iz5ar6i7e", &["Snowflakes"]),
+    ("B3678/S235678", &["Stains"]),
+    ("B3/S2-i34q", &["tlife"]),
+    ("B5678/S45678", &["Vote"]),
+    ("B45678/S2345", &["Walled Cities"]),
 ];
 
-/// The rule that a name in lower case and without spaces stands for.
+/// The rule of this name.
 pub(super) fn look_up(name: &str) -> Option<&'static str> {
-    let name = name.replace(['&', '-', '_', '\''], "");
-    NAMES.iter().find(|named| named.0 == name).map(|named| named.1)
+    let wanted = spelling(name);
+    let has_name = |names: &[&str]| names.iter().any(|known| spelling(known) == wanted);
+    NAMES.iter().find(|(_, names)| has_name(names)).map(|&(rule, _)| rule)
+}
+
+/// A name without case, spaces and apostrophes, and without a `-` or `_` that joins two words.
+/// Any other mark counts: `Conway--` is not `Conway`.
+fn spelling(name: &str) -> String {
+    let name = name.to_lowercase().replace([' ', '\'', '’'], "");
+    let words: Vec<_> = name.split(['-', '_']).collect();
+    if words.contains(&"") { name } else { words.concat() }
 }

@@ -1,11 +1,10 @@
 //! Reading a rule's text, and saying what is wrong with it.
 
 use super::counts::Neighbourhood;
+use super::map::Order;
 use super::notation::Notation;
 use super::table::{CENTRE, Table};
-use super::{hensel, map, names};
-
-const GENERATIONS: &str = "Generations rules, with more than two states, are not supported";
+use super::{hensel, larger_than_life, map, names};
 
 /// Why a text is no rule.
 pub(super) struct Fault {
@@ -15,7 +14,7 @@ pub(super) struct Fault {
 }
 
 impl Fault {
-    fn new(reason: &'static str) -> Self {
+    pub(super) fn new(reason: &'static str) -> Self {
         Self { reason, found: None }
     }
 
@@ -39,23 +38,34 @@ pub(super) fn parse(text: &str) -> Parsed {
     let text: String = text.split_whitespace().collect();
     let lower = text.to_ascii_lowercase();
     // The whole text comes first, since a MAP may end in any letters.
-    two_states(&text).or_else(|fault| {
+    two_states(&text, Order::QuickLife).or_else(|fault| {
         let base = ["history", "super"].into_iter().find_map(|suffix| lower.strip_suffix(suffix));
-        base.filter(|base| !base.is_empty())
-            .map_or(Err(fault), |base| two_states(&text[..base.len()]))
+        match (base.filter(|base| !base.is_empty()), without_states(&text)) {
+            (Some(base), _) => two_states(&text[..base.len()], Order::Reading),
+            (_, Some((base, states))) => match (two_states(&base, Order::Reading), states) {
+                (Err(_), _) => Err(fault),
+                (parsed, "2") => parsed,
+                _ => Err(Fault::new("Generations rules are supported only with two states")),
+            },
+            _ => Err(fault),
+        }
     })
 }
 
-fn two_states(text: &str) -> Parsed {
+fn two_states(text: &str, order: Order) -> Parsed {
     let lower = text.to_ascii_lowercase();
     if text.contains(':') {
         Err(Fault::new("a grid suffix is not expected here"))
     } else if lower.starts_with("map") {
-        read_map(&text["map".len()..])
+        read_map(&text["map".len()..], order)
     } else if let Some(number) = lower.strip_prefix('w').filter(|rest| is_number(rest)) {
         read_wolfram(number)
+    } else if larger_than_life::is_notation(&lower) {
+        larger_than_life::read(&lower).map(|table| (table, Notation::plainest(table)))
     } else {
-        read_counts(names::look_up(&lower).unwrap_or(&lower))
+        read_counts(&lower).or_else(|fault| {
+            names::look_up(text).map_or(Err(fault), |rule| read_counts(&rule.to_ascii_lowercase()))
+        })
     }
 }
 
@@ -63,26 +73,29 @@ fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// The last part of a Generations rule.
-fn is_states(text: &str) -> bool {
-    is_number(text.strip_prefix(['c', 'C', 'g', 'G']).unwrap_or(text))
+/// Splits a rule in the notation of Generations, such as `B3/S23/C2`, `23/3/2H` or `g2b3s23`, into
+/// the rule and the number of its states.
+fn without_states(text: &str) -> Option<(String, &str)> {
+    if let Some(rest) = text.strip_prefix(['g', 'G']) {
+        let (states, rule) = rest.split_at(rest.find(['b', 'B'])?);
+        return is_number(states).then(|| (rule.into(), states));
+    }
+    let (rule, last) = text.rsplit_once(['/', '_'])?;
+    let last = last.strip_prefix(['c', 'C', 'g', 'G']).unwrap_or(last);
+    let (states, shape) = last.split_at(last.trim_end_matches(['h', 'H', 'v', 'V']).len());
+    // `B3/9` is a mistake in the survivals, and not B3 with nine states.
+    let has_both_halves = rule.contains(['/', '_']) || rule.to_ascii_lowercase().starts_with("map");
+    (is_number(states) && has_both_halves).then(|| (format!("{rule}{shape}"), states))
 }
 
-fn read_map(text: &str) -> Parsed {
-    fn unpadded(text: &str) -> (&str, Option<Neighbourhood>) {
-        let text = text.strip_suffix("==").unwrap_or(text);
-        (text, map::neighbourhood(text.chars().count()))
-    }
-    let has_states = |(table, states)| unpadded(table).1.is_some() && is_states(states);
-    match unpadded(text) {
-        (text, Some(around)) => map::decode(text, around)
-            .map(|table| (table, Notation::Map(around)))
-            .ok_or(Fault::new("a MAP is written in base64: letters, digits, + and /")),
-        _ if text.rsplit_once('/').is_some_and(has_states) => Err(Fault::new(GENERATIONS)),
-        (text, None) => {
-            Err(Fault::with("a MAP needs 86, 22 or 6 characters of base64", text.chars().count()))
-        }
-    }
+fn read_map(text: &str, order: Order) -> Parsed {
+    let text = text.strip_suffix("==").unwrap_or(text);
+    let length = text.chars().count();
+    let around = map::neighbourhood(length)
+        .ok_or(Fault::with("a MAP needs 86, 22 or 6 characters of base64", length))?;
+    map::decode(text, around, order)
+        .map(|table| (table, Notation::Map(around)))
+        .ok_or(Fault::new("a MAP is written in base64: letters, digits, + and /"))
 }
 
 /// A live cell stays, and the three cells above a dead one pick a bit of the number.
@@ -99,7 +112,7 @@ fn read_counts(text: &str) -> Parsed {
         (_, Some(body)) => (Neighbourhood::VonNeumann, body),
         _ => (Neighbourhood::Moore, text),
     };
-    let [birth, survival] = halves(body).ok_or_else(|| Fault::new(other_family(text)))?;
+    let [birth, survival] = halves(body).ok_or_else(|| Fault::new(why_no_counts(text)))?;
     let halves = [terms(birth, around)?, terms(survival, around)?];
     let table = Table::from_fn(|case| {
         let term = &halves[usize::from(case & CENTRE != 0)][around.count(case) as usize];
@@ -182,18 +195,12 @@ fn terms(half: &str, around: Neighbourhood) -> Result<[Option<Term>; 9], Fault> 
     Ok(terms)
 }
 
-/// Names the family of a rule that has more states or more neighbours.
-fn other_family(text: &str) -> &'static str {
-    let states = text.splitn(3, ['/', '_']).nth(2).map(|last| last.trim_end_matches(['h', 'v']));
+fn why_no_counts(text: &str) -> &'static str {
     if text.is_empty() {
         "it is empty; write a rule such as B3/S23"
-    } else if text.starts_with('r') && text.contains(',') {
-        "Larger than Life rules are not supported"
-    } else if states.is_some_and(is_states) && text.contains('/')
-        || text.strip_prefix('g').and_then(|rest| rest.get(..1)).is_some_and(is_number)
-    {
-        GENERATIONS
+    } else if text.contains('/') || text.starts_with(|c: char| c.is_ascii_digit()) {
+        "it is not a two-state rule such as B3/S23 or B2-a/S12"
     } else {
-        "it is not a two-state rule such as B3/S23 or B2-a/S12, and rule tables are not supported"
+        "the name is unknown; spell the rule out, such as B3/S23 (rule tables are not supported)"
     }
 }

@@ -82,6 +82,7 @@ struct Sweep {
 
 impl Plane {
     pub(crate) fn new(grid: Grid, rule: Rule, options: &Options) -> Result<Self, Error> {
+        let rule = rule.on(grid);
         if rule.is_literal_b0() {
             return Err(Error::LiteralB0NeedsDense);
         }

@@ -95,9 +95,7 @@ pub struct Tree {
 impl Tree {
     /// An empty plane that leaves `reserved` bytes of the memory limit alone.
     pub(crate) fn new(rule: Rule, options: &Options, reserved: u64) -> Result<Self, Error> {
-        if rule.is_literal_b0() {
-            return Err(Error::LiteralB0NeedsDense);
-        }
+        let rule = rule.with_emulated_b0();
         Ok(Self {
             rule,
             options: options.clone(),
@@ -138,9 +136,7 @@ impl Tree {
     }
 
     pub(crate) fn set_rule(&mut self, rule: Rule) -> Result<(), Error> {
-        if rule.is_literal_b0() {
-            return Err(Error::LiteralB0NeedsDense);
-        }
+        let rule = rule.with_emulated_b0();
         self.strip();
         (self.rule, self.logic) = (rule, Logic::new(rule, self.logic.cpu, Direction::Down));
         self.pace = Pace::default();

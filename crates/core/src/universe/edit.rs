@@ -20,6 +20,7 @@ impl Universe {
     /// # Errors
     /// [`Error::LiteralB0NeedsDense`], [`Error::Memory`] or [`Error::Allocation`], and nothing changes.
     pub fn set_rule(&mut self, rule: Rule) -> Result<(), Error> {
+        let rule = rule.on(self.grid());
         if rule == self.rule() {
             return Ok(());
         }

@@ -100,10 +100,10 @@ fn small_soups_stop_at_their_first_repeat_on_every_grid_and_engine() {
     let rules = [
         (Rule::LIFE, false),
         (rule("B3678/S34678"), false),
-        (rule("B0123478/S01234678"), false),
-        (rule("B01245/S0125"), true),
-        (rule("B0/S"), true),
-        (rule("B0/S").with_literal_b0(), false),
+        (rule("B0123478/S01234678").with_emulated_b0(), false),
+        (rule("B01245/S0125").with_emulated_b0(), true),
+        (rule("B0/S").with_emulated_b0(), true),
+        (rule("B0/S"), false),
     ];
     for (rule, alternates) in rules {
         for (seed, grid) in (0..).zip([":T5,4", ":P4,5", ":T5+2,4", ":K5*,4", ":C4,4", ":S4"]) {
@@ -129,7 +129,7 @@ fn small_soups_stop_at_their_first_repeat_on_every_grid_and_engine() {
 
 #[test]
 fn an_empty_board_under_a_literal_b0_is_not_dead() {
-    let rule = "B0/S".parse::<Rule>().unwrap().with_literal_b0();
+    let rule = "B0/S".parse::<Rule>().unwrap();
     assert_eq!(answer(Universe::new(Grid::torus(5, 5).unwrap(), rule).unwrap()), (2, (0, 0), 2));
 }
 

@@ -253,13 +253,14 @@ fn a_literal_b0_rule_takes_a_board_or_is_refused() {
     settled.set_rule(literal).unwrap();
     settled.step(1).unwrap();
     assert_eq!(settled.population(), 90_000);
-    for mut universe in
-        [glider(Engine::Auto), glider(Engine::HashLife), on(Engine::Sparse, ":T9,9")]
-    {
-        assert_eq!(
-            (universe.set_rule(literal), universe.rule()),
-            (Err(Error::LiteralB0NeedsDense), Rule::LIFE)
-        );
+    let mut sparse = on(Engine::Sparse, ":T9,9");
+    assert_eq!(
+        (sparse.set_rule(literal), sparse.rule()),
+        (Err(Error::LiteralB0NeedsDense), Rule::LIFE)
+    );
+    for mut plane in [glider(Engine::Auto), glider(Engine::HashLife)] {
+        plane.set_rule(literal).unwrap();
+        assert_eq!(plane.rule(), literal.with_emulated_b0());
     }
 }
 

@@ -1,6 +1,6 @@
 //! The spellings of rules, and the families that are refused.
 
-use bitlife_core::{Error, Grid, Rule};
+use bitlife_core::{Error, Grid, Rule, Universe};
 
 fn rule(text: &str) -> Rule {
     text.parse().unwrap_or_else(|error| panic!("{error}"))
@@ -8,7 +8,20 @@ fn rule(text: &str) -> Rule {
 
 #[test]
 fn every_spelling_gives_the_canonical_rule() {
-    let spellings: [(&str, &[&str]); 23] = [
+    let spellings: [(&str, &[&str]); 33] = [
+        ("B3/S23", &["B3/S23/C2", "23/3/2", "b3/s23/g2", "g2b3s23", "Conway’s Game of Life"]),
+        (
+            "B3/S23",
+            &["R1,C2,S2-3,B3", "R1,C0,M0,S2..3,B3..3,NM", "r1,c0,m1,s3..4,b3..3,nc", "1,3,3,3,4"],
+        ),
+        ("B2/S34H", &["34/2/2H", "B2/S34H/C2", "R1,C2,S3,4,B2,NH"]),
+        ("B1/S0V", &["R1,C0,M1,S1..1,B1..1,NN"]),
+        ("B2/S", &["R1,C2,S,B2", "/2/2"]),
+        ("B1c2a3q4w/S", &["g2b1c2a3q4ws"]),
+        ("B38/S23", &["Pedestrian Life", "pedestrian_life", "PedestrianLifeHistory"]),
+        ("B2n3/S23-q", &["LeapLife"]),
+        ("B36/S125", &["2x2"]),
+        ("B4678/S35678", &["Vote 4/5"]),
         ("B3/S23", &["B3/23", "23/B3", "3/S23", "S23/3", "B3/S2-3", "B3/S2aceikn3"]),
         ("B3/S23", &["LifeHistory", "lifesuper", "B3/S23History", "B2-aceikn3/S23"]),
         ("B2-a/S12", &["b2cekin_s12", "12/2-a", "B2-AS12", "Just Friends", "B2-a/S12Super"]),
@@ -57,7 +70,7 @@ fn any_counts_survive_a_trip_through_text() {
 
 #[test]
 fn a_refusal_names_its_cause() {
-    let refusals: [(&str, &[&str]); 19] = [
+    let refusals: [(&str, &[&str]); 21] = [
         (
             "Generations",
             &[
@@ -71,9 +84,25 @@ fn a_refusal_names_its_cause() {
                 "MAPARYXfg/C3",
             ],
         ),
-        ("Larger than Life", &["R5,C0,M1,S34..58,B34..45,NM"]),
-        ("rule tables", &["WireWorld", "BriansBrain", "Banks-I", "JvN29", "23", "B³/S²³", "B3/B3"]),
-        ("rule tables", &["History", "LifeInvestigator", "B3/S23Investigator", "Sand", "W", "H"]),
+        (
+            "Larger than Life",
+            &[
+                "R5,C0,M1,S34..58,B34..45,NM",
+                "R1,C3,S2-3,B3",
+                "2,3,3,3,4",
+                "R1,C2,S2,B2,NW110101011",
+            ],
+        ),
+        (
+            "written like R1",
+            &["R1,C2,S2-9,B3", "R1,C2,S3-2,B3", "R1,C2,B3", "R1,C2,M2,S2,B3", "R1,C2,S2,B5,NN"],
+        ),
+        (
+            "name is unknown",
+            &["Conway--", "Conway++", "Life-", "_Life", "High--Life", "Life&", "Lfie"],
+        ),
+        ("rule tables", &["WireWorld", "BriansBrain", "Banks-I", "JvN29"]),
+        ("rule tables", &["History", "LifeInvestigator", "Sand", "W", "H"]),
         ("at most 8 neighbours, not 9", &["B39/S23", "B3/S9", "9/3", "B9/S23History"]),
         ("at most 6 neighbours, not 7", &["B27/S34H"]),
         ("at most 4 neighbours, not 5", &["5/1v"]),
@@ -82,7 +111,10 @@ fn a_refusal_names_its_cause() {
         ("no letter, not 8c", &["B8c/S"]),
         ("no letters", &["B2a/S34H", "B2o/S2m34H", "B1e/SV"]),
         ("a minus sign comes once", &["B2-a-c/S", "B2a-c/S"]),
-        ("such as B3/S23", &["23B3", "3S23", "B3//S23", "B3/S23/"]),
+        (
+            "such as B3/S23",
+            &["23", "B³/S²³", "B3/B3", "B3/S23Investigator", "23B3", "3S23", "B3//S23", "B3/S23/"],
+        ),
         ("twice", &["B2a2-c/S", "B22a/S"]),
         ("86, 22 or 6 characters of base64, not 7", &["MAPARYXfhZ", "mapARYXfhZ=="]),
         ("written in base64", &["MAPARYX-g", "MAPARYXfé"]),
@@ -130,6 +162,13 @@ fn each_family_looks_at_the_right_cells() {
         ("MAPAAAAAP////8AAAAA/////w", "... ... ..*", true),
         ("MAPMzMzMzMzMzMzMzMzMzMzMw", "*.. ... ...", true),
         ("MAPAAAAAAAAAAD//////////w", "*** *** *.*", false),
+        // Golly's algorithms for more states start at NW instead.
+        ("MAPAAAAAAAAAAD//////////wHistory", "*.. ... ...", true),
+        ("MAPAAAAAAAAAAD//////////wSuper", ".** *** ***", false),
+        ("MAPAAAAAP////8AAAAA/////w/2", ".*. ... ...", true),
+        ("R1,C2,S,B3,N3", ".*. *.. ..*", true),
+        ("R1,C2,S,B1,NX", "*** ... ...", false),
+        ("R1,C2,S,B1,NX", "**. *.* .*.", true),
     ];
     for (text, picture, lives) in answers {
         assert_eq!(rule(text).lives(cells(picture)), lives, "{text} on {picture}");
@@ -204,10 +243,16 @@ fn a_suffix_gives_the_grid() {
 }
 
 #[test]
-fn only_a_b0_rule_can_be_literal() {
-    assert_eq!(Rule::LIFE.with_literal_b0(), Rule::LIFE);
-    let (usual, literal) = (rule("B03/S23"), rule("B03/S23").with_literal_b0());
-    assert!(literal.is_literal_b0() && !usual.is_literal_b0());
-    assert_ne!(literal, usual);
-    assert_eq!(literal.to_string(), "B03/S23");
+fn b0_is_literal_on_a_finite_grid_and_emulated_on_any_other() {
+    assert_eq!(Rule::LIFE.with_emulated_b0(), Rule::LIFE);
+    let (literal, emulated) = (rule("B0/S"), rule("B0/S").with_emulated_b0());
+    assert!(literal.is_literal_b0() && emulated.is_emulated_b0());
+    assert_eq!((emulated.to_string().as_str(), emulated.with_literal_b0()), ("B0/S", literal));
+    for (grid, rule, population) in
+        [(":P3,3", literal, 9), (":P3,3", emulated, 0), (":T3,0", literal, 0), ("", literal, 0)]
+    {
+        let mut universe = Universe::new(grid.parse().unwrap(), rule).unwrap();
+        universe.step(1).unwrap();
+        assert_eq!(universe.population(), population, "{grid} {rule:?}");
+    }
 }

@@ -15,7 +15,9 @@ fn assert_stored_as<T: Serialize + DeserializeOwned + PartialEq + Debug>(value: 
 #[test]
 fn every_type_has_its_form_and_comes_back_from_it() {
     assert_stored_as(&"HighLife".parse::<Rule>().unwrap(), r#""B36/S23""#);
-    assert_stored_as(&"B03/S23".parse::<Rule>().unwrap().with_literal_b0(), r#""B03/S23 literal""#);
+    let b0 = "B03/S23".parse::<Rule>().unwrap();
+    assert_stored_as(&b0, r#""B03/S23 literal""#);
+    assert_stored_as(&b0.with_emulated_b0(), r#""B03/S23""#);
     assert_stored_as(&[Grid::INFINITE, ":K30*+1,20".parse().unwrap()], r#"["",":K30*+1,20"]"#);
     assert_stored_as(&Rect::new(-1, 2, 3, 4), r#"{"x":-1,"y":2,"width":3,"height":4}"#);
     assert_stored_as(&Soup::new(7).with_density(0.3).unwrap(), r#"{"seed":7,"density":0.3}"#);

@@ -5,7 +5,6 @@
 //! with a digit of base 36 is four and so many more.
 
 use crate::parse::Parse;
-use crate::parse::notes::Preamble;
 use crate::{Error, Result, Warning};
 
 const STRIP_ROWS: i128 = 5;
@@ -23,9 +22,9 @@ pub(crate) fn is_code(line: &[u8]) -> bool {
     })
 }
 
-pub(crate) fn read(parse: &mut Parse<'_>, preamble: Preamble) -> Result<()> {
-    let Parse { input, notes, canvas } = parse;
-    preamble.remarks.iter().for_each(|remark| notes.keep(remark));
+pub(crate) fn read(parse: &mut Parse<'_>) -> Result<()> {
+    parse.top_remarks()?.iter().for_each(|remark| parse.notes.keep(remark));
+    let Parse { input, canvas, .. } = parse;
     let (kind, number, length) =
         prefix(input.peek_line()).ok_or_else(|| input.unexpected("an apgcode"))?;
     input.consume(length);

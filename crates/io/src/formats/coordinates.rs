@@ -1,302 +1,191 @@
-//! A list of live cells without Life 1.06's first line: two columns of a table, or pairs in brackets.
+//! A list of live cells without Life 1.06's first line: columns of a table, or pairs in brackets.
 //!
-//! Both are a series of *groups* of names and numbers, each of which ends with its line or its
-//! bracket. To tell whether a text is such a list, its start is parsed without drawing.
+//! On a finite board they count from its top left corner, unless one is negative.
 
-use super::matrix::error_value;
-use crate::limits::{LOOK_AHEAD, TITLE_ROWS, VALUE_BYTES};
+use std::io::Write;
+
+use bitlife_core::{Grid, Rect};
+
+use super::matrix::brackets::{self, Item, Rows};
+use super::matrix::fields::{self, unquoted};
+use super::matrix::header::Header;
+use crate::error::excerpt;
+use crate::limits::VALUE_BYTES;
+use crate::output::Output;
 use crate::parse::Parse;
-use crate::parse::input::{Input, is_blank, is_line_end};
-use crate::parse::notes::Preamble;
+use crate::parse::canvas::Canvas;
 use crate::parse::pen::Pen;
-use crate::parse::placement::Anchor;
-use crate::{Error, ErrorKind, Result, Warning};
+use crate::parse::placement::{Anchor, top_left};
+use crate::{Error, ErrorKind, Format, Location, Result, Source, Warning};
 
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Axis {
-    X,
-    Y,
+/// The names of x and of y, the surest first, and of a column that says whether its cell is alive.
+const AXES: [&[&str]; 2] = [&["x", "col", "column"], &["y", "row"]];
+const STATES: &[&str] = &["alive", "live", "state", "status", "value"];
+
+/// The column under the first of the `wanted` names that there is.
+fn column(names: &[impl AsRef<[u8]>], wanted: &[&str]) -> Option<usize> {
+    let is = |name: &[u8], wanted: &str| unquoted(name).eq_ignore_ascii_case(wanted.as_bytes());
+    wanted.iter().find_map(|wanted| names.iter().position(|name| is(name.as_ref(), wanted)))
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Item {
-    Name(Axis),
-    Word,
-    Number(i64),
+pub(crate) fn is_axis(name: &[u8]) -> bool {
+    column(&[name], &AXES.concat()).is_some()
 }
 
-/// The most items in a group: a key and a number for each axis.
-const GROUP: usize = 4;
+/// The columns of x and y, if the names have both.
+pub(crate) fn axes(names: &[impl AsRef<[u8]>]) -> Option<[usize; 2]> {
+    Some([column(names, AXES[0])?, column(names, AXES[1])?])
+}
 
-/// A list, as far as it has been read.
 #[derive(Default)]
-pub(crate) struct List {
-    pub(crate) cells: u64,
-    /// Whether a number is neither 0 nor 1, and so no cell of a matrix.
-    beyond_cells: bool,
-    /// The axis that comes first, if the list has named it.
-    first: Option<Axis>,
-    /// The brackets that are open, and that were around the first cell.
-    depth: u64,
-    cell_depth: u64,
-    /// Whether its bracket has closed, or a key or a value has followed its cells.
-    ended: bool,
-    /// The next number in an index column, if there is one.
-    index: Option<i64>,
-    titles: Vec<u64>,
+struct List {
+    pen: Pen,
+    /// The header, or the keys of the latest row.
+    names: Vec<Vec<u8>>,
+    row: Vec<Vec<u8>>,
+    /// Whether it has had a tuple, or a value that no matrix has.
+    is_no_matrix: bool,
+    has_negative: bool,
+    /// The first cell that a column calls dead.
+    dead: Option<Location>,
+    /// The first cell that is off the grid if they count from the corner, and from the middle.
+    outside: [Option<Error>; 2],
+    first: Option<([i64; 2], Location)>,
+    /// The least and the greatest coordinates of the cells after the first.
+    others: Option<(i64, [i64; 2])>,
 }
 
-impl List {
-    /// The list in the text ahead, if that is one.
-    pub(crate) fn survey(ahead: &[u8]) -> Option<Self> {
-        let is_cut = ahead.len() == LOOK_AHEAD;
-        let whole_groups =
-            ahead.iter().rposition(|&byte| is_line_end(byte) || b"])}".contains(&byte));
-        let text = if is_cut { &ahead[..=whole_groups?] } else { ahead };
-        let mut list = Self::default();
-        match list.parse(&mut Input::new(text), |_, _| Ok(())) {
-            Err(error)
-                if is_cut && matches!(error.kind(), ErrorKind::Truncated(_)) && list.cells > 0 =>
-            {
-                Some(list)
+impl Rows for List {
+    fn add(&mut self, item: Item<'_>, _: &mut Canvas<'_>) -> Result<()> {
+        match item {
+            Item::Tuple => self.is_no_matrix = true,
+            Item::Value("", value) if self.row.len() < self.names.len().max(2) => {
+                self.row.push(value.into())
             }
-            // Below a header or two cells that no matrix could have, a mistake is one in the list.
-            Err(_) => (list.first.is_some() && list.cells > 0
-                || list.beyond_cells && list.cells > 1)
-                .then_some(list),
-            Ok(()) => (list.cells > 0).then_some(list),
-        }
-    }
-
-    /// The axis that the last comment names first, which is where `numpy.savetxt` puts a header.
-    pub(crate) fn order_above(preamble: &Preamble) -> Option<Axis> {
-        let (mut header, text) = (Self::default(), preamble.remarks.last()?.text.as_bytes());
-        header.parse(&mut Input::new(text), |_, _| Ok(())).ok().and(header.first)
-    }
-
-    pub(crate) fn is_no_matrix(&self) -> bool {
-        self.first.is_some() || self.beyond_cells
-    }
-
-    fn parse(
-        &mut self,
-        input: &mut Input<'_>,
-        mut draw: impl FnMut(i64, i64) -> Result<()>,
-    ) -> Result<()> {
-        let (mut group, mut on_line, mut commas) = (Vec::new(), 0, 0);
-        loop {
-            input.skip_blanks();
-            let (location, next) = (input.location(), input.peek());
-            let has_numbers = group.iter().any(|item| matches!(item, Item::Number(_)));
-            let ends_group = match next {
-                None | Some(b']' | b')' | b'}') => true,
-                // MATLAB has all pairs in one bracket.
-                Some(b'\r' | b'\n') => self.depth == 0 || on_line == 2,
-                Some(b';') => self.depth > 0 && on_line == 2,
-                _ => false,
-            };
-            if ends_group {
-                self.take(&group, location.line, &mut draw)?;
-                group.clear();
-                on_line = 0;
-            }
-            match next {
-                None if self.depth > 0 => return Err(Error::truncated("a bracket is not closed")),
-                None => return Ok(()),
-                Some(b'\r' | b'\n') => {
-                    input.end_line();
-                    on_line = 0;
-                }
-                Some(b'#' | b'/') if next == Some(b'#') || input.starts_with(b"//") => {
-                    refuse_error_value(input.window(16))?;
-                    input.skip_while(|byte| !is_line_end(byte));
-                }
-                Some(b'[' | b'(' | b'{') if !has_numbers => {
-                    group.clear();
-                    input.consume(1);
-                    self.depth += 1;
-                }
-                Some(b']' | b')' | b'}') if self.depth > 0 => {
-                    input.consume(1);
-                    self.depth -= 1;
-                    self.ended |= self.depth + 1 < self.cell_depth;
-                }
-                Some(mark @ (b',' | b';' | b'|' | b':' | b'=' | b'"' | b'\'')) => {
-                    commas += usize::from(matches!(mark, b',' | b';'));
-                    input.consume(1);
-                }
-                Some(_) => {
-                    if std::mem::take(&mut commas) > 1 && has_numbers {
-                        return Err(Error::malformed("a coordinate is empty"));
-                    }
-                    // NumPy prints its numbers as `np.int64(5)`.
-                    let is_wrapped = input.starts_with(b"np.int");
-                    if is_wrapped {
-                        input.skip_while(|byte| byte.is_ascii_alphanumeric() || byte == b'.');
-                        if !input.eat(b'(') || input.peek().is_none() {
-                            continue;
-                        }
-                    }
-                    let item = read_item(input)?;
-                    if is_wrapped && !input.eat(b')') {
-                        return Err(not_a_pair());
-                    }
-                    self.ended |= self.depth < self.cell_depth && input.peek() != Some(b'(');
-                    on_line += usize::from(matches!(item, Item::Number(_)));
-                    // A title may be longer, and all that matters is that it is no cell.
-                    group.truncate(GROUP);
-                    group.push(item);
-                    if on_line > GROUP && !group.contains(&Item::Word) {
-                        return Err(not_a_pair());
-                    }
-                }
-            }
-        }
-    }
-
-    fn take(
-        &mut self,
-        group: &[Item],
-        line: u64,
-        draw: &mut impl FnMut(i64, i64) -> Result<()>,
-    ) -> Result<()> {
-        use Item::{Name, Number, Word};
-        let is_above = self.cells == 0 && self.first.is_none();
-        let (first, a, b) = match *group {
-            [] => return Ok(()),
-            [Name(a), Name(b)] | [Word, Name(a), Name(b)] if a != b && is_above => {
-                self.first = Some(a);
-                return Ok(());
-            }
-            [Number(a), Number(b)] if self.index.is_none() => (self.first, a, b),
-            [Name(first), Number(a), Name(second), Number(b)]
-                if first != second && self.depth > 0 =>
-            {
-                self.first.get_or_insert(first);
-                (Some(first), a, b)
-            }
-            [Number(index), Number(a), Number(b)]
-                if self.first.is_some()
-                    && self.index.map_or(self.cells == 0 && matches!(index, 0 | 1), |next| {
-                        next == index
-                    }) =>
-            {
-                self.index = Some(index + 1);
-                (self.first, a, b)
-            }
-            // What is left of a label, such as `dtype=int`.
-            _ if self.cell_depth > 0
-                && !group.iter().any(|item| matches!(item, Number(_)))
-                && self.depth < self.cell_depth =>
-            {
-                return Ok(());
-            }
-            _ if is_above
-                && self.depth == 0
-                && group.contains(&Word)
-                && self.titles.len() < TITLE_ROWS =>
-            {
-                self.titles.push(line);
-                return Ok(());
+            Item::Value(key, value) if !key.is_empty() && self.row.len() < VALUE_BYTES => {
+                self.names.resize(self.row.len(), Vec::new());
+                self.names.push(key.into());
+                self.row.push(value.into());
             }
             _ => return Err(not_a_pair()),
-        };
-        if self.ended {
-            // It is refused as a list, if no matrix could have its values.
-            (self.cells, self.beyond_cells) = (self.cells + 1, self.beyond_cells || a.max(b) > 1);
-            return Err(Error::malformed(
-                "there is more than one list, or the cells have values; keep only a list of live cells",
-            ));
         }
-        if self.cells == 0 {
-            self.cell_depth = self.depth;
-        }
-        // Names that are no header may be those of a matrix's index and its one column.
-        if self.depth != self.cell_depth
-            || self.depth == 0 && first.is_none() && !self.titles.is_empty()
-        {
-            return Err(not_a_pair());
-        }
-        // A first row of `1,2` may number a matrix's columns.
-        let numbers_columns = (self.cells, self.depth, a, b) == (0, 0, 1, 2);
-        self.beyond_cells |= !matches!((a, b), (0 | 1, 0 | 1)) && !numbers_columns;
-        self.cells += 1;
-        if first == Some(Axis::Y) { draw(b, a) } else { draw(a, b) }
+        Ok(())
     }
-}
 
-fn refuse_error_value(text: &[u8]) -> Result<()> {
-    error_value(text)
-        .map_or(Ok(()), |value| Err(Error::malformed(format!("{value} is no coordinate"))))
+    fn end_row(&mut self, location: Location, canvas: &mut Canvas<'_>) -> Result<()> {
+        let row = std::mem::take(&mut self.row);
+        if self.first.is_none() && axes(&row).is_some() {
+            self.names = row;
+            return Ok(());
+        }
+        let is_pair = self.names.is_empty() && row.len() == 2;
+        let columns = axes(&self.names).or(is_pair.then_some([0, 1])).ok_or_else(not_a_pair)?;
+        let [x, y] = columns.map(|column| coordinate(row.get(column).ok_or_else(not_a_pair)?));
+        let (x, y, grid) = (x?, y?, canvas.grid()?);
+        let state = column(&self.names, STATES).and_then(|column| row.get(column));
+        let is_dead = state
+            .is_some_and(|it| fields::cell(it) == Some(false) || it.eq_ignore_ascii_case(b"dead"));
+        self.dead = self.dead.or(is_dead.then_some(location));
+        self.has_negative |= x.min(y) < 0;
+        self.is_no_matrix |= x.min(y) < 0 || x.max(y) > 1;
+        for (outside, (left, top)) in self.outside.iter_mut().zip([top_left(grid), (0, 0)]) {
+            if grid != Grid::INFINITE
+                && !grid.contains(x.saturating_add(left), y.saturating_add(top))
+            {
+                outside.get_or_insert_with(|| {
+                    Error::from(ErrorKind::Outside { x, y, grid }).at(location)
+                });
+            }
+        }
+        let (least, [right, bottom]) = self.others.unwrap_or((x, [x, y]));
+        self.others = self.first.map(|_| (least.min(x).min(y), [right.max(x), bottom.max(y)]));
+        self.first.get_or_insert(([x, y], location));
+        self.pen.move_to(x.into(), y.into(), canvas)?;
+        self.pen.cell(true, canvas)
+    }
 }
 
 fn not_a_pair() -> Error {
     Error::malformed("expected the two coordinates of a cell")
 }
 
-fn read_item(input: &mut Input<'_>) -> Result<Item> {
-    let ends = |&byte: &u8| {
-        is_blank(byte) || is_line_end(byte) || byte == 0xc2 || b",;|:=\"'#[](){}".contains(&byte)
-    };
-    let ahead = input.window(VALUE_BYTES + 1);
-    let text = &ahead[..ahead.iter().skip(1).position(ends).map_or(ahead.len(), |end| end + 1)];
-    let item = match str::from_utf8(text).map(str::to_ascii_lowercase).as_deref() {
-        _ if text.len() > VALUE_BYTES => {
-            return Err(Error::limit(format!("a value is over the limit of {VALUE_BYTES} bytes")));
-        }
-        _ if b"[](){}".contains(&text[0]) => return Err(not_a_pair()),
-        Ok("x" | "col" | "column") => Item::Name(Axis::X),
-        Ok("y" | "row") => Item::Name(Axis::Y),
-        Ok(number)
-            if number
-                .trim_start_matches(['-', '+'])
-                .starts_with(|c: char| c.is_ascii_digit() || c == '.') =>
-        {
-            Item::Number(whole(number).ok_or_else(|| {
-                Error::malformed(format!("the coordinate {number:?} is no whole number of 64 bits"))
-            })?)
-        }
-        _ => Item::Word,
-    };
-    let length = text.len();
-    input.consume(length);
-    Ok(item)
+/// Also as `numpy.savetxt` writes one, if no digit is lost that way. `1.000` may be a thousand.
+fn coordinate(text: &[u8]) -> Result<i64> {
+    let is_exact = |number: &f64| number.fract() == 0.0 && number.abs() < 2_f64.powi(53);
+    let whole = str::from_utf8(text).ok().and_then(|text| text.parse().ok());
+    let number = whole.or_else(|| fields::number(text).filter(is_exact).map(|it| it as i64));
+    let is_grouped = matches!(text, [b'0', b'0'..=b'9', ..] | [.., b'.' | b',', b'0', b'0', b'0']);
+    let cause = || format!("the coordinate {} is not a whole number of 64 bits", excerpt(text));
+    number.filter(|_| !is_grouped || text == b"0.000").ok_or_else(|| Error::malformed(cause()))
 }
 
-/// Also as `numpy.savetxt` writes one, if no digit is lost that way. `000` is the end of `1,000`.
-fn whole(text: &str) -> Option<i64> {
-    let exact = |number: &f64| number.fract() == 0.0 && number.abs() < 2_f64.powi(53);
-    let number =
-        text.parse().ok().or_else(|| text.parse().ok().filter(exact).map(|number| number as i64));
-    number.filter(|_| !matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..]))
+pub(crate) fn read(parse: &mut Parse<'_>) -> Result<()> {
+    let mut list = List::default();
+    let read = if brackets::are_ahead(parse) { read_brackets } else { read_table };
+    let result = read(parse, &mut list);
+    parse.is_recognised |= list.is_no_matrix || axes(&list.names).is_some();
+    result?;
+    let cause = "this cell is listed as dead; list only the live ones";
+    list.dead.map_or(Ok(()), |location| parse.assume(Format::Coordinates, cause, location))?;
+    parse.notes.warnings.extend(list.names.is_empty().then_some(Warning::Coordinates));
+    list.pen.flush(&mut parse.canvas)?;
+    let (left, top) = if list.has_negative { (0, 0) } else { top_left(parse.canvas.grid()?) };
+    parse.canvas.declared.anchor = Anchor::At(left, top);
+    let (outside, given) =
+        (list.outside[usize::from(list.has_negative)].take(), parse.canvas.overrides());
+    outside.filter(|_| !given.clip && !given.center).map_or(Ok(()), Err)
 }
 
-pub(crate) fn read(
-    Parse { input, notes, canvas }: &mut Parse<'_>,
-    preamble: Preamble,
-) -> Result<()> {
-    for remark in &preamble.remarks {
-        refuse_error_value(format!("#{}", remark.text).as_bytes())
-            .map_err(|error| error.at(remark.location))?;
-        notes.keep(remark);
+fn read_brackets(parse: &mut Parse<'_>, list: &mut List) -> Result<()> {
+    let size = brackets::read(parse, list)?;
+    size.map_or(Ok(()), |([width, height], _)| parse.canvas.declared.set_board(width, height))
+}
+
+fn read_table(parse: &mut Parse<'_>, list: &mut List) -> Result<()> {
+    let mut header = Header::read(parse, |_| false)?;
+    if axes(&header.names).is_some() {
+        list.names = header.names.clone();
+        header.heading.titles.pop_if(|(_, title)| axes(&fields::split(title)).is_some());
     }
-    let survey = List::survey(input.window(LOOK_AHEAD)).unwrap_or_default();
-    let mut list = List {
-        first: List::order_above(&preamble).filter(|_| survey.first.is_none()),
-        ..List::default()
+    header.heading.warn_of_titles(parse);
+    let mut has_comments = false;
+    while parse.input.peek().is_some() {
+        let (location, line) = (parse.input.location(), parse.input.peek_line());
+        has_comments |= line.contains(&b'#');
+        list.row = header.separator.split(line).into_iter().map(Vec::from).collect();
+        while list.row.pop_if(|field| field.is_empty()).is_some() {}
+        if !list.row.is_empty() {
+            list.end_row(location, &mut parse.canvas)?;
+        }
+        parse.input.skip_line();
+    }
+    if list.first.is_none() && list.names.is_empty() {
+        return Err(not_a_pair());
+    }
+    // One pair above lines of `#` is the size of a picture.
+    list.is_no_matrix &= list.others.is_some() || !has_comments;
+    let Some(([a, b], location)) = list.first.filter(|_| list.names.is_empty()) else {
+        return Ok(());
     };
+    // Whether the other cells fit a board of that size, counted from 0 or from 1.
+    let fits = |(least, [x, y]): (i64, [i64; 2])| {
+        least >= 0
+            && [[a, b], [b, a]].iter().any(|&[w, h]| x - least.min(1) < w && y - least.min(1) < h)
+    };
+    let cause = match header.names.iter().filter(|name| !name.is_empty()).count() {
+        2 => "the header does not tell which column is x; name them x and y, or row and col",
+        _ if list.others.is_some_and(fits) => {
+            "this may be the board's size, or a cell; if it is the size, remove it and name the size when you read the file"
+        }
+        _ => return Ok(()),
+    };
+    parse.assume(Format::Coordinates, cause, location)
+}
 
-    canvas.declared.anchor = Anchor::At(0, 0);
-    canvas.start()?;
-    let mut pen = Pen::default();
-    list.parse(input, |x, y| {
-        pen.move_to(x.into(), y.into(), canvas)?;
-        pen.cell(true, canvas)?;
-        // A cell off the grid is reported on its own line, not where its row happens to end.
-        if canvas.is_off_grid(x.into(), y.into()) { pen.flush(canvas) } else { Ok(()) }
-    })?;
-    notes.warnings.extend(list.titles.into_iter().map(|line| Warning::TitleRow { line }));
-    notes.warnings.extend(list.index.map(|_| Warning::IndexColumn));
-    notes.warnings.extend(list.first.is_none().then_some(Warning::Coordinates));
-    pen.flush(canvas)
+pub(crate) fn write(source: &dyn Source, out: &mut Output<'_>) -> Result<()> {
+    let (left, top) = source.grid().bounds().map_or((0, 0), |board| (board.x, board.y));
+    writeln!(out, "x,y")?;
+    source.for_each_span(Rect::ALL, &mut |span| {
+        Ok(span.cells().try_for_each(|(x, y)| writeln!(out, "{},{}", x - left, y - top))?)
+    })
 }

@@ -5,26 +5,27 @@ use std::io::Write;
 use bitlife_core::{Grid, Rule};
 
 use super::plaintext::rows::{RowReader, Spacing};
+use crate::b0::write_b0;
 use crate::comment::write_labelled;
 use crate::error::excerpt;
 use crate::output::Output;
 use crate::parse::Parse;
-use crate::parse::notes::{Preamble, Remark};
+use crate::parse::notes::{Remark, life_version};
 use crate::parse::pen::Pen;
 use crate::parse::placement::Anchor;
 use crate::scan::for_each_tile;
 use crate::{Comment, Error, Result, Source};
 
-pub(crate) fn read(parse: &mut Parse<'_>, preamble: Preamble) -> Result<()> {
+pub(crate) fn read(parse: &mut Parse<'_>) -> Result<()> {
     parse.canvas.declared.anchor = Anchor::At(0, 0);
     let mut block = Block::default();
-    preamble.remarks.iter().try_for_each(|remark| take_remark(parse, remark, &mut block))?;
+    parse.top_remarks()?.iter().try_for_each(|remark| take_remark(parse, remark, &mut block))?;
     let (mut pen, mut reader) = (Pen::default(), RowReader::new(Spacing::Packed, None));
     reader.alphabet.expect(&['.', '*']);
     while parse.next_data(|parse, remark| take_remark(parse, remark, &mut block))? {
         parse.canvas.start()?;
         let column = parse.input.location().column;
-        reader.check_indent(column, *block.margin.get_or_insert(column))?;
+        reader.check_indent(column, *block.margin.get_or_insert(column), false)?;
         pen.move_to(block.x, block.y, &mut parse.canvas)?;
         reader.read_row(parse, &mut pen)?;
         pen.flush(&mut parse.canvas)?;
@@ -60,7 +61,8 @@ pub(super) fn take_rule_or_comment(parse: &mut Parse<'_>, remark: &Remark) -> Re
     let normal = matches!(remark.tag(), Some(('N' | 'n', ""))).then_some("B3/S23");
     match normal.or(remark.rule()) {
         Some(rule) => parse.canvas.set_rule(rule).map_err(|error| error.at(remark.location))?,
-        None => parse.notes.keep(remark),
+        None if life_version(&format!("#{}", remark.text)).is_some() => {}
+        None => parse.keep_remark(remark),
     }
     Ok(())
 }
@@ -81,6 +83,7 @@ pub(crate) fn write(source: &dyn Source, comments: &[Comment], out: &mut Output<
             }
         }
     }
+    write_b0(source, out)?;
     let Some(live) = source.bounding_box() else { return Ok(()) };
     // Blocks of one word keep the lines within the format's 80 characters.
     for_each_tile::<64>(source, (live.x, live.y), |column, band, rows| {

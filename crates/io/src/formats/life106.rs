@@ -8,14 +8,13 @@ use super::life105::take_rule_or_comment;
 use crate::output::Output;
 use crate::parse::Parse;
 use crate::parse::input::is_blank;
-use crate::parse::notes::Preamble;
 use crate::parse::pen::Pen;
 use crate::parse::placement::Anchor;
 use crate::{Result, Source};
 
-pub(crate) fn read(parse: &mut Parse<'_>, preamble: Preamble) -> Result<()> {
+pub(crate) fn read(parse: &mut Parse<'_>) -> Result<()> {
     parse.canvas.declared.anchor = Anchor::At(0, 0);
-    preamble.remarks.iter().try_for_each(|remark| take_rule_or_comment(parse, remark))?;
+    parse.top_remarks()?.iter().try_for_each(|remark| take_rule_or_comment(parse, remark))?;
     let mut pen = Pen::default();
     while parse.next_data(take_rule_or_comment)? {
         read_cell(parse, &mut pen)?;

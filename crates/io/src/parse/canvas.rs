@@ -9,13 +9,14 @@ use bitlife_core::{COORDINATE_LIMIT, Engine, Grid, Node, Rect, Span, TILE_BYTES,
 use super::placement::{Anchor, Declared, Overrides};
 use super::spool::{Cells, Spool};
 use crate::sink::Target;
-use crate::{Error, ErrorKind, Result, Warning};
+use crate::{Error, ErrorKind, Result, Sink, Warning};
 
 pub(crate) struct Canvas<'a> {
     /// A parser fills this in before it calls [`start`](Self::start), or else before it ends.
     pub(crate) declared: Declared,
     overrides: &'a Overrides,
-    target: Target<'a>,
+    /// There is none while a parser is only tried.
+    target: Option<Target<'a>>,
     started: bool,
     place: Option<Placement>,
     /// Takes the cells while there is no place.
@@ -40,7 +41,7 @@ pub(crate) struct Area {
 }
 
 impl<'a> Canvas<'a> {
-    pub(crate) fn new(overrides: &'a Overrides, target: Target<'a>) -> Self {
+    pub(crate) fn new(overrides: &'a Overrides, target: Option<Target<'a>>) -> Self {
         Self {
             declared: Declared::NOTHING,
             overrides,
@@ -50,6 +51,19 @@ impl<'a> Canvas<'a> {
             spool: Spool::new(),
             clipped: 0,
             scratch: Vec::new(),
+        }
+    }
+
+    /// A canvas with the same settings that drops its cells.
+    pub(crate) fn discarding(&self) -> Self {
+        Self::new(self.overrides, None)
+    }
+
+    /// The grid, as far as the file has declared it. A trial has no edges.
+    pub(crate) fn grid(&self) -> Result<Grid> {
+        match self.target {
+            Some(_) => Ok(self.overrides.header(&self.declared).map_err(Error::nowhere)?.grid),
+            None => Ok(Grid::INFINITE),
         }
     }
 
@@ -93,10 +107,9 @@ impl<'a> Canvas<'a> {
 
     /// Ends the declarations. Cells go straight to the sink from now on, if their place is known.
     pub(crate) fn start(&mut self) -> Result<()> {
-        if !std::mem::replace(&mut self.started, true) {
+        if !std::mem::replace(&mut self.started, true) && self.target.is_some() {
             // The text was understood, so what fails here is a setting or the sink.
-            let grid = self.overrides.header(&self.declared).map_err(Error::nowhere)?.grid;
-            if let Some((x, y)) = self.overrides.offset(self.declared.anchor, grid) {
+            if let Some((x, y)) = self.overrides.offset(self.declared.anchor, self.grid()?) {
                 self.begin((x.into(), y.into())).map_err(Error::nowhere)?;
             }
         }
@@ -129,7 +142,7 @@ impl<'a> Canvas<'a> {
         let header = self.overrides.header(&self.declared)?;
         let grid = header.grid;
         let board = grid.extent();
-        let window = self.target.sink().begin(header)?.intersection(board);
+        let window = sink(&mut self.target).begin(header)?.intersection(board);
         let area = |rect: Rect| {
             let (x, y) = (i128::from(rect.x) - offset.0, i128::from(rect.y) - offset.1);
             Area { columns: x..x + i128::from(rect.width), rows: y..y + i128::from(rect.height) }
@@ -142,7 +155,7 @@ impl<'a> Canvas<'a> {
     /// Makes a tree the whole pattern without expanding it, if HashLife may run it.
     pub(crate) fn plant(&mut self, nodes: &[Node]) -> Result<bool> {
         let header = self.overrides.header(&self.declared)?;
-        let Target::Universe(sink) = &self.target else { return Ok(false) };
+        let Some(Target::Universe(sink)) = &self.target else { return Ok(false) };
         if header.grid != Grid::INFINITE || !sink.options.allows(Engine::HashLife) {
             return Ok(false);
         }
@@ -152,21 +165,28 @@ impl<'a> Canvas<'a> {
         universe.set_generation(header.generation);
         // No other cells follow, so any place will do.
         self.begin((0, 0))?;
-        if let Target::Universe(sink) = &mut self.target {
+        if let Some(Target::Universe(sink)) = &mut self.target {
             sink.universe = Some(universe);
         }
         Ok(true)
+    }
+
+    /// Keeps cells until their place is known.
+    fn hold(&mut self, place: [i128; 4], cells: Cells<'_>) -> Result<()> {
+        if self.target.is_some() {
+            self.spool.push(place, cells)?;
+        }
+        self.check_memory(self.spool.bytes)
     }
 
     /// Adds the live cells of `words`, whose bit 0 is at (x, y).
     pub(crate) fn put(&mut self, x: i128, y: i128, words: &[u64]) -> Result<()> {
         let Some((x, words, live)) = trimmed(x, words) else { return Ok(()) };
         let Some(place) = &self.place else {
-            self.spool.push([x, live.start, live.end - 1, y], Cells::Words(words))?;
-            return self.check_memory(self.spool.bytes);
+            return self.hold([x, live.start, live.end - 1, y], Cells::Words(words));
         };
         if place.window.holds(&live, y) {
-            return self.target.sink().span(place.span(x, y, words));
+            return sink(&mut self.target).span(place.span(x, y, words));
         }
         if !place.board.holds(&live, y) {
             if !self.clips() {
@@ -185,7 +205,7 @@ impl<'a> Canvas<'a> {
         let kept = (x..).step_by(64).zip(words).map(|(x, word)| word & place.window.mask(x, y));
         self.scratch.extend(kept);
         match trimmed(x, &self.scratch) {
-            Some((x, words, _)) => self.target.sink().span(place.span(x, y, words)),
+            Some((x, words, _)) => sink(&mut self.target).span(place.span(x, y, words)),
             None => Ok(()),
         }
     }
@@ -193,11 +213,10 @@ impl<'a> Canvas<'a> {
     /// Adds a run of live cells, in time that depends only on the part that is kept.
     pub(crate) fn put_run(&mut self, mut columns: Range<i128>, y: i128) -> Result<()> {
         let Some(place) = &self.place else {
-            self.spool.push(
+            return self.hold(
                 [columns.start, columns.start, columns.end - 1, y],
                 Cells::Run(length(&columns)),
-            )?;
-            return self.check_memory(self.spool.bytes);
+            );
         };
         let on_board = place.board.part(&columns, y);
         let dropped = length(&columns) - length(&on_board);
@@ -209,7 +228,7 @@ impl<'a> Canvas<'a> {
         columns = place.window.part(&columns, y);
         let Span { x: left, y: row, .. } = place.span(columns.start, y, &[]);
         if columns.is_empty()
-            || self.target.sink().take_run(Rect::new(left, row, length(&columns), 1))?
+            || sink(&mut self.target).take_run(Rect::new(left, row, length(&columns), 1))?
         {
             return Ok(());
         }
@@ -265,6 +284,10 @@ impl<'a> Canvas<'a> {
     fn clips(&self) -> bool {
         self.overrides.clip && self.place.as_ref().is_some_and(|place| place.grid != Grid::INFINITE)
     }
+}
+
+fn sink<'t>(target: &'t mut Option<Target<'_>>) -> &'t mut dyn Sink {
+    target.as_mut().expect("a trial places no cells").sink()
 }
 
 impl Placement {

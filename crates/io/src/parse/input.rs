@@ -3,6 +3,8 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+
 use crate::error::excerpt;
 use crate::limits::LINE_BYTES;
 use crate::{Error, Location, Result};
@@ -24,6 +26,20 @@ pub(crate) struct Input<'a> {
     base: u64,
     line: u64,
     line_offset: u64,
+}
+
+/// A line ahead, as text. Its ends count bytes from the input's position.
+#[derive(Clone, Default)]
+pub(crate) struct Line {
+    pub(crate) start: usize,
+    pub(crate) end: usize,
+    pub(crate) text: String,
+}
+
+impl Line {
+    pub(crate) fn trimmed(&self) -> &str {
+        self.text.trim_matches(is_blank_char)
+    }
 }
 
 pub(crate) fn is_line_end(byte: u8) -> bool {
@@ -56,6 +72,18 @@ impl<'a> Input<'a> {
             base: 0,
             line: 1,
             line_offset: 0,
+        }
+    }
+
+    /// An input of bytes that stand at `location` in their file.
+    pub(crate) fn from_bytes(bytes: Vec<u8>, location: Location) -> Self {
+        Self {
+            end: bytes.len(),
+            buffer: bytes,
+            ended: true,
+            line: location.line,
+            base: location.column - 1,
+            ..Self::new(io::empty())
         }
     }
 
@@ -97,7 +125,7 @@ impl<'a> Input<'a> {
             self.base += self.start as u64;
             (self.start, self.end) = (0, self.end - self.start);
         }
-        self.buffer.resize(self.buffer.len().max(wanted), 0);
+        self.buffer.resize(self.buffer.len().max(wanted.next_power_of_two()), 0);
         while self.end < wanted && !self.ended {
             match self.inner.read(&mut self.buffer[self.end..]) {
                 Ok(0) => self.ended = true,
@@ -142,14 +170,6 @@ impl<'a> Input<'a> {
                 self.consume(1);
             }
         }
-    }
-
-    /// The marks take up no column.
-    pub(crate) fn skip_byte_order_marks(&mut self) {
-        while self.starts_with("\u{feff}".as_bytes()) {
-            self.consume(3);
-        }
-        self.line_offset = self.offset();
     }
 
     /// Passes `byte` if it comes next.
@@ -232,21 +252,60 @@ impl<'a> Input<'a> {
         self.peek().is_none_or(is_line_end)
     }
 
-    /// The rest of the line, or one byte more than the longest line allowed.
-    pub(crate) fn peek_line(&mut self) -> &[u8] {
-        let mut wanted = 128;
-        let length = loop {
-            let ahead = self.window(wanted);
-            match ahead.iter().position(|&byte| is_line_end(byte)) {
-                Some(length) => break length,
-                None if ahead.len() < wanted || wanted > LINE_BYTES => break ahead.len(),
-                None => wanted = (wanted * 4).min(LINE_BYTES + 1),
-            }
-        };
-        self.window(length)
+    /// Passes the rest of the line and its end.
+    pub(crate) fn skip_line(&mut self) {
+        self.skip_while(|byte| !is_line_end(byte));
+        self.end_line();
     }
 
-    /// Passes the rest of the line but not its end, and returns it as UTF-8, or else Latin-1.
+    /// The rest of the line, or one byte more than the longest line allowed.
+    pub(crate) fn peek_line(&mut self) -> &[u8] {
+        let end = self.line_end(0);
+        self.window(end)
+    }
+
+    /// Enough of the line to tell a row from a comment.
+    pub(crate) fn peek_start_of_line(&mut self) -> String {
+        let line = self.window(1024).split(|&byte| is_line_end(byte)).next();
+        String::from_utf8_lossy(line.unwrap_or_default()).into_owned()
+    }
+
+    /// The lines that are not blank, from `from` bytes ahead until [`LINE_BYTES`] of blank ones.
+    pub(crate) fn lines(&mut self, mut from: usize) -> impl Iterator<Item = Line> {
+        std::iter::from_fn(move || self.line_after(from).inspect(|line| from = line.end))
+    }
+
+    fn line_after(&mut self, from: usize) -> Option<Line> {
+        let mut start = from;
+        while start <= from + LINE_BYTES && self.look(start + 1).len() > start {
+            let end = self.line_end(start);
+            let line = Line {
+                start,
+                end,
+                text: String::from_utf8_lossy(&self.window(end)[start..]).into_owned(),
+            };
+            if !line.trimmed().is_empty() {
+                return Some(line);
+            }
+            start = end + 1;
+        }
+        None
+    }
+
+    /// Where the line ends that starts `start` bytes ahead, or passes the longest allowed.
+    fn line_end(&mut self, start: usize) -> usize {
+        let mut wanted = 128;
+        loop {
+            let ahead = &self.window(start + wanted)[start..];
+            match ahead.iter().position(|&byte| is_line_end(byte)) {
+                Some(length) => return start + length,
+                None if ahead.len() < wanted || wanted > LINE_BYTES => return start + ahead.len(),
+                None => wanted = (wanted * 4).min(LINE_BYTES + 1),
+            }
+        }
+    }
+
+    /// Passes the rest of the line but not its end, and returns it as text.
     pub(crate) fn take_line(&mut self) -> Result<String> {
         let line = self.peek_line();
         let length = line.len();
@@ -254,8 +313,15 @@ impl<'a> Input<'a> {
             let cause = format!("a line of text is over the limit of {LINE_BYTES} bytes");
             return Err(Error::limit(cause).at(self.location()));
         }
-        let text = str::from_utf8(line)
-            .map_or_else(|_| line.iter().copied().map(char::from).collect(), String::from);
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(line, false);
+        // Without this, a last byte above 127 could be the start of a character in UTF-8.
+        detector.feed(b"\n", false);
+        let text = detector
+            .guess(None, Utf8Detection::Allow)
+            .decode_without_bom_handling(line)
+            .0
+            .into_owned();
         self.consume(length);
         Ok(text)
     }

@@ -32,16 +32,6 @@ pub(crate) struct Remark {
     pub(crate) text: String,
 }
 
-/// What stands above the first line that is neither blank nor a remark.
-#[derive(Default)]
-pub(crate) struct Preamble {
-    pub(crate) remarks: Vec<Remark>,
-    /// The blank lines below the last remark.
-    pub(crate) blank_lines: u64,
-    /// The blanks that were passed at the start of that first line.
-    pub(crate) indent: u64,
-}
-
 impl Notes {
     pub(crate) fn new(memory_limit: u64) -> Self {
         Self { memory_limit: memory_limit.max(FREE_BYTES), ..Self::default() }
@@ -51,7 +41,7 @@ impl Notes {
     pub(crate) fn text(&mut self, input: &mut Input<'_>) -> Result<String> {
         let location = input.location();
         let line = printable(&input.take_line()?);
-        self.count(&line).map_err(|error| error.at(location))?;
+        self.count(line.len()).map_err(|error| error.at(location))?;
         Ok(line)
     }
 
@@ -82,9 +72,9 @@ impl Notes {
         self.lines -= 1;
     }
 
-    /// Counts a line, and fails as soon as the comments are sure to pass their limits.
-    pub(crate) fn count(&mut self, line: &str) -> Result<()> {
-        self.bytes += line.len();
+    /// Counts a line of this length, and fails as soon as the comments are sure to pass their limits.
+    pub(crate) fn count(&mut self, bytes: usize) -> Result<()> {
+        self.bytes += bytes;
         self.lines += 1;
         let slack = MARK_BYTES * self.lines + RULE_BYTES * DIRECTIVES;
         if self.bytes > COMMENT_BYTES + slack || self.lines > COMMENT_LINES + DIRECTIVES {
@@ -101,6 +91,16 @@ impl Notes {
 }
 
 impl Remark {
+    /// The remark that is a line, which starts with its mark.
+    pub(crate) fn new(location: Location, line: &str) -> Self {
+        Self { location, mark: line.as_bytes()[0], text: line[1..].into() }
+    }
+
+    /// Whether it starts a block of Life 1.05.
+    pub(crate) fn is_block(&self) -> bool {
+        matches!(self.tag(), Some(('P' | 'p', text)) if text.is_empty() || self.coordinates().is_some())
+    }
+
     /// The letter and the trimmed text of a line such as `#P 3 4`.
     pub(crate) fn tag(&self) -> Option<(char, &str)> {
         split_tag(&self.text).filter(|_| self.mark == b'#').map(|(tag, text)| (tag, text.trim()))
@@ -128,12 +128,12 @@ impl Remark {
         let pair = (numbers.next()?.parse().ok()?, numbers.next()?.parse().ok()?);
         numbers.next().is_none().then_some(pair)
     }
+}
 
-    /// The version on a line such as `#Life 1.06`.
-    pub(crate) fn life_version(&self) -> Option<&str> {
-        let (word, version) = self.text.trim_start().split_at_checked(4)?;
-        let version = version.trim();
-        let numeric = version.starts_with("1.0") && !version.contains(' ');
-        (self.mark == b'#' && word.eq_ignore_ascii_case("life") && numeric).then_some(version)
-    }
+/// The version on a line such as `#Life 1.06`.
+pub(crate) fn life_version(line: &str) -> Option<&str> {
+    let (word, version) = line.strip_prefix('#')?.trim_start().split_at_checked(4)?;
+    let version = version.trim();
+    let numeric = version.starts_with("1.0") && !version.contains(' ');
+    (word.eq_ignore_ascii_case("life") && numeric).then_some(version)
 }

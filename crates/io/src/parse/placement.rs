@@ -5,7 +5,7 @@ use bitlife_core::{Grid, Rect, Rule, Topology};
 use super::states::States;
 use crate::error::excerpt;
 use crate::limits::{DEFAULT_MEMORY, RULE_BYTES};
-use crate::{Error, ErrorKind, Header, Result};
+use crate::{B0, Error, ErrorKind, Format, Header, Result};
 
 /// A [`Reader`](crate::Reader)'s settings.
 #[derive(Clone, Debug, Default)]
@@ -14,7 +14,8 @@ pub(crate) struct Overrides {
     pub(crate) grid: Option<Grid>,
     pub(crate) size: Option<(u64, u64)>,
     pub(crate) topology: Option<Topology>,
-    pub(crate) literal_b0: bool,
+    pub(crate) format: Option<Format>,
+    pub(crate) b0: Option<B0>,
     pub(crate) clip: bool,
     pub(crate) center: bool,
     pub(crate) alive: Option<char>,
@@ -25,6 +26,8 @@ pub(crate) struct Overrides {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Declared {
     pub(crate) rule: Rule,
+    /// How a B0 rule applies on a finite board, unless the caller says.
+    pub(crate) b0: B0,
     pub(crate) grid: Grid,
     pub(crate) generation: u64,
     pub(crate) states: States,
@@ -54,6 +57,7 @@ pub(super) type Extent = ([i64; 2], [i64; 2]);
 impl Declared {
     pub(super) const NOTHING: Self = Self {
         rule: Rule::LIFE,
+        b0: B0::Literal,
         grid: Grid::INFINITE,
         generation: 0,
         states: States::Two,
@@ -67,7 +71,9 @@ impl Declared {
 
     /// The same for a board that does not start at the parser's (0, 0).
     pub(crate) fn set_board_at(&mut self, board: Rect) -> Result<()> {
-        self.grid = Grid::bounded(board.width, board.height)?;
+        let own = Grid::bounded(board.width, board.height)?;
+        // A rule's suffix may have given the grid.
+        self.grid = if self.grid == Grid::INFINITE { own } else { self.grid };
         self.anchor = Anchor::filling(board);
         Ok(())
     }
@@ -107,18 +113,16 @@ impl Overrides {
 
     /// The file's header with the overrides applied.
     pub(super) fn header(&self, declared: &Declared) -> Result<Header> {
-        let mut rule = self.rule.unwrap_or(declared.rule);
-        if self.literal_b0 || declared.rule.is_literal_b0() {
-            rule = rule.with_literal_b0();
-        }
-        Ok(Header::new(
-            rule,
-            self.reshape(self.grid.unwrap_or(declared.grid))?,
-            declared.generation,
-        ))
+        let grid = self.reshape(self.grid.unwrap_or(declared.grid))?;
+        let rule = declared.b0.where_possible(self.rule.unwrap_or(declared.rule), grid);
+        let rule = self.b0.map_or(Ok(rule), |b0| b0.apply(rule, grid))?;
+        Ok(Header::new(rule, grid, declared.generation))
     }
 
     fn reshape(&self, grid: Grid) -> Result<Grid> {
+        self.grid
+            .zip(self.topology)
+            .map_or(Ok(()), |(grid, topology)| grid.check_topology(topology))?;
         grid.reshaped(self.topology, self.size).map_err(|error| match (error, self.topology) {
             (bitlife_core::Error::NeedsFiniteGrid { .. }, Some(topology)) => {
                 ErrorKind::NeedsSize(topology).into()
@@ -163,7 +167,7 @@ fn fits(width: u64, height: u64, grid: Grid) -> bool {
 }
 
 /// Along an infinite side, that is 0.
-fn top_left(grid: Grid) -> (i64, i64) {
+pub(crate) fn top_left(grid: Grid) -> (i64, i64) {
     let finite = Rect::centered(grid.width().unwrap_or(0), grid.height().unwrap_or(0));
     (finite.x, finite.y)
 }

@@ -1,36 +1,35 @@
-//! Telling a format from the content. The manual's page on formats lists the same rules.
+//! Telling a format from the content.
+//!
+//! A file that starts with a signature is in that signature's format. Any other text must have
+//! exactly one reading: each parser is tried on its start, and none is preferred.
 
-use std::cell::LazyCell;
-
-use super::pasted::Opening;
+use super::parse_as;
 use crate::error::excerpt;
-use crate::formats::coordinates::List;
-use crate::formats::plaintext::{self, Survey};
-use crate::formats::{apgcode, matrix, npy, rle, snapshot};
-use crate::limits::{LOOK_AHEAD, TITLE_ROWS};
+use crate::formats::{apgcode, npy, rle, snapshot};
+use crate::limits::{LOOK_AHEAD, TITLE_ROWS, VALUE_BYTES};
 use crate::parse::Parse;
-use crate::parse::input::{is_blank, is_line_end};
-use crate::parse::notes::{Preamble, Remark};
-use crate::{Error, Format, Result, Warning};
+use crate::parse::input::Input;
+use crate::parse::notes::{Notes, Remark, life_version};
+use crate::{Error, ErrorKind, Format, Result};
 
-/// The parser for a text.
-#[derive(Clone, Copy)]
-pub(super) enum Syntax {
-    Of(Format),
-    /// Pairs of numbers without Life 1.06's first line.
-    Coordinates,
-}
+/// The formats that need no signature. If none fits, the error is that of the one which got
+/// furthest, and of those the last.
+const UNSIGNED: [Format; 5] =
+    [Format::Coordinates, Format::Json, Format::Csv, Format::Plaintext, Format::Rle];
+
+const IMAGE: &str =
+    "an image; convert it to PBM if live cells are black, or to PGM if they are white";
 
 /// Files that people open by mistake, by their first bytes.
-const STRANGERS: &[(&[u8], &str)] = &[
+const OTHER_FILES: &[(&[u8], &str)] = &[
     (b"PK\x03\x04", "a zip archive, an .npz or a spreadsheet; unpack it, or save it as CSV"),
     (b"\x1f\x8b", "compressed twice; unpack it once"),
     (b"BZh", "compressed with bzip2; unpack it first"),
     (b"\xfd7zXZ", "compressed with xz; unpack it first"),
     (b"\x28\xb5\x2f\xfd", "compressed with Zstandard; unpack it first"),
-    (b"\x89PNG", "a PNG image; convert it to PBM"),
-    (b"GIF8", "a GIF image; convert it to PBM"),
-    (b"\xff\xd8\xff", "a JPEG image; convert it to PBM"),
+    (b"\x89PNG", IMAGE),
+    (b"GIF8", IMAGE),
+    (b"\xff\xd8\xff", IMAGE),
     (b"\x89HDF", "an HDF5 file; save the array with numpy.save"),
     (b"%PDF", "a PDF document"),
     (b"{\\rtf", "rich text; save it as plain text"),
@@ -40,208 +39,105 @@ const STRANGERS: &[(&[u8], &str)] = &[
     (b"version https://git-lfs", "a Git LFS pointer; fetch the file that it stands for"),
 ];
 
-/// Passes the marks and the comments at the top, and decides by them and by the text below.
-pub(super) fn detect(Parse { input, notes, canvas }: &mut Parse<'_>) -> Result<(Syntax, Preamble)> {
-    let (mut preamble, alive) = (Preamble::default(), canvas.overrides().alive);
+/// Looks at the comments and the first other line, and sets the size of the sample.
+pub(super) fn signature_at_top(
+    Parse { input, canvas, sample, .. }: &mut Parse<'_>,
+) -> Result<Option<Format>> {
     if snapshot::is_next(input) {
-        return Ok((Syntax::Of(Format::Snapshot), preamble));
+        return Ok(Some(Format::Snapshot));
     } else if input.starts_with(npy::MAGIC) {
-        return Ok((Syntax::Of(Format::Npy), preamble));
+        return Ok(Some(Format::Npy));
     }
-    // These are looked for only so often, since that takes a look at much of the text.
-    let (mut surveys, mut may_be_pasted) = (0..TITLE_ROWS, true);
-    loop {
-        preamble.indent = input.skip_blanks();
-        if let Some((_, what)) = STRANGERS.iter().find(|(magic, _)| input.starts_with(magic)) {
-            return Err(Error::unknown_format(format!("this is not a pattern: it is {what}")));
+    let start = input.window(LOOK_AHEAD).trim_ascii_start();
+    if let Some((_, what)) = OTHER_FILES.iter().find(|(magic, _)| start.starts_with(magic)) {
+        return Err(Error::unknown_format(format!("this is not a pattern: it is {what}")));
+    }
+    let (location, mut comments) = (input.location(), Notes::new(canvas.memory_limit()));
+    let (mut lines, mut comments_end, mut has_block) = (input.lines(0), 0, false);
+    while let Some(line) = lines.next().filter(|line| line.start < comments_end + LOOK_AHEAD) {
+        let text = line.trimmed();
+        *sample = line.end + LOOK_AHEAD;
+        let is_block = has_block && text.chars().all(|cell| ".*Oo".contains(cell));
+        if let Some(format) = signature(text)?.or(is_block.then_some(Format::Life105)) {
+            return Ok(Some(format));
+        } else if !text.starts_with(['#', '!']) {
+            return Ok(None);
         }
-        let mark = input.peek().map(char::from).filter(|mark| matches!(mark, '#' | '!'));
-        if input.end_line() {
-            preamble.blank_lines += 1;
-        } else if let Some(mark) = mark {
-            let may_be_cell = alive.map_or(mark == '#', |alive| mark == '#' || mark == alive);
-            if may_be_cell && plaintext::may_be_row(input.peek_line()) && surveys.next().is_some() {
-                let survey = Survey::of(input.window(LOOK_AHEAD), preamble.indent, alive);
-                let is_row = |survey: Survey| {
-                    survey.rows[0].starts_with(mark)
-                        && !survey.starts_with_banner(!preamble.remarks.is_empty())
-                };
-                if survey.is_some_and(is_row) {
-                    return Ok((Syntax::Of(Format::Plaintext), preamble));
-                }
-            }
-            let remark = notes.remark(input)?;
-            input.end_line();
-            if let Some(format) = life_format(&remark)? {
-                return Ok((Syntax::Of(format), preamble));
-            }
-            preamble.remarks.push(remark);
-            preamble.blank_lines = 0;
-        } else {
-            let (location, ahead) = (input.location(), input.window(LOOK_AHEAD));
-            let opening = Opening::at_start(first_line(ahead)).map(|opening| (0, opening));
-            let syntax = by_text(ahead, &preamble, alive).map_err(|error| error.at(location));
-            // A matrix would take the prose and the mark for its titles.
-            let may_be_prose = matches!(syntax, Err(_) | Ok(Syntax::Of(Format::Csv)));
-            let opening = opening.or_else(|| may_be_prose.then(|| opening_below(ahead))?);
-            let Some((skipped, opening)) = opening.filter(|_| may_be_pasted) else {
-                return Ok((syntax?, preamble));
-            };
-            notes
-                .warnings
-                .extend((skipped > 0).then_some(Warning::TitleRow { line: location.line }));
-            input.consume_text(skipped);
-            opening.enter(input, notes)?;
-            (may_be_pasted, preamble.blank_lines) = (false, 0);
+        has_block |= Remark::new(location, text).is_block();
+        // Lines without a letter may be the rows of a picture in `#`, and those may be very many.
+        if text.contains(char::is_alphabetic) {
+            comments.count(line.end - std::mem::replace(&mut comments_end, line.end))?;
         }
     }
+    Ok(None)
 }
 
-fn first_line(ahead: &[u8]) -> &[u8] {
-    ahead.split(|&byte| is_line_end(byte)).next().unwrap_or_default()
-}
-
-/// A mark within some prose, and the bytes before its line.
-fn opening_below(ahead: &[u8]) -> Option<(usize, Opening)> {
-    let mut start = 0;
-    ahead.split_inclusive(|&byte| is_line_end(byte)).find_map(|line| {
-        start += line.len();
-        Some((start - line.len(), Opening::within(first_line(line))?))
-    })
-}
-
-fn life_format(remark: &Remark) -> Result<Option<Format>> {
-    match remark.life_version() {
-        None => Ok(None),
-        Some("1.05") => Ok(Some(Format::Life105)),
-        Some("1.06") => Ok(Some(Format::Life106)),
-        Some(other) => {
+fn signature(line: &str) -> Result<Option<Format>> {
+    let word = line.split([' ', '\t', '#']).next().unwrap_or_default();
+    let starts =
+        |mark: &str| line.get(..mark.len()).is_some_and(|it| it.eq_ignore_ascii_case(mark));
+    Ok(Some(match (life_version(line), word) {
+        (Some("1.05"), _) => Format::Life105,
+        (Some("1.06"), _) => Format::Life106,
+        (Some(other), _) => {
             let cause = format!("Life version {} is neither 1.05 nor 1.06", excerpt(other));
-            Err(Error::unknown_format(cause).at(remark.location))
-        }
-    }
-}
-
-/// The first rule that holds decides.
-fn by_text(ahead: &[u8], preamble: &Preamble, alive: Option<char>) -> Result<Syntax> {
-    let line = first_line(ahead);
-    let is_cell = |byte: &u8| b".Oo*".contains(byte);
-    let is_marked = preamble.remarks.iter().any(|remark| remark.mark == b'!');
-    let is_classic = !rle::is_body(line)
-        && (line.iter().all(|byte| is_cell(byte) || is_blank(*byte))
-            || line
-                .first()
-                .is_some_and(|first| is_cell(first) && (is_marked || b".*".contains(first))));
-    let is_block = |r: &Remark| matches!(r.tag(), Some(('P' | 'p', text)) if text.is_empty() || r.coordinates().is_some());
-    let list = LazyCell::new(|| List::survey(ahead));
-    let picture = LazyCell::new(|| Survey::of(ahead, preamble.indent, alive));
-    let is_picture = |survey: &&Survey| is_picture(survey, list.as_ref(), line, alive);
-    Ok(Syntax::Of(match line {
-        [] if preamble.remarks.is_empty() => return Err(Error::malformed("the file is empty")),
-        [] => return Err(Error::malformed("the file is empty but for comments")),
-        [b'[', b'M' | b'm', b'2', b']', ..] => Format::Macrocell,
-        [b'P' | b'p', b'1' | b'4'] | [b'P' | b'p', b'1' | b'4', b' ' | b'\t' | b'#', ..] => {
-            Format::Pbm
-        }
-        [b'P', b'2'..=b'7'] | [b'P', b'2'..=b'7', b' ', ..] => {
-            let cause = "this is a grey or colour image (PGM or PPM); convert it to PBM";
             return Err(Error::unknown_format(cause));
         }
-        _ if rle::is_header(line) => Format::Rle,
-        _ if apgcode::is_code(line) => Format::Apgcode,
-        _ if is_classic && preamble.remarks.iter().any(is_block) => Format::Life105,
-        _ if List::order_above(preamble).is_some() && list.is_some() => {
-            return Ok(Syntax::Coordinates);
-        }
-        _ if picture.iter().any(|survey| is_picture(&survey)) => {
-            picture.as_ref().map_or(Format::Plaintext, format_of)
-        }
-        _ if rle::is_body(line) => Format::Rle,
-        _ if is_classic => Format::Plaintext,
-        _ if line.contains(&0) => {
-            return Err(Error::unknown_format("this is not a pattern: it is binary data"));
-        }
-        _ if list.as_ref().is_some_and(List::is_no_matrix) => return Ok(Syntax::Coordinates),
-        _ if has_pattern_below(ahead) => return Err(titled(line)),
-        _ => {
-            // The parser of a picture with a mistake in it can say where that is.
-            let flawed = Survey::of_first_row(ahead, preamble.indent, alive);
-            let flawed = flawed.filter(|survey| {
-                is_picture(&survey) && (survey.size.is_some() || survey.has_both_states())
-            });
-            match (matrix::detect(ahead), flawed) {
-                (None, _) if list.is_some() => return Ok(Syntax::Coordinates),
-                (table, Some(survey)) if table.is_none() || survey.size.is_some() => {
-                    format_of(&survey)
-                }
-                (Some(format), _) => format,
-                _ if Survey::of(&ahead[line.len()..], 0, alive)
-                    .is_some_and(|it| it.has_both_states()) =>
-                {
-                    return Err(titled(line));
-                }
-                _ => {
-                    let line = excerpt(line);
-                    return Err(Error::unknown_format(format!(
-                        "this is not a pattern in any known format: it starts with {line}"
-                    )));
-                }
-            }
-        }
+        (_, "P1" | "P4" | "p1" | "p4") => Format::Pbm,
+        (_, "P2" | "P5") => Format::Pgm,
+        (_, "P3" | "P6" | "P7") => return Err(Error::unknown_format(format!("this is {IMAGE}"))),
+        _ if starts("[M2]") => Format::Macrocell,
+        _ if starts("#CXRLE") || rle::is_header(line.as_bytes()) => Format::Rle,
+        _ if apgcode::is_code(line.as_bytes()) => Format::Apgcode,
+        _ => return Ok(None),
     }))
 }
 
-fn format_of(picture: &Survey) -> Format {
-    if picture.size.is_some() { Format::Board } else { Format::Plaintext }
-}
-
-/// Whether rows of few characters are a picture, rather than RLE, a matrix or a list.
-fn is_picture(
-    survey: &Survey,
-    list: Option<&List>,
-    first_line: &[u8],
-    alive: Option<char>,
-) -> bool {
-    let has = |symbols: &str| survey.symbols.iter().any(|&symbol| symbols.contains(symbol));
-    let is_binary = survey.symbols.iter().all(|symbol| matches!(symbol, '0' | '1'));
-    let is_table = survey.rows.iter().all(|row| matrix::is_row(row.as_bytes()));
-    match (survey.size, list) {
-        _ if alive.is_some_and(|alive| {
-            survey.symbols.contains(&alive) && !(alive == '1' && has("0"))
-        }) =>
-        {
-            true
-        }
-        // To a list, rows that start with `#` are comments.
-        (Some(_), Some(list)) if list.cells == 1 && has("#") => true,
-        // A size line above two columns of 0 and 1 is one only if it is right.
-        (Some(size), Some(list)) => {
-            is_binary && [[2, list.cells - 1], [list.cells - 1, 2]].contains(&size)
-        }
-        (Some(_), None) => is_binary || !is_table,
-        (None, list) => {
-            let is_rle = rle::is_body(first_line) && (has("!") || has("oAxy") && has("$123456789"));
-            list.is_none() && !is_table && !is_rle && !"[({".contains(survey.symbols[0])
+/// The one format in which the sample of a text without a signature can be read.
+pub(super) fn only_reading(parse: &mut Parse<'_>) -> Result<Format> {
+    let (location, sample) = (parse.input.location(), parse.input.window(parse.sample));
+    let (sample, is_whole) = (sample.to_vec(), sample.len() < parse.sample);
+    if sample.contains(&0) {
+        let cause = "this is not a pattern: it is binary data, or text that must be saved as UTF-8";
+        return Err(Error::unknown_format(cause));
+    }
+    let (mut readings, mut unproven, mut errors) = (Vec::new(), Vec::new(), Vec::new());
+    for format in UNSIGNED {
+        let mut trial = parse.trial(Input::from_bytes(sample.clone(), location));
+        let result = parse_as(format, &mut trial);
+        let unread = trial.input.look(0).len();
+        let error = result.err().filter(|error| {
+            let is_only_cut_off = !is_whole && unread <= VALUE_BYTES;
+            !is_only_cut_off && !matches!(error.kind(), ErrorKind::Ambiguous { .. })
+        });
+        match (error, trial.is_recognised) {
+            (None, true) => readings.push(format),
+            (None, false) => unproven.push(format),
+            (Some(error), is_recognised) => {
+                let counts = is_recognised || matches!(error.kind(), ErrorKind::Limit(_));
+                errors.extend(counts.then_some(((is_recognised, sample.len() - unread), error)));
+            }
         }
     }
-}
-
-fn titled(title: &[u8]) -> Error {
-    let title = excerpt(title);
-    Error::malformed(format!(
-        "the title {title} stands above the pattern; remove it, or start it with \"#\""
-    ))
-}
-
-/// Whether one of the next few lines could only be the start of a pattern.
-fn has_pattern_below(ahead: &[u8]) -> bool {
-    let lines = ahead.split(|&byte| is_line_end(byte)).map(<[u8]>::trim_ascii);
-    lines.filter(|line| !line.is_empty()).skip(1).take(TITLE_ROWS).any(|line| {
-        let is_row = line.iter().all(|byte| b".O*".contains(byte)) && line.contains(&b'O');
-        let starts = [&b"#Life 1.0"[..], b"#CXRLE", b"[M2]", b"!Name:"];
-        starts.iter().any(|start| line.starts_with(start))
-            || matches!(line, b"P1" | b"P4")
-            || rle::is_header(line)
-            || is_row && line.len() > 1
+    let lines: Vec<_> =
+        parse.input.lines(0).take(1 + TITLE_ROWS).map(|line| line.trimmed().to_owned()).collect();
+    let start = excerpt(lines.first().ok_or_else(|| Error::malformed("the file is empty"))?);
+    // Any text may follow RLE, and `P1` with more on its line may be the name of a row.
+    let is_signed =
+        |line: &String| matches!(signature(line), Ok(Some(_))) && !line.starts_with("P1 ");
+    let no_pattern = format!("this is not a pattern in any known format: it starts with {start}");
+    Err(match (&readings[..], errors.into_iter().max_by_key(|&(progress, _)| progress)) {
+        _ if readings != [Format::Rle] && lines.iter().any(is_signed) => Error::malformed(format!(
+            "the title {start} stands above the pattern; remove it, or start it with \"#\""
+        ))
+        .at(location),
+        (&[format], _) => return Ok(format),
+        ([_, ..], _) => Error::ambiguous("the text can be read in more than one way", readings),
+        (_, Some((_, error))) => error,
+        _ if lines.iter().all(|line| line.starts_with(['#', '!'])) => {
+            Error::malformed("the file is empty but for comments")
+        }
+        _ if unproven.is_empty() => Error::unknown_format(no_pattern).at(location),
+        _ => Error::ambiguous(no_pattern, unproven).at(location),
     })
 }

@@ -2,10 +2,10 @@
 
 use std::io::{self, Read};
 
-use encoding_rs::{UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 
+use crate::formats::snapshot;
 use crate::parse::input::Input;
 use crate::{Error, Result};
 
@@ -15,20 +15,12 @@ pub(super) fn decode(mut input: Input<'_>) -> Result<(Input<'_>, bool)> {
     if gzip {
         input = Input::new(Gunzip(MultiGzDecoder::new(input.into_rest()?)));
     }
-    let utf16 = match input.window(4) {
-        [0xff, 0xfe, 0, 0] | [0, 0, 0xfe, 0xff] => {
-            return Err(Error::unknown_format("the text is UTF-32; save it as UTF-8"));
-        }
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, 1..=0x7f, 0] => Some(UTF_16LE),
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, 0, 1..=0x7f] => Some(UTF_16BE),
-        _ => None,
-    };
-    // Anything else may be a binary format, which no decoder must touch.
-    if utf16.is_some() {
-        input =
-            Input::new(DecodeReaderBytesBuilder::new().encoding(utf16).build(input.into_rest()?));
+    // A snapshot stays a plain file, in which rows can be skipped. Whatever has no byte-order mark
+    // passes the decoder unchanged.
+    if !snapshot::is_next(&mut input) {
+        let mut decoder = DecodeReaderBytesBuilder::new();
+        input = Input::new(decoder.utf8_passthru(true).strip_bom(true).build(input.into_rest()?));
     }
-    input.skip_byte_order_marks();
     Ok((input, gzip))
 }
 

@@ -10,9 +10,9 @@ use std::path::Path;
 
 use bitlife_core::{Grid, Options, Rule, Topology, Universe};
 
-use self::detect::Syntax;
 use crate::formats::{
-    apgcode, coordinates, life105, life106, macrocell, matrix, npy, pbm, plaintext, rle, snapshot,
+    apgcode, coordinates, life105, life106, macrocell, matrix, netpbm, npy, plaintext, rle,
+    snapshot,
 };
 use crate::parse::Parse;
 use crate::parse::canvas::Canvas;
@@ -20,7 +20,7 @@ use crate::parse::input::Input;
 use crate::parse::notes::Notes;
 use crate::parse::placement::Overrides;
 use crate::sink::{Target, UniverseSink};
-use crate::{Comment, Format, Result, Sink, Warning, comment};
+use crate::{B0, Comment, Format, Result, Sink, Warning, comment};
 
 /// Reads any [`Format`], telling format, compression and encoding from the content.
 ///
@@ -67,7 +67,8 @@ impl Reader {
         Self { overrides: Overrides { rule: Some(rule), ..self.overrides } }
     }
 
-    /// Uses this grid. [`size`](Self::size) and [`topology`](Self::topology) apply on top.
+    /// Uses this grid. [`size`](Self::size) and [`topology`](Self::topology) apply on top,
+    /// but a topology must be the grid's own.
     pub fn grid(self, grid: Grid) -> Self {
         Self { overrides: Overrides { grid: Some(grid), ..self.overrides } }
     }
@@ -83,9 +84,16 @@ impl Reader {
         Self { overrides: Overrides { topology: Some(topology), ..self.overrides } }
     }
 
-    /// Whether to take a B0 rule literally. A snapshot that does so keeps doing so.
-    pub fn literal_b0(self, literal_b0: bool) -> Self {
-        Self { overrides: Overrides { literal_b0, ..self.overrides } }
+    /// Applies a B0 rule in this way. By default Golly's files and infinite grids are emulated, a
+    /// snapshot is as it was saved, and all else is literal.
+    pub fn b0(self, b0: B0) -> Self {
+        Self { overrides: Overrides { b0: Some(b0), ..self.overrides } }
+    }
+
+    /// Reads the input in this format. That chooses among the readings of an
+    /// [ambiguous](crate::ErrorKind::Ambiguous) text.
+    pub fn format(self, format: Format) -> Self {
+        Self { overrides: Overrides { format: Some(format), ..self.overrides } }
     }
 
     /// Whether to drop live cells that lie off the grid, with a warning, rather than fail.
@@ -158,11 +166,7 @@ impl Reader {
 
     fn read<'a>(&'a self, input: Input<'a>, target: Target<'a>) -> Result<Info> {
         let (input, gzip) = encoding::decode(input)?;
-        let mut parse = Parse {
-            input,
-            notes: Notes::new(self.overrides.memory_limit()),
-            canvas: Canvas::new(&self.overrides, target),
-        };
+        let mut parse = Parse::new(input, Canvas::new(&self.overrides, Some(target)));
         let parsed = parse_any(&mut parse);
         // A failed read looks like an early end to a parser, so it is the real cause.
         parse.input.take_failure()?;
@@ -174,28 +178,39 @@ impl Reader {
     }
 }
 
-/// Hands the input to the parser of its format.
 fn parse_any(parse: &mut Parse<'_>) -> Result<Format> {
-    let (syntax, preamble) = detect::detect(parse)?;
-    let format = if let Syntax::Of(format) = syntax { format } else { Format::Life106 };
-    let parsed = match format {
-        Format::Rle => rle::read(parse, preamble),
-        Format::Plaintext | Format::Board => plaintext::read(parse, preamble),
-        Format::Life105 => life105::read(parse, preamble),
-        Format::Life106 if matches!(syntax, Syntax::Coordinates) => {
-            coordinates::read(parse, preamble)
-        }
-        Format::Life106 => life106::read(parse, preamble),
-        Format::Macrocell => macrocell::read(parse, preamble),
-        Format::Json => matrix::read_brackets(parse, preamble),
-        Format::Csv => matrix::read_table(parse, preamble),
-        Format::Pbm => pbm::read(parse, preamble),
-        Format::Snapshot => snapshot::read(parse),
-        Format::Npy => npy::read(parse),
-        Format::Apgcode => apgcode::read(parse, preamble),
+    let mut signature = detect::signature_at_top(parse)?;
+    if signature.is_none() && pasted::unwrap(parse)? {
+        signature = detect::signature_at_top(parse)?;
+    }
+    let format = match parse.canvas.overrides().format.or(signature) {
+        Some(format) => format,
+        None => detect::only_reading(parse)?,
     };
-    parsed.map(|()| format).map_err(|error| match format {
-        Format::Macrocell | Format::Pbm | Format::Snapshot | Format::Npy => error,
-        _ => error.at(parse.input.location()),
-    })
+    parse_as(format, parse)
+}
+
+/// Calls a format's parser, and returns the format that it found: a picture or a table below its
+/// size is a [`Format::Board`].
+fn parse_as(format: Format, parse: &mut Parse<'_>) -> Result<Format> {
+    if format.is_of_golly() {
+        parse.canvas.declared.b0 = B0::Emulated;
+    }
+    let same = |()| format;
+    let parsed = match format {
+        Format::Rle => rle::read(parse).map(same),
+        Format::Plaintext | Format::Board => plaintext::read(parse),
+        Format::Life105 => life105::read(parse).map(same),
+        Format::Life106 => life106::read(parse).map(same),
+        Format::Coordinates => coordinates::read(parse).map(same),
+        Format::Json => matrix::read_brackets(parse).map(same),
+        Format::Csv => matrix::table::read(parse),
+        Format::Apgcode => apgcode::read(parse).map(same),
+        // These place their own errors, if they have lines at all.
+        Format::Macrocell => return macrocell::read(parse).map(same),
+        Format::Pbm | Format::Pgm => return netpbm::read(parse),
+        Format::Snapshot => return snapshot::read(parse).map(same),
+        Format::Npy => return npy::read(parse).map(same),
+    };
+    parsed.map_err(|error| error.at(parse.input.location()))
 }

@@ -1,70 +1,70 @@
 //! What a pattern brings along from a forum or a chat: `[code]` tags, a code fence, "Code: Select all".
 
 use crate::limits::PASTED_BYTES;
-use crate::parse::input::{Input, is_line_end};
-use crate::parse::notes::Notes;
+use crate::parse::Parse;
+use crate::parse::input::is_line_end;
 use crate::{Error, Result, Warning};
 
-/// A mark before a pattern.
-#[derive(Clone, Copy)]
-pub(super) struct Opening {
-    /// Where it ends in its line.
-    end: usize,
-    /// The mark after the pattern.
-    closing: Option<&'static [u8]>,
+/// Where the pattern starts in a line that has an opening mark, and the mark that closes it.
+fn opening(line: &[u8]) -> Option<(usize, Option<&'static [u8]>)> {
+    let indent = find(line, b"[code]").unwrap_or(line.len() - line.trim_ascii_start().len());
+    let line = &line[indent..];
+    let starts =
+        |mark: &[u8]| line.get(..mark.len()).is_some_and(|it| it.eq_ignore_ascii_case(mark));
+    if starts(b"[code]") || starts(b"[code=") {
+        Some((indent + find(line, b"]")? + 1, Some(b"[/code]")))
+    } else if starts(b"```") {
+        // A language may follow, or else the pattern itself.
+        let is_language = line[3..].trim_ascii().iter().all(u8::is_ascii_alphabetic);
+        Some((indent + if is_language { line.len() } else { 3 }, Some(b"```")))
+    } else if starts(b"code:") {
+        let all = find(line, b"all").filter(|&at| at <= "code: \u{a0}select \u{a0}".len())?;
+        Some((indent + all + 3, None))
+    } else {
+        None
+    }
 }
 
 fn find(text: &[u8], mark: &[u8]) -> Option<usize> {
     text.windows(mark.len()).position(|window| window.eq_ignore_ascii_case(mark))
 }
 
-impl Opening {
-    /// The mark with which a line starts.
-    pub(super) fn at_start(line: &[u8]) -> Option<Self> {
-        let starts = |mark: &[u8]| {
-            line.get(..mark.len()).is_some_and(|start| start.eq_ignore_ascii_case(mark))
-        };
-        let (end, closing): (_, Option<&[u8]>) = if starts(b"[code]") || starts(b"[code=") {
-            (find(line, b"]")? + 1, Some(b"[/code]"))
-        } else if starts(b"```") {
-            // A language may follow, or else the pattern itself.
-            let is_language = line[3..].trim_ascii().iter().all(u8::is_ascii_alphabetic);
-            (if is_language { line.len() } else { 3 }, Some(b"```"))
-        } else if starts(b"code:") {
-            (find(line, b"all").filter(|&at| at <= "code: \u{a0}select \u{a0}".len())? + 3, None)
-        } else {
-            return None;
-        };
-        Some(Self { end, closing })
+/// If there is an opening mark in the sample, cuts the input down to what the marks
+/// enclose. Returns whether there was one.
+pub(super) fn unwrap(parse: &mut Parse<'_>) -> Result<bool> {
+    let sample = parse.sample;
+    let first_mark = |text: &[u8]| {
+        let mut next = 0;
+        text.split(|&byte| is_line_end(byte)).find_map(|line| {
+            let start = next;
+            next += line.len() + 1;
+            let is_comment = matches!(line.trim_ascii_start(), [b'#' | b'!', ..]);
+            opening(line).filter(|_| !is_comment).map(|(end, closing)| (start, end, closing))
+        })
+    };
+    if first_mark(parse.input.window(sample)).is_none() {
+        return Ok(false);
     }
-
-    /// The mark in a line of prose, which may lead up to a tag.
-    pub(super) fn within(line: &[u8]) -> Option<Self> {
-        let start = find(line, b"[code]").unwrap_or(line.len() - line.trim_ascii_start().len());
-        Self::at_start(&line[start..]).map(|opening| Self { end: start + opening.end, ..opening })
+    parse.top_remarks()?.iter().for_each(|remark| parse.notes.keep(remark));
+    let Parse { input, notes, .. } = parse;
+    let Some((prose, mark, closing)) = first_mark(input.window(sample)) else { return Ok(false) };
+    notes.warnings.extend((prose > 0).then_some(Warning::TitleRow { line: input.location().line }));
+    input.consume_text(prose + mark);
+    if input.peek_line().trim_ascii().is_empty() {
+        input.skip_line();
     }
-
-    /// Passes the mark, whose line comes next, and ends the input at the closing one.
-    pub(super) fn enter(self, input: &mut Input<'_>, notes: &mut Notes) -> Result<()> {
-        input.consume(self.end);
-        if input.peek_line().trim_ascii().is_empty() {
-            input.skip_while(|byte| !is_line_end(byte));
-            input.end_line();
-        }
-        let Some(closing) = self.closing else { return Ok(()) };
-        let rest = input.window(PASTED_BYTES + 1);
-        if rest.len() > PASTED_BYTES {
-            return Err(Error::limit(format!(
-                "a text in code marks is over the limit of {PASTED_BYTES} bytes; remove the marks"
-            )));
-        }
-        if let Some(end) = find(rest, closing) {
-            let mut after = rest[end + closing.len()..].split(|&byte| is_line_end(byte));
-            notes.warnings.extend(
-                after.any(|line| Self::within(line).is_some()).then_some(Warning::MorePatterns),
-            );
-            input.end_after(end);
-        }
-        Ok(())
+    let Some(closing) = closing else { return Ok(true) };
+    let rest = input.window(PASTED_BYTES + 1);
+    if rest.len() > PASTED_BYTES {
+        return Err(Error::limit(format!(
+            "a text in code marks is over the limit of {PASTED_BYTES} bytes; remove the marks"
+        )));
     }
+    if let Some(end) = find(rest, closing) {
+        notes
+            .warnings
+            .extend(first_mark(&rest[end + closing.len()..]).map(|_| Warning::MorePatterns));
+        input.end_after(end);
+    }
+    Ok(true)
 }

@@ -1,5 +1,6 @@
 //! Replacing a file so that, whenever the writer dies, it is either the old or the new one.
 
+mod access;
 mod claim;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(not(unix), path = "other.rs")]
@@ -17,7 +18,7 @@ use self::claim::Claim;
 /// renames it; dropping it instead removes it. What a killed process left behind is removed by
 /// the next writer of the same target.
 ///
-/// A symbolic link is followed and stays a link, and an existing file's permissions carry over.
+/// A symbolic link is followed and stays a link, and an existing file keeps its readers and writers.
 /// What cannot be replaced is written directly: devices, FIFOs and names such as `/dev/stdout`.
 /// Writes are not buffered.
 #[derive(Debug)]
@@ -89,15 +90,9 @@ impl SafeFile {
         Self::create(&path).or_else(|refusal| {
             let target = std::path::absolute(&path)?;
             let is_in_the_way = target.is_file() || target.is_dir();
-            match is_in_the_way.then(|| Claim::new(&target)) {
-                Some(Ok((claim, file))) => Ok(Self {
-                    file,
-                    rename: Some(Rename {
-                        claim,
-                        target,
-                        refusal: Some((refusal.kind(), refusal.to_string())),
-                    }),
-                }),
+            let existing = target.metadata().ok().filter(Metadata::is_file);
+            match is_in_the_way.then(|| Self::claim(target, existing, Some(&refusal))) {
+                Some(Ok(file)) => Ok(file),
                 _ => Err(refusal),
             }
         })
@@ -126,6 +121,12 @@ impl SafeFile {
             .or_else(|error| if system::is_unsupported(&error) { Ok(()) } else { Err(error) })
     }
 
+    /// Removes the unfinished files of every thread and then calls `exit`, for a program that is about
+    /// to end without dropping them. No new one can be begun meanwhile.
+    pub fn abandon_all<T>(exit: impl FnOnce() -> T) -> T {
+        claim::abandon_all(exit)
+    }
+
     /// Where the replacement is until it is committed, for other processes to write their parts.
     /// There is none when the target is written directly.
     pub fn temporary_path(&self) -> Option<&Path> {
@@ -140,10 +141,11 @@ impl SafeFile {
     /// the content is kept beside it, in a file that the error names.
     pub fn commit(mut self) -> io::Result<()> {
         self.rename.iter().try_for_each(|_| Self::sync(&self.file))?;
-        let Some(Rename { claim, target, refusal }) = self.rename.take() else { return Ok(()) };
+        let Some(Rename { mut claim, target, refusal }) = self.rename.take() else { return Ok(()) };
         let refusal = refusal.map(|(kind, cause)| io::Error::new(kind, cause));
         refusal.map_or_else(|| fs::rename(&claim.partial, &target), Err).map_err(|error| {
             let kept = keep(&claim.partial, &target);
+            claim.is_kept = true;
             io::Error::new(
                 error.kind(),
                 format!("{error}; the result is kept as {}", kept.display()),
@@ -159,13 +161,20 @@ impl SafeFile {
             // A rename would pass over the file's own write protection.
             OpenOptions::new().write(true).open(&target)?;
         }
-        let (claim, file) = Claim::new(&target)?;
-        if let Some(existing) = existing {
-            // Some file systems have neither owners nor permissions.
-            system::copy_owner(&existing, &file);
-            let _ = file.set_permissions(existing.permissions());
+        Self::claim(target, existing, None)
+    }
+
+    fn claim(
+        target: PathBuf,
+        existing: Option<Metadata>,
+        refusal: Option<&io::Error>,
+    ) -> io::Result<Self> {
+        let (claim, file) = Claim::new(&target, existing.is_some())?;
+        if let Some(existing) = &existing {
+            access::copy((&target, existing), (&claim.partial, &file))?;
         }
-        Ok(Self { file, rename: Some(Rename { claim, target, refusal: None }) })
+        let refusal = refusal.map(|error| (error.kind(), error.to_string()));
+        Ok(Self { file, rename: Some(Rename { claim, target, refusal }) })
     }
 }
 
@@ -232,13 +241,5 @@ impl Write for SafeFile {
 impl Seek for SafeFile {
     fn seek(&mut self, position: SeekFrom) -> io::Result<u64> {
         self.file.seek(position)
-    }
-}
-
-impl Drop for SafeFile {
-    fn drop(&mut self) {
-        if let Some(path) = self.temporary_path() {
-            let _ = fs::remove_file(path);
-        }
     }
 }

@@ -13,7 +13,9 @@ pub(super) fn open_descriptor(path: &Path) -> io::Result<File> {
     OpenOptions::new().write(true).open(path)
 }
 
-pub(super) fn copy_owner(_: &Metadata, _: &File) {}
+pub(super) fn create_new(path: &Path, _: bool) -> io::Result<File> {
+    File::create_new(path)
+}
 
 pub(super) fn is_at(_: &File, path: &Path) -> bool {
     path.exists()

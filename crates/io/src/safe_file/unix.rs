@@ -3,7 +3,7 @@
 use std::fs::{self, File, Metadata, OpenOptions};
 use std::io;
 use std::os::fd::AsFd;
-use std::os::unix::fs::{MetadataExt, fchown};
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::path::Path;
 
 use rustix::io::Errno;
@@ -22,9 +22,9 @@ pub(super) fn open_descriptor(path: &Path) -> io::Result<File> {
     }
 }
 
-pub(super) fn copy_owner(from: &Metadata, to: &File) {
-    let _ = fchown(to, Some(from.uid()), Some(from.gid()))
-        .or_else(|_| fchown(to, None, Some(from.gid())));
+pub(super) fn create_new(path: &Path, is_private: bool) -> io::Result<File> {
+    let mode = if is_private { 0o600 } else { 0o666 };
+    OpenOptions::new().read(true).write(true).create_new(true).mode(mode).open(path)
 }
 
 pub(super) fn is_at(file: &File, path: &Path) -> bool {

@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 
 use bitlife_core::{Engine, Options, Topology};
-use bitlife_io::{ErrorKind, Reader};
+use bitlife_io::{B0, ErrorKind, Reader};
 
 use crate::model::{Model, gzipped, refusal, utf16};
 
@@ -36,7 +36,7 @@ fn a_fault_is_named_with_its_line_and_column() {
         ("#CXRLE Gen=18446744073709551616\no!", (1, 1), "generation"),
         ("x = 9, y = 1, rule = B3/S23:T8,8\n9o!", (2, 3), "(4, -4) is outside"),
         ("!a\n.O\n.X\n", (3, 2), "found \"X\""),
-        ("#.#\n.O.\n", (1, 1), "not a cell"),
+        ("#.#\n.O.\n", (1, 1), "found \"#\""),
         ("O O.\n", (1, 2), "space"),
         (" O\n  O\nOOO.\n", (2, 3), "indented"),
         ("#Life 1.05\n#P 1\n*\n", (2, 1), "position"),
@@ -45,7 +45,6 @@ fn a_fault_is_named_with_its_line_and_column() {
         ("#Life 1.06\n1 2 3\n", (2, 5), "found \"3\""),
         ("#Life 1.06\n1.5 2\n", (2, 2), "found \".\""),
         ("#Life 1.06\n0 0\n4611686018427387904 0\n1 1\n", (3, 1), ""),
-        ("#Life 1.07\n", (1, 1), "1.07"),
         ("[M2]\n*********$\n", (2, 9), "8 x 8"),
         ("[M2]\n*$\n4 1 2 0 0\n", (3, 1), "before it is defined"),
         ("[M2]\n*$\n5 1 0 0 0\n", (3, 1), "level 3"),
@@ -56,7 +55,6 @@ fn a_fault_is_named_with_its_line_and_column() {
         ("P1\n2 2\n0 1 1", (3, 6), "truncated"),
         ("Glider\nx = 3, y = 3\nbo$2bo$3o!", (1, 1), "title \"Glider\""),
         ("Two cells\n#Life 1.06\n0 1\n1 1\n", (1, 1), "title"),
-        ("Glider\n.O\n..O\nOOO\n", (1, 1), "title"),
         ("Dear reader,\nhello.\n", (1, 1), "not a pattern"),
     ] {
         let error = refusal(text);
@@ -72,7 +70,7 @@ fn a_fault_of_the_settings_has_no_place_in_the_text() {
         for (reader, cause) in [
             (Reader::new().topology(Topology::Torus), "needs a size"),
             (Reader::new().topology(Topology::Sphere).size(8, 9), "must be equal"),
-            (Reader::new().rule("B0/S".parse().unwrap()).literal_b0(true), "literal B0"),
+            (Reader::new().rule("B0/S".parse().unwrap()).b0(B0::Literal), "literal B0"),
         ] {
             let error = reader.load(text.as_bytes(), &Options::new()).unwrap_err();
             assert!(error.to_string().contains(cause), "{text:?}: {error}");
@@ -91,12 +89,13 @@ fn what_is_no_pattern_is_never_an_empty_board() {
         (b" \n\r\n", "empty"),
         (b"#N Glider\n#C a\n", "empty but for comments"),
         (b"\n<!DOCTYPE html><b>bob</b>", "HTML"),
+        (b"#Life 1.07\n", "1.07"),
         (b"PK\x03\x04", "zip"),
-        (b"\x89PNG\r\n\x1a\n", "PNG"),
+        (b"\x89PNG\r\n\x1a\n", "an image"),
         (b"#MCell 4.00\n#L 3A", "MCell"),
-        (b"P5\n1 1\n255\n\0", "PGM"),
+        (b"x\0 \0=\0 \x003\0", "saved as UTF-8"),
         (b"\x7fELF\x02\0\0\0", "binary"),
-        (b"\xff\xfe\0\0o\0\0\0", "UTF-32"),
+        (b"\xff\xfe\0\0o\0\0\0", "saved as UTF-8"),
         (b"P4\n64 64\n\xff", "truncated"),
         (b"P4\n2000000000 2000000000\n\xff", "truncated"),
         (b"P4\n8 1\n\xff\xff", "more than"),
@@ -151,7 +150,7 @@ fn endless_comments_titles_and_values_meet_a_limit() {
     for (start, repeated, cause) in [
         ("#C ", "aaaaaaaaaaaaaaaa", "limit of 1048576 bytes"),
         ("", "#C a\n", "262144 lines"),
-        ("o!", "a\n", "262144 lines"),
+        ("o!\n", "a\n", "262144 lines"),
         ("x = 1, y = 1, rule = B", "3333333333333333", "limit"),
         ("[[", "1111111111111111", "limit of 256 bytes"),
         ("", "title\n", "not a pattern"),
@@ -165,9 +164,7 @@ fn endless_comments_titles_and_values_meet_a_limit() {
 
 #[test]
 fn too_many_titles_and_comments_that_outgrow_the_memory_name_their_limits() {
-    assert!(
-        refusal("title\n".repeat(17) + "0,1,0").to_string().contains("more than 16 title rows")
-    );
+    assert!(refusal("title\n".repeat(17) + "0,1,0").to_string().contains("limit of 16 rows"));
     let text = "#C a\n".repeat(20_000) + "o!";
     let error = Reader::new().max_memory(1 << 21).stream(text.as_bytes(), &mut Model::life([]));
     assert!(error.unwrap_err().to_string().contains("comments pass the memory limit"));

@@ -8,6 +8,7 @@ use bitlife_core::{Options, Rect, Span, Topology};
 use bitlife_io::{Comment, Format, Header, Reader, Result, Sink, Writer};
 
 use crate::matrices::{BRACKETED, TABLES, TITLED};
+use crate::meant::{GREYMAPS, OBJECTS, SHEETS};
 use crate::model::{Dice, Model, Trickle, gzipped, utf16};
 use crate::reading::GLIDERS;
 use crate::typed::{BOARDS, LISTS, PASTED, PICTURES};
@@ -25,14 +26,17 @@ pub(crate) fn seeds(format: Format) -> Vec<Vec<u8>> {
         GLIDERS.iter().filter(|pair| pair.0 == format).map(|pair| pair.1).collect();
     let tree = crate::errors::full_tree(8);
     match format {
-        Format::Json => texts.extend(BRACKETED),
-        Format::Csv => texts.extend(TABLES.iter().chain(TITLED.iter().map(|case| &case.0))),
+        Format::Json => texts.extend(BRACKETED.iter().chain(OBJECTS)),
+        Format::Csv => {
+            texts.extend(TABLES.iter().chain(SHEETS).chain(TITLED.iter().map(|case| &case.0)))
+        }
         Format::Pbm => texts.push("P1\n# a\n3 2\n0 1 0\n101\n"),
+        Format::Pgm => return GREYMAPS.iter().map(|bytes| bytes.to_vec()).collect(),
         Format::Macrocell => texts.push(&tree),
         Format::Rle => texts.extend(PASTED),
         Format::Plaintext => texts.extend(PICTURES),
         Format::Board => texts.extend(BOARDS),
-        Format::Life106 => texts.extend(LISTS.iter().map(|case| case.0)),
+        Format::Coordinates => texts.extend(LISTS.iter().map(|case| case.0)),
         Format::Apgcode => {
             return ["xq4_153", "#C a\nxs8_33yc33\nxp2_7", "xp3_1w1x1z0g"].map(Vec::from).into();
         }
@@ -119,6 +123,7 @@ pub(crate) fn check(bytes: &[u8], dice: &mut Dice) {
         2 => reader.size(100, 70),
         3 => reader.topology(Topology::Infinite),
         4 => reader.alive(*dice.pick(&['#', '0', '!', '■'])),
+        5 => reader.format(*dice.pick(Format::ALL)),
         _ => reader,
     };
     let (mut sink, mut slow) = (Small(Model::life([])), Small(Model::life([])));
@@ -177,6 +182,8 @@ fuzz_tests! {
     mutated_json_is_read_or_refused: Json,
     mutated_csv_is_read_or_refused: Csv,
     mutated_pbm_is_read_or_refused: Pbm,
+    mutated_pgm_is_read_or_refused: Pgm,
+    mutated_coordinates_are_read_or_refused: Coordinates,
     mutated_snapshot_is_read_or_refused: Snapshot,
     mutated_npy_is_read_or_refused: Npy,
     mutated_board_is_read_or_refused: Board,

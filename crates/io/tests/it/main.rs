@@ -4,6 +4,7 @@ mod classics;
 mod errors;
 mod fuzz;
 mod matrices;
+mod meant;
 mod model;
 mod npy;
 #[cfg(feature = "pictures")]

@@ -78,16 +78,17 @@ fn titles_and_an_index_are_skipped_with_a_warning_each() {
 #[test]
 fn a_header_longer_than_the_look_ahead_is_skipped() {
     let names: Vec<_> = (0..20_000).map(|n| format!("c{n}")).collect();
-    let text = format!("{}\n{}1\n", names.join(","), "0,".repeat(19_999));
-    assert_eq!(read(text), Model::new("Life:P20000,1", [(9_999, 0)]));
+    let text = format!("{}\n{1}1\n{1}0\n", names.join(","), "0,".repeat(19_999));
+    assert_eq!(read(text), Model::new("Life:P20000,2", [(9_999, -1)]));
 }
 
 #[test]
-fn other_fields_beside_a_matrix_get_a_warning() {
-    for text in [r#"{"rule": "B36/S23", "board": [[1]]}"#, r#"{"board": [[1]], "rule": "B36/S23"}"#]
+fn other_members_and_text_beside_a_matrix_get_a_warning() {
+    for text in
+        [r#"{"by": "me", "board": [[1]]}"#, r#"{"board": [[1]], "by": "me"}"#, "[[1]] by me"]
     {
         let (_, info) = read_with(&Reader::new(), text);
-        assert_eq!(info.warnings[0].to_string(), "ignored the text beside the matrix on line 1");
+        assert_eq!(info.warnings[0].to_string(), "ignored the text beside the cells on line 1");
     }
 }
 
@@ -105,31 +106,29 @@ fn what_is_no_matrix_of_cells_is_refused_by_name() {
     for (text, message) in [
         ("[[0,1,0],\n[0,1],\n[1,1,1]]", "line 2, column 5: row 2 has 2 cells, but row 1 has 3"),
         ("[[0,1,0],\n[0,2,0]]", "line 2, column 4: value 2 of row 2 is \"2\", not 0 or 1"),
-        ("[[0,,1]]", "value 2 of row 1 is empty"),
+        ("[[0,,1]]", "value 2 of row 1 is \"\", not 0 or 1; it is empty"),
         ("[[0,null]]", "\"null\""),
         ("[[0 0 ... 1]]", "leaves cells out"),
         ("[[[0,1]]]", "more than two dimensions"),
         ("[[0,1],[1", "truncated"),
         ("[[0,1],[1,0]", "truncated"),
-        ("[[0,1]]\n[[1,0]]", "more brackets follow"),
-        ("[[0,1]],[1,0]]", "more brackets follow"),
-        ("[\"001\",\"000\"]", "not 0 or 1"),
+        ("[[0,1]]\n[[1,0]]", "follow the cells"),
+        ("[[0,1]],[1,0]]", "follow the cells"),
         ("[]", "the matrix is empty"),
         ("[[],[]]", "the matrix is empty"),
         ("0,1\n0,1,1\n", "line 2, column 6: row 2 has 3 cells"),
-        ("0,,1\n", "value 2 of row 1 is empty"),
-        ("1,,\n,1,\n,,1\n", "is empty"),
-        (",,1\n,1,\n1,,\n", "empty value"),
-        ("1\t\t\n\t1\t\n\t\t1\n", "write dead cells as 0"),
-        ("1\t\t1\n1\t\t1\n", "is empty"),
+        ("0,,1\n", "value 2 of row 1 is \"\", not 0 or 1; it is empty"),
+        (",,1\n,1,\n0,,\n", "empty value"),
+        ("1\n 1\n  1\n", "write dead cells as 0"),
+        ("1\t\t1\n1\t\t0\n", "is empty"),
         ("O,1,0\n0,0,1\n", "line 1, column 1: value 1 of row 1 is \"O\""),
         ("0,x,0\n0,0,1\n", "value 2 of row 1 is \"x\""),
         ("01x\n001\n", "not 0 or 1"),
         ("010\n0x1\n", "line 2, column 2: expected 0 or 1"),
         ("0,0,1\n1,0,1\n2,1,1\n", "index"),
         ("0,1\n1,0\nTotal,1\n", "footer"),
-        ("3,1\n1,1,0\n", "a size or a title"),
-        ("#DIV/0!,1\n0,1\n", "line 1, column 1: value 1 of row 1 is \"#DIV/0!\""),
+        ("4,1\n1,1,0\n", "the size is given as 4 by 1"),
+        ("#DIV/0!,1\n0,1\n", "line 1, column 1: this row has \"#DIV/0!\""),
         ("0,1\n#N/A,1\n", "value 1 of row 2"),
         ("0,#REF!\n1,#REF!\n", "value 2 of row 1"),
         (",a,b\n0,1,0\n0,0,1\n1,1,1\n", "remove the header"),

@@ -22,7 +22,8 @@ pub(crate) struct Model {
 impl Model {
     pub(crate) fn new(rule: &str, cells: impl IntoIterator<Item = (i64, i64)>) -> Self {
         let (rule, grid) = Rule::parse_with_grid(rule).unwrap();
-        let header = Header::new(rule, grid.unwrap_or(Grid::INFINITE), 0);
+        let grid = grid.unwrap_or(Grid::INFINITE);
+        let header = Header::new(rule.on(grid), grid, 0);
         Self { header, cells: cells.into_iter().map(|(x, y)| (y, x)).collect(), window: Rect::ALL }
     }
 

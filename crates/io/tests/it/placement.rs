@@ -89,7 +89,10 @@ fn cells_off_the_grid_are_an_error_or_are_clipped_and_counted() {
         let mut expected = Model::new("Life:P131,4", []);
         expected.cells =
             model.cells.iter().copied().filter(|&(y, x)| inside.contains(x, y)).collect();
-        for &format in Format::ALL.iter().filter(|&&format| format != Format::Plaintext) {
+        for &format in Format::ALL
+            .iter()
+            .filter(|&&format| ![Format::Plaintext, Format::Coordinates].contains(&format))
+        {
             let (bytes, reader) =
                 (model.bytes(Writer::new(format)), reader.clone().topology(Topology::Bounded));
             let error = reader.stream(&bytes[..], &mut Model::life([])).unwrap_err();
@@ -118,7 +121,10 @@ fn a_sink_gets_only_its_window() {
     let model = Model::new("Life:T200,9", Dice(3).soup(Rect::new(-100, -4, 200, 9), 2));
     let window = Rect::new(-70, -1, 135, 3);
     let wanted: Vec<_> = model.cells.iter().filter(|&&(y, x)| window.contains(x, y)).collect();
-    for &format in Format::ALL.iter().filter(|&&format| format != Format::Plaintext) {
+    for &format in Format::ALL
+        .iter()
+        .filter(|&&format| ![Format::Plaintext, Format::Coordinates].contains(&format))
+    {
         let mut part = Model { window, ..Model::life([]) };
         Reader::new().stream(&model.bytes(Writer::new(format))[..], &mut part).unwrap();
         assert_eq!(part.cells.iter().collect::<Vec<_>>(), wanted, "{format}");

@@ -1,6 +1,6 @@
 //! Pattern files as they occur.
 
-use bitlife_io::{Comment, Format, Reader, Warning};
+use bitlife_io::{Comment, Format, Reader, Writer};
 
 use crate::model::{GLIDER, Model, gzipped, read, read_with, utf16};
 
@@ -42,7 +42,6 @@ fn a_glider_is_read_however_it_is_spelt_and_saved() {
             format!("\u{feff}{text}").into(),
             utf16(&format!("\u{feff}{text}"), u16::to_le_bytes),
             utf16(&format!("\u{feff}{text}"), u16::to_be_bytes),
-            utf16(text, u16::to_le_bytes),
             gzipped(text),
             [gzipped(&text[..4]), gzipped(&text[4..])].concat(),
             gzipped(utf16(&format!("\u{feff}{text}"), u16::to_le_bytes)),
@@ -118,9 +117,24 @@ fn comments_are_decoded_and_made_safe_for_a_terminal() {
 }
 
 #[test]
-fn rle_that_stops_early_gets_a_warning() {
-    let (_, info) = read_with(&Reader::new(), "x = 3, y = 3\nbo$2b");
-    assert!(matches!(info.warnings[..], [Warning::MissingRows { found: 2, declared: 3, .. }]));
+fn a_comment_from_windows_loses_no_character_on_its_way_to_any_output() {
+    for (bytes, text) in [
+        (&b"the \x93Queen bee\x94 \x96 Conway\x92s"[..], "the “Queen bee” – Conway’s"),
+        (b"Simon Ekstr\xf6m", "Simon Ekström"),
+        (b"within a 20\xd720 box\x85", "within a 20×20 box…"),
+        (b"\xa9 1970 \x97 5 \x80", "© 1970 — 5 €"),
+        (b"\xcf\xeb\xe0\xed\xe5\xf0 \xe8 \xec\xe8\xe3\xe0\xeb\xea\xe0", "Планер и мигалка"),
+        ("グライダー 🙂".as_bytes(), "グライダー 🙂"),
+    ] {
+        let (model, info) = read_with(&Reader::new(), [b"#C ", bytes, b"\r\no!"].concat());
+        assert_eq!(info.comments, [Comment::Text(text.into())]);
+        for format in
+            [Format::Rle, Format::Plaintext, Format::Macrocell, Format::Pgm, Format::Snapshot]
+        {
+            let written = model.bytes(Writer::new(format).comments(&info.comments));
+            assert_eq!(read_with(&Reader::new(), written).1.comments, info.comments, "{format}");
+        }
+    }
 }
 
 #[test]

@@ -68,7 +68,9 @@ proptest! {
     }
 
     #[test]
-    fn a_universe_reads_and_writes_as_the_model_does(model in models()) {
+    fn a_universe_reads_and_writes_as_the_model_does(mut model in models()) {
+        // The sparse engine has no literal B0.
+        model.header.rule = model.header.rule.with_emulated_b0();
         for engine in [Engine::Auto, Engine::Sparse] {
             let options = Options::new().engine(engine);
             let text = model.text(Format::Rle);
@@ -139,8 +141,8 @@ fn rows_longer_than_every_buffer_survive() {
 
 #[test]
 fn comments_at_their_limits_can_be_written_and_read_again() {
-    let long = format!("#C {}\n", "é".repeat(4001)).repeat(2000);
-    let text = long + &"#abc\n".repeat(257_735) + &"#C\n".repeat(409) + "o!";
+    let long = format!("#C {}\n", "e".repeat(8002)).repeat(2000);
+    let text = long + &"#abc\n".repeat(257_735) + &"#C\n".repeat(409) + "x = 1, y = 1\no!";
     let load = |bytes: &[u8]| Reader::new().load(bytes, &Options::new());
     let (universe, info) = load(text.as_bytes()).unwrap();
     assert!(load(format!("#C\n{text}").as_bytes()).is_err());
@@ -152,13 +154,20 @@ fn comments_at_their_limits_can_be_written_and_read_again() {
 }
 
 #[test]
-fn only_a_snapshot_keeps_a_literal_b0() {
+fn every_format_with_a_rule_keeps_the_way_in_which_b0_is_applied() {
     let mut model = Model::new("B03/S23:T8,8", [(0, 0)]);
-    model.header.rule = model.header.rule.with_literal_b0();
-    for &format in Format::ALL {
-        let writer = Writer::new(format);
-        let kept = read(model.bytes(writer)).header.rule.is_literal_b0();
-        assert_eq!(kept, format == Format::Snapshot);
-        assert_eq!(kept, !writer.losses(&model).contains(&Loss::LiteralB0));
+    for rule in [model.header.rule.with_literal_b0(), model.header.rule.with_emulated_b0()] {
+        model.header.rule = rule;
+        for format in [Format::Rle, Format::Life105, Format::Macrocell, Format::Snapshot] {
+            let (back, info) = read_with(&Reader::new(), model.bytes(Writer::new(format)));
+            assert_eq!((&back, info.comments), (&model, vec![]), "{format}");
+        }
     }
+}
+
+#[test]
+fn a_released_snapshot_keeps_its_emulated_b0() {
+    let mut expected = Model::new("B03/S23:T8,8", [(0, 0)]);
+    expected.header.rule = expected.header.rule.with_emulated_b0();
+    assert_eq!(read(include_bytes!("../fixtures/v1-emulated-b0.blife")), expected);
 }

@@ -32,6 +32,8 @@ pub(crate) const BOARDS: &[&str] = &[
     "Generation 0:\n4, 5\n. O . .\n. . O .\nO O O .\n. . . .\n. . . .",
     "5 4\n0100\n0010\n1110\n0000\n0000\n",
     "5 4\n0 1 0 0\n0 0 1 0\n1 1 1 0\n0 0 0 0\n0 0 0 0\n",
+    "5\n4\n-X--\n--X-\nXXX-\n----\n----\n",
+    "4\n5\n0,1,0,0\n0,0,1,0\n1,1,1,0\n0,0,0,0\n0,0,0,0\n",
     "5 4\n #\n  #\n###\n\n\n",
 ];
 
@@ -41,7 +43,7 @@ pub(crate) const LISTS: &[(&str, usize)] = &[
     ("\"Row\";\"Col\"\r\n0;1\r\n1;2\r\n2;0\r\n2;1\r\n2;2\r\n;\r\n", 0),
     ("y\tx\n0\t1\n1\t2\n2\t0\n2\t1\n2\t2\n2\t2", 0),
     ("# row col\n0.0e+00 1.0e+00\n1. 2.\n2 0\n2 1\n2 2\n", 0),
-    ("Generation 3\n,x,y\n0,1,0\n1,2,1\n2,0,2\n3,1,2\n4,2,2\n", 2),
+    ("Generation 3\n,x,y\n0,1,0\n1,2,1\n2,0,2\n3,1,2\n4,2,2\n", 1),
     ("[(np.int64(1), np.int64(0)), Cell(2, 1), Cell(0, 2), (1, 2), (2, np.int32(2))]", 1),
     ("1 0\n2 1\n\n0 2 # a\n1 2\n2 2\n", 1),
     ("[[1, 0], [2, 1], [0, 2], [1, 2], [2, 2]]", 1),
@@ -86,24 +88,24 @@ fn rows_that_start_like_comments_are_cells_wherever_they_come() {
     assert_eq!(read("##\n##"), Model::life([(0, 0), (1, 0), (0, 1), (1, 1)]));
     assert_eq!(read("..\n".repeat(30_000) + "#.\n.#"), Model::life([(0, 30_000), (1, 30_001)]));
     assert_eq!(read_with(&Reader::new().alive('!'), "!.\n.!").0, Model::life([(0, 0), (1, 1)]));
-    let (_, info) = read_with(&Reader::new(), "#.x\n.#.\n");
-    assert!(matches!(info.warnings[..], [Warning::TitleRow { line: 1, .. }]));
 }
 
 #[test]
-fn a_line_of_hashes_above_rows_of_another_width_is_a_comment() {
-    for (top, picture, warnings) in [
-        ("# Glider\n#\n", ".#.\n..#\n###", 1),
-        ("#\n", "\n.#.\n..#\n###", 1),
-        ("######\n# A\n######\n", "#..\n.##", 2),
-        ("#\n", ".O.\n..O\nOOO", 0),
-        ("# empty\n#\n", "0 0 0\n0 0 0", 0),
-        ("####\n", "11\n11", 0),
-    ] {
-        let (model, info) = read_with(&Reader::new(), [top, picture].concat());
-        assert_eq!((model, info.warnings.len()), (read(picture), warnings), "{top}");
+fn a_line_of_hashes_is_a_comment_where_a_hash_is_no_cell() {
+    for (top, picture) in
+        [("#\n", ".O.\n..O\nOOO"), ("# A\n####\n", "0 1 0\n0 0 0"), ("#----\n", "x = 1, y = 1\no!")]
+    {
+        assert_eq!(read([top, picture].concat()), read(picture), "{top}");
     }
-    assert_eq!(read("# A\n##\n00"), Model::life([(0, 0), (1, 0)]));
+    for text in [
+        "# Glider\n#\n.#.\n..#\n###",
+        "#\n\n.#.\n..#\n###",
+        "######\n# A\n######\n#..\n.##",
+        "# A\n#\n0 0\n0 0",
+    ] {
+        assert!(matches!(refusal(text).kind(), ErrorKind::Ambiguous { .. }), "{text}");
+    }
+    assert_eq!(read("# A\n##\n.."), Model::life([(0, 0), (1, 0)]));
     assert_eq!(read("#\n.#"), Model::life([(0, 0), (1, 1)]));
 }
 
@@ -130,12 +132,8 @@ fn a_picture_that_does_not_tell_its_live_character_needs_to_be_told() {
 }
 
 #[test]
-fn spaces_that_could_be_cells_or_gaps_are_cells_with_a_warning_unless_a_size_tells() {
-    let (model, info) = read_with(&Reader::new(), "* * *\n");
-    assert_eq!(
-        (model, info.warnings),
-        (Model::life([(0, 0), (2, 0), (4, 0)]), vec![Warning::SpacesAsCells])
-    );
+fn a_size_tells_whether_spaces_are_cells() {
+    assert_eq!(read("1 3\n* *\n"), Model::new("Life:P3,1", [(-1, 0), (1, 0)]));
     assert_eq!(read("1 3\n* * *\n"), Model::new("Life:P3,1", [(-1, 0), (0, 0), (1, 0)]));
 }
 
@@ -151,7 +149,6 @@ fn a_size_line_makes_a_board_with_dead_edges() {
     }
     let kata = "Generation 3:\n2 3\n.*.\n*..\n";
     assert_eq!(read(kata).text(Format::Board), kata);
-    assert_eq!(read("3 2\n0 1\n1 0\n0 0\n"), Model::new("Life:P2,3", [(0, -1), (-1, 0)]));
 }
 
 #[test]
@@ -178,7 +175,7 @@ fn a_list_of_coordinates_is_the_same_glider_in_every_notation() {
         let (model, info) = read_with(&Reader::new(), text);
         assert_eq!(
             (model, info.format, info.warnings.len()),
-            (Model::life(GLIDER), Format::Life106, warnings),
+            (Model::life(GLIDER), Format::Coordinates, warnings),
             "{text}"
         );
     }
@@ -189,14 +186,7 @@ fn a_list_of_coordinates_is_the_same_glider_in_every_notation() {
 #[test]
 fn two_columns_of_0_and_1_are_a_matrix_unless_they_are_named() {
     let matrix = Model::new("Life:P2,2", [(0, -1), (-1, 0)]);
-    for text in [
-        "0,1\n1,0",
-        "[[0,1],[1,0]]",
-        "a,b\n0,1\n1,0",
-        "1,2\n0,1\n1,0",
-        "1 2\n0 1\n1 0",
-        "Look\n```\n0 1\n1 0\n```",
-    ] {
+    for text in ["0,1\n1,0", "[[0,1],[1,0]]", "a,b\n0,1\n1,0", "Look\n```\n0 1\n1 0\n```"] {
         assert_eq!(read(text), matrix, "{text}");
     }
     for text in ["x,y\n0,1\n1,0", "# x y\n0 1\n1 0", "{(0, 1), (1, 0)}"] {
@@ -225,10 +215,6 @@ fn rle_is_read_as_it_was_pasted() {
     );
     assert_eq!(read("x = 1, y = 1, rule = B2/S:T30, 20 o!"), Model::new("B2/S:T30,20", [(0, 0)]));
     assert_eq!(read("x = 1, y = 1, rule = B2/S\n#r 23/3\no!"), Model::new("B2/S", [(0, 0)]));
-    for (second, warned) in [("23/3", 1), ("/2", 0)] {
-        let text = format!("x = 1, y = 1, rule = B2/S\n#r {second}\no!");
-        assert_eq!(read_with(&Reader::new(), text).1.warnings.len(), warned);
-    }
     for title in ["Small ship", "Glider", "v2"] {
         assert_eq!(read(format!("#R {title}\nx = 1, y = 1\no!")), Model::life([(0, 0)]));
     }
@@ -254,15 +240,9 @@ fn of_several_patterns_the_first_is_read_with_a_warning() {
 }
 
 #[test]
-fn equal_blocks_of_a_table_get_a_warning_and_other_blank_rows_do_not() {
-    let warnings = |text: &str| read_with(&Reader::new(), text).1.warnings;
-    for gap in ["\n", ",\n", "# next\n"] {
-        assert!(matches!(
-            warnings(&["0,1\n1,0\n"; 3].join(gap))[..],
-            [Warning::EqualBlocks { blocks: 3, rows: 2, .. }]
-        ));
-    }
-    assert_eq!(["0,1\n\n1,0\n\n1,1\n\n", "0\n1\n\n1\n\n1\n0\n"].map(warnings), [[], []]);
+fn blank_rows_that_do_not_cut_a_table_into_equal_blocks_are_skipped() {
+    assert_eq!(read("0,1\n\n1,0\n\n1,1\n\n"), read("0,1\n1,0\n1,1"));
+    assert_eq!(read("0\n1\n\n1\n\n1\n0\n"), read("0\n1\n1\n1\n0"));
 }
 
 #[test]
@@ -278,23 +258,22 @@ fn a_mistake_in_any_of_them_is_named() {
         (".#.\n#x#\n", "line 2, column 2"),
         (". O\n.O\n", "a row has a space"),
         (".X\n .X\n", "indented unevenly"),
-        ("Glider\n.#.\n..#\n###\n", "the title \"Glider\""),
         ("5 9\n.*.\n*..\n", "given as 5 by 9, but the picture has 2 rows of 3 cells"),
         ("2 3\n.*.\n*.\n", "2 rows of 2 to 3 cells"),
         ("2 3\n.*.\n*x.\n", "line 3, column 2"),
-        ("x,y\n1,2\n3\n", "line 3, column 2: expected the two coordinates"),
-        ("5,7\n-3,0\n1.5,2\n", "\"1.5\" is no whole number"),
-        ("x,y\n1,2\n1,,2\n", "empty"),
-        ("x,y\n1,2\n1,000\n", "no whole number"),
+        ("x,y\n1,2\n3\n", "line 3, column 1: expected the two coordinates"),
+        ("5,7\n-3,0\n1.5,2\n", "\"1.5\" is not a whole number"),
+        ("x,y\n1,2\n1,,2\n", "the coordinate \"\""),
+        ("x,y\n1,2\n1,000\n", "not a whole number"),
         ("[[5,7],[8,9],[1,2,3]]", "two coordinates"),
         ("[[5,7],[8,9]", "truncated"),
-        ("a = [(5,7),(8,9)]\nb = [(1,2)]", "more than one list"),
-        ("{(5,7): True, (8,9): False}", "more than one list"),
-        (r#"{"x":[1,2],"y":[5,6]}"#, "more than one list"),
+        ("a = [(5,7),(8,9)]\nb = [(1,2)]", "more brackets"),
+        ("{(5,7): True, (8,9): False}", "expected a row"),
+        (r#"{"x":[1,2],"y":[5,6]}"#, "no cells"),
         ("x = 3, y = 33o$2bo$bo!", "a space or a new line"),
-        ("x,y\n5,7\n#N/A,3\n8,9", "line 3, column 1: #N/A"),
+        ("x,y\n5,7\n#N/A,3\n8,9", "line 3, column 1: the coordinate \"#N/A"),
         ("x,y\n#REF!,3\n8,9", "#REF!"),
-        ("#DIV/0!,3\n5,7\n8,9", "line 1, column 1: #DIV/0!"),
+        ("#DIV/0!,3\n5,7\n8,9", "line 1, column 1: this row has \"#DIV/0!"),
         ("#r WireWorld\nx = 1, y = 1\no!", "WireWorld"),
         ("#R B39/S23\nx = 1, y = 1\no!", "B39/S23"),
         ("xs4_3", "promises 4 live cells, but has 2"),

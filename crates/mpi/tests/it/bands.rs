@@ -90,8 +90,8 @@ fn bands_of_every_thickness_follow_the_reference() {
 #[test]
 fn bands_add_up_to_one_process_also_with_b0_and_deep_halos() {
     for grid in [":T130,8193", ":P130,32769", ":T70,50", ":P70,3"] {
-        let rules =
-            ["B3/S23", "B013/S2", "B0134/S01238", "B02/S3H"].map(|text| text.parse().unwrap());
+        let rules = ["B3/S23", "B013/S2", "B0134/S01238", "B02/S3H"]
+            .map(|text| text.parse::<Rule>().unwrap().with_emulated_b0());
         for rule in rules.into_iter().chain([lopsided(grid.len() as u64)]) {
             let grid = grid.parse().unwrap();
             for ranks in [2, 3] {

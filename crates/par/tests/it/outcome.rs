@@ -11,7 +11,8 @@ pub(crate) fn count(threads: usize) -> NonZeroUsize {
 /// A soup after some generations, of a rule with a suffix.
 pub(crate) fn run(rule: &str, generations: u64, options: &Options) -> Universe {
     let (rule, grid) = Rule::parse_with_grid(rule).unwrap();
-    let mut universe = Universe::with_options(grid.unwrap(), rule, options).unwrap();
+    let mut universe =
+        Universe::with_options(grid.unwrap(), rule.with_emulated_b0(), options).unwrap();
     universe.fill(Soup::new(7)).unwrap();
     universe.step(generations - 1).unwrap();
     universe.step(1).unwrap();

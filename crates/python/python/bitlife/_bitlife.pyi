@@ -30,7 +30,7 @@ _Region: TypeAlias = Sequence[SupportsIndex]  # x, y, width, height
 class _Settings(TypedDict, total=False):
     rule: str | None
     topology: str | None
-    literal_b0: bool
+    literal_b0: bool | None
     threads: SupportsIndex | None
     engine: str
     max_memory: _Count | None
@@ -41,6 +41,7 @@ class _FileSettings(_Settings, total=False):
     center: bool
     clip: bool
     alive: str | None
+    format: str | None
 
 @overload
 def step(

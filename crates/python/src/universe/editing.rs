@@ -8,6 +8,10 @@ use crate::arguments::{Chosen, Count, Parsed, Region};
 use crate::errors::{Raise, exception, invalid};
 
 impl Universe {
+    pub(super) fn on_board(&self, Region(rect): Region) -> PyResult<Rect> {
+        self.cells.grid().check_region(rect).map(|()| rect).raise()
+    }
+
     /// People who know arrays expect a board to start at (0, 0).
     fn fault(&self, error: Error) -> PyErr {
         match (&error, self.cells.grid().bounds()) {
@@ -25,9 +29,9 @@ impl Universe {
 
 #[pymethods]
 impl Universe {
-    /// Whether a cell is alive. One off the board is dead.
-    fn get(&self, x: i64, y: i64) -> bool {
-        self.cells.get(x, y)
+    /// Whether a cell is alive.
+    fn get(&self, x: i64, y: i64) -> PyResult<bool> {
+        self.on_board(Region(Rect::new(x, y, 1, 1))).map(|_| self.cells.get(x, y))
     }
 
     /// Makes a cell alive or dead.
@@ -51,10 +55,11 @@ impl Universe {
     /// Kills the cells in a region, or all of them.
     #[pyo3(signature = (region = None))]
     fn clear(&mut self, py: Python<'_>, region: Option<Region>) -> PyResult<()> {
-        py.detach(|| self.cells.clear_rect(region.map_or(Rect::ALL, |Region(rect)| rect))).raise()
+        let rect = region.map_or(Ok(Rect::ALL), |region| self.on_board(region))?;
+        py.detach(|| self.cells.clear_rect(rect)).raise()
     }
 
-    /// Makes the cells in a region alive, as far as it is on the board.
+    /// Makes the cells in a region alive.
     ///
     /// >>> u = Universe()
     /// >>> u.fill((0, 0, 10, 10))
@@ -63,18 +68,21 @@ impl Universe {
     /// >>> u.population
     /// 18
     fn fill(&mut self, py: Python<'_>, region: Region) -> PyResult<()> {
-        py.detach(|| self.cells.fill_rect(region.0)).raise()
+        let rect = self.on_board(region)?;
+        py.detach(|| self.cells.fill_rect(rect)).raise()
     }
 
     /// Kills the cells outside a region.
     fn crop(&mut self, py: Python<'_>, region: Region) -> PyResult<()> {
-        py.detach(|| self.cells.crop(region.0)).raise()
+        let rect = self.on_board(region)?;
+        py.detach(|| self.cells.crop(rect)).raise()
     }
 
-    /// Replaces the cells in a region with a random soup, as far as it is on the board.
+    /// Replaces the cells in a region with a random soup.
     #[pyo3(signature = (region, *, seed = Count(0), density = 0.5), text_signature = "($self, region, *, seed=0, density=0.5)")]
     fn sow(&mut self, py: Python<'_>, region: Region, seed: Count, density: f64) -> PyResult<()> {
-        py.detach(|| self.cells.sow(region.0, Soup::new(seed.0).with_density(density)?)).raise()
+        let rect = self.on_board(region)?;
+        py.detach(|| self.cells.sow(rect, Soup::new(seed.0).with_density(density)?)).raise()
     }
 
     /// Pastes a whole array, or the bounding box of a universe, with its top left corner at (x, y).

@@ -3,6 +3,7 @@
 use std::io::{self, Read};
 
 use bitlife_core::{Grid, Rect, Soup, Topology};
+use bitlife_io::{B0, Reader};
 use bitlife_run::{Error, Input, Start, Task};
 use numpy::PyArrayMethods;
 use pyo3::prelude::*;
@@ -13,7 +14,7 @@ use super::Universe;
 use crate::arguments::{Count, Region};
 use crate::array::{self, Array};
 use crate::errors::{Raise, invalid, warn};
-use crate::settings::{Keywords, size};
+use crate::settings::{Keywords, Lasting, size};
 use crate::signals::{Interruptible, interruptibly};
 
 impl Universe {
@@ -22,12 +23,11 @@ impl Universe {
         py: Python<'_>,
         name: &str,
         open: impl FnOnce() -> io::Result<R> + Send,
-        keywords: Keywords<'_, '_>,
+        (reader, lasting): (Reader, Lasting),
     ) -> PyResult<Self> {
-        let (reader, lasting) = keywords.reader()?;
+        let reader = lasting.b0.into_iter().fold(reader, Reader::b0);
         let options = lasting.options();
-        let reader =
-            options.get_max_memory().into_iter().fold(reader, bitlife_io::Reader::max_memory);
+        let reader = options.get_max_memory().into_iter().fold(reader, Reader::max_memory);
         let loaded = interruptibly(py, |interrupted| {
             reader.load(Interruptible(open()?, interrupted), &options)
         })?;
@@ -35,7 +35,9 @@ impl Universe {
             .map_err(|error| Error::from(error).during(Task::Reading(name.into())))
             .raise()?;
         info.warnings.iter().try_for_each(|warning| warn(py, format!("{name}: {warning}")))?;
-        Ok(Self { cells, comments: info.comments, lasting })
+        let watching_edge =
+            info.format.is_pattern() && cells.grid().topology() == Topology::Bounded;
+        Ok(Self { cells, comments: info.comments, lasting, watching_edge })
     }
 }
 
@@ -60,10 +62,15 @@ impl Universe {
         }
         let cells = bitlife_core::Universe::with_options(
             grid,
-            settings.rule(),
+            settings.rule(grid)?,
             &settings.lasting.options(),
         );
-        Ok(Self { cells: cells.raise()?, comments: Vec::new(), lasting: settings.lasting })
+        Ok(Self {
+            cells: cells.raise()?,
+            comments: Vec::new(),
+            lasting: settings.lasting,
+            watching_edge: false,
+        })
     }
 
     /// A random soup, by default on a torus. A seed gives the same cells on every machine, and the
@@ -97,11 +104,16 @@ impl Universe {
             Soup::new(seed.0).with_density(density).raise()?,
             area,
             grid,
-            settings.rule(),
+            settings.rule(grid)?,
         );
         let options = settings.lasting.options();
         let (cells, origin) = class.py().detach(|| start.load_with(&options)).raise()?;
-        Ok(Self { cells, comments: origin.comments, lasting: settings.lasting })
+        Ok(Self {
+            cells,
+            comments: origin.comments,
+            lasting: settings.lasting,
+            watching_edge: false,
+        })
     }
 
     /// The cells of an array of 0 and 1, indexed [y, x], by default as a board with dead edges.
@@ -117,23 +129,17 @@ impl Universe {
         settings: Option<&Bound<'_, PyDict>>,
     ) -> PyResult<Self> {
         let (settings, given) = (Keywords(settings).settings()?, array::as_array(board)?);
-        if settings.rule().births(0) && settings.lasting.literal_b0.is_none() {
-            warn(
-                class.py(),
-                "under this B0 rule a universe holds the cells that differ from the background; \
-                give literal_b0=True for the cells of bitlife.step, or False to have it so",
-            )?;
-        }
         let array = Array::of(&given)?;
         let (arrays, reading) = (array.layout(2)?, array.bytes()?.try_readonly()?);
         let grid =
             settings.grid(Some((arrays.area().width, arrays.area().height)), Topology::Bounded)?;
+        let rule = settings.rule(grid)?;
         let (bytes, options) = (reading.as_slice()?, settings.lasting.options());
         let cells = interruptibly(class.py(), |interrupted| {
-            arrays.load(bytes, grid, settings.rule(), &options, interrupted)
+            arrays.load(bytes, grid, rule, &options, interrupted)
         })?;
         let cells = cells.map_err(|error| array::fault(&given, &error))?;
-        Ok(Self { cells, comments: Vec::new(), lasting: settings.lasting })
+        Ok(Self { cells, comments: Vec::new(), lasting: settings.lasting, watching_edge: false })
     }
 
     /// Reads what a file would hold, as a string or as bytes: RLE, a picture, a matrix, or any other
@@ -148,8 +154,14 @@ impl Universe {
         text: &Bound<'_, PyAny>,
         settings: Option<&Bound<'_, PyDict>>,
     ) -> PyResult<Self> {
-        let read =
-            |bytes: &[u8]| Self::read(class.py(), "the text", || Ok(bytes), Keywords(settings));
+        let (reader, lasting) = Keywords(settings).reader()?;
+        let read = |bytes: &[u8]| {
+            // A pickle comes this way, and its keywords must not change what its snapshot says of B0.
+            let is_pickled = bytes.starts_with(b"\x89BLIFE") && lasting.b0 == Some(B0::Emulated);
+            let reading = Lasting { b0: lasting.b0.filter(|_| !is_pickled), ..lasting };
+            Self::read(class.py(), "the text", || Ok(bytes), (reader, reading))
+                .map(|read| Self { lasting, ..read })
+        };
         match text.extract::<PyBackedBytes>() {
             Ok(bytes) => read(&bytes),
             Err(_) => read(text.extract::<PyBackedStr>()?.as_bytes()),
@@ -173,7 +185,7 @@ impl Universe {
                 "{name:?} is no apgcode, and none of the names in bitlife.patterns()"
             )));
         };
-        Self::read(class.py(), &name, || Ok(text.as_bytes()), Keywords(settings))
+        Self::read(class.py(), &name, || Ok(text.as_bytes()), Keywords(settings).reader()?)
     }
 
     /// An independent copy, with all its cells or only those in a region.
@@ -182,10 +194,11 @@ impl Universe {
     /// 2
     #[pyo3(signature = (region = None))]
     pub(super) fn copy(&self, py: Python<'_>, region: Option<Region>) -> PyResult<Self> {
+        let region = region.map(|region| self.on_board(region)).transpose()?;
         let cells = py.detach(|| {
-            region.map_or_else(|| self.cells.try_clone(), |Region(rect)| self.cells.copy_rect(rect))
+            region.map_or_else(|| self.cells.try_clone(), |rect| self.cells.copy_rect(rect))
         });
-        Ok(Self { cells: cells.raise()?, comments: self.comments.clone(), lasting: self.lasting })
+        Ok(Self { cells: cells.raise()?, comments: self.comments.clone(), ..*self })
     }
 
     fn __copy__(&self, py: Python<'_>) -> PyResult<Self> {

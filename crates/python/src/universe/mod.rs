@@ -24,13 +24,14 @@ use crate::settings::Lasting;
 /// topology
 ///     "bounded" (dead edges), "torus", "klein", "cross", "sphere" or "infinite".
 /// literal_b0
-///     Apply a B0 rule as written, rather than store the cells that differ from the background.
+///     True applies a B0 rule as written, and False stores the cells that differ from the background,
+///     as Golly does. The default is True on a finite board, except for Golly's files.
 /// threads, engine, max_memory
 ///     These change no cell. By default there is every hardware thread, "auto" rather than "dense",
 ///     "sparse" or "hashlife", and most of the bytes that are free.
 ///
 /// x grows to the right and y downwards, and (0, 0) is the middle of a board. A region is
-/// (x, y, width, height). Universes are equal if their grids, rules and cells are.
+/// (x, y, width, height), and must be on the board. Universes are equal if their grids, rules and cells are.
 ///
 /// >>> u = Universe(8, 6, topology="bounded")
 /// >>> u.bounds
@@ -41,6 +42,8 @@ pub(crate) struct Universe {
     /// For the files that it is saved in.
     comments: Vec<Comment>,
     lasting: Lasting,
+    /// Whether it is a pattern on a board with dead edges, and has not yet warned of reaching one.
+    watching_edge: bool,
 }
 
 /// One of the package's named tuples.
@@ -83,8 +86,12 @@ impl Universe {
         if suffix.is_some_and(|grid| grid != self.cells.grid()) {
             return Err(invalid("a universe cannot change its grid; paste it into another"));
         }
-        let is_literal = self.lasting.literal_b0 == Some(true) || self.cells.rule().is_literal_b0();
-        self.cells.set_rule(if is_literal { rule.with_literal_b0() } else { rule }).raise()
+        let rule = match self.lasting.b0 {
+            Some(b0) => b0.apply(rule, self.cells.grid()).raise()?,
+            None if self.cells.rule().is_emulated_b0() => rule.with_emulated_b0(),
+            None => rule,
+        };
+        self.cells.set_rule(rule).raise()
     }
 
     /// How the edges join.

@@ -127,7 +127,7 @@ impl Universe {
         }
     }
 
-    /// The pattern in a text format: "rle", "cells", "board", "life105", "life106", "mc", "json" or "csv".
+    /// The pattern in a text format: "rle", "cells", "board", "life105", "life106", "mc", "json", "csv" or "coordinates".
     ///
     /// >>> print(Universe.from_text("bo$2bo$3o!").to_text("cells"), end="")
     /// .O.

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use bitlife_core::CycleFinder;
-use bitlife_run::{Error, Result, Task};
+use bitlife_run::{Caveat, Error, Result, Task};
 use numpy::PyArray1;
 use pyo3::prelude::*;
 
@@ -14,6 +14,14 @@ use crate::errors::{Raise, invalid, warn};
 use crate::signals::interruptibly;
 
 impl Universe {
+    fn warn_of_edge(&mut self, py: Python<'_>) -> PyResult<()> {
+        if !self.watching_edge || !self.cells.touched_edge() {
+            return Ok(());
+        }
+        self.watching_edge = false;
+        warn(py, Caveat::TouchedEdge)
+    }
+
     fn advance(&mut self, generations: u64, interrupted: &dyn Fn() -> bool) -> Result<()> {
         let watch =
             |_| if interrupted() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
@@ -34,7 +42,8 @@ impl Universe {
     /// 500000000036
     #[pyo3(signature = (generations = Count(1)), text_signature = "($self, generations=1)")]
     fn step(&mut self, py: Python<'_>, generations: Count) -> PyResult<()> {
-        interruptibly(py, |interrupted| self.advance(generations.0, interrupted))?.raise()
+        interruptibly(py, |interrupted| self.advance(generations.0, interrupted))?.raise()?;
+        self.warn_of_edge(py)
     }
 
     /// Steps, and returns the populations on the way: now, after each `every` generations, and at the end.
@@ -53,8 +62,7 @@ impl Universe {
         let (Count(generations), Count(every @ 1..)) = (generations, every) else {
             return Err(invalid("every must be at least 1"));
         };
-        let rule = self.cells.rule();
-        if rule.births(0) && !rule.is_literal_b0() {
+        if self.cells.rule().is_emulated_b0() {
             warn(
                 py,
                 "under this B0 rule the populations count the cells that differ from the background; on a finite board, literal_b0=True counts the live ones",
@@ -79,6 +87,7 @@ impl Universe {
             Result::<_>::Ok(())
         });
         sampled?.raise()?;
+        self.warn_of_edge(py)?;
         narrow.extend(exact.iter().map_while(|&population| i64::try_from(population).ok()));
         match narrow.len() == exact.len() {
             true => Ok(PyArray1::from_vec(py, narrow).into_any()),
@@ -107,6 +116,8 @@ impl Universe {
         let describe = |cycle: bitlife_core::Cycle| {
             record(py, "Cycle", (cycle.period(), cycle.displacement(), cycle.is_dead()))
         };
-        found?.raise()?.map(describe).transpose()
+        let found = found?.raise()?;
+        self.warn_of_edge(py)?;
+        found.map(describe).transpose()
     }
 }

@@ -2,13 +2,16 @@
 
 use crate::parse::Parse;
 use crate::parse::input::Input;
-use crate::parse::notes::{Preamble, Remark};
+use crate::parse::notes::Remark;
 use crate::parse::outline::{LEAF, Outline};
 use crate::parse::states::States;
 use crate::{Error, Result};
 
-pub(crate) fn read(parse: &mut Parse<'_>, preamble: Preamble) -> Result<()> {
-    preamble.remarks.iter().try_for_each(|remark| take_remark(parse, remark))?;
+pub(crate) fn read(parse: &mut Parse<'_>) -> Result<()> {
+    parse.top_remarks()?.iter().try_for_each(|remark| take_remark(parse, remark))?;
+    if !parse.input.window(4).eq_ignore_ascii_case(b"[M2]") {
+        return Err(parse.input.unexpected("[M2]"));
+    }
     parse.input.take_line()?;
     let mut tree = Outline::new(parse.canvas.memory_limit());
     while parse.next_data(take_remark)? {
@@ -36,7 +39,7 @@ fn take_remark(parse: &mut Parse<'_>, remark: &Remark) -> Result<()> {
             Err(Error::malformed("this is a timeline of many generations; save one from Golly"))
         }
         _ => {
-            parse.notes.keep(remark);
+            parse.keep_remark(remark);
             Ok(())
         }
     };

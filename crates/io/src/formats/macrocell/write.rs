@@ -4,6 +4,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::io::Write;
 
+use crate::b0::write_b0;
 use crate::comment::write_tagged;
 use crate::output::Output;
 use crate::parse::outline::LEAF;
@@ -21,6 +22,7 @@ pub(crate) fn write(source: &dyn Source, comments: &[Comment], out: &mut Output<
     if source.generation() != 0 {
         writeln!(out, "#G {}", source.generation())?;
     }
+    write_b0(source, out)?;
     write_tagged(out, comments)?;
     if let Some(tree) = tree_of(source) {
         return tree.try_for_each_node(|node| match node {

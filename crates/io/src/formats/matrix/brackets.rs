@@ -1,154 +1,150 @@
-//! A matrix in brackets, as JSON, Python, NumPy, MATLAB or C write it.
+//! Rows in brackets.
 
-use super::rows::Rows;
-use super::value;
-use crate::limits::LOOK_AHEAD;
+use super::object;
+use super::tokens::{self, Token};
 use crate::parse::Parse;
-use crate::parse::input::{Input, is_blank, is_line_end};
-use crate::parse::notes::Preamble;
-use crate::{Error, Result, Warning};
+use crate::parse::canvas::Canvas;
+use crate::parse::heading::{Heading, Kind, Size, take_rule};
+use crate::parse::input::{Input, is_line_end};
+use crate::{Error, Location, Result, Warning};
 
-#[derive(Clone, Copy)]
-pub(super) struct Start {
-    pub(super) offset: usize,
-    open: u8,
-    close: u8,
-    /// Whether one pair of brackets holds the rows' own. If not, rows just follow each other.
-    nested: bool,
+/// A part of a row.
+pub(crate) enum Item<'a> {
+    /// The row is in another kind of bracket than its list, as a point would be. This comes first.
+    Tuple,
+    /// With its key, which may be empty.
+    Value(&'a str, &'a str),
+    /// The whole row as a string.
+    Text(&'a str),
 }
 
-/// Finds the first bracket of the matrix, after any label such as `board = np.array(`.
-pub(super) fn find_start(ahead: &[u8]) -> Option<Start> {
-    let find = |[open, close]: [u8; 2], nested: bool| {
-        let opens = |&offset: &usize| {
-            let inside = skip_notes(&ahead[offset + 1..]);
-            let first = inside.split(|&byte| ends_value(byte) || is_line_end(byte)).next();
-            let is_value = |text| value::cell(text).is_some() || value::number(text).is_some();
-            if nested { inside.first() == Some(&open) } else { first.is_some_and(is_value) }
-        };
-        let mut brackets = (0..ahead.len()).filter(|&offset| ahead[offset] == open).take(64);
-        brackets.find(opens).map(|offset| Start { offset, open, close, nested })
+/// What the rows mean: those of a matrix, or a cell each.
+pub(crate) trait Rows {
+    /// May read the digits that each have a separator after them: all but the end of a usual row.
+    fn read_plain(&mut self, _: &mut Input<'_>, _: u8, _: &mut Canvas<'_>) -> Result<()> {
+        Ok(())
+    }
+    fn add(&mut self, item: Item<'_>, canvas: &mut Canvas<'_>) -> Result<()>;
+    fn end_row(&mut self, location: Location, canvas: &mut Canvas<'_>) -> Result<()>;
+}
+
+/// Where the data starts in a line, after any label such as `int board[][] = ` or `np.array(`.
+/// Brackets around nothing but words, as in `My board [draft]`, are prose.
+pub(crate) fn start(line: &str) -> Option<usize> {
+    let (at, _) = line.match_indices(['[', '(', '{']).find(|&(at, bracket)| {
+        bracket == "{" || !line[..at].ends_with(|c: char| c.is_alphanumeric() || c == ']')
+    })?;
+    let inside = line[at + 1..].trim_start();
+    let is_prose = inside.starts_with(char::is_alphabetic) && !inside.contains([',', ':', '(']);
+    (!is_prose || inside.starts_with(['T', 't', 'F', 'f'])).then_some(at)
+}
+
+fn kind(line: &str) -> Kind {
+    match line.trim_start() {
+        text if text.starts_with(['#', '!']) => Kind::Comment,
+        text if text.contains(char::is_alphabetic) && start(text).is_none() => Kind::Title,
+        _ => Kind::Other,
+    }
+}
+
+/// Whether brackets open before any other line without letters.
+pub(crate) fn are_ahead(parse: &mut Parse<'_>) -> bool {
+    let mut lines = parse.input.lines(0).take_while(|line| line.start < parse.sample);
+    lines
+        .find(|line| kind(&line.text) == Kind::Other)
+        .is_some_and(|line| start(&line.text).is_some())
+}
+
+/// Reads a whole file into `rows`, and returns the size if it states one.
+pub(crate) fn read(parse: &mut Parse<'_>, rows: &mut dyn Rows) -> Result<Option<Size>> {
+    let heading = Heading::read(parse, |_, line| kind(line), |_| true)?;
+    heading.warn_of_titles(parse);
+    parse.input.skip_space();
+    let label = parse.input.peek_line().utf8_chunks().next().and_then(|line| start(line.valid()));
+    let label = label.ok_or_else(|| parse.input.unexpected("a bracket"))?;
+    let is_call = parse.input.window(label).contains(&b'(');
+    parse.input.consume(label);
+    let size = match object::is_next(&mut parse.input) {
+        true => object::read(parse, rows)?,
+        false => read_list(parse, rows).map(|()| None)?,
     };
-    let bare = Start { offset: 0, open: b'[', close: b']', nested: false };
-    find(*b"[]", true)
-        .or_else(|| find(*b"{}", true))
-        .or_else(|| find(*b"()", true))
-        .or_else(|| find(*b"[]", false))
-        .or_else(|| {
-            let empty = matches!(skip_notes(ahead.strip_prefix(b"[")?), [] | [b']', ..]);
-            empty.then_some(bare)
-        })
-}
-
-/// The text after any space and comments.
-fn skip_notes(mut text: &[u8]) -> &[u8] {
-    loop {
-        text = text.trim_ascii_start();
-        if !text.starts_with(b"#") && !text.starts_with(b"//") {
-            return text;
+    // The rest of a call, such as `, dtype=int8)`.
+    parse.input.skip_space();
+    parse.input.skip_while(|byte| byte == b';' || is_call && !is_line_end(byte) && byte != b'[');
+    while parse.skip_comments()? {
+        let (location, line) = (parse.input.location(), parse.notes.text(&mut parse.input)?);
+        if kind(&line) == Kind::Other {
+            return Err(Error::malformed("more brackets or values follow the cells").at(location));
         }
-        text = &text[text.iter().take_while(|&&byte| !is_line_end(byte)).count()..];
+        take_rule(parse, &line)?;
+        parse.notes.warnings.push(Warning::IgnoredText { line: location.line });
     }
+    Ok(size.or(heading.size))
 }
 
-fn ends_value(byte: u8) -> bool {
-    is_blank(byte) || b",;[](){}#/".contains(&byte)
-}
-
-pub(crate) fn read(parse: &mut Parse<'_>, preamble: Preamble) -> Result<()> {
-    preamble.remarks.iter().for_each(|remark| parse.notes.keep(remark));
-    let ahead = parse.input.window(LOOK_AHEAD);
-    let start = find_start(ahead).ok_or_else(|| Error::malformed("the matrix is empty"))?;
-    let label = ahead[..start.offset].to_vec();
-    if label.trim_ascii().iter().any(|&byte| byte == b',' || is_line_end(byte) && label[0] != b'{')
-    {
-        parse.notes.warnings.push(Warning::IgnoredText { line: parse.input.location().line });
-    }
-    parse.input.consume_text(start.offset + usize::from(start.nested));
-
-    let mut rows = Rows::default();
-    loop {
-        skip_gap(&mut parse.input);
-        if parse.input.eat(start.open) {
-            read_row(parse, start, &mut rows)?;
-        } else if !start.nested || parse.input.eat(start.close) {
-            break;
-        } else {
-            let (open, close) = (char::from(start.open), char::from(start.close));
-            return Err(parse.input.unexpected(&format!("\"{open}\" or \"{close}\"")));
-        }
-        skip_gap(&mut parse.input);
-        parse.input.eat(b',');
-    }
-    read_ending(parse)?;
-    rows.finish(&mut parse.canvas)
-}
-
-/// Passes space and comments.
-fn skip_gap(input: &mut Input<'_>) {
-    input.skip_space();
-    while matches!(input.look(2), [b'#', ..] | [b'/', b'/', ..]) {
-        input.skip_while(|byte| !is_line_end(byte));
-        input.skip_space();
-    }
-}
-
-/// Reads to the closing bracket. In MATLAB's notation a `;` or a bare line end starts a new row.
-fn read_row(
+/// Reads a list of rows or of strings, or rows that follow each other. A bracket comes next.
+pub(super) fn read_list(
     Parse { input, canvas, .. }: &mut Parse<'_>,
-    start: Start,
-    rows: &mut Rows,
+    rows: &mut dyn Rows,
 ) -> Result<()> {
-    let height = rows.height;
+    let (mut open, mut key, mut row_depth, mut is_in_row) =
+        (Vec::new(), String::new(), None, false);
     loop {
-        rows.read_plain(input, b',', canvas)?;
-        skip_gap(input);
-        match input.peek() {
-            None => return Err(Error::truncated(format!("row {} is not closed", rows.height + 1))),
-            Some(byte) if byte == start.close => {
-                if rows.column > 0 || rows.height == height {
-                    rows.end_row(canvas)?;
-                }
-                input.consume(1);
-                return Ok(());
-            }
-            Some(byte) if byte == start.open => {
-                return Err(Error::malformed("the matrix has more than two dimensions"));
-            }
-            Some(byte) if byte != b',' && ends_value(byte) => {
-                return Err(input.unexpected("0 or 1"));
-            }
-            Some(_) => rows.read_value(input, ends_value, canvas)?,
+        if is_in_row && key.is_empty() && input.eat(b',') {
+            rows.read_plain(input, b',', canvas)?;
+            input.skip_space();
+            (input.peek() == Some(b','))
+                .then(|| rows.add(Item::Value("", ""), canvas))
+                .transpose()?;
         }
-        input.skip_blanks();
-        if !start.nested && (input.eat(b';') || input.at_line_end()) {
-            rows.end_row(canvas)?;
+        let (location, token) = tokens::next(input)?;
+        let ends_row = matches!(token, Token::Close(_)) || token == Token::Break && open == b"[";
+        let was_in_row = ends_row && std::mem::take(&mut is_in_row);
+        if was_in_row {
+            rows.end_row(location, canvas).map_err(|error| error.at(location))?;
         }
-        skip_gap(input);
-        input.eat(b',');
-    }
-}
-
-/// Reads what follows the matrix: the end of its label, such as `, dtype=int8)`, or other text.
-fn read_ending(Parse { input, notes, .. }: &mut Parse<'_>) -> Result<()> {
-    let mut warned = false;
-    loop {
-        skip_gap(input);
-        match input.peek() {
-            None => return Ok(()),
-            Some(b'[') => return Err(Error::malformed("more brackets follow the matrix")),
-            Some(b')' | b'}' | b',' | b';' | b'"' | b'\'' | b'`') => input.consume(1),
-            Some(b']' | b'0'..=b'9') if !warned => {
-                return Err(input.unexpected("nothing after the matrix"));
+        let fault = |cause: &str| Err(Error::malformed(cause).at(location));
+        match token {
+            Token::Open(_) if is_in_row || open.len() == 2 => {
+                return fault("there are more than two dimensions");
             }
-            Some(_) if input.starts_with(b"dtype") => {
-                input.skip_while(|byte| !is_line_end(byte) && byte != b')');
+            Token::Open(bracket) => open.push(bracket),
+            Token::Close(bracket) if open.pop() != Some(bracket) => {
+                return fault("the brackets do not match");
             }
-            Some(_) => {
-                if !std::mem::replace(&mut warned, true) {
-                    notes.warnings.push(Warning::IgnoredText { line: input.location().line });
+            Token::Close(bracket) if open.is_empty() => {
+                let next = input.window(64).iter().find(|byte| !b" \t\r\n,".contains(byte));
+                if row_depth != Some(1) || next != Some(&bracket) {
+                    return Ok(());
                 }
-                input.consume(1);
+            }
+            Token::Close(_) if !was_in_row => return fault("a row of the matrix is empty"),
+            Token::Close(_) | Token::Break => {}
+            Token::Key(name) => key = name,
+            // The name of a constructor, as in `Point(1, 0)`.
+            Token::Word(name)
+                if !is_in_row
+                    && name.starts_with(char::is_alphabetic)
+                    && matches!(input.peek(), Some(b'(' | b'[')) => {}
+            Token::String(row)
+                if open.len() == 1 && !is_in_row && key.is_empty() && row_depth.is_none() =>
+            {
+                let added = rows
+                    .add(Item::Text(&row), canvas)
+                    .and_then(|()| rows.end_row(location, canvas));
+                added.map_err(|error| error.at(location))?;
+            }
+            _ if *row_depth.get_or_insert(open.len()) != open.len() => {
+                return fault("expected a row in brackets");
+            }
+            Token::String(text) | Token::Word(text) => {
+                if !std::mem::replace(&mut is_in_row, true)
+                    && !matches!(open[..], [b'['] | [b'[', b'['] | [b'(', b'('] | [b'{', b'{'])
+                {
+                    rows.add(Item::Tuple, canvas)?;
+                }
+                rows.add(Item::Value(&std::mem::take(&mut key), &text), canvas)
+                    .map_err(|error| error.at(location))?;
             }
         }
     }

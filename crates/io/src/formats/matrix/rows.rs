@@ -1,17 +1,27 @@
 //! Gathers a matrix's cells, and holds its rows to one width.
 
-use super::value;
+use super::brackets::{Item, Rows};
+use super::fields;
 use crate::error::excerpt;
+use crate::formats::plaintext::alphabet::Alphabet;
 use crate::limits::VALUE_BYTES;
 use crate::parse::canvas::Canvas;
-use crate::parse::input::{Input, is_line_end};
+use crate::parse::heading::Size;
+use crate::parse::input::Input;
 use crate::parse::pen::Pen;
-use crate::{Error, Result};
+use crate::{Error, Location, Result};
 
 #[derive(Default)]
-pub(super) struct Rows {
+pub(super) struct Matrix {
     pen: Pen,
-    /// The first row's.
+    /// The live value that the caller has named.
+    alive: Option<char>,
+    /// For cells that are characters in strings.
+    alphabet: Alphabet,
+    /// The live value of a spreadsheet whose dead cells are blank. Its rows may be of any length.
+    pub(super) mark: Option<char>,
+    /// The width and height of a board that is flattened into one row.
+    pub(super) folded: Option<(u64, u64)>,
     pub(super) width: Option<u64>,
     /// The rows finished.
     pub(super) height: u64,
@@ -19,14 +29,80 @@ pub(super) struct Rows {
     pub(super) column: u64,
 }
 
-impl Rows {
-    /// Reads the digits that each have `separator` after them: all but the end of a usual row.
-    pub(super) fn read_plain(
+impl Matrix {
+    pub(super) fn new(alive: Option<char>) -> Self {
+        let alphabet = Alphabet::new(alive);
+        Self { alive: alive.filter(|&alive| alive != '1'), alphabet, ..Self::default() }
+    }
+
+    pub(super) fn add_value(&mut self, text: &[u8], canvas: &mut Canvas<'_>) -> Result<()> {
+        let is = |live: char| fields::symbol(text).is_some_and(|it| it.eq_ignore_ascii_case(&live));
+        let alive = match (self.mark.or(self.alive), fields::cell(text)) {
+            _ if text.len() > VALUE_BYTES => None,
+            (None, cell) | (Some('1'), cell @ Some(true)) => cell,
+            (Some(live), _) if is(live) => Some(true),
+            _ if self.mark.is_some() => fields::unquoted(text).is_empty().then_some(false),
+            (Some('0'), cell) => cell.map(|_| false),
+            (Some('2'..='9'), Some(true)) => None,
+            (_, cell) => cell,
+        };
+        self.push(alive.ok_or_else(|| self.not_a_cell(text))?, canvas)
+    }
+
+    pub(super) fn push(&mut self, alive: bool, canvas: &mut Canvas<'_>) -> Result<()> {
+        self.column += 1;
+        self.pen.cell(alive, canvas)?;
+        match self.folded {
+            Some((width, _)) if self.column.is_multiple_of(width) => self.pen.next_row(canvas),
+            _ => Ok(()),
+        }
+    }
+
+    fn not_a_cell(&self, text: &[u8]) -> Error {
+        let place = format!("value {} of row {}", self.column + 1, self.height + 1);
+        let found = fields::unquoted(text);
+        let (rows, number) = (self.height as f64, fields::number(text));
+        let expected = match (self.mark, number) {
+            _ if text.len() > VALUE_BYTES => {
+                return Error::limit(format!("{place} is over the limit of {VALUE_BYTES} bytes"));
+            }
+            (Some(mark), _) => &format!("{mark} or blank"),
+            _ if found.is_empty() => "0 or 1; it is empty, but other dead cells are written out",
+            _ if text.starts_with(b"...") => "0 or 1; the printout leaves cells out",
+            (_, Some(n)) if self.column == 0 && n >= rows => "0 or 1; remove any index or size",
+            (_, None) if self.column == 0 && rows > 0.0 => {
+                "0 or 1; remove any footer or names of rows"
+            }
+            _ => "0 or 1",
+        };
+        Error::malformed(format!("{place} is {}, not {expected}", excerpt(found)))
+    }
+
+    /// Makes the cells a board, which must have any size that the file states.
+    pub(super) fn finish(&self, stated: Option<Size>, canvas: &mut Canvas<'_>) -> Result<()> {
+        let (width, height) = self.folded.unwrap_or((self.width.unwrap_or(0), self.height));
+        self.alphabet.check_decided()?;
+        match stated {
+            _ if width == 0 || self.height == 0 => Err(Error::malformed("the matrix is empty")),
+            Some(([a, b], location)) if ![[width, height], [height, width]].contains(&[a, b]) => {
+                let cause = format!("the size is given as {a} by {b}, but is {height} by {width}");
+                Err(Error::malformed(cause).at(location))
+            }
+            _ => canvas.declared.set_board(width, height),
+        }
+    }
+}
+
+impl Rows for Matrix {
+    fn read_plain(
         &mut self,
         input: &mut Input<'_>,
         separator: u8,
         canvas: &mut Canvas<'_>,
     ) -> Result<()> {
+        if self.mark.or(self.alive).is_some() || self.folded.is_some() {
+            return Ok(());
+        }
         let (pairs, _) = input.look(2).as_chunks();
         let count = self.pen.draw(canvas, |tip, words| {
             let plain =
@@ -38,81 +114,31 @@ impl Rows {
         Ok(())
     }
 
-    /// Reads one value, which ends before a line end or a byte that `ends` it.
-    pub(super) fn read_value(
-        &mut self,
-        input: &mut Input<'_>,
-        ends: impl Fn(u8) -> bool,
-        canvas: &mut Canvas<'_>,
-    ) -> Result<()> {
-        let text = peek_value(input, ends);
-        let (length, cell) = (text.len(), value::cell(text));
-        let alive = cell.filter(|_| length <= VALUE_BYTES).ok_or_else(|| self.not_a_cell(text))?;
-        input.consume(length);
-        self.push(alive, canvas)
-    }
-
-    pub(super) fn push(&mut self, alive: bool, canvas: &mut Canvas<'_>) -> Result<()> {
-        self.column += 1;
-        self.pen.cell(alive, canvas)
-    }
-
-    pub(super) fn not_a_cell(&self, text: &[u8]) -> Error {
-        let place = format!("value {} of row {}", self.column + 1, self.height + 1);
-        let counts_rows = |n| [self.height as f64, self.height as f64 + 1.0].contains(&n);
-        let hint = match value::number(text) {
-            _ if text.trim_ascii().is_empty() => {
-                return Error::malformed(format!("{place} is empty; write dead cells as 0"));
-            }
-            _ if text.len() > VALUE_BYTES => {
-                return Error::limit(format!("{place} is over the limit of {VALUE_BYTES} bytes"));
-            }
-            _ if text.starts_with(b"...") => "; the printout leaves cells out, so save it in full",
-            Some(n) if self.column == 0 && self.height > 0 && counts_rows(n) => {
-                "; if the first column is an index, remove it"
-            }
-            Some(_) if self.column < 2 && self.height == 0 => {
-                "; if the row is a size or a title, remove it"
-            }
-            None if self.column == 0 => {
-                "; if it is a row name, a header row or a footer, remove it"
-            }
-            _ => "",
+    fn add(&mut self, item: Item<'_>, canvas: &mut Canvas<'_>) -> Result<()> {
+        let row = match item {
+            Item::Value("", text) => return self.add_value(text.as_bytes(), canvas),
+            Item::Text(row) => row,
+            _ => return Err(Error::malformed("expected a row in the matrix's own brackets")),
         };
-        let text = excerpt(value::unquoted(text));
-        Error::malformed(format!("{place} is {text}, not 0 or 1{hint}"))
+        self.alphabet.expect_blanks(row);
+        for symbol in row.chars().filter(|&symbol| symbol != '\u{fe0f}') {
+            let alive = self.alphabet.is_alive(symbol)?;
+            let cause = || format!("expected {}, found {symbol:?}", self.alphabet.describe());
+            self.push(alive.ok_or_else(|| Error::malformed(cause()))?, canvas)?;
+        }
+        Ok(())
     }
 
-    pub(super) fn end_row(&mut self, canvas: &mut Canvas<'_>) -> Result<()> {
+    fn end_row(&mut self, _: Location, canvas: &mut Canvas<'_>) -> Result<()> {
         let (found, width) = (self.column, *self.width.get_or_insert(self.column));
-        if found != width {
+        if self.folded.is_some_and(|(width, height)| self.height > 0 || found != width * height) {
+            return Err(Error::malformed("a flattened board is one row, as long as its header"));
+        } else if found != width && self.mark.is_none() {
             let (row, cells) = (self.height + 1, if found == 1 { "cell" } else { "cells" });
             let cause = format!("row {row} has {found} {cells}, but row 1 has {width}");
             return Err(Error::malformed(cause));
         }
-        (self.column, self.height) = (0, self.height + 1);
+        (self.column, self.height, self.width) = (0, self.height + 1, Some(width.max(found)));
         self.pen.next_row(canvas)
     }
-
-    pub(super) fn finish(self, canvas: &mut Canvas<'_>) -> Result<()> {
-        match self.width {
-            None | Some(0) => Err(Error::malformed("the matrix is empty")),
-            Some(width) => canvas.declared.set_board(width, self.height),
-        }
-    }
-}
-
-/// The next value, cut off a little beyond the longest allowed. Quotes protect separators.
-pub(super) fn peek_value<'a>(input: &'a mut Input<'_>, ends: impl Fn(u8) -> bool) -> &'a [u8] {
-    let ahead = input.window(VALUE_BYTES + 1);
-    &ahead[..value_length(ahead, ends)]
-}
-
-pub(super) fn value_length(text: &[u8], ends: impl Fn(u8) -> bool) -> usize {
-    let mut quoted = false;
-    let is_end = |&byte: &u8| {
-        quoted ^= byte == b'"';
-        is_line_end(byte) || !quoted && ends(byte)
-    };
-    text.iter().position(is_end).unwrap_or(text.len())
 }

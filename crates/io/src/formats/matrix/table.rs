@@ -1,191 +1,180 @@
 //! A matrix with one row on each line, as spreadsheets, pandas, R and `numpy.savetxt` write it.
 
-use super::rows::{Rows, peek_value};
-use super::separator::Separator;
-use super::titles::{Line, Title};
-use super::value::{self, error_value};
-use crate::limits::TITLE_ROWS;
+use super::brackets::Rows;
+use super::fields::{self, Separator, starts_comment};
+use super::header::Header;
+use super::rows::Matrix;
+use crate::formats::coordinates::axes;
+use crate::formats::plaintext::alphabet::looks_dead;
+use crate::limits::{LOOK_AHEAD, VALUE_BYTES};
 use crate::parse::Parse;
-use crate::parse::input::{is_blank, is_line_end};
-use crate::parse::notes::Preamble;
-use crate::{Error, Result, Warning};
+use crate::parse::input::{Input, is_line_end};
+use crate::{Error, ErrorKind, Format, Result, Warning};
 
-/// How every row is laid out, going by the first.
-struct Layout {
+struct Table {
+    matrix: Matrix,
     separator: Separator,
-    /// The empty fields on the left.
+    /// The fields before a row's cells. They are empty, but for an index in the last.
     margin: usize,
-    indexed: bool,
-    /// Whether there is an index, and it has held only 0 and 1 so far.
-    index_is_cells: bool,
-    /// The column of the text in which rows start, if an indentation could be empty fields.
-    indentation: Option<u64>,
+    is_indexed: bool,
 }
 
-/// The runs of rows on consecutive lines.
-#[derive(Default)]
-struct Blocks {
-    count: u64,
-    /// The rows of the first block and of the latest, and whether those between were as the first.
-    first: u64,
-    latest: u64,
-    uneven: bool,
-    last_line: u64,
+pub(crate) fn read(parse: &mut Parse<'_>) -> Result<Format> {
+    // `1 1` is a row of cells, and `1 2` numbers two columns.
+    let header = Header::read(parse, |size| size != [1, 1])?;
+    let (index, given) = (header.index_column(), parse.canvas.overrides().clone());
+    let Header { mut heading, separator, first_row, names } = header;
+    if let Some((_, location)) = heading.size.take_if(|(size, _)| *size == [1, 2]) {
+        heading.titles.push((location, String::new()));
+    }
+    let (is_sheet, after_index) = (separator.is_of_spreadsheet(), index.map_or(0, |at| at + 1));
+    let sample = parse.input.window(LOOK_AHEAD);
+    // The sample may end just after a separator.
+    let cut = usize::from(sample.len() == LOOK_AHEAD && !sample[LOOK_AHEAD - 1].is_ascii_digit());
+    let lines = sample[..sample.len() - cut].split(|&byte| is_line_end(byte));
+    let rows: Vec<_> = lines.map(|it| separator.split(it)).filter(|row| row.len() > 1).collect();
+    let holds_cells =
+        |at: usize| rows.iter().all(|row| row.get(at).is_some_and(|it| fields::cell(it).is_some()));
+    let is_index_cells = rows.len() > 2 && index.is_some_and(holds_cells);
+
+    // With other separators, a table in other characters is a picture.
+    let mut matrix = Matrix::new(given.alive.filter(|_| is_sheet));
+    let values: Vec<_> =
+        rows.iter().flat_map(|row| row.iter().skip(after_index)).copied().collect();
+    matrix.mark = mark(&values, given.alive).filter(|_| is_sheet);
+    let is_cells = |field: &Vec<u8>| fields::is_value(field) || fields::is_mostly_digits(field);
+    parse.is_recognised = (matrix.mark.is_some() || first_row.iter().any(is_cells))
+        && axes(&names).is_none()
+        && (given.alive != Some('0') || is_sheet);
+    if is_index_cells {
+        return Err(Error::malformed("the index column holds cells; remove the header"));
+    }
+    let has_blanks = |title: &str| fields::split(title).iter().skip(1).any(|it| it.is_empty());
+    for (location, _) in
+        heading.titles.iter().filter(|it| matrix.mark.is_some() && has_blanks(&it.1))
+    {
+        parse.assume(
+            Format::Csv,
+            "this may be a title, or a row with a mistake; remove or mend it",
+            *location,
+        )?;
+    }
+    // The names of a flattened board end in numbers, and its one row is as long as the whole board.
+    let is_numbered =
+        matches!(&names[..], [_, _, .., last] if last.last().is_some_and(u8::is_ascii_digit));
+    let cells = names.len().saturating_sub(after_index) as u64;
+    matrix.folded = given.size.filter(|&(w, h)| is_numbered && w.checked_mul(h) == Some(cells));
+
+    let empty = first_row.iter().take_while(|it| it.is_empty() && matrix.mark.is_none()).count();
+    let (margin, is_indexed) = (after_index.max(empty), index.is_some());
+    let matrix = Table { matrix, separator, margin, is_indexed }.read_rows(parse)?;
+    if is_numbered && matrix.height == 1 && matrix.folded.is_none() {
+        return Err(ErrorKind::Flattened { cells: matrix.width.unwrap_or(0) }.into());
+    }
+    matrix.finish(heading.size, &mut parse.canvas)?;
+    if heading.size.is_some() {
+        heading.take_generation(parse)?;
+    }
+    heading.warn_of_titles(parse);
+    parse.notes.warnings.extend(index.map(|_| Warning::IndexColumn));
+    Ok(if heading.size.is_some() { Format::Board } else { Format::Csv })
 }
 
-impl Blocks {
-    fn add_row(&mut self, line: u64) {
-        if self.count == 0 || line > self.last_line + 1 {
-            self.uneven |= self.latest != self.first;
-            (self.count, self.latest) = (self.count + 1, 0);
-        }
-        (self.latest, self.last_line) = (self.latest + 1, line);
-        self.first += u64::from(self.count == 1);
-    }
-
-    /// Blocks of one row are a table with a blank line after each.
-    fn warning(&self) -> Option<Warning> {
-        let are_boards =
-            self.count > 1 && self.first > 1 && !self.uneven && self.latest == self.first;
-        are_boards.then_some(Warning::EqualBlocks { blocks: self.count, rows: self.first })
-    }
+/// The mark of the live cells, if these are the values of a sheet that leaves the dead ones blank.
+fn mark(values: &[&[u8]], given: Option<char>) -> Option<char> {
+    let mark = match values.iter().find(|value| !value.is_empty()) {
+        Some(first) if fields::cell(first) != Some(true) => fields::symbol(first)?,
+        _ => values.iter().any(|value| value.is_empty()).then_some('1')?,
+    };
+    let is_alive = mark == '1' || Some(mark) == given || !mark.is_numeric() && !looks_dead(mark);
+    (is_alive && values.iter().all(|value| fields::cell(value) != Some(false))).then_some(mark)
 }
 
-pub(crate) fn read(parse: &mut Parse<'_>, preamble: Preamble) -> Result<()> {
-    let mut rows = Rows::default();
-    for remark in &preamble.remarks {
-        let line = [&[remark.mark], remark.text.as_bytes()].concat();
-        refuse_error_value(&line, &rows).map_err(|error| error.at(remark.location))?;
-        parse.notes.keep(remark);
-    }
-    let mut layout = read_titles(parse)?;
-    let mut blocks = Blocks::default();
-    while next_line(parse, &rows)? {
-        if layout.indentation.is_some_and(|column| column != parse.input.location().column) {
-            return Err(Error::malformed("the rows are indented unevenly; write dead cells as 0"));
-        }
-        match layout.separator {
-            Separator::Nothing => read_digits(parse, &mut rows)?,
-            _ => read_fields(parse, &mut layout, &mut rows)?,
-        }
-        if rows.column > 0 {
-            rows.end_row(&mut parse.canvas)?;
-            blocks.add_row(parse.input.location().line);
-        }
-    }
-    if layout.index_is_cells && rows.height > 2 {
-        return Err(Error::malformed(
-            "the header row makes the first column an index, but it holds cells; remove the header",
-        ));
-    }
-    parse.notes.warnings.extend(blocks.warning());
-    rows.finish(&mut parse.canvas)
-}
-
-/// Passes blank lines and comments, and returns whether anything else follows.
-fn next_line(Parse { input, notes, .. }: &mut Parse<'_>, rows: &Rows) -> Result<bool> {
-    input.skip_space();
-    while input.peek() == Some(b'#') {
-        refuse_error_value(input.window(16), rows)?;
-        notes.read_comment(input)?;
-        input.skip_space();
-    }
-    Ok(input.peek().is_some())
-}
-
-fn refuse_error_value(ahead: &[u8], rows: &Rows) -> Result<()> {
-    error_value(ahead).map_or(Ok(()), |value| Err(rows.not_a_cell(value.as_bytes())))
-}
-
-/// Passes the lines above the first row of cells.
-fn read_titles(parse: &mut Parse<'_>) -> Result<Layout> {
-    let mut titles: Vec<Title> = Vec::new();
-    let mistake = |titles: &[Title], width| titles.iter().find_map(|t| t.as_mistaken_row(width));
-    while next_line(parse, &Rows::default())? {
-        let location = parse.input.location();
-        let line = Line::new(parse.input.peek_line(), location);
-        // Rows with names look like titles, but they line up with the header above them.
-        let indexed = titles.last().is_some_and(|header| header.implies_index(&line));
-        match line.title().filter(|_| !indexed) {
-            Some(_) if titles.len() == TITLE_ROWS => {
-                let cause = format!("more than {TITLE_ROWS} title rows stand above the matrix");
-                return Err(mistake(&titles, None).unwrap_or(Error::limit(cause)));
+impl Table {
+    fn read_rows(mut self, parse: &mut Parse<'_>) -> Result<Matrix> {
+        // The rows above the first gap, while the later gaps come after just as many.
+        let (mut block, mut gaps, mut last_row) = (None, 0, None);
+        while parse.input.peek().is_some() {
+            parse.input.skip_while(|byte| self.separator.pads(byte));
+            let location = parse.input.location();
+            let last = last_row.unwrap_or(location);
+            if self.is_at_comment(&mut parse.input) {
+                parse.notes.read_comment(&mut parse.input)?;
+            } else if !parse.input.at_line_end() {
+                let empty_lines = self.matrix.mark.map_or(0..0, |_| last.line + 1..location.line);
+                for _ in empty_lines {
+                    let cause = "the empty line above this one may or may not be a row of dead cells; give it separators, or remove it";
+                    parse.assume(Format::Csv, cause, location)?;
+                    self.matrix.end_row(location, &mut parse.canvas)?;
+                }
+                self.read_fields(parse)?;
             }
-            Some(title) => titles.push(title),
-            None if line.fields.is_empty() => {}
-            None => {
-                let Line { separator, margin, ref fields, .. } = line;
-                mistake(&titles, Some(fields.len())).map_or(Ok(()), Err)?;
-                let skipped = titles.iter().map(|t| Warning::TitleRow { line: t.location.line });
-                parse.notes.warnings.extend(skipped.chain(indexed.then_some(Warning::IndexColumn)));
-                let tabbed = separator == Separator::Byte(b'\t')
-                    || separator == Separator::Blanks && fields.len() == 1;
-                let indentation = tabbed.then_some(location.column);
-                return Ok(Layout {
-                    separator,
-                    margin,
-                    indexed,
-                    index_is_cells: indexed,
-                    indentation,
-                });
+            let Matrix { column, width, height, .. } = self.matrix;
+            if column > 0 && location.line > last.line + 1 {
+                gaps += 1;
+                block = if gaps == 1 { Some((height, location)) } else { block };
+                block = block.filter(|&(rows, _)| rows * gaps == height);
+            }
+            if (column, width) == (1, Some(1)) && location.column != last.column {
+                return Err(Error::malformed("the indentation is uneven; write dead cells as 0"));
+            } else if column > 0 {
+                self.matrix.end_row(location, &mut parse.canvas)?;
+                last_row = Some(location);
+            }
+            parse.input.end_line();
+        }
+        // Blocks of one row are only double spacing.
+        let block = block.filter(|&(rows, _)| rows > 1 && rows * (gaps + 1) == self.matrix.height);
+        let cause = "gaps cut the table into equal blocks, which may be several boards; keep one, or join them";
+        block.map_or(Ok(()), |(_, location)| parse.assume(Format::Csv, cause, location))?;
+        Ok(self.matrix)
+    }
+
+    fn read_fields(&mut self, Parse { input, canvas, .. }: &mut Parse<'_>) -> Result<()> {
+        let usual = if let Separator::Byte(byte) = self.separator { byte } else { b' ' };
+        while let (Separator::Nothing, Some(digit @ (b'0' | b'1'))) = (self.separator, input.peek())
+        {
+            self.matrix.push(digit == b'1', canvas)?;
+            input.consume(1);
+        }
+        let (mut margin, mut has_gap) = (self.margin, false);
+        loop {
+            if margin == 0 && !has_gap && self.separator != Separator::Nothing {
+                self.matrix.read_plain(input, usual, canvas)?;
+            }
+            self.skip_padding(input);
+            let ahead = input.window(VALUE_BYTES + 1);
+            let field = &ahead[..self.separator.field_length(ahead)];
+            let (length, is_empty) = (field.len(), fields::unquoted(field).is_empty());
+            if margin > 0 && (is_empty || margin == 1 && self.is_indexed) {
+                margin -= 1;
+            } else if is_empty && self.matrix.mark.is_none() {
+                has_gap = true;
+            } else if self.separator == Separator::Nothing {
+                return Err(input.unexpected("0 or 1"));
+            } else if margin > 0 {
+                return Err(Error::malformed("the first row starts with an empty value; write 0"));
+            } else {
+                // An empty value is a fault only if cells follow it.
+                self.matrix.add_value(if has_gap { b"" } else { field }, canvas)?;
+            }
+            input.consume(length);
+            self.skip_padding(input);
+            if !input.eat(usual) && input.at_line_end() {
+                return Ok(());
             }
         }
-        parse.input.skip_while(|byte| !is_line_end(byte));
     }
-    Err(mistake(&titles, None).unwrap_or(Error::malformed("the matrix is empty below its title")))
-}
 
-fn read_digits(Parse { input, canvas, .. }: &mut Parse<'_>, rows: &mut Rows) -> Result<()> {
-    while let Some(digit @ (b'0' | b'1')) = input.peek() {
-        rows.push(digit == b'1', canvas)?;
-        input.consume(1);
+    fn is_at_comment(&self, input: &mut Input<'_>) -> bool {
+        self.matrix.mark != Some('#') && starts_comment(input.window(16))
     }
-    input.skip_blanks();
-    if input.at_line_end() { Ok(()) } else { Err(input.unexpected("0 or 1")) }
-}
 
-/// Reads a line of fields. A line of separators alone is no row.
-fn read_fields(
-    Parse { input, canvas, .. }: &mut Parse<'_>,
-    layout: &mut Layout,
-    rows: &mut Rows,
-) -> Result<()> {
-    let separator = layout.separator;
-    let ends = |byte| separator.ends(byte) || byte == b'#';
-    let usual = if let Separator::Byte(byte) = separator { byte } else { b' ' };
-    let (mut empty, mut margin, mut index) = (0, layout.margin, layout.indexed);
-    loop {
-        if empty == margin && !index {
-            rows.read_plain(input, usual, canvas)?;
-            if rows.column > 0 {
-                (empty, margin) = (0, 0);
-            }
-        }
-        input.skip_while(|byte| is_blank(byte) && separator != Separator::Byte(byte));
-        if input.peek().is_none_or(|byte| is_line_end(byte) || byte == b'#') {
-            refuse_error_value(input.window(16), rows)?;
+    /// Passes the blanks around a field, and a comment after them.
+    fn skip_padding(&self, input: &mut Input<'_>) {
+        input.skip_while(|byte| self.separator.pads(byte));
+        if self.is_at_comment(input) {
             input.skip_while(|byte| !is_line_end(byte));
-            return Ok(());
         }
-        let field = peek_value(input, ends);
-        let length = field.len();
-        if value::unquoted(field).is_empty() {
-            empty += 1;
-            input.consume(length);
-        } else if empty > margin {
-            return Err(rows.not_a_cell(b""));
-        } else if empty < margin {
-            return Err(Error::malformed(
-                "the first row starts with an empty value; remove it if it is a header, or write 0",
-            ));
-        } else if std::mem::take(&mut index) {
-            layout.index_is_cells &= value::cell(field).is_some();
-            (empty, margin) = (0, 0);
-            input.consume(length);
-        } else {
-            (empty, margin) = (0, 0);
-            rows.read_value(input, ends, canvas)?;
-        }
-        input.eat(usual);
     }
 }

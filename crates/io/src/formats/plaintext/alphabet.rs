@@ -8,7 +8,7 @@ const DEAD: &str = ".·∙⋅・-‐‑‒–—−_0b□▢▫◻◽⬜☐⬚�
 /// Plaintext's live cells, which one picture may mix.
 const CLASSIC: &str = "Oo*";
 
-pub(super) fn looks_dead(symbol: char) -> bool {
+pub(crate) fn looks_dead(symbol: char) -> bool {
     DEAD.contains(symbol)
 }
 
@@ -37,7 +37,7 @@ pub(crate) struct Alphabet {
 }
 
 impl Alphabet {
-    pub(super) fn new(alive: Option<char>) -> Self {
+    pub(crate) fn new(alive: Option<char>) -> Self {
         Self { alive, given: alive.is_some(), ..Self::default() }
     }
 
@@ -46,8 +46,13 @@ impl Alphabet {
         symbols.iter().for_each(|&symbol| _ = self.is_alive(symbol));
     }
 
+    /// Makes the space the dead cell, if a row has one and there is no other yet.
+    pub(crate) fn expect_blanks(&mut self, row: &str) {
+        self.dead = self.dead.or(row.contains(' ').then_some(' '));
+    }
+
     /// None for a third character.
-    pub(super) fn is_alive(&mut self, symbol: char) -> Result<Option<bool>> {
+    pub(crate) fn is_alive(&mut self, symbol: char) -> Result<Option<bool>> {
         let looks_dead = self.given || looks_dead(symbol);
         Ok(match (self.dead, self.alive) {
             (_, Some(alive)) if alive == symbol => Some(true),
@@ -72,21 +77,22 @@ impl Alphabet {
         })
     }
 
-    /// Two of plaintext's live cells are both alive only beside a dead one.
-    pub(super) fn check_decided(&self) -> Result<()> {
-        match (self.dead, self.alive.zip(self.also_alive)) {
-            (None, Some((one, other))) => Err(undecided(one, other)),
+    /// Two of plaintext's live cells are both alive only beside a dead one. A digit above 1 may be a
+    /// state or a count, so it is alive only if the caller says so.
+    pub(crate) fn check_decided(&self) -> Result<()> {
+        match (self.dead, self.alive, self.also_alive) {
+            (None, Some(one), Some(other)) => Err(undecided(one, other)),
+            (dead, Some(it @ '2'..='9'), _) if !self.given => {
+                Err(undecided(dead.unwrap_or(' '), it))
+            }
             _ => Ok(()),
         }
     }
 
     /// For an error.
-    pub(super) fn describe(&self) -> String {
-        format!(
-            "a dead cell ({}) or a live one ({})",
-            self.dead.unwrap_or('.'),
-            self.alive.unwrap_or('O')
-        )
+    pub(crate) fn describe(&self) -> String {
+        let (dead, alive) = (self.dead.unwrap_or('.'), self.alive.unwrap_or('O'));
+        format!("a dead cell ({dead}) or a live one ({alive})")
     }
 }
 

@@ -3,8 +3,7 @@
 //! A [`survey`] of the first rows finds how the picture is laid out. Its [`rows`] are then read one by
 //! one, and the [`alphabet`] learns each character as it comes.
 
-mod alphabet;
-mod heading;
+pub(super) mod alphabet;
 pub(super) mod rows;
 mod survey;
 
@@ -12,17 +11,16 @@ use std::io::Write;
 
 use bitlife_core::Rect;
 
-use self::heading::Heading;
 use self::rows::{RowReader, Spacing};
-pub(crate) use self::survey::{Survey, may_be_row};
+use self::survey::{Survey, kind};
 use crate::comment::write_labelled;
 use crate::limits::LOOK_AHEAD;
 use crate::output::Output;
 use crate::parse::Parse;
-use crate::parse::notes::Preamble;
+use crate::parse::heading::{Heading, Kind};
 use crate::parse::pen::Pen;
 use crate::scan::for_each_row;
-use crate::{Comment, Error, Result, Source, Warning};
+use crate::{Comment, Error, Format, Result, Source};
 
 /// What has been read of a picture, counted from the margin and from its first line.
 #[derive(Default)]
@@ -37,71 +35,78 @@ struct Extent {
     widest_line: u64,
 }
 
-pub(crate) fn read(parse: &mut Parse<'_>, mut preamble: Preamble) -> Result<()> {
-    let (alive, location) = (parse.canvas.overrides().alive, parse.input.location());
-    let ahead = parse.input.window(LOOK_AHEAD);
-    let (heading, survey) = (Heading::of(ahead), Survey::at_best(ahead, preamble.indent, alive));
+pub(crate) fn read(parse: &mut Parse<'_>) -> Result<Format> {
+    let alive = parse.canvas.overrides().alive;
+    let mut heading = Heading::read(parse, |_, line| kind(line, alive), |_| true)?;
+    heading.take_generation(parse)?;
+    heading.warn_of_titles(parse);
+    let (location, size) = (parse.input.location(), heading.size.map(|(size, _)| size));
+    let sample = String::from_utf8_lossy(parse.input.window(LOOK_AHEAD)).into_owned();
+    // The sample may end within a character.
+    let survey = Survey::of(sample.trim_end_matches(char::REPLACEMENT_CHARACTER), alive, size);
+    parse.is_recognised = survey.is_picture(alive, !heading.titles.is_empty());
     let mut reader = RowReader::new(survey.spacing, alive);
     reader.alphabet.expect(&survey.symbols);
-    for remark in &preamble.remarks {
-        reader.keep_heading(&mut parse.notes, remark)?;
-    }
-    if heading.bytes > 0 {
-        parse.input.consume_text(heading.bytes);
-        (preamble.blank_lines, preamble.indent) = (0, 0);
-    }
-    heading.generation.iter().try_for_each(|text| parse.canvas.declared.set_generation(text))?;
-    parse.notes.warnings.extend(survey.may_be_spaced.then_some(Warning::SpacesAsCells));
-    if heading.size.is_none() {
+    if size.is_none() {
         parse.canvas.start()?;
     }
 
-    let extent = read_rows(parse, &mut reader, survey.margin, &preamble)?;
-    reader.alphabet.check_decided().map_err(|error| error.at(location))?;
-    match heading.size {
-        Some(size) => {
-            let board = extent.board(size, survey).map_err(|error| error.at(location))?;
-            parse.canvas.declared.set_board_at(board)
-        }
-        None => {
-            extent.readings(&survey).for_each(|area| parse.canvas.take_for_whole_board(area));
-            Ok(())
-        }
+    let extent = read_rows(parse, &mut reader, &survey)?;
+    if extent.rows.is_none() && size.is_none() {
+        return Err(Error::malformed("the picture has no rows"));
     }
+    reader.alphabet.check_decided().map_err(|error| error.at(location))?;
+    let is_by_comment = heading.comment.is_some_and(|line| line.starts_with('#'));
+    if extent.may_start_with_comment(&sample, is_by_comment)
+        && survey.symbols.contains(&'#')
+        && size.is_none()
+    {
+        let cause = "this line of \"#\" may be a row or a comment; start comments with \"!\"";
+        parse.assume(Format::Plaintext, cause, location)?;
+    } else if survey.may_be_spaced {
+        let cause = "the spaces may be dead cells, or may only stand between cells; write dead cells as \".\"";
+        parse.assume(Format::Plaintext, cause, location)?;
+    }
+    let Some((size, location)) = heading.size else {
+        extent.readings(&survey).for_each(|area| parse.canvas.take_for_whole_board(area));
+        return Ok(Format::Plaintext);
+    };
+    let board = extent.board(size, survey).map_err(|error| error.at(location))?;
+    parse.canvas.declared.set_board_at(board).map(|()| Format::Board)
 }
 
-fn read_rows(
-    parse: &mut Parse<'_>,
-    reader: &mut RowReader,
-    margin: u64,
-    preamble: &Preamble,
-) -> Result<Extent> {
-    let mut extent =
-        Extent { lines: preamble.blank_lines, narrowest: u64::MAX, ..Extent::default() };
-    let (mut pen, mut skipped) = (Pen::default(), preamble.indent);
+fn read_rows(parse: &mut Parse<'_>, reader: &mut RowReader, survey: &Survey) -> Result<Extent> {
+    let (alive, margin) = (parse.canvas.overrides().alive, survey.margin);
+    // Where `#` is no cell, it may draw a line, but not one with dead cells in it.
+    let is_no_cell = !survey.symbols.contains(&'#') && reader.alphabet.alive.is_some();
+    let dead = reader.alphabet.dead.unwrap_or('.');
+    let is_comment = |line: &str| {
+        kind(line, alive) == Kind::Comment
+            || is_no_cell && line.starts_with('#') && !line.contains(dead)
+    };
+    let (mut pen, mut extent) =
+        (Pen::default(), Extent { narrowest: u64::MAX, ..Extent::default() });
     loop {
-        let indent = std::mem::take(&mut skipped) + parse.input.skip_blanks();
+        let has_tab = parse.input.peek() == Some(b'\t');
+        let indent = parse.input.skip_blanks();
+        let is_marked = matches!(parse.input.peek(), Some(b'#' | b'!'));
         if parse.input.at_line_end() {
             extent.widest_line = extent.widest_line.max(indent.saturating_sub(margin));
             extent.lines += u64::from(indent > 0 || parse.input.peek().is_some());
-        } else if reader.is_at_comment(&mut parse.input) {
-            let remark = parse.notes.remark(&mut parse.input)?;
-            reader.keep_comment(&mut parse.notes, &remark)?;
+        } else if is_marked && is_comment(&parse.input.peek_start_of_line()) {
+            parse.notes.read_comment(&mut parse.input)?;
         } else {
-            reader.check_indent(indent, margin)?;
-            pen.move_to(
-                i128::from(indent) - i128::from(margin),
-                extent.lines.into(),
-                &mut parse.canvas,
-            )?;
+            reader.check_indent(indent, margin, has_tab)?;
+            let x = i128::from(indent) - i128::from(margin);
+            pen.move_to(x, extent.lines.into(), &mut parse.canvas)?;
             let blanks = reader.read_row(parse, &mut pen)?;
             let width = u64::try_from(pen.x()).unwrap_or(0);
             pen.flush(&mut parse.canvas)?;
             extent.rows = Some((extent.rows.map_or(extent.lines, |rows| rows.0), extent.lines + 1));
-            (extent.narrowest, extent.widest) =
-                (extent.narrowest.min(width), extent.widest.max(width));
-            (extent.widest_line, extent.lines) =
-                (extent.widest_line.max(width + blanks), extent.lines + 1);
+            extent.narrowest = extent.narrowest.min(width);
+            extent.widest = extent.widest.max(width);
+            extent.widest_line = extent.widest_line.max(width + blanks);
+            extent.lines += 1;
         }
         if !parse.input.end_line() {
             return Ok(extent);
@@ -110,6 +115,17 @@ fn read_rows(
 }
 
 impl Extent {
+    /// Whether the first row is nothing but `#`, unlike the others in width, and by a comment or a gap.
+    fn may_start_with_comment(&self, sample: &str, is_below_comment: bool) -> bool {
+        let mut lines = sample.lines().map(str::trim);
+        lines.next().is_some_and(|line| line.starts_with('#') && line.trim_matches('#').is_empty())
+            && self.narrowest < self.widest
+            && (is_below_comment
+                || lines
+                    .next()
+                    .is_some_and(|line| line.is_empty() || kind(line, None) == Kind::Comment))
+    }
+
     /// The rectangles that the picture could be meant to fill. Where blanks are cells, those around it
     /// may or may not belong to it.
     fn readings(&self, survey: &Survey) -> impl Iterator<Item = Rect> + use<> {
@@ -117,12 +133,9 @@ impl Extent {
         let drawn = Rect::new(0, first as i64, self.widest, end - first);
         let whole =
             Rect::new(-(survey.margin as i64), 0, survey.margin + self.widest_line, self.lines);
-        let others = [Rect { height: end, ..whole }, whole];
-        let others = others.into_iter().filter({
-            let blank = survey.spacing == Spacing::Blank;
-            move |_| blank
-        });
-        [drawn, Rect { y: 0, height: end, ..drawn }].into_iter().chain(others)
+        let all =
+            [drawn, Rect { y: 0, height: end, ..drawn }, Rect { height: end, ..whole }, whole];
+        all.into_iter().take(if survey.spacing == Spacing::Blank { 4 } else { 2 })
     }
 
     /// The board of a size line's two numbers, in whichever order fits. If both do, the rows are first.
@@ -141,14 +154,9 @@ impl Extent {
         };
         found.ok_or_else(|| {
             let (rows, Self { narrowest, widest, .. }) = (end - first, self);
-            let cells = if narrowest < widest {
-                format!("{narrowest} to {widest}")
-            } else {
-                widest.to_string()
-            };
-            Error::malformed(format!(
-                "the size is given as {a} by {b}, but the picture has {rows} rows of {cells} cells"
-            ))
+            let least = if narrowest < widest { format!("{narrowest} to ") } else { String::new() };
+            let found = format!("the picture has {rows} rows of {least}{widest} cells");
+            Error::malformed(format!("the size is given as {a} by {b}, but {found}"))
         })
     }
 }

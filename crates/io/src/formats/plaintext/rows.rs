@@ -4,9 +4,8 @@ use super::alphabet::{self, Alphabet};
 use crate::parse::Parse;
 use crate::parse::canvas::Canvas;
 use crate::parse::input::Input;
-use crate::parse::notes::{Notes, Remark};
 use crate::parse::pen::Pen;
-use crate::{Error, Result, Warning};
+use crate::{Error, Result};
 
 /// What the blanks in a picture are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,64 +29,18 @@ impl RowReader {
         Self { alphabet: Alphabet::new(alive), spacing }
     }
 
-    fn is_cell(&self, symbol: char) -> bool {
-        [self.alphabet.dead, self.alphabet.alive].contains(&Some(symbol))
-    }
-
-    /// Whether a line of `#` and dead cells alone would be a row.
-    fn is_drawn_with_hashes(&self, line: &str) -> bool {
-        line.chars().all(|symbol| symbol == '#' || symbol == self.alphabet.dead.unwrap_or('.'))
-    }
-
-    pub(super) fn is_at_comment(&self, input: &mut Input<'_>) -> bool {
-        match input.peek() {
-            Some(mark @ (b'!' | b'#')) if self.is_cell(mark.into()) => false,
-            Some(b'#') if self.alphabet.alive.is_none() => !self
-                .is_drawn_with_hashes(&String::from_utf8_lossy(input.peek_line()).replace(' ', "")),
-            mark => matches!(mark, Some(b'!' | b'#')),
-        }
-    }
-
-    /// Above the picture, a line of nothing but `#` is a comment; with a warning if it might be a row.
-    pub(super) fn keep_heading(&self, notes: &mut Notes, remark: &Remark) -> Result<()> {
-        if remark.mark != b'#' || remark.text.chars().any(|symbol| symbol != '#') {
-            return self.keep_comment(notes, remark);
-        }
-        if !remark.text.is_empty() || self.alphabet.alive.is_none_or(|alive| alive == '#') {
-            notes.warnings.push(Warning::TitleRow { line: remark.location.line });
-        }
-        Ok(())
-    }
-
-    /// A row with a mistake in it must not pass for a comment in silence.
-    pub(super) fn keep_comment(&self, notes: &mut Notes, remark: &Remark) -> Result<()> {
-        if remark.mark == b'#' && self.is_drawn_with_hashes(&remark.text) {
-            let cause = "\"#\" is not a cell here; use one character for live cells, and \"!\" for comments";
-            return Err(Error::malformed(cause).at(remark.location));
-        }
-        if self.is_cell(remark.mark.into())
-            && remark.text.starts_with(|symbol| self.is_cell(symbol))
-        {
-            notes.warnings.push(Warning::TitleRow { line: remark.location.line });
-        }
-        notes.keep(remark);
-        Ok(())
-    }
-
-    pub(crate) fn check_indent(&self, indent: u64, margin: u64) -> Result<()> {
-        if indent == margin || self.spacing == Spacing::Blank {
+    /// Where blanks are cells any indentation will do, unless it has a tab, whose width is unknown.
+    pub(crate) fn check_indent(&self, indent: u64, margin: u64, has_tab: bool) -> Result<()> {
+        if indent == margin || self.spacing == Spacing::Blank && !has_tab {
             return Ok(());
         }
         Err(self.stray_blank("the rows are indented unevenly"))
     }
 
     fn stray_blank(&self, fault: &str) -> Error {
-        match (self.alphabet.dead, self.alphabet.alive) {
-            (Some(dead), None) => alphabet::undecided(dead, ' '),
-            (dead, _) => Error::malformed(format!(
-                "{fault}; write dead cells as \"{}\"",
-                dead.unwrap_or('.')
-            )),
+        match (self.alphabet.dead.unwrap_or('.'), self.alphabet.alive) {
+            (dead, None) => alphabet::undecided(dead, ' '),
+            (dead, _) => Error::malformed(format!("{fault}; write dead cells as \"{dead}\"")),
         }
     }
 
@@ -136,10 +89,8 @@ impl RowReader {
         let (dead, alive, text) =
             (code(self.alphabet.dead), code(self.alphabet.alive), input.look(1));
         let count = pen.draw(canvas, |tip, words| {
-            let cells = text
-                .iter()
-                .map(|&byte| u32::from(byte))
-                .take_while(|&code| (code == dead) | (code == alive));
+            let codes = text.iter().map(|&byte| u32::from(byte));
+            let cells = codes.take_while(|&code| (code == dead) | (code == alive));
             cells.map(|code| tip.push((code == alive).into(), 1, words)).count()
         })?;
         input.consume(count);

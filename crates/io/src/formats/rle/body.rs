@@ -2,27 +2,26 @@
 
 use crate::limits::RUN_LENGTH;
 use crate::parse::Parse;
-use crate::parse::input::{Input, is_blank};
+use crate::parse::input::Input;
 use crate::parse::pen::{Pen, Tip};
 use crate::parse::states::States;
 use crate::{Error, Result};
 
-/// Whether a line reads as runs, rather than as plaintext, a matrix or prose.
-pub(crate) fn is_body(line: &[u8]) -> bool {
-    let is_part =
-        |byte: u8| byte.is_ascii_digit() || is_blank(byte) || b"bo.Axy$\xc2\xa0".contains(&byte);
-    let (runs, rest) = line.split_at(line.iter().take_while(|&&byte| is_part(byte)).count());
-    let has = |byte| runs.contains(&byte);
-    let counted = runs.iter().any(u8::is_ascii_digit) && has(b'o');
-    match rest.first() {
-        None => has(b'$') || counted || has(b'b') && has(b'o'),
-        Some(b'!') => true,
-        Some(_) => has(b'$') && runs.len() > 1,
-    }
+/// Whether a text starts with what only RLE has: runs up to a `!` on their line, or with a `$` and a
+/// live cell among them.
+pub(super) fn is_body(text: &[u8]) -> bool {
+    let is_part = |byte: u8| {
+        byte.is_ascii_digit() || byte.is_ascii_whitespace() || b"bo.Axy$\xc2\xa0".contains(&byte)
+    };
+    let (runs, rest) = text.split_at(text.iter().take_while(|&&byte| is_part(byte)).count());
+    let has = |bytes: &[u8]| runs.iter().any(|byte| bytes.contains(byte));
+    let is_ended = rest.starts_with(b"!")
+        && (has(b"123456789") || runs.last().is_some_and(|last| !last.is_ascii_whitespace()));
+    is_ended && has(b"boAxy$") || has(b"$") && has(b"oAxy")
 }
 
-/// Reads up to a `!` or the end, and returns the number of rows begun.
-pub(super) fn read(Parse { input, notes, canvas }: &mut Parse<'_>) -> Result<u64> {
+/// Reads up to a `!` or the end, and returns the column and the row that it has reached.
+pub(super) fn read(Parse { input, notes, canvas, .. }: &mut Parse<'_>) -> Result<(i128, i128)> {
     let mut pen = Pen::default();
     let mut count = 0;
     let mut line_start = input.location();
@@ -63,7 +62,7 @@ pub(super) fn read(Parse { input, notes, canvas }: &mut Parse<'_>) -> Result<u64
         return Err(Error::truncated("it ends after a count"));
     }
     pen.flush(canvas)?;
-    Ok(u64::try_from(pen.y() + 1).unwrap_or(u64::MAX))
+    Ok((pen.x(), pen.y()))
 }
 
 /// What a byte does to the count and to the row, as numbers, so that applying it takes no branch.

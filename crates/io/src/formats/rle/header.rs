@@ -6,9 +6,9 @@ use crate::error::excerpt;
 use crate::limits::RULE_BYTES;
 use crate::parse::Parse;
 use crate::parse::input::{Input, is_blank_char, is_line_end};
-use crate::parse::notes::{Preamble, Remark};
+use crate::parse::notes::Remark;
 use crate::parse::placement::{Anchor, Declared};
-use crate::{Error, Location, Result, Warning};
+use crate::{Error, Location, Result};
 
 /// So many bytes of nothing but runs are cells, even if no row ends within them.
 const CELLS_AHEAD: usize = 256;
@@ -17,16 +17,19 @@ const CELLS_AHEAD: usize = 256;
 pub(crate) fn is_header(line: &[u8]) -> bool {
     let Some(equals) = line.iter().position(|&byte| byte == b'=') else { return false };
     let key = String::from_utf8_lossy(&line[..equals]);
-    let value =
-        line[equals + 1..].split(|&byte| byte == b'!').next().unwrap_or_default().trim_ascii();
+    let value = line[equals + 1..]
+        .split(|byte| b"!,".contains(byte))
+        .next()
+        .unwrap_or_default()
+        .trim_ascii();
     let is_key = ["x", "y", "rule"].iter().any(|known| key.trim().eq_ignore_ascii_case(known));
     is_key && !value.is_empty() && !value.iter().any(|byte| b"[({".contains(byte))
 }
 
 /// Reads up to the first cell, and returns the width and height declared, or 0.
-pub(super) fn read(parse: &mut Parse<'_>, preamble: Preamble) -> Result<(u64, u64)> {
+pub(super) fn read(parse: &mut Parse<'_>) -> Result<(u64, u64)> {
     let mut header = Fields::default();
-    for remark in preamble.remarks {
+    for remark in parse.top_remarks()? {
         header.take_remark(parse, remark)?;
     }
     loop {
@@ -39,12 +42,6 @@ pub(super) fn read(parse: &mut Parse<'_>, preamble: Preamble) -> Result<(u64, u6
         } else {
             break;
         }
-    }
-    if let (Some((own, above)), Some((other, below))) = (&header.rule, &header.remarked_rule)
-        && above.line < below.line
-        && Rule::parse_with_grid(own).ok() != Rule::parse_with_grid(other).ok()
-    {
-        parse.notes.warnings.push(Warning::SecondRule { line: below.line });
     }
     if let Some((rule, location)) = header.rule.or(header.remarked_rule) {
         parse.canvas.set_rule(&rule).map_err(|error| error.at(location))?;
@@ -72,7 +69,7 @@ impl Fields {
         } else if let Some(rule) = remark.rule().filter(|rule| is_meant_as_rule(rule, &remark)) {
             self.remarked_rule = Some((rule.into(), remark.location));
         } else {
-            parse.notes.keep(&remark);
+            parse.keep_remark(&remark);
         }
         Ok(())
     }

@@ -4,25 +4,32 @@ mod body;
 mod header;
 mod write;
 
-pub(crate) use self::body::is_body;
+use self::body::is_body;
 pub(crate) use self::header::is_header;
 pub(crate) use self::write::write;
+use crate::limits::LOOK_AHEAD;
 use crate::parse::Parse;
-use crate::parse::notes::Preamble;
 use crate::{Comment, Error, Result, Warning};
 
-pub(crate) fn read(parse: &mut Parse<'_>, preamble: Preamble) -> Result<()> {
-    let (width, height) = header::read(parse, preamble)?;
+pub(crate) fn read(parse: &mut Parse<'_>) -> Result<()> {
+    let (width, height) = header::read(parse)?;
     if parse.input.peek().is_none() && (width, height) != (0, 0) {
         return Err(Error::truncated("there are no cells below the header"));
     }
+    parse.is_recognised = is_body(parse.input.window(LOOK_AHEAD));
     parse.canvas.start()?;
-    let rows = body::read(parse)?;
+    let (column, row) = body::read(parse)?;
     if parse.input.eat(b'!') {
         return read_postscript(parse);
     }
-    if rows < height {
-        parse.notes.warnings.push(Warning::MissingRows { found: rows, declared: height });
+    // Without a `!`, the last row must be begun, and must be full or end with its line.
+    let rows = row + i128::from(column > 0);
+    let is_last_whole = column >= width.into() || parse.input.location().column == 1;
+    if rows < height.into() || rows == height.into() && !is_last_whole {
+        return Err(Error::truncated(format!(
+            "it has no final \"!\", and ends in row {} of {height}; if it is complete, add the \"!\"",
+            rows.max(1)
+        )));
     }
     Ok(())
 }

@@ -8,7 +8,7 @@ use crate::comment::{check_limits, printable};
 use crate::limits::{COMMENT_BYTES, COMMENT_LINES};
 use crate::parse::Parse;
 use crate::parse::placement::Anchor;
-use crate::{Comment, ErrorKind, Header, Result};
+use crate::{B0, Comment, ErrorKind, Header, Result};
 
 pub(super) const MAGIC: [u8; 8] = *b"\x89BLIFE\r\n";
 /// The latest version. It adds the tree layout, and only that is written as such.
@@ -68,7 +68,7 @@ pub(super) fn encode(
     Ok((bytes, Seal(hasher)))
 }
 
-pub(super) fn read(Parse { input, notes, canvas }: &mut Parse<'_>) -> Result<(Layout, Seal)> {
+pub(super) fn read(Parse { input, notes, canvas, .. }: &mut Parse<'_>) -> Result<(Layout, Seal)> {
     let (magic, version, length) = (take::<8>(input)?, take(input)?, take(input)?);
     if magic != MAGIC {
         return Err(damaged("its signature has changed, as a copy in text mode would do"));
@@ -91,10 +91,11 @@ pub(super) fn read(Parse { input, notes, canvas }: &mut Parse<'_>) -> Result<(La
 
     let (header, layout, comments) =
         decode(version, &fields).ok_or_else(|| damaged("its header is invalid"))?;
-    comments.iter().try_for_each(|comment| notes.count(comment.text()))?;
+    comments.iter().try_for_each(|comment| notes.count(comment.text().len()))?;
     notes.comments = comments;
     let declared = &mut canvas.declared;
     (declared.rule, declared.grid) = (header.rule, header.grid);
+    declared.b0 = if header.rule.is_emulated_b0() { B0::Emulated } else { B0::Literal };
     (declared.generation, declared.anchor) = (header.generation, Anchor::At(0, 0));
     Ok((layout, Seal(hasher)))
 }
@@ -111,8 +112,8 @@ fn decode(version: u32, fields: &[u8]) -> Option<(Header, Layout, Vec<Comment>)>
     let (rule, grid) = Rule::parse_with_grid(take_text(&mut rest)?).ok()?;
     let grid = grid.unwrap_or(bitlife_core::Grid::INFINITE);
     let rule = match flags {
-        0 => rule,
-        LITERAL_B0 => rule.with_literal_b0(),
+        0 => rule.with_emulated_b0(),
+        LITERAL_B0 => rule,
         _ => return None,
     };
     let layout = match layout {

@@ -1,0 +1,106 @@
+//! The top of a table: its titles, the names of its columns, and how its rows are laid out.
+
+use super::fields::{self, Separator, is_value, split, starts_comment};
+use crate::error::excerpt;
+use crate::formats::coordinates::axes;
+use crate::parse::Parse;
+use crate::parse::heading::{Heading, Kind, next_line};
+use crate::{Error, Result};
+
+pub(crate) struct Header {
+    pub(crate) heading: Heading,
+    pub(crate) separator: Separator,
+    /// The fields of the first row that is not blank.
+    pub(crate) first_row: Vec<Vec<u8>>,
+    /// The name above each field, if the last title is laid out like the rows.
+    pub(crate) names: Vec<Vec<u8>>,
+}
+
+/// Whether the fields name both axes, or count from 0 or 1 and get beyond what could be cells.
+fn are_names(fields: &[&[u8]]) -> bool {
+    let filled = fields.iter().filter(|field| !field.is_empty());
+    // The first may name the index.
+    let numbers = filled.enumerate().map(|(at, field)| (at, fields::number(field)));
+    let numbers: Vec<_> = numbers.filter(|&first| first != (0, None)).map(|(_, it)| it).collect();
+    let counts = |first: usize| (first..).zip(&numbers).all(|(n, &it)| it == Some(n as f64));
+    axes(fields).is_some() || (counts(0) || counts(1)) && numbers.len() > 2
+}
+
+fn kind(heading: &Heading, line: &str) -> Kind {
+    let (fields, above) = (split(line), heading.titles.last().map(|(_, title)| split(title)));
+    let filled: Vec<_> = fields.iter().copied().filter(|field| !field.is_empty()).collect();
+    let is_mark = |field: &&[u8]| fields::symbol(field).is_some() && *field == filled[0];
+    let is_row = fields.len() > 1 && filled.iter().all(is_mark)
+        || 2 * filled.iter().filter(|field| is_value(field)).count() > filled.len()
+        || filled.first().is_some_and(|first| is_value(first))
+        || fields::is_mostly_digits(line.trim().as_bytes());
+    // A title may be underlined.
+    let is_text =
+        line.contains(char::is_alphabetic) || above.is_some() && !line.contains(['0', '1']);
+    match line.trim() {
+        text if text.starts_with('!') || starts_comment(text.as_bytes()) => Kind::Comment,
+        _ if above.is_some_and(|above| are_names(&above)) => Kind::Other,
+        _ if are_names(&fields) || is_text && !is_row => Kind::Title,
+        _ => Kind::Other,
+    }
+}
+
+impl Header {
+    /// Reads up to the first row. A pair of numbers is a size if `is_size` agrees.
+    pub(crate) fn read(parse: &mut Parse<'_>, is_size: fn([u64; 2]) -> bool) -> Result<Self> {
+        let heading = Heading::read(parse, kind, is_size)?;
+        let line = next_line(&mut parse.input).or_else(|| parse.input.lines(0).next());
+        let line = line.unwrap_or_default().text;
+        // Any text may stand beside coordinates, so their header knows the separator best.
+        let title = heading.titles.last().map(|(_, title)| title.as_str());
+        let named = title.filter(|title| axes(&split(title)).is_some());
+        let separator = Separator::of(named.unwrap_or(&line).as_bytes());
+        let row = separator.split(line.as_bytes());
+        let is_alike = |title: &str| Separator::of(title.as_bytes()) == separator;
+
+        // A row with a mistake in it must not pass for a title.
+        let is_cell = |field: &&[u8]| !field.is_empty() && (is_value(field) || row.contains(field));
+        for (location, title) in &heading.titles {
+            let fields = split(title);
+            let is_row = is_alike(title) && fields.len() == row.len() && fields.iter().any(is_cell);
+            let fault = fields.iter().find(|field| !field.is_empty() && !is_cell(field));
+            if let Some(fault) = fault.filter(|_| is_row && !are_names(&fields)).map(excerpt) {
+                parse.is_recognised =
+                    separator.is_of_spreadsheet() || row.iter().any(|it| is_value(it));
+                let cause =
+                    format!("this row has {fault} in it; mend it, or remove it if it is a title");
+                return Err(Error::malformed(cause).at(*location));
+            }
+        }
+
+        // `numpy.savetxt` puts the names in a comment.
+        let comment = heading.comment.as_ref().map(|comment| comment[1..].trim_start());
+        let comment =
+            comment.filter(|it| axes(&split(it)).is_some() && split(it).len() == row.len());
+        let title =
+            title.filter(|it| is_alike(it) || split(it).len() == 1 || are_names(&split(it)));
+        let mut names = comment.or(title).map(split).unwrap_or_default();
+        // R and pandas may leave out the field above the names of the rows.
+        let indent = |line: &str| line.len() - line.trim_start().len();
+        let is_set_in = title.is_some_and(|title| indent(title) > indent(&line));
+        if names.len() + 1 == row.len()
+            && title.is_some()
+            && (is_set_in || line.starts_with('"') || !is_value(row[0]))
+        {
+            names.insert(0, b"");
+        }
+        let owned = |fields: Vec<&[u8]>| fields.into_iter().map(Vec::from).collect();
+        Ok(Self { names: owned(names), first_row: owned(row), separator, heading })
+    }
+
+    /// The column that names the rows, if there is one.
+    pub(super) fn index_column(&self) -> Option<usize> {
+        let column = self.first_row.iter().position(|field| !field.is_empty())?;
+        let [name, next, ..] = self.names.get(column..)? else { return None };
+        let is_index = matches!(
+            &name.to_ascii_lowercase()[..],
+            b"" | b"index" | b"id" | b"row" | b"y" | b"unnamed: 0"
+        );
+        (is_index && !next.is_empty() && self.names.len() == self.first_row.len()).then_some(column)
+    }
+}
