@@ -54,12 +54,18 @@ def test_an_array_is_the_board_or_the_live_cells_and_a_region_may_hang_over():
     assert (Universe().to_numpy().shape, Universe().bounding_box) == ((0, 0), None)
 
 
+@pytest.mark.filterwarnings("ignore:live cells have reached")
 def test_b0_is_literal_on_a_finite_board_unless_it_is_gollys_or_emulated_on_request():
     board, rule = soup(9, 9), "B03/S23"
     assigned = Universe.from_numpy(board)
     assigned.rule = rule
     made = Universe.from_numpy(board, rule=rule)
-    for u in assigned, Universe.from_text(str(board.tolist()), rule=rule), Universe.from_text(made.to_text()), made:
+    for u in (
+        assigned,
+        Universe.from_text(str(board.tolist()), rule=rule),
+        Universe.from_text(made.to_text()),
+        made,
+    ):
         u.step()
         assert_array_equal(u.to_numpy(), reference.step(board, 1, rule))
     golly = Universe.from_text("x = 0, y = 0, rule = B03/S23:T9,9\n!")
