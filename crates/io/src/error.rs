@@ -68,7 +68,7 @@ pub enum ErrorKind {
     },
     /// A board is flattened into one row, and the caller gave no [size](crate::Reader::size) that fits it.
     #[error(
-        "one row of {cells} cells under numbered names is a flattened board, which needs its size"
+        "one row of {cells} cells under numbered names is a flattened board, which needs a size of as many cells"
     )]
     #[non_exhaustive]
     Flattened {

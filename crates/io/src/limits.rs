@@ -12,6 +12,9 @@ pub(crate) const COMMENT_LINES: usize = 1 << 18;
 /// Bytes below the first line that tell the format.
 pub(crate) const LOOK_AHEAD: usize = 64 << 10;
 
+/// Bytes of blank rows that are passed to find the first cells.
+pub(crate) const BLANK_BYTES: usize = 8 << 20;
+
 /// Bytes after a `[code]` tag or a code fence.
 pub(crate) const PASTED_BYTES: usize = 4 << 20;
 

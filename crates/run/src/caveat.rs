@@ -33,7 +33,11 @@ pub enum Caveat {
 impl Caveat {
     pub(crate) fn of_cells(format: Format, board: &dyn Source) -> Vec<Self> {
         let mut losses = Writer::new(format).losses(board);
-        losses.retain(|&loss| loss != Loss::Generation);
+        // The generation matters to the evolution only where odd ones are stored inverted.
+        let is_inverted = board.rule().is_emulated_b0()
+            && alternates(board.rule())
+            && board.generation() % 2 == 1;
+        losses.retain(|&loss| loss != Loss::Generation || is_inverted);
         let elsewhere = match format {
             Format::Plaintext
                 if board.bounding_box().is_some_and(|live| live.width > GOLLY_ROW) =>

@@ -7,7 +7,7 @@ use std::io::Write;
 use bitlife_core::{Grid, Rect};
 
 use super::matrix::brackets::{self, Item, Rows};
-use super::matrix::fields::{self, unquoted};
+use super::matrix::fields::{self, Separator, unquoted};
 use super::matrix::header::Header;
 use crate::error::excerpt;
 use crate::limits::VALUE_BYTES;
@@ -18,9 +18,9 @@ use crate::parse::pen::Pen;
 use crate::parse::placement::{Anchor, top_left};
 use crate::{Error, ErrorKind, Format, Location, Result, Source, Warning};
 
-/// The names of x and of y, the surest first, and of a column that says whether its cell is alive.
+/// The names of x and of y, the surest first, and parts of the name of a column that tells what is alive.
 const AXES: [&[&str]; 2] = [&["x", "col", "column"], &["y", "row"]];
-const STATES: &[&str] = &["alive", "live", "state", "status", "value"];
+const STATES: &[&str] = &["live", "dead", "state", "status", "value"];
 
 /// The column under the first of the `wanted` names that there is.
 fn column(names: &[impl AsRef<[u8]>], wanted: &[&str]) -> Option<usize> {
@@ -32,9 +32,10 @@ pub(crate) fn is_axis(name: &[u8]) -> bool {
     column(&[name], &AXES.concat()).is_some()
 }
 
-/// The columns of x and y, if the names have both.
+/// The columns of x and y, if the names have both and are not a spreadsheet's letters.
 pub(crate) fn axes(names: &[impl AsRef<[u8]>]) -> Option<[usize; 2]> {
-    Some([column(names, AXES[0])?, column(names, AXES[1])?])
+    let [x, y] = [column(names, AXES[0])?, column(names, AXES[1])?];
+    Some([x, y]).filter(|_| x < 2 || column(names, &["v"]) != Some(x - 2))
 }
 
 #[derive(Default)]
@@ -46,8 +47,9 @@ struct List {
     /// Whether it has had a tuple, or a value that no matrix has.
     is_no_matrix: bool,
     has_negative: bool,
-    /// The first cell that a column calls dead.
-    dead: Option<Location>,
+    /// The first row whose other columns may matter, and why.
+    doubt: Option<(&'static str, Location)>,
+    generation: Option<Vec<u8>>,
     /// The first cell that is off the grid if they count from the corner, and from the middle.
     outside: [Option<Error>; 2],
     first: Option<([i64; 2], Location)>,
@@ -56,6 +58,10 @@ struct List {
 }
 
 impl Rows for List {
+    fn name(&mut self, names: &[&[u8]]) {
+        self.names = names.iter().map(|name| name.to_vec()).collect();
+    }
+
     fn add(&mut self, item: Item<'_>, _: &mut Canvas<'_>) -> Result<()> {
         match item {
             Item::Tuple => self.is_no_matrix = true,
@@ -82,10 +88,7 @@ impl Rows for List {
         let columns = axes(&self.names).or(is_pair.then_some([0, 1])).ok_or_else(not_a_pair)?;
         let [x, y] = columns.map(|column| coordinate(row.get(column).ok_or_else(not_a_pair)?));
         let (x, y, grid) = (x?, y?, canvas.grid()?);
-        let state = column(&self.names, STATES).and_then(|column| row.get(column));
-        let is_dead = state
-            .is_some_and(|it| fields::cell(it) == Some(false) || it.eq_ignore_ascii_case(b"dead"));
-        self.dead = self.dead.or(is_dead.then_some(location));
+        self.doubt = self.doubt.or(self.doubt_of(&row).map(|cause| (cause, location)));
         self.has_negative |= x.min(y) < 0;
         self.is_no_matrix |= x.min(y) < 0 || x.max(y) > 1;
         for (outside, (left, top)) in self.outside.iter_mut().zip([top_left(grid), (0, 0)]) {
@@ -97,11 +100,44 @@ impl Rows for List {
                 });
             }
         }
-        let (least, [right, bottom]) = self.others.unwrap_or((x, [x, y]));
-        self.others = self.first.map(|_| (least.min(x).min(y), [right.max(x), bottom.max(y)]));
+        let (least, [right, bottom]) = self.others.unwrap_or((i64::MAX, [0, 0]));
+        // `-1 -1` may only mark the end.
+        let (least, right, bottom) = if (x, y) == (-1, -1) {
+            (least, right, bottom)
+        } else {
+            (least.min(x).min(y), right.max(x), bottom.max(y))
+        };
+        self.others = self.first.map(|_| (least, [right, bottom]));
         self.first.get_or_insert(([x, y], location));
         self.pen.move_to(x.into(), y.into(), canvas)?;
         self.pen.cell(true, canvas)
+    }
+}
+
+impl List {
+    /// Why a row's other columns cannot simply be ignored.
+    fn doubt_of(&mut self, row: &[Vec<u8>]) -> Option<&'static str> {
+        let is_state = |name: &[u8]| {
+            STATES.iter().any(|it| String::from_utf8_lossy(name).to_lowercase().contains(it))
+        };
+        let is_alive = |it: &Vec<u8>| {
+            fields::cell(it) == Some(true) || column(&[it], &["alive", "live", "yes"]).is_some()
+        };
+        let generation =
+            column(&self.names, &["generation", "gen", "step"]).and_then(|at| row.get(at));
+        if self
+            .names
+            .iter()
+            .enumerate()
+            .any(|(at, name)| is_state(name) && !row.get(at).is_some_and(is_alive))
+        {
+            Some("this cell may be listed as dead; list only the live ones")
+        } else if generation.is_some_and(|it| it != self.generation.get_or_insert(it.clone())) {
+            Some("the list has more than one generation; keep one")
+        } else {
+            let has_more = row.iter().skip(self.names.len().max(2)).any(|it| fields::is_value(it));
+            has_more.then_some("this row has more numbers than names, and may start with an index; name every column")
+        }
     }
 }
 
@@ -109,14 +145,14 @@ fn not_a_pair() -> Error {
     Error::malformed("expected the two coordinates of a cell")
 }
 
-/// Also as `numpy.savetxt` writes one, if no digit is lost that way. `1.000` may be a thousand.
+/// Also as `numpy.savetxt` writes one, if no digit is lost that way. `1,000` may be a thousand.
 fn coordinate(text: &[u8]) -> Result<i64> {
     let is_exact = |number: &f64| number.fract() == 0.0 && number.abs() < 2_f64.powi(53);
     let whole = str::from_utf8(text).ok().and_then(|text| text.parse().ok());
     let number = whole.or_else(|| fields::number(text).filter(is_exact).map(|it| it as i64));
-    let is_grouped = matches!(text, [b'0', b'0'..=b'9', ..] | [.., b'.' | b',', b'0', b'0', b'0']);
+    let is_grouped = matches!(text, [b'0', b'0'..=b'9', ..] | [.., b',', b'0', b'0', b'0']);
     let cause = || format!("the coordinate {} is not a whole number of 64 bits", excerpt(text));
-    number.filter(|_| !is_grouped || text == b"0.000").ok_or_else(|| Error::malformed(cause()))
+    number.filter(|_| !is_grouped).ok_or_else(|| Error::malformed(cause()))
 }
 
 pub(crate) fn read(parse: &mut Parse<'_>) -> Result<()> {
@@ -125,8 +161,8 @@ pub(crate) fn read(parse: &mut Parse<'_>) -> Result<()> {
     let result = read(parse, &mut list);
     parse.is_recognised |= list.is_no_matrix || axes(&list.names).is_some();
     result?;
-    let cause = "this cell is listed as dead; list only the live ones";
-    list.dead.map_or(Ok(()), |location| parse.assume(Format::Coordinates, cause, location))?;
+    list.doubt
+        .map_or(Ok(()), |(cause, location)| parse.assume(Format::Coordinates, cause, location))?;
     parse.notes.warnings.extend(list.names.is_empty().then_some(Warning::Coordinates));
     list.pen.flush(&mut parse.canvas)?;
     let (left, top) = if list.has_negative { (0, 0) } else { top_left(parse.canvas.grid()?) };
@@ -152,6 +188,10 @@ fn read_table(parse: &mut Parse<'_>, list: &mut List) -> Result<()> {
     while parse.input.peek().is_some() {
         let (location, line) = (parse.input.location(), parse.input.peek_line());
         has_comments |= line.contains(&b'#');
+        // A column before the coordinates may hold colours.
+        let is_value =
+            axes(&list.names).is_some_and(|at| !at.contains(&0)) && !line.starts_with(b"# ");
+        let line = line.strip_prefix(b"#").filter(|_| is_value).unwrap_or(line);
         list.row = header.separator.split(line).into_iter().map(Vec::from).collect();
         while list.row.pop_if(|field| field.is_empty()).is_some() {}
         if !list.row.is_empty() {
@@ -173,7 +213,9 @@ fn read_table(parse: &mut Parse<'_>, list: &mut List) -> Result<()> {
             && [[a, b], [b, a]].iter().any(|&[w, h]| x - least.min(1) < w && y - least.min(1) < h)
     };
     let cause = match header.names.iter().filter(|name| !name.is_empty()).count() {
-        2 => "the header does not tell which column is x; name them x and y, or row and col",
+        2 if header.separator != Separator::Blanks || header.names[0].len() < 4 => {
+            "the header does not tell which column is x; name them x and y, or row and col"
+        }
         _ if list.others.is_some_and(fits) => {
             "this may be the board's size, or a cell; if it is the size, remove it and name the size when you read the file"
         }

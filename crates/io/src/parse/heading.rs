@@ -1,10 +1,8 @@
 //! What may stand above a picture, a table or a list: comments, titles, `Generation 3:` and a size.
 
-use bitlife_core::Rule;
-
 use super::Parse;
 use super::input::{Input, Line};
-use crate::limits::{LINE_BYTES, TITLE_ROWS};
+use crate::limits::{BLANK_BYTES, LINE_BYTES, LOOK_AHEAD, TITLE_ROWS};
 use crate::{Error, Location, Result, Warning};
 
 /// What a format makes of a line near the top.
@@ -77,6 +75,12 @@ impl Heading {
         Ok(())
     }
 
+    /// The last title and the last comment, which may name the columns, as in `# (row, col)`.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        let lines = self.titles.last().map(|title| &title.1).into_iter().chain(&self.comment);
+        lines.map(|line| line.trim_matches(['#', ' ', '(', ')', '[', ']']))
+    }
+
     pub(crate) fn warn_of_titles(&self, parse: &mut Parse<'_>) {
         let lines = self.titles.iter().map(|(location, _)| location.line);
         parse.notes.warnings.extend(lines.map(|line| Warning::TitleRow { line }));
@@ -85,15 +89,30 @@ impl Heading {
 
 /// A rule in a line of prose, as in `Rule: B36/S23`, is the file's rule.
 pub(crate) fn take_rule(parse: &mut Parse<'_>, prose: &str) -> Result<()> {
-    let words = prose.split([' ', '\t', '=', ',', ';', '"', '(', ')']);
-    let mut rules = words.filter(|word| word.starts_with(['B', 'b']) && word.contains('/'));
-    let rule = rules.find(|word| word.parse::<Rule>().is_ok());
+    let prose = prose.trim_end_matches(['.', ',', ';']);
+    let labelled =
+        prose.split_once([':', '=']).filter(|(label, _)| label.trim().eq_ignore_ascii_case("rule"));
+    let mut words = prose
+        .split([' ', '\t', '=', ':', ',', ';', '"', '(', ')'])
+        .map(|word| word.trim_end_matches('.'));
+    let is_rule = |word: &&str| {
+        word.starts_with(['B', 'b', 'S', 's'])
+            && word.contains('/')
+            && word.contains(char::is_numeric)
+    };
+    let rule = labelled.map(|(_, rule)| rule).or_else(|| words.find(is_rule));
     rule.map_or(Ok(()), |rule| parse.canvas.set_rule(rule))
+}
+
+/// The first rows that are not blank.
+pub(crate) fn sample<'a>(input: &'a mut Input<'_>) -> &'a [u8] {
+    let start = next_line(input).map_or(0, |line| line.start);
+    &input.window(start + LOOK_AHEAD)[start..]
 }
 
 /// The next line that has more than a table's separators.
 pub(crate) fn next_line(input: &mut Input<'_>) -> Option<Line> {
-    let mut lines = input.lines(0).take_while(|line| line.start < LINE_BYTES);
+    let mut lines = input.lines(0).take_while(|line| line.start < BLANK_BYTES);
     lines.find(|line| line.text.contains(|c: char| !",;\"".contains(c) && !c.is_whitespace()))
 }
 

@@ -6,7 +6,7 @@ use std::io::{self, Read, Seek, SeekFrom};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
 use crate::error::excerpt;
-use crate::limits::LINE_BYTES;
+use crate::limits::{BLANK_BYTES, LINE_BYTES};
 use crate::{Error, Location, Result};
 
 const CHUNK: usize = 64 << 10;
@@ -270,14 +270,14 @@ impl<'a> Input<'a> {
         String::from_utf8_lossy(line.unwrap_or_default()).into_owned()
     }
 
-    /// The lines that are not blank, from `from` bytes ahead until [`LINE_BYTES`] of blank ones.
+    /// The lines that are not blank, from `from` bytes ahead until [`BLANK_BYTES`] of blank ones.
     pub(crate) fn lines(&mut self, mut from: usize) -> impl Iterator<Item = Line> {
         std::iter::from_fn(move || self.line_after(from).inspect(|line| from = line.end))
     }
 
     fn line_after(&mut self, from: usize) -> Option<Line> {
         let mut start = from;
-        while start <= from + LINE_BYTES && self.look(start + 1).len() > start {
+        while start <= from + BLANK_BYTES && self.look(start + 1).len() > start {
             let end = self.line_end(start);
             let line = Line {
                 start,
@@ -317,8 +317,9 @@ impl<'a> Input<'a> {
         detector.feed(line, false);
         // Without this, a last byte above 127 could be the start of a character in UTF-8.
         detector.feed(b"\n", false);
+        // A line is little to go by, so the domain tips a close call towards Windows-1252.
         let text = detector
-            .guess(None, Utf8Detection::Allow)
+            .guess(Some(b"uk"), Utf8Detection::Allow)
             .decode_without_bom_handling(line)
             .0
             .into_owned();

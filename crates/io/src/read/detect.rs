@@ -8,6 +8,7 @@ use crate::error::excerpt;
 use crate::formats::{apgcode, npy, rle, snapshot};
 use crate::limits::{LOOK_AHEAD, TITLE_ROWS, VALUE_BYTES};
 use crate::parse::Parse;
+use crate::parse::heading::next_line;
 use crate::parse::input::Input;
 use crate::parse::notes::{Notes, Remark, life_version};
 use crate::{Error, ErrorKind, Format, Result};
@@ -53,14 +54,15 @@ pub(super) fn signature_at_top(
         return Err(Error::unknown_format(format!("this is not a pattern: it is {what}")));
     }
     let (location, mut comments) = (input.location(), Notes::new(canvas.memory_limit()));
-    let (mut lines, mut comments_end, mut has_block) = (input.lines(0), 0, false);
-    while let Some(line) = lines.next().filter(|line| line.start < comments_end + LOOK_AHEAD) {
+    let first = next_line(input).map_or(0, |line| line.start);
+    let (mut comments_end, mut has_block) = (first, false);
+    for line in input.lines(first) {
         let text = line.trimmed();
         *sample = line.end + LOOK_AHEAD;
         let is_block = has_block && text.chars().all(|cell| ".*Oo".contains(cell));
         if let Some(format) = signature(text)?.or(is_block.then_some(Format::Life105)) {
             return Ok(Some(format));
-        } else if !text.starts_with(['#', '!']) {
+        } else if !text.starts_with(['#', '!']) || line.start > comments_end + LOOK_AHEAD {
             return Ok(None);
         }
         has_block |= Remark::new(location, text).is_block();

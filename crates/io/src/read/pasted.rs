@@ -2,6 +2,7 @@
 
 use crate::limits::PASTED_BYTES;
 use crate::parse::Parse;
+use crate::parse::heading::take_rule;
 use crate::parse::input::is_line_end;
 use crate::{Error, Result, Warning};
 
@@ -46,8 +47,15 @@ pub(super) fn unwrap(parse: &mut Parse<'_>) -> Result<bool> {
         return Ok(false);
     }
     parse.top_remarks()?.iter().for_each(|remark| parse.notes.keep(remark));
+    let Some((prose, mark, closing)) = first_mark(parse.input.window(sample)) else {
+        return Ok(false);
+    };
+    let titles = String::from_utf8_lossy(parse.input.window(prose)).into_owned();
+    titles
+        .lines()
+        .filter(|line| line.starts_with("Rule"))
+        .try_for_each(|line| take_rule(parse, line))?;
     let Parse { input, notes, .. } = parse;
-    let Some((prose, mark, closing)) = first_mark(input.window(sample)) else { return Ok(false) };
     notes.warnings.extend((prose > 0).then_some(Warning::TitleRow { line: input.location().line }));
     input.consume_text(prose + mark);
     if input.peek_line().trim_ascii().is_empty() {

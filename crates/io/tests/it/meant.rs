@@ -22,7 +22,7 @@ pub(crate) const OBJECTS: &[&str] = &[
     r#"{"grid": [".\u25a0..", "..\u25a0.", "\u25a0\u25a0\u25a0.", "....", "...."]}"#,
     "[' #  ', '  # ', '### ', '    ', '    ']",
     r#"{"width": 4, "height": 5, "cells": [[1,0],[2,1],[0,2],[1,2],[2,2]]}"#,
-    r#"{"a": {"tags": ["]"], "b": [[0,1,0,0],[0,0,1,0],[1,1,1,0],[0,0,0,0],[0,0,0,0]]}, "c": null}"#,
+    r#"{"a": {"tags": ["]"], "d": [[0,1,0,0],[0,0,1,0],[1,1,1,0],[0,0,0,0],[0,0,0,0]]}, "c": null}"#,
 ];
 
 pub(crate) const GREYMAPS: &[&[u8]] = &[
@@ -79,6 +79,16 @@ fn a_doubtful_text_is_refused_with_its_readings_and_read_once_one_is_named() {
         ("6 6\n6 1\n", "size", vec![(Coordinates, life(&[(6, 6), (6, 1)]))]),
         ("i,j\n5,7\n", "which column", vec![(Coordinates, life(&[(5, 7)]))]),
         ("x,y,alive\n5,7,0\n", "dead", vec![(Coordinates, life(&[(5, 7)]))]),
+        ("x,y,isAlive\n5,7,no\n", "dead", vec![(Coordinates, life(&[(5, 7)]))]),
+        ("gen,x,y\n0,5,7\n1,5,8", "generation", vec![(Coordinates, life(&[(5, 7), (5, 8)]))]),
+        ("x y\n1 5 7\n", "index", vec![(Coordinates, life(&[(1, 5)]))]),
+        ("9 9\n1 0\n-1 -1\n", "size", vec![(Coordinates, life(&[(9, 9), (1, 0), (-1, -1)]))]),
+        (
+            "x,y,z\n0,1,0\n",
+            "more than one way",
+            vec![(Coordinates, life(&[(0, 1)])), (Csv, Model::new("Life:P3,1", [(0, 0)]))],
+        ),
+        ("Tub\n***\n*", "underline", vec![(Plaintext, life(&[(0, 0), (1, 0), (2, 0), (0, 1)]))]),
         ("0\n1\n\n0\n0\n", "boards", vec![(Csv, Model::new("Life:P1,4", [(0, -1)]))]),
         ("0,1\n0,0\n,\n0,0\n0,0", "boards", vec![(Csv, Model::new("Life:P2,4", [(0, -2)]))]),
         ("x,\n\n,x\n", "empty line", vec![(Csv, Model::new("Life:P2,3", [(-1, -1), (0, 1)]))]),
@@ -146,6 +156,10 @@ fn only_the_columns_that_are_named_as_coordinates_count() {
         "id;note;Y;X;age\n3;\"a; b\";7;5;9\n",
         "x,y\n5,7,seen; or\tnot\n",
         "   x  y\n0  5  7\n",
+        "colour,x,y\n#ff0000,5,7\n",
+        "row,col\n(7, 5)\n",
+        "# (row, col)\n[[7, 5]]\n",
+        "# (row, col)\n7.000 5.000\n",
         "# x y age\n5 7 9\n",
         r#"[{"id": 3, "y": 7, "x": 5, "note": "a, b"}]"#,
     ] {
@@ -159,6 +173,9 @@ fn a_rule_in_an_object_or_a_title_is_the_boards() {
         r#"{"rule": "B2\/S", "cells": [[1]]}"#,
         "{'cells': [[1]],\n 'Rule': 'Seeds'}",
         "Rule: B2/S\n1\n",
+        "rule: Seeds\n1\n",
+        "Rule: /2\n```\n1\n```",
+        "A cell in B2/S.\n1\n",
         "Under B2/S\n[[1]]\n",
     ] {
         assert_eq!(read(text), Model::new("B2/S:P1,1", [(0, 0)]), "{text}");
@@ -172,6 +189,9 @@ fn a_rule_in_an_object_or_a_title_is_the_boards() {
     assert_refused(&[
         (wrapped, "\"wrap\" has no standard meaning"),
         (r#"{"birth": [3, 6], "cells": [[1]]}"#, "\"birth\""),
+        (r#"{"B": [3, 6], "cells": [[1]]}"#, "\"b\""),
+        (r#"{"birthRules": "36", "cells": [[1]]}"#, "birthrules"),
+        (r#"{"columns": ["y", "x"], "data": [[0, 5]]}"#, "as CSV"),
         (r#"{"rule": 30, "cells": [[1]]}"#, "\"rule\" has no"),
         (r#"{"rule": "B9/S", "cells": [[1]]}"#, "B9/S"),
         ("{}", "no cells"),
@@ -184,7 +204,9 @@ fn a_rule_in_an_object_or_a_title_is_the_boards() {
 
 #[test]
 fn a_title_is_skipped_but_a_row_with_a_mistake_is_not() {
-    for title in ["Glider\n", "Round 0, with 5 alive\n", "# a\nThe glider\n\nby nobody\n"] {
+    for title in
+        ["Glider\n", "Tub\n", "LWSS\n", "Round 0, with 5 alive\n", "# a\nThe glider\n\nby nobody\n"]
+    {
         let (model, info) = read_with(&Reader::new(), format!("{title}-+-\n--+\n+++\n"));
         assert_eq!(model, Model::life(GLIDER));
         assert!(matches!(info.warnings[0], Warning::TitleRow { .. }));
@@ -203,8 +225,30 @@ fn a_title_is_skipped_but_a_row_with_a_mistake_is_not() {
         (",1,\n1,,x\n", "line 2, column 4"),
         (",NaN,,\n,,1,\n", "line 1"),
         ("[[1],[]]", "empty"),
+        ("..O.. <- top\n..O..\n", "line 1"),
+        (".O0.x\n..O..\nOOO..\n", "line 1"),
+        ("O1O\n001\n111\n", "line 1"),
+        ("0l0\n001\n111\n", "line 1"),
+        ("x\n,x\nx,x,x\n", "line 1"),
+        ("Glider\n======\n.O....\n..O...\nOOO...", "line 2"),
+        ("np.array([[0, 1]]).T", "calls follow"),
         ("Notes\n=====\n", "not a pattern"),
     ]);
+}
+
+#[test]
+fn a_spreadsheets_letters_name_no_coordinates() {
+    let letters: Vec<_> = ('A'..='Z').map(String::from).collect();
+    let text = format!("{}\n1{}\n", letters.join(","), ",0".repeat(25));
+    assert_eq!(read(text), Model::new("Life:P26,1", [(-13, 0)]));
+}
+
+#[test]
+fn the_first_live_cell_may_come_after_many_blank_rows() {
+    for (blank, mark) in [(" ", "*"), (" ", "#"), (",", "x"), ("\t", "1")] {
+        let text = format!("{}\n", blank.repeat(399)).repeat(200) + blank + mark + blank;
+        assert_eq!(read(text).cells.len(), 1, "{mark}");
+    }
 }
 
 #[test]

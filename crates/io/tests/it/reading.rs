@@ -120,6 +120,10 @@ fn comments_are_decoded_and_made_safe_for_a_terminal() {
 fn a_comment_from_windows_loses_no_character_on_its_way_to_any_output() {
     for (bytes, text) in [
         (&b"the \x93Queen bee\x94 \x96 Conway\x92s"[..], "the “Queen bee” – Conway’s"),
+        (b"a na\xefve glider", "a naïve glider"),
+        (b"prize \xa35", "prize £5"),
+        (b"period 30 \xb1 1", "period 30 ± 1"),
+        (b"\xb5 = 2", "µ = 2"),
         (b"Simon Ekstr\xf6m", "Simon Ekström"),
         (b"within a 20\xd720 box\x85", "within a 20×20 box…"),
         (b"\xa9 1970 \x97 5 \x80", "© 1970 — 5 €"),

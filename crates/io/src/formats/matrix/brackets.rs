@@ -1,11 +1,13 @@
 //! Rows in brackets.
 
+use super::fields::split;
 use super::object;
 use super::tokens::{self, Token};
+use crate::formats::coordinates::axes;
 use crate::parse::Parse;
 use crate::parse::canvas::Canvas;
 use crate::parse::heading::{Heading, Kind, Size, take_rule};
-use crate::parse::input::{Input, is_line_end};
+use crate::parse::input::Input;
 use crate::{Error, Location, Result, Warning};
 
 /// A part of a row.
@@ -24,6 +26,8 @@ pub(crate) trait Rows {
     fn read_plain(&mut self, _: &mut Input<'_>, _: u8, _: &mut Canvas<'_>) -> Result<()> {
         Ok(())
     }
+    /// Takes the names of the axes from a line above the brackets.
+    fn name(&mut self, _: &[&[u8]]) {}
     fn add(&mut self, item: Item<'_>, canvas: &mut Canvas<'_>) -> Result<()>;
     fn end_row(&mut self, location: Location, canvas: &mut Canvas<'_>) -> Result<()>;
 }
@@ -59,6 +63,9 @@ pub(crate) fn are_ahead(parse: &mut Parse<'_>) -> bool {
 pub(crate) fn read(parse: &mut Parse<'_>, rows: &mut dyn Rows) -> Result<Option<Size>> {
     let heading = Heading::read(parse, |_, line| kind(line), |_| true)?;
     heading.warn_of_titles(parse);
+    if let Some(names) = heading.names().map(split).find(|names| axes(names).is_some()) {
+        rows.name(&names);
+    }
     parse.input.skip_space();
     let label = parse.input.peek_line().utf8_chunks().next().and_then(|line| start(line.valid()));
     let label = label.ok_or_else(|| parse.input.unexpected("a bracket"))?;
@@ -70,11 +77,19 @@ pub(crate) fn read(parse: &mut Parse<'_>, rows: &mut dyn Rows) -> Result<Option<
     };
     // The rest of a call, such as `, dtype=int8)`.
     parse.input.skip_space();
-    parse.input.skip_while(|byte| byte == b';' || is_call && !is_line_end(byte) && byte != b'[');
+    let line = parse.input.peek_line().split(|&byte| byte == b'[').next().unwrap_or_default();
+    let rest = line
+        .split_inclusive(|&byte| byte == b')')
+        .take_while(|part| is_call && !part.starts_with(b"."));
+    let rest = rest.map(<[u8]>::len).sum();
+    parse.input.consume(rest);
+    parse.input.eat(b';');
     while parse.skip_comments()? {
         let (location, line) = (parse.input.location(), parse.notes.text(&mut parse.input)?);
-        if kind(&line) == Kind::Other {
-            return Err(Error::malformed("more brackets or values follow the cells").at(location));
+        if kind(&line) == Kind::Other || line.starts_with('.') {
+            return Err(
+                Error::malformed("more brackets, values or calls follow the cells").at(location)
+            );
         }
         take_rule(parse, &line)?;
         parse.notes.warnings.push(Warning::IgnoredText { line: location.line });

@@ -38,6 +38,9 @@ fn kind(heading: &Heading, line: &str) -> Kind {
     let is_text =
         line.contains(char::is_alphabetic) || above.is_some() && !line.contains(['0', '1']);
     match line.trim() {
+        text if above.as_ref().is_some_and(|it| axes(it).is_some()) && !text.starts_with("# ") => {
+            Kind::Other
+        }
         text if text.starts_with('!') || starts_comment(text.as_bytes()) => Kind::Comment,
         _ if above.is_some_and(|above| are_names(&above)) => Kind::Other,
         _ if are_names(&fields) || is_text && !is_row => Kind::Title,
@@ -64,9 +67,14 @@ impl Header {
             let fields = split(title);
             let is_row = is_alike(title) && fields.len() == row.len() && fields.iter().any(is_cell);
             let fault = fields.iter().find(|field| !field.is_empty() && !is_cell(field));
-            if let Some(fault) = fault.filter(|_| is_row && !are_names(&fields)).map(excerpt) {
+            let is_digits = separator == Separator::Nothing
+                && title.trim().len() == row[0].len()
+                && !title.contains(char::is_lowercase);
+            if let Some(fault) =
+                fault.filter(|_| (is_row || is_digits) && !are_names(&fields)).map(excerpt)
+            {
                 parse.is_recognised =
-                    separator.is_of_spreadsheet() || row.iter().any(|it| is_value(it));
+                    is_digits || separator.is_of_spreadsheet() || row.iter().any(|it| is_value(it));
                 let cause =
                     format!("this row has {fault} in it; mend it, or remove it if it is a title");
                 return Err(Error::malformed(cause).at(*location));
@@ -74,12 +82,11 @@ impl Header {
         }
 
         // `numpy.savetxt` puts the names in a comment.
-        let comment = heading.comment.as_ref().map(|comment| comment[1..].trim_start());
         let comment =
-            comment.filter(|it| axes(&split(it)).is_some() && split(it).len() == row.len());
+            heading.names().find(|it| axes(&split(it)).is_some() && split(it).len() == row.len());
         let title =
             title.filter(|it| is_alike(it) || split(it).len() == 1 || are_names(&split(it)));
-        let mut names = comment.or(title).map(split).unwrap_or_default();
+        let mut names = named.or(comment).or(title).map(split).unwrap_or_default();
         // R and pandas may leave out the field above the names of the rows.
         let indent = |line: &str| line.len() - line.trim_start().len();
         let is_set_in = title.is_some_and(|title| indent(title) > indent(&line));

@@ -12,10 +12,10 @@ use crate::{Error, Result, Warning};
 const CELLS: &[&str] =
     &["cells", "board", "grid", "rows", "pattern", "state", "world", "matrix", "data"];
 
-/// Keys that would change the evolution, in ways for which there is no standard.
+/// Keys that would change the evolution, in ways for which there is no standard. The second are prefixes.
 const EDGES: &[&str] =
     &["topology", "boundary", "wrap", "wraparound", "torus", "toroidal", "periodic"];
-const COUNTS: &[&str] = &["birth", "born", "survival", "survive", "survives", "rules"];
+const COUNTS: &[&str] = &["birth", "born", "surviv", "rule"];
 
 /// Whether an object comes next, other than one cell's `{"x": 1, "y": 0}`.
 pub(super) fn is_next(input: &mut Input<'_>) -> bool {
@@ -46,9 +46,10 @@ pub(super) fn read(parse: &mut Parse<'_>, rows: &mut dyn Rows) -> Result<Option<
             read_list(parse, rows)?;
         }
         let (location, token) = tokens::next(&mut parse.input)?;
+        let is_counts = COUNTS.iter().any(|start| key.starts_with(start))
+            || key == "b" && token == Token::Open(b'[');
         let is_unsaid = EDGES.contains(&&*key) && given.topology.is_none() && given.grid.is_none()
-            || (COUNTS.contains(&&*key) || key == "rule" && token != Token::Word("null".into()))
-                && given.rule.is_none();
+            || is_counts && given.rule.is_none() && token != Token::Word("null".into());
         match (&*key, token) {
             (_, Token::Close(_)) if depth == 1 => break,
             (_, Token::Close(_)) => {
@@ -66,8 +67,13 @@ pub(super) fn read(parse: &mut Parse<'_>, rows: &mut dyn Rows) -> Result<Option<
                 );
                 return Err(Error::malformed(cause).at(location));
             }
-            (_, Token::Open(bracket)) => {
-                (depth, skipped) = (depth + 1, (bracket != b'{').then_some(depth + 1))
+            (_, Token::Open(b'{')) => depth += 1,
+            ("columns", Token::Open(_)) => {
+                return Err(Error::malformed("save a data frame as CSV").at(location));
+            }
+            (_, Token::Open(_)) => {
+                (depth, skipped, ignored) =
+                    (depth + 1, Some(depth + 1), ignored.or(Some(location.line)))
             }
             ("width" | "cols" | "columns", Token::Word(side)) => sides[0] = side.parse().ok(),
             ("height" | "rows", Token::Word(side)) => sides[1] = side.parse().ok(),

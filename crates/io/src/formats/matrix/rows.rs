@@ -3,7 +3,7 @@
 use super::brackets::{Item, Rows};
 use super::fields;
 use crate::error::excerpt;
-use crate::formats::plaintext::alphabet::Alphabet;
+use crate::formats::plaintext::alphabet::{Alphabet, looks_dead};
 use crate::limits::VALUE_BYTES;
 use crate::parse::canvas::Canvas;
 use crate::parse::heading::Size;
@@ -44,7 +44,7 @@ impl Matrix {
             _ if self.mark.is_some() => fields::unquoted(text).is_empty().then_some(false),
             (Some('0'), cell) => cell.map(|_| false),
             (Some('2'..='9'), Some(true)) => None,
-            (_, cell) => cell,
+            (_, cell) => cell.or(fields::symbol(text).filter(|&it| looks_dead(it)).map(|_| false)),
         };
         self.push(alive.ok_or_else(|| self.not_a_cell(text))?, canvas)
     }

@@ -8,6 +8,7 @@ use crate::formats::coordinates::axes;
 use crate::formats::plaintext::alphabet::looks_dead;
 use crate::limits::{LOOK_AHEAD, VALUE_BYTES};
 use crate::parse::Parse;
+use crate::parse::heading::sample;
 use crate::parse::input::{Input, is_line_end};
 use crate::{Error, ErrorKind, Format, Result, Warning};
 
@@ -28,7 +29,7 @@ pub(crate) fn read(parse: &mut Parse<'_>) -> Result<Format> {
         heading.titles.push((location, String::new()));
     }
     let (is_sheet, after_index) = (separator.is_of_spreadsheet(), index.map_or(0, |at| at + 1));
-    let sample = parse.input.window(LOOK_AHEAD);
+    let sample = sample(&mut parse.input);
     // The sample may end just after a separator.
     let cut = usize::from(sample.len() == LOOK_AHEAD && !sample[LOOK_AHEAD - 1].is_ascii_digit());
     let lines = sample[..sample.len() - cut].split(|&byte| is_line_end(byte));
@@ -44,12 +45,15 @@ pub(crate) fn read(parse: &mut Parse<'_>) -> Result<Format> {
     matrix.mark = mark(&values, given.alive).filter(|_| is_sheet);
     let is_cells = |field: &Vec<u8>| fields::is_value(field) || fields::is_mostly_digits(field);
     parse.is_recognised = (matrix.mark.is_some() || first_row.iter().any(is_cells))
-        && axes(&names).is_none()
+        && (axes(&names).is_none()
+            || names.iter().skip(after_index).filter(|it| !it.is_empty()).count() > 2)
         && (given.alive != Some('0') || is_sheet);
     if is_index_cells {
         return Err(Error::malformed("the index column holds cells; remove the header"));
     }
-    let has_blanks = |title: &str| fields::split(title).iter().skip(1).any(|it| it.is_empty());
+    let has_blanks = |title: &str| {
+        title.trim().len() == 1 || fields::split(title).iter().skip(1).any(|it| it.is_empty())
+    };
     for (location, _) in
         heading.titles.iter().filter(|it| matrix.mark.is_some() && has_blanks(&it.1))
     {
@@ -69,7 +73,7 @@ pub(crate) fn read(parse: &mut Parse<'_>) -> Result<Format> {
     let (margin, is_indexed) = (after_index.max(empty), index.is_some());
     let matrix = Table { matrix, separator, margin, is_indexed }.read_rows(parse)?;
     if is_numbered && matrix.height == 1 && matrix.folded.is_none() {
-        return Err(ErrorKind::Flattened { cells: matrix.width.unwrap_or(0) }.into());
+        return Err(Error::from(ErrorKind::Flattened { cells }).nowhere());
     }
     matrix.finish(heading.size, &mut parse.canvas)?;
     if heading.size.is_some() {

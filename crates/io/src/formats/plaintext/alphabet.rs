@@ -48,7 +48,7 @@ impl Alphabet {
 
     /// Makes the space the dead cell, if a row has one and there is no other yet.
     pub(crate) fn expect_blanks(&mut self, row: &str) {
-        self.dead = self.dead.or(row.contains(' ').then_some(' '));
+        self.dead = self.dead.or((row.contains(' ') && !row.contains(looks_dead)).then_some(' '));
     }
 
     /// None for a third character.

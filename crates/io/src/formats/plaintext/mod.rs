@@ -14,10 +14,9 @@ use bitlife_core::Rect;
 use self::rows::{RowReader, Spacing};
 use self::survey::{Survey, kind};
 use crate::comment::write_labelled;
-use crate::limits::LOOK_AHEAD;
 use crate::output::Output;
 use crate::parse::Parse;
-use crate::parse::heading::{Heading, Kind};
+use crate::parse::heading::{Heading, Kind, sample};
 use crate::parse::pen::Pen;
 use crate::scan::for_each_row;
 use crate::{Comment, Error, Format, Result, Source};
@@ -41,7 +40,7 @@ pub(crate) fn read(parse: &mut Parse<'_>) -> Result<Format> {
     heading.take_generation(parse)?;
     heading.warn_of_titles(parse);
     let (location, size) = (parse.input.location(), heading.size.map(|(size, _)| size));
-    let sample = String::from_utf8_lossy(parse.input.window(LOOK_AHEAD)).into_owned();
+    let sample = String::from_utf8_lossy(sample(&mut parse.input)).into_owned();
     // The sample may end within a character.
     let survey = Survey::of(sample.trim_end_matches(char::REPLACEMENT_CHARACTER), alive, size);
     parse.is_recognised = survey.is_picture(alive, !heading.titles.is_empty());
@@ -63,6 +62,14 @@ pub(crate) fn read(parse: &mut Parse<'_>) -> Result<Format> {
     {
         let cause = "this line of \"#\" may be a row or a comment; start comments with \"!\"";
         parse.assume(Format::Plaintext, cause, location)?;
+    } else if heading.titles.last().is_some_and(|title| is_underlined(&title.1, &sample))
+        && extent.narrowest < extent.widest
+    {
+        parse.assume(
+            Format::Plaintext,
+            "this line may be a row, or may underline the title",
+            location,
+        )?;
     } else if survey.may_be_spaced {
         let cause = "the spaces may be dead cells, or may only stand between cells; write dead cells as \".\"";
         parse.assume(Format::Plaintext, cause, location)?;
@@ -73,6 +80,12 @@ pub(crate) fn read(parse: &mut Parse<'_>) -> Result<Format> {
     };
     let board = extent.board(size, survey).map_err(|error| error.at(location))?;
     parse.canvas.declared.set_board_at(board).map(|()| Format::Board)
+}
+
+fn is_underlined(title: &str, below: &str) -> bool {
+    let line = below.lines().next().unwrap_or_default().trim();
+    line.len() >= title.trim().len()
+        && line.trim_matches('*').is_empty() | line.trim_matches('#').is_empty()
 }
 
 fn read_rows(parse: &mut Parse<'_>, reader: &mut RowReader, survey: &Survey) -> Result<Extent> {

@@ -22,25 +22,39 @@ fn drawn(line: &str) -> impl Iterator<Item = char> {
     line.chars().filter(|&symbol| !is_blank_char(symbol) && !is_selector(symbol))
 }
 
-/// Tells rows, even those with a mistake in them, from comments and titles: two characters make up at
-/// least two thirds of a row.
-pub(super) fn kind(line: &str, alive: Option<char>) -> Kind {
-    let mut symbols: Vec<_> = drawn(line).take(1024).collect();
+/// The two commonest characters of a text, and whether they make up two thirds of it, as in a row.
+fn commonest(text: &str) -> (Vec<char>, bool) {
+    let mut symbols: Vec<_> = drawn(text).take(4096).collect();
     symbols.sort_unstable();
-    let mut counts: Vec<_> = symbols.chunk_by(char::eq).map(<[char]>::len).collect();
-    counts.sort_unstable();
-    let is_row =
-        counts.len() < 5 && 3 * counts.iter().rev().take(2).sum::<usize>() >= 2 * symbols.len();
+    let mut runs: Vec<_> = symbols.chunk_by(char::eq).collect();
+    runs.sort_by_key(|run| std::cmp::Reverse(run.len()));
+    let (count, two) = (runs.len(), &runs[..runs.len().min(2)]);
+    (
+        two.iter().map(|run| run[0]).collect(),
+        count < 5 && 3 * two.concat().len() >= 2 * symbols.len(),
+    )
+}
+
+/// Tells rows, even those with a mistake in them, from comments and titles.
+pub(super) fn kind(line: &str, alive: Option<char>) -> Kind {
+    let is_row = commonest(line).1;
     let is_word = |it: char| it.is_alphanumeric() && !looks_dead(it) && Some(it) != alive;
     let is_note = |rest: &str| {
         rest.trim_start().starts_with(is_word)
             && (!rest.contains(['#', '.']) || rest.find(' ') == Some(1))
     };
+    let word = line.split_whitespace().next().unwrap_or_default();
+    let starts_like_row = word.contains("..") || word.len() > 3 && symbols_of(word).is_some();
+    let is_name = symbols_of(line).is_none()
+        && word.chars().all(|it| it.is_ascii_alphabetic() && !"OXox".contains(it));
     let mut rest = line.trim_start().chars();
     match rest.next() {
         Some('!') if alive != Some('!') => Kind::Comment,
         Some('#') if !is_row || is_note(rest.as_str()) => Kind::Comment,
-        _ if !is_row && line.contains(char::is_alphabetic) => Kind::Title,
+        // A title starts with a word. A short one, such as `Tub`, has no usual cell in it.
+        Some(first) if first.is_alphanumeric() && !starts_like_row && (!is_row || is_name) => {
+            Kind::Title
+        }
         _ => Kind::Other,
     }
 }
@@ -64,11 +78,13 @@ impl Survey {
         let lines = lines.filter(|line| !line.is_empty() && kind(line, alive) != Kind::Comment);
         let indent =
             |row: &str| row.chars().take_while(|&symbol| is_blank_char(symbol)).count() as u64;
-        // Lines that start with `#` are rows only if that still makes a picture.
-        let (hashed, plain): (Vec<_>, Vec<_>) =
-            lines.partition(|line| line.trim_start().starts_with('#'));
+        // The surest rows come first: those without a `#` at the start, in the commonest characters.
+        let (mut lines, usual): (Vec<_>, _) = (lines.collect(), commonest(sample).0);
+        lines.sort_by_cached_key(|line| {
+            (line.trim_start().starts_with('#'), !drawn(line).all(|it| usual.contains(&it)))
+        });
         let (mut symbols, mut rows) = (Vec::new(), Vec::new());
-        for line in plain.into_iter().chain(hashed) {
+        for line in lines {
             if let Some(all) = symbols_of(&(String::from_iter(&symbols) + line)) {
                 symbols = all;
                 rows.push(line);
