@@ -1,7 +1,8 @@
 //! Changing words that other threads may change too.
 
-use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{AcqRel, Relaxed};
+
+use super::sync::AtomicU32;
 
 /// Whether other threads are at work too. A lone thread is spared the locked instructions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

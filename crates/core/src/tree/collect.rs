@@ -2,12 +2,13 @@
 //! their squares together, and shares out the memory afresh.
 
 use super::access::Access;
+use super::buckets::{Record, SLOTS, Value};
 use super::crew::Crew;
 use super::leaf;
 use super::quad::{Id, Quad, Sort};
 use super::stamp::Stamp;
 use super::store::{Room, Store};
-use super::table::{Record, SLOTS, Table, Value};
+use super::table::Table;
 use crate::executor::Pool;
 use crate::{Error, bits};
 

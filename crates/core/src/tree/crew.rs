@@ -5,11 +5,11 @@
 
 use super::access::Access;
 use super::agenda::Agenda;
+use super::buckets::{Entry, Value};
 use super::exchange::Exchange;
 use super::quad::{Id, Sort};
 use super::stamp::Stamp;
 use super::store::{Lapse, Room, Store};
-use super::table::{Entry, Value};
 use super::task::{Job, Stage, Task};
 use super::worker::{ASKED, MOST_WIDTH, Shop, Worker};
 use crate::Error;
@@ -85,8 +85,8 @@ impl Crew {
                 slot.stamp(Stamp::reused(epoch));
                 return value.square();
             }
-            Entry::Claimed(slot) => {
-                slot.set(Value::PENDING);
+            Entry::Claimed(claim) => {
+                claim.publish(Value::PENDING);
                 memo.len += 1;
             }
         }

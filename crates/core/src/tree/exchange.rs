@@ -8,13 +8,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use super::agenda::Agenda;
+use super::sync::Backoff;
 use crate::executor::lock;
 
 /// An agenda shorter than this is done sooner than it is shared.
 const LEAST_SHARED: usize = 8;
-
-/// The looks at the offer before a waiting worker lets other threads run, in case it shares its core.
-const SPINS: u32 = 256;
 
 #[derive(Default)]
 #[repr(align(128))]
@@ -51,7 +49,7 @@ impl Exchange {
     fn wait_for_offer(&self, agenda: &mut Agenda) -> bool {
         self.waiting.fetch_add(1, Relaxed);
         self.busy.fetch_sub(1, Relaxed);
-        let mut looks = 0_u32;
+        let mut backoff = Backoff::default();
         while agenda.len() == 0 {
             if self.offered.load(Relaxed) {
                 let mut offer = lock(&self.offer);
@@ -62,11 +60,8 @@ impl Exchange {
                 }
             } else if self.closed.load(Relaxed) || self.busy.load(Relaxed) == 0 {
                 break;
-            } else if looks < SPINS {
-                looks += 1;
-                std::hint::spin_loop();
             } else {
-                std::thread::yield_now();
+                backoff.wait();
             }
         }
         self.waiting.fetch_sub(1, Relaxed);

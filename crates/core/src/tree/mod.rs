@@ -18,6 +18,7 @@
 
 mod access;
 mod agenda;
+mod buckets;
 mod census;
 mod collect;
 mod copy;
@@ -34,6 +35,7 @@ mod quad;
 mod read;
 mod stamp;
 mod store;
+mod sync;
 mod table;
 mod task;
 #[cfg(test)]

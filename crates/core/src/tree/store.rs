@@ -4,9 +4,10 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::access::Access;
+use super::buckets::{Buckets, Entry, Value};
 use super::leaf::{self, Leaf};
 use super::quad::{Id, Quad, Sort};
-use super::table::{Buckets, ENTRY_BYTES, Entry, Table, Value};
+use super::table::{ENTRY_BYTES, Table};
 use crate::executor::Pool;
 use crate::words::Words;
 use crate::{Error, simd};
@@ -276,10 +277,10 @@ impl Squares<'_> {
         }
         match self.node_index.entry(self.node_index.home(quad), quad, self.access) {
             Entry::Found(_, value) => value.square_unchecked(),
-            Entry::Claimed(slot) => {
+            Entry::Claimed(claim) => {
                 let words = &self.nodes[fresh.index()];
                 (0..2).for_each(|half| words[half].store(quad.0[half], Relaxed));
-                slot.set(Value::of(fresh));
+                claim.publish(Value::of(fresh));
                 fresh
             }
         }
@@ -300,10 +301,10 @@ impl Squares<'_> {
                     }
                     key = leaf::next_key(key);
                 }
-                Entry::Claimed(slot) => {
+                Entry::Claimed(claim) => {
                     let words = &self.leaves[fresh.index()];
                     (0..leaf::WORDS).for_each(|j| words[j].store(leaf[j], Relaxed));
-                    slot.set(Value::of(fresh));
+                    claim.publish(Value::of(fresh));
                     return fresh;
                 }
             }

@@ -21,9 +21,9 @@ use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use zerocopy::{FromBytes, IntoBytes, KnownLayout};
 
+use super::buckets::Value;
 use super::quad::{Id, Quad};
 use super::store::Lapse;
-use super::table::Value;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Job {

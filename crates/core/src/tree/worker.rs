@@ -7,11 +7,11 @@ use std::hint::select_unpredictable;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::agenda::Agenda;
+use super::buckets::{Buckets, Entry, Value};
 use super::leaf::{self, Batch, Leaf};
 use super::quad::{Id, LEAF, Quad, Sort};
 use super::stamp::Stamp;
 use super::store::{Lapse, MEMOS, Squares};
-use super::table::{Buckets, Entry, Value};
 use super::task::{Job, Stage, Task, Waiter};
 use crate::bits;
 use crate::circuit::Logic;
@@ -268,9 +268,9 @@ impl Worker {
     fn wait_for(&mut self, shop: &Shop<'_>, job: Job, home: usize, waiter: Waiter) {
         let (access, task) = (shop.squares.access, &shop.tasks[waiter.task() as usize]);
         match shop.memos[job.lapse as usize].entry(home, job.key, access) {
-            Entry::Claimed(slot) => {
+            Entry::Claimed(claim) => {
                 task.set(waiter.place(), Value::PENDING);
-                slot.set(waiter.list());
+                claim.publish(waiter.list());
                 self.added[job.lapse as usize] += 1;
             }
             Entry::Found(slot, mut value) => loop {

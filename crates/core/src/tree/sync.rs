@@ -1,0 +1,29 @@
+//! The atomics that the tree's threads share, and how one waits for another. Under `cfg(loom)` they
+//! are those of the model checker.
+
+#[cfg(loom)]
+use loom as runtime;
+#[cfg(not(loom))]
+use std as runtime;
+
+pub(super) use runtime::sync::atomic::{AtomicU8, AtomicU32, AtomicU64};
+
+/// The waits before a thread lets others run, in case the one that it waits for shares its core.
+const SPINS: u32 = if cfg!(loom) { 1 } else { 256 };
+
+/// Paces a loop that waits for another thread.
+#[derive(Default)]
+pub(super) struct Backoff {
+    spins: u32,
+}
+
+impl Backoff {
+    pub(super) fn wait(&mut self) {
+        if self.spins < SPINS {
+            self.spins += 1;
+            runtime::hint::spin_loop();
+        } else {
+            runtime::thread::yield_now();
+        }
+    }
+}
