@@ -63,7 +63,7 @@ pub use error::Error;
 pub use executor::Executor;
 pub use grid::{Grid, Topology};
 pub use matrix::step_matrix;
-pub use options::{Engine, Options};
+pub use options::{CodeGeneration, Engine, Options};
 pub use orientation::Orientation;
 pub use paste::{Blend, Paste};
 pub use rect::{COORDINATE_LIMIT, Rect};

@@ -34,9 +34,25 @@ impl fmt::Display for Engine {
     }
 }
 
+/// Whether the engines may make machine code while the program runs, and run it.
+///
+/// Conway's rule and twenty other well-known ones are compiled in, and never need it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum CodeGeneration {
+    /// Any other rule becomes machine code, unless the system refuses that.
+    #[default]
+    Allowed,
+    /// Any other rule is interpreted, which is several times slower, and no memory is made
+    /// executable. Choose this where the system kills a process that runs new code, as macOS does
+    /// under the hardened runtime.
+    Forbidden,
+}
+
 /// Choices that change speed and memory use, but never a cell.
 ///
-/// By default: the best back end, the automatic engine, no memory limit, and the calling thread.
+/// By default: the best back end, the automatic engine, no memory limit, the calling thread, and
+/// generated code where it is faster.
 ///
 /// ```
 /// use bitlife_core::{Backend, Grid, Options, Rule, Universe};
@@ -51,6 +67,7 @@ impl fmt::Display for Engine {
 pub struct Options {
     backend: Option<Backend>,
     pub(crate) engine: Engine,
+    code_generation: CodeGeneration,
     max_memory: Option<u64>,
     pub(crate) pool: Pool,
 }
@@ -69,6 +86,11 @@ impl Options {
     /// Makes a [`Universe`](crate::Universe) use this engine. A [`Board`](crate::Board) is always dense.
     pub fn engine(self, engine: Engine) -> Self {
         Self { engine, ..self }
+    }
+
+    /// Allows or forbids machine code that is made while the program runs.
+    pub fn code_generation(self, code_generation: CodeGeneration) -> Self {
+        Self { code_generation, ..self }
     }
 
     /// Fails with [`Error::Memory`] rather than use more than this many bytes. HashLife first
@@ -95,6 +117,11 @@ impl Options {
     /// The engine that was asked for.
     pub fn get_engine(&self) -> Engine {
         self.engine
+    }
+
+    /// Whether machine code may be made.
+    pub fn get_code_generation(&self) -> CodeGeneration {
+        self.code_generation
     }
 
     /// The memory limit in bytes, if there is one.

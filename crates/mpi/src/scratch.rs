@@ -69,8 +69,13 @@ impl Strip {
         let cells = |held: &Range<usize>| (64 * held.end).min(band.width()) - 64 * held.start;
         let width: usize = columns.iter().map(|columns| cells(&columns.held)).sum();
         let grid = Grid::new(band.grid().topology(), width as u64, 3 * depth as u64)?;
-        let board =
-            Board::with_options(grid, band.rule(), &Options::new().backend(band.backend()))?;
+        let board = Board::with_options(
+            grid,
+            band.rule(),
+            &Options::new()
+                .backend(band.backend())
+                .code_generation(band.options().get_code_generation()),
+        )?;
         let stride = width.div_ceil(64);
         Ok(Self { columns, board, stride, rows: vec![0; depth * stride] })
     }

@@ -26,8 +26,8 @@ mod tests;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 use std::sync::Arc;
 
-use crate::Rule;
-use crate::simd::{Cpu, Isa, Kernel, Vector};
+use crate::simd::{Cpu, Isa, Kernel, Vector, native};
+use crate::{CodeGeneration, Rule};
 pub use general::GateSet;
 pub(crate) use general::{Direction, General};
 use known::Known;
@@ -151,14 +151,19 @@ enum Choice {
 }
 
 impl Logic {
-    pub(crate) fn new(rule: Rule, cpu: Cpu, direction: Direction) -> Self {
+    pub(crate) fn new(
+        rule: Rule,
+        cpu: Cpu,
+        direction: Direction,
+        generation: CodeGeneration,
+    ) -> Self {
         let tables @ [even, odd] = rule.stored_tables();
         let choice = if tables == Rule::LIFE.stored_tables() {
             Choice::Life
         } else if let Some(known) = Known::find(even).filter(|_| even == odd) {
             Choice::Known(known)
         } else {
-            Choice::General(tables.map(|table| General::shared(table, cpu, direction)))
+            Choice::General(tables.map(|table| General::shared(table, cpu, direction, generation)))
         };
         Self { cpu, choice }
     }
@@ -181,7 +186,11 @@ impl Logic {
         match &self.choice {
             Choice::Life => self.cpu.call(Compiled(kernel, Life)),
             Choice::Known(known) => known.call(self.cpu, kernel),
-            Choice::General(circuits) => self.cpu.call(Listed(kernel, circuits)),
+            Choice::General(circuits) => {
+                // Another thread may have made the code.
+                native::prepare_thread();
+                self.cpu.call(Listed(kernel, circuits))
+            }
         }
     }
 }

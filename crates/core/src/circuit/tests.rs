@@ -58,7 +58,8 @@ fn check(windows: &[u32], rules: impl Iterator<Item = Rule>) {
         });
         for &cpu in &cpus {
             assert_eq!(
-                Logic::new(rule, cpu, Direction::Across).call(Cases(&inputs)),
+                Logic::new(rule, cpu, Direction::Across, CodeGeneration::Allowed)
+                    .call(Cases(&inputs)),
                 expected,
                 "{rule} on {cpu:?}"
             );
@@ -79,8 +80,10 @@ fn every_compiled_circuit_is_right_for_every_input() {
 
 #[test]
 fn a_rule_in_disguise_takes_its_compiled_circuit() {
-    let choice =
-        |text: &str| Logic::new(text.parse().unwrap(), Cpu::best(), Direction::Down).choice;
+    let choice = |text: &str| {
+        Logic::new(text.parse().unwrap(), Cpu::best(), Direction::Down, CodeGeneration::Allowed)
+            .choice
+    };
     let map =
         "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA";
     for life in [map, "B3/S2aceikn3", "B0123478/S01234678"] {

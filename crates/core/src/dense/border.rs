@@ -71,7 +71,8 @@ impl Border {
             let grid = Grid::new(topology, side as u64, side as u64)?;
             let layout = Layout::best(side + 2, side + 2, cpu.lanes());
             let plan = Plan::new(&layout, 1);
-            corners = Some(Box::new(Board::build(grid, rule, &Options::new(), cpu, layout, plan)?));
+            let options = Options::new().code_generation(board.options.get_code_generation());
+            corners = Some(Box::new(Board::build(grid, rule, &options, cpu, layout, plan)?));
         }
         Ok(Self { depth, ghosts, corners })
     }

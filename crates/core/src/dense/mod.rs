@@ -99,7 +99,12 @@ impl Board {
             generation: 0,
             options: options.clone(),
             cells: Cells::new(layout, cpu)?,
-            stepper: Stepper::new(&layout, plan, Logic::new(rule, cpu, Direction::Across), edges)?,
+            stepper: Stepper::new(
+                &layout,
+                plan,
+                Logic::new(rule, cpu, Direction::Across, options.get_code_generation()),
+                edges,
+            )?,
             inset: Inset {
                 x: (layout.width - grid.extent().width as usize) / 2,
                 y: (layout.height - grid.extent().height as usize) / 2,
@@ -203,8 +208,10 @@ impl Board {
     /// [`Error::Allocation`] on a twisted grid, and nothing changes.
     pub fn set_rule(&mut self, rule: Rule) -> Result<(), Error> {
         self.border = Border::new(self, rule)?;
-        (self.rule, self.stepper.logic) =
-            (rule, Logic::new(rule, self.cells.cpu, Direction::Across));
+        (self.rule, self.stepper.logic) = (
+            rule,
+            Logic::new(rule, self.cells.cpu, Direction::Across, self.options.get_code_generation()),
+        );
         Ok(())
     }
 

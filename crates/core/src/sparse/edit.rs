@@ -85,7 +85,10 @@ impl Plane {
         if rule.is_literal_b0() {
             return Err(Error::LiteralB0NeedsDense);
         }
-        (self.rule, self.logic) = (rule, Logic::new(rule, self.logic.cpu, Direction::Down));
+        (self.rule, self.logic) = (
+            rule,
+            Logic::new(rule, self.logic.cpu, Direction::Down, self.options.get_code_generation()),
+        );
         self.wake_all();
         Ok(())
     }

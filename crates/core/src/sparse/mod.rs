@@ -89,7 +89,7 @@ impl Plane {
             grid,
             rule,
             options: options.clone(),
-            logic: Logic::new(rule, options.cpu()?, Direction::Down),
+            logic: Logic::new(rule, options.cpu()?, Direction::Down, options.get_code_generation()),
             generation: 0,
             phase: 0,
             store: Store::new()?,
@@ -135,7 +135,8 @@ impl Plane {
 
     #[cfg(test)]
     pub(crate) fn on(mut self, cpu: crate::simd::Cpu) -> Self {
-        self.logic = Logic::new(self.rule, cpu, Direction::Down);
+        self.logic =
+            Logic::new(self.rule, cpu, Direction::Down, self.options.get_code_generation());
         self
     }
 

@@ -103,7 +103,7 @@ impl Tree {
         Ok(Self {
             rule,
             options: options.clone(),
-            logic: Logic::new(rule, options.cpu()?, Direction::Down),
+            logic: Logic::new(rule, options.cpu()?, Direction::Down, options.get_code_generation()),
             generation: 0,
             root: Id::EMPTY,
             level: LEAST_ROOT,
@@ -144,7 +144,10 @@ impl Tree {
             return Err(Error::LiteralB0NeedsDense);
         }
         self.strip();
-        (self.rule, self.logic) = (rule, Logic::new(rule, self.logic.cpu, Direction::Down));
+        (self.rule, self.logic) = (
+            rule,
+            Logic::new(rule, self.logic.cpu, Direction::Down, self.options.get_code_generation()),
+        );
         self.pace = Pace::default();
         Ok(())
     }

@@ -14,7 +14,10 @@ const PLANE: World = World { width: 0, height: 0, join: Join::Dead };
 
 impl Tree {
     pub(crate) fn on(self, cpu: Cpu) -> Self {
-        Self { logic: Logic::new(self.rule, cpu, Direction::Down), ..self }
+        Self {
+            logic: Logic::new(self.rule, cpu, Direction::Down, self.options.get_code_generation()),
+            ..self
+        }
     }
 
     /// Takes the shortest shifts, on every thread, and collects garbage after each.

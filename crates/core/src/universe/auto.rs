@@ -76,7 +76,8 @@ fn activity(board: &Board) -> Option<f64> {
     const MARGIN: usize = 2;
     let (width, height) = (board.width().min(4096), board.height().min(16 + 2 * MARGIN));
     let samples = (board.width() / width * board.height() / 512).clamp(8, 32);
-    let options = Options::new().backend(board.backend());
+    let code_generation = board.options().get_code_generation();
+    let options = Options::new().backend(board.backend()).code_generation(code_generation);
     let mut sample =
         Board::with_options(Grid::torus(width as u64, height as u64).ok()?, board.rule(), &options)
             .ok()?;

@@ -3,6 +3,8 @@
 mod access;
 mod auto;
 mod change;
+#[cfg(test)]
+mod code_tests;
 mod copy;
 mod costs;
 mod edit;

@@ -23,6 +23,7 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use crate::CodeGeneration;
 use crate::rule::table::{self, Table};
 use crate::simd::native::{Routine, Spills, Target};
 use crate::simd::{Cpu, Isa};
@@ -84,6 +85,7 @@ pub(crate) struct General {
     rule: Table,
     cpu: Cpu,
     direction: Direction,
+    generation: CodeGeneration,
     code: Code,
     /// About as many operations as a vector takes, where Conway's circuit is 1.
     pub(super) cost: f64,
@@ -97,27 +99,35 @@ enum Code {
 }
 
 impl General {
-    pub(super) fn shared(rule: Table, cpu: Cpu, direction: Direction) -> Arc<Self> {
+    pub(super) fn shared(
+        rule: Table,
+        cpu: Cpu,
+        direction: Direction,
+        generation: CodeGeneration,
+    ) -> Arc<Self> {
         thread_local! {
             static RECENT: RefCell<VecDeque<Arc<General>>> = const { RefCell::new(VecDeque::new()) };
         }
         RECENT.with_borrow_mut(|recent| {
-            let index = recent
-                .iter()
-                .position(|old| (old.rule, old.cpu, old.direction) == (rule, cpu, direction));
+            let index = recent.iter().position(|old| {
+                (old.rule, old.cpu, old.direction, old.generation)
+                    == (rule, cpu, direction, generation)
+            });
             let known = index.and_then(|index| recent.remove(index));
-            let circuit = known.unwrap_or_else(|| Arc::new(Self::new(rule, cpu, direction)));
+            let circuit =
+                known.unwrap_or_else(|| Arc::new(Self::new(rule, cpu, direction, generation)));
             recent.push_front(circuit.clone());
             recent.truncate(REMEMBERED);
             circuit
         })
     }
 
-    fn new(rule: Table, cpu: Cpu, direction: Direction) -> Self {
+    fn new(rule: Table, cpu: Cpu, direction: Direction, generation: CodeGeneration) -> Self {
         let seen = if direction == Direction::Down { rule.after(table::transposed) } else { rule };
-        let native = Target::of(cpu).and_then(|target| compile(seen, target, direction));
+        let target = Target::of(cpu).filter(|_| generation == CodeGeneration::Allowed);
+        let native = target.and_then(|target| compile(seen, target, direction));
         let (code, cost) = native.unwrap_or_else(|| interpret(seen, direction));
-        Self { rule, cpu, direction, code, cost }
+        Self { rule, cpu, direction, generation, code, cost }
     }
 
     /// One generation of all but the first and the last of `length` vectors, which must be at

@@ -4,6 +4,7 @@ use proptest::prelude::*;
 
 use super::list::Gate;
 use super::*;
+use crate::CodeGeneration::{Allowed, Forbidden};
 use crate::reference::{fewer_neighbours_rule, lopsided_rule, numbered_rule, seeded};
 use crate::simd::Kernel;
 use crate::simd::native::{Address, Instruction, Operand};
@@ -144,15 +145,13 @@ proptest! {
         rule in any_general_rule(), down: bool, length in 3..40usize, seed: u64,
     ) {
         let (table, direction) = (rule.stored_tables()[0], if down { Direction::Down } else { Direction::Across });
-        let Code::Interpreted(list) = General::new(table, Cpu::detect(crate::Backend::Portable).unwrap(), direction).code else {
-            panic!("the portable back end has machine code");
-        };
         for cpu in Cpu::all() {
-            let mut circuit = General::new(table, cpu, direction);
-            prop_assert_eq!(matches!(circuit.code, Code::Native(_)), Target::of(cpu).is_some());
-            check_row(rule, &circuit, length, seed);
-            circuit.code = Code::Interpreted(list.clone());
-            check_row(rule, &circuit, length, seed);
+            for generation in [Allowed, Forbidden] {
+                let circuit = General::new(table, cpu, direction, generation);
+                let is_native = generation == Allowed && Target::of(cpu).is_some();
+                prop_assert_eq!(matches!(circuit.code, Code::Native(_)), is_native);
+                check_row(rule, &circuit, length, seed);
+            }
         }
     }
 }
@@ -164,7 +163,7 @@ fn a_rule_that_copies_a_cell_is_right_at_every_width() {
         let rule = Rule::from_fn(|cells| cells[y][x] != inverted).with_literal_b0();
         for direction in [Direction::Across, Direction::Down] {
             for cpu in Cpu::all() {
-                let circuit = General::new(rule.stored_tables()[0], cpu, direction);
+                let circuit = General::new(rule.stored_tables()[0], cpu, direction, Allowed);
                 check_row(rule, &circuit, 2 * MOST_WIDTH + 1, 1);
             }
         }

@@ -2,7 +2,7 @@
 
 use dynasmrt::aarch64::Aarch64Relocation;
 use dynasmrt::mmap::{ExecutableBuffer, MutableBuffer};
-use dynasmrt::{DynasmApi, VecAssembler, cache_control, dynasm};
+use dynasmrt::{DynasmApi, VecAssembler, dynasm};
 
 use super::{Address, Instruction, Operand, Operator, Register};
 use crate::simd::Cpu;
@@ -16,7 +16,9 @@ pub(crate) struct Target(());
 
 impl Target {
     pub(crate) fn of(cpu: Cpu) -> Option<Self> {
-        matches!(cpu, Cpu::Neon(_)).then_some(Self(()))
+        // Apple's other systems kill any app that runs new code.
+        let forbidden = cfg!(all(target_vendor = "apple", not(target_os = "macos")));
+        (matches!(cpu, Cpu::Neon(_)) && !forbidden).then_some(Self(()))
     }
 
     pub(crate) fn has_three_input_gates(self) -> bool {
@@ -111,8 +113,7 @@ impl Code {
         pages.set_len(bytes.len());
         pages.copy_from_slice(&bytes);
         let pages = pages.make_exec().ok()?;
-        cache_control::synchronize_icache(&pages);
-        Some(Self(pages))
+        flush_instruction_cache(&pages).then_some(Self(pages))
     }
 
     #[inline(always)]
@@ -120,4 +121,20 @@ impl Code {
         // SAFETY: the pages are executable, and start with a function of this convention.
         unsafe { std::mem::transmute(self.0.as_ptr()) }
     }
+}
+
+/// Makes new code visible to every core's instruction fetches, and says whether it could.
+#[cfg(not(windows))]
+fn flush_instruction_cache(code: &[u8]) -> bool {
+    dynasmrt::cache_control::synchronize_icache(code);
+    true
+}
+
+/// The same through the system. `dynasmrt` reads `CTR_EL0`, which is an illegal instruction there.
+#[cfg(windows)]
+fn flush_instruction_cache(code: &[u8]) -> bool {
+    use windows_sys::Win32::System::Diagnostics::Debug::FlushInstructionCache;
+    use windows_sys::Win32::System::Threading::GetCurrentProcess;
+    // SAFETY: the range is mapped in this process, and the call changes none of it.
+    unsafe { FlushInstructionCache(GetCurrentProcess(), code.as_ptr().cast(), code.len()) != 0 }
 }

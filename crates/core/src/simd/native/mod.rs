@@ -9,6 +9,8 @@
     expect(dead_code, reason = "no encoder reads the instructions")
 )]
 
+#[cfg(test)]
+pub(crate) mod audit;
 #[cfg(target_arch = "aarch64")]
 #[path = "arm.rs"]
 mod encoder;
@@ -106,12 +108,24 @@ impl<V> Spills<V> {
     }
 }
 
+/// Lets this thread run the routines that it has got from others. On Arm, its core may otherwise
+/// run instructions that it fetched before they were written.
+#[inline(always)]
+pub(crate) fn prepare_thread() {
+    #[cfg(target_arch = "aarch64")]
+    dynasmrt::cache_control::prepare_for_execution(&[]);
+    #[cfg(test)]
+    audit::note_barrier();
+}
+
 #[derive(Debug)]
 pub(crate) struct Routine {
     code: encoder::Code,
     vector_bytes: usize,
     /// The vectors from the start of a row that it may touch.
     reach: usize,
+    #[cfg(test)]
+    number: u64,
 }
 
 impl Routine {
@@ -134,10 +148,19 @@ impl Routine {
             }
         }
         let code = encoder::Code::new(target, instructions)?;
-        Some(Self { code, vector_bytes: target.vector_bytes(), reach })
+        let routine = Self {
+            code,
+            vector_bytes: target.vector_bytes(),
+            reach,
+            #[cfg(test)]
+            number: audit::next_number(),
+        };
+        prepare_thread();
+        Some(routine)
     }
 
-    /// Runs on the three rows that begin at the vectors `starts`.
+    /// Runs on the three rows that begin at the vectors `starts`. A thread that did not make the
+    /// routine must first call [`prepare_thread`].
     #[inline(always)]
     pub(crate) fn call<V: Vector>(
         &self,
@@ -145,6 +168,8 @@ impl Routine {
         starts: [usize; 3],
         spills: &mut Spills<V>,
     ) -> V {
+        #[cfg(test)]
+        audit::note_call(self.number);
         let last = starts[0].max(starts[1]).max(starts[2]);
         assert!(size_of::<V>() == self.vector_bytes && vectors[last..].len() >= self.reach);
         let (mut result, first) = (vectors[last], vectors.as_mut_ptr());
