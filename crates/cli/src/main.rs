@@ -32,6 +32,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 fn main() -> ExitCode {
+    bitlife_core::return_large_blocks_when_freed();
     match command::Cli::try_parse() {
         Ok(cli) => exit::report(cli.run()),
         Err(error) => exit::report(cluster::once(command::advise(error).into())),

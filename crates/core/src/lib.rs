@@ -68,6 +68,7 @@ pub use orientation::Orientation;
 pub use paste::{Blend, Paste};
 pub use rect::{COORDINATE_LIMIT, Rect};
 pub use rule::Rule;
+pub use simd::return_large_blocks_when_freed;
 pub use soup::Soup;
 pub use span::Span;
 pub use sparse::TILE_BYTES;

@@ -45,12 +45,18 @@ pub(crate) fn advise_huge_pages(buffer: &Vec<u64>) {
     let _ = buffer;
 }
 
-/// Asks the allocator to give the system the pages that were freed. GNU's would keep those between
-/// its live blocks, and so take a half more than the memory limit.
-pub(crate) fn return_free_memory() {
+/// Has the allocator give each large block back to the system as soon as it is freed.
+///
+/// Left alone, GNU's allocator keeps freed blocks of up to 32 MiB, and a process can then hold a half
+/// more than its [memory limit](crate::Options::max_memory). The setting is for the whole process, so
+/// no library makes it: a program calls this once, before it starts threads. It does nothing with
+/// other allocators.
+pub fn return_large_blocks_when_freed() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    // SAFETY: it has no requirements, and touches no block that is in use.
+    // SAFETY: the call takes the allocator's lock, and only changes where later blocks come from.
     unsafe {
-        libc::malloc_trim(0);
+        // Blocks of this size get mappings of their own. The heap keeps a few smaller ones at its end.
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 256 << 10);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 1 << 20);
     }
 }

@@ -52,7 +52,8 @@ mod portable;
 #[cfg(test)]
 mod software;
 
-pub(crate) use hints::{advise_huge_pages, prefetch, prefetch_close, return_free_memory};
+pub use hints::return_large_blocks_when_freed;
+pub(crate) use hints::{advise_huge_pages, prefetch, prefetch_close};
 use portable::Portable;
 
 /// The most lanes that a vector has.

@@ -5,7 +5,7 @@ use super::quad::{Id, Quad};
 use super::stamp::{self, EPOCHS};
 use super::store::{MEMOS, Room};
 use super::{Census, Crew, Tree};
-use crate::{Error, Options, simd};
+use crate::{Error, Options};
 
 /// The first collection comes at this many bytes, and each later one at half as many more, up to
 /// the limit. So a long run takes all the memory only after it has used it well.
@@ -144,7 +144,6 @@ impl Tree {
         let budget = self.budget.bytes().saturating_sub(self.crew.bytes());
         let epochs = stamp::excess(self.budget.epoch);
         let collected = self.store.collect(self.root, &mut self.crew, budget, share, epochs);
-        simd::return_free_memory();
         self.root = collected.root;
         self.budget.epoch = stamp::next_epoch(self.budget.epoch - epochs);
         self.budget.epoch_began = self.store.bytes_for(self.store.filled());
