@@ -36,6 +36,7 @@ mod matrix;
 mod options;
 mod orientation;
 mod paste;
+mod patch;
 mod rect;
 #[cfg(test)]
 mod reference;

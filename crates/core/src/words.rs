@@ -32,14 +32,22 @@ impl Words {
         Ok(copy)
     }
 
-    /// Makes room for `len` words, so that growing to that length cannot fail.
-    pub(crate) fn reserve(&mut self, len: usize) -> Result<(), Error> {
-        let more = (len + LINE).saturating_sub(self.buffer.len());
+    /// Allocates room for `len` words without touching it, so that reserving them cannot fail.
+    #[inline]
+    pub(crate) fn allocate(&mut self, len: usize) -> Result<(), Error> {
         if self.buffer.capacity() < len + LINE {
             // Doubling would take far more address space than the memory limit has counted.
-            self.buffer.try_reserve_exact(more + len / 8).map_err(|_| refused(len))?;
+            let more = len + LINE - self.buffer.len() + len / 8;
+            self.buffer.try_reserve_exact(more).map_err(|_| refused(len))?;
+            self.realign();
         }
-        self.buffer.resize(self.buffer.len() + more, 0);
+        Ok(())
+    }
+
+    /// Makes room for `len` words, so that growing to that length cannot fail.
+    pub(crate) fn reserve(&mut self, len: usize) -> Result<(), Error> {
+        self.allocate(len)?;
+        self.buffer.resize(self.buffer.len().max(len + LINE), 0);
         self.realign();
         Ok(())
     }

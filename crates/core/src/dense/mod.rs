@@ -15,6 +15,7 @@ mod layout;
 mod plan;
 mod shuffle;
 mod single;
+mod spans;
 mod stepper;
 #[cfg(test)]
 mod tests;

@@ -1,10 +1,14 @@
 //! Changing a plane's cells and its rule.
 
-use super::Plane;
 use super::store::NONE;
 use super::tile::{Place, ROWS};
+use super::{Plane, most_tiles};
 use crate::circuit::{Direction, Logic};
-use crate::{Error, Rect, Rule, Span, bits};
+use crate::patch::Patch;
+use crate::{Blend, Engine, Error, Rect, Rule, Span, bits};
+
+/// Room for up to so many tiles that an edit has not used is left for the next.
+const KEPT_ROOM: u64 = 1024;
 
 impl Plane {
     /// Sets a cell of the grid.
@@ -18,24 +22,42 @@ impl Plane {
         Ok(())
     }
 
-    /// Sets the cells that are live in a span, which all lie on the grid.
-    pub(crate) fn set_span(&mut self, span: Span<'_>, alive: bool) -> Result<(), Error> {
+    /// Adds the live cells of a span, which all lie on the grid, or fails and changes none.
+    pub(crate) fn insert(&mut self, span: Span<'_>) -> Result<(), Error> {
+        self.make_room_for_span(span)?;
+        self.draw(span, Blend::Add)
+    }
+
+    /// Makes the whole edit, or fails and changes no cell.
+    pub(crate) fn patch(&mut self, patch: &Patch<'_>) -> Result<(), Error> {
+        self.shed_if_over(self.store.len() / 2);
+        self.make_room_for_patch(patch)?;
+        patch.cleared().iter().for_each(|&part| self.clear(part));
+        (patch.spans)(Engine::Sparse, &mut |span| self.draw(span, patch.blend))?;
+        if most_tiles(patch) > KEPT_ROOM {
+            self.store.shrink();
+        }
+        Ok(())
+    }
+
+    /// Adds or toggles the live cells of a span. It cannot fail in [room](super::room) that was made.
+    fn draw(&mut self, span: Span<'_>, blend: Blend) -> Result<(), Error> {
         let (Place { y, .. }, _, row) = Place::of(0, span.y, self.phase);
         let (word, mut tile) = (self.word_of(row), NONE);
+        let stays_alive = bits::all(blend != Blend::Toggle);
         for (x, cells) in span.aligned(self.phase as i64) {
             tile = self.store.find_after(tile, Place { x, y });
             if tile == NONE {
-                tile = self.tile_at(Place { x, y })?;
+                tile = self.create(Place { x, y })?;
             }
             let old = self.store.buffer(self.phase, tile)[word];
-            self.toggle(tile, row, cells & if alive { !old } else { old });
+            self.toggle(tile, row, cells & !(old & stays_alive));
         }
         Ok(())
     }
 
     /// Kills the cells in a part of the grid.
-    pub(crate) fn clear(&mut self, part: Rect) {
-        self.shed_if_over(self.store.len() / 2);
+    fn clear(&mut self, part: Rect) {
         for tile in self.tiles_in(part) {
             self.cleared += 1;
             let (x, top) = self.store.places[tile].corner(self.phase);
@@ -110,7 +132,7 @@ impl Plane {
     }
 
     #[inline(always)]
-    fn note_edit(&mut self, tile: usize) {
+    pub(super) fn note_edit(&mut self, tile: usize) {
         self.edited[0].mark(tile);
         self.edits_last = 2;
         self.census.stale(self.phase).mark(tile);

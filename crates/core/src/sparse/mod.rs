@@ -10,6 +10,7 @@ mod edit;
 mod marks;
 mod read;
 mod rim;
+mod room;
 mod step;
 mod store;
 mod tile;
@@ -20,6 +21,7 @@ use crate::{Error, Grid, Options, Rect, Rule};
 use census::Census;
 use marks::{Bunch, Marks};
 use rim::Rim;
+pub(crate) use room::most_tiles;
 pub use store::TILE_BYTES;
 use store::{BUFFER_BYTES, NONE, Store};
 use tile::Place;
@@ -190,6 +192,11 @@ impl Plane {
             self.sweep();
             self.options.allow(needed(self) + self.memory_used() / 32)?;
         }
+        self.create(place)
+    }
+
+    /// Adds a tile, whatever the memory limit.
+    fn create(&mut self, place: Place) -> Result<usize, Error> {
         let tile = self.store.create(place)?;
         if tile % 64 == 0 {
             self.fit_marks();

@@ -52,6 +52,20 @@ impl Rim {
         self.inset(x, y, 0)
     }
 
+    /// Whether any of these cells of the word at (`x`, `y`) is on the rim.
+    pub(super) fn has_any(&self, x: i64, y: i64, cells: u64) -> bool {
+        cells & !self.inset(x, y, 1) != 0
+    }
+
+    /// The most words on the rim that a part of the grid has.
+    pub(super) fn words_in(&self, part: Rect) -> u64 {
+        let rows =
+            u64::from(part.y == self.extent.y) + u64::from(part.bottom() == self.extent.bottom());
+        let columns =
+            u64::from(part.x == self.extent.x) + u64::from(part.right() == self.extent.right());
+        (rows * (part.width / 64 + 2)).saturating_add(columns.saturating_mul(part.height))
+    }
+
     /// Notes those changed cells of the word at (`x`, `y`) that are on the rim.
     pub(super) fn note(&self, x: i64, y: i64, changed: u64, changes: &mut Vec<Change>) {
         let cells = changed & !self.inset(x, y, 1);

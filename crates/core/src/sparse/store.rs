@@ -117,16 +117,33 @@ impl Store {
         self.phases().for_each(|phase| *self.buffer_mut(phase, tile) = [0; ROWS]);
     }
 
+    /// Allocates room for so many more tiles, so that [creating](Self::create) them cannot fail.
+    #[inline]
+    pub(super) fn allocate(&mut self, more: u64) -> Result<(), Error> {
+        let tiles = more.saturating_add(self.len() as u64);
+        let refused = || Error::Allocation { needed: tiles.saturating_mul(TILE_BYTES) };
+        let (tiles, more) = (u32::try_from(tiles).map_err(|_| refused())? as usize, more as usize);
+        self.places.try_reserve(more).map_err(|_| refused())?;
+        self.links
+            .iter_mut()
+            .try_for_each(|links| links.try_reserve(more))
+            .map_err(|_| refused())?;
+        for phase in self.phases() {
+            self.cells[phase].allocate(tiles * ROWS).map_err(|_| refused())?;
+        }
+        self.numbers.try_reserve(more).map_err(|_| refused())
+    }
+
+    /// Frees most of the room that no tile has taken.
+    pub(super) fn shrink(&mut self) {
+        self.truncate(self.len());
+    }
+
     /// Adds an empty tile where there is none.
     pub(super) fn create(&mut self, place: Place) -> Result<usize, Error> {
-        let tile = self.len();
-        let refused = || Error::Allocation { needed: TILE_BYTES * (tile as u64 + 1) };
-        let number = u32::try_from(tile).map_err(|_| refused())?;
-        self.numbers.try_reserve(1).and(self.places.try_reserve(1)).map_err(|_| refused())?;
-        self.links.iter_mut().try_for_each(|links| links.try_reserve(1)).map_err(|_| refused())?;
-        for phase in self.phases() {
-            self.cells[phase].reserve((tile + 1) * ROWS).map_err(|_| refused())?;
-        }
+        self.allocate(1)?;
+        let (tile, number) = (self.len(), self.len() as u32);
+        self.phases().try_for_each(|phase| self.cells[phase].reserve((tile + 1) * ROWS))?;
         self.phases().for_each(|phase| self.cells[phase].grow(ROWS));
         self.numbers.insert(place, number);
         self.places.push(place);

@@ -86,18 +86,18 @@ fn is_kept(value: Value, stamp: Stamp, lowest: usize) -> bool {
 
 /// What a collection has left.
 pub(super) struct Collected {
-    pub(super) root: Id,
+    pub(super) roots: [Id; 2],
     /// The memory of the squares that the pattern and the unfinished leap need.
     pub(super) needed: u64,
 }
 
 impl Store {
-    /// Keeps the squares that `root` and the crew need, and as many of the last used entries as take
+    /// Keeps the squares that `roots` and the crew need, and as many of the last used entries as take
     /// `share` of the rest of `budget`. Lowers their stamps by `epochs`.
     /// The tables are of no use until they are [rebuilt](Self::rebuild).
     pub(super) fn collect(
         &mut self,
-        root: Id,
+        roots: [Id; 2],
         crew: &mut Crew,
         budget: u64,
         share: f64,
@@ -106,7 +106,7 @@ impl Store {
         self.shelves.iter_mut().for_each(|shelf| shelf.index = Table::default());
         self.indexed = false;
         let mut kept = Kept::new(self);
-        kept.add(self, root);
+        roots.into_iter().for_each(|root| kept.add(self, root));
         crew.visit_squares(|id| {
             kept.add(self, id);
             id
@@ -140,7 +140,7 @@ impl Store {
         for node in self.shelves[Sort::Node as usize].words.as_chunks_mut().0 {
             *node = Quad(*node).map(renumber).0;
         }
-        Collected { root: renumber(root), needed }
+        Collected { roots: roots.map(renumber), needed }
     }
 
     /// Adds to the squares that are needed, which take `own` bytes, those of the entries that take

@@ -9,13 +9,18 @@ use super::leaf::{self, Leaf, SIDE};
 use super::quad::{Id, LEAF, Quad, Sort};
 use super::store::Room;
 use super::{Store, Tree};
-use crate::{Error, Rect, Span};
+use crate::patch::Patch;
+use crate::{Blend, Engine, Error, Rect, Span};
 
 /// The first column of a leaf, and the cells to change in one of its rows.
 type Piece = (i64, u32);
 
 /// So many leaves of a row share one walk from the root.
 const PIECES: usize = 32;
+
+/// A longer span may be drawn in parts of so many words, with a collection between them. Its drafts
+/// need not fit all at once, since many may turn out equal.
+const PART_WORDS: usize = 256;
 
 /// What the pieces of one walk have in common.
 #[derive(Clone, Copy)]
@@ -24,8 +29,17 @@ struct Change {
     left: i64,
     /// The row, from the root's first.
     y: u64,
-    alive: bool,
+    toggles: bool,
     settled: [usize; 2],
+}
+
+/// What drawing a span takes at the most.
+#[derive(Clone, Copy)]
+struct Needs {
+    /// The level of the root.
+    level: u32,
+    /// The drafts of each sort.
+    drafts: [usize; 2],
 }
 
 impl Tree {
@@ -34,44 +48,82 @@ impl Tree {
         if self.get(x, y) == alive {
             return Ok(());
         }
-        self.change(&[(x & !31, 1 << (x & 31))], y, alive)
+        self.draw_whole(Span { x, y, words: &[1] }, Blend::Toggle)
     }
 
-    /// Sets the cells that are live in a span, which all lie on the plane.
-    pub(crate) fn set_span(&mut self, span: Span<'_>, alive: bool) -> Result<(), Error> {
-        let (mut pieces, mut count) = ([(0, 0); PIECES], 0);
-        for (n, word) in span.aligned(0) {
-            if count + 2 > PIECES {
-                self.change(&pieces[..std::mem::take(&mut count)], span.y, alive)?;
-            }
-            for (x, cells) in [(64 * n, word as u32), (64 * n + 32, (word >> 32) as u32)] {
-                pieces[count] = (x, cells);
-                count += usize::from(cells != 0);
-            }
+    /// Adds the live cells of a span, which all lie on the plane, or fails and changes none.
+    pub(crate) fn insert(&mut self, span: Span<'_>) -> Result<(), Error> {
+        if span.words.len() <= PART_WORDS {
+            return self.draw_whole(span, Blend::Add);
         }
-        self.change(&pieces[..count], span.y, alive)
+        let Some(needs) = self.needs(span) else { return Ok(()) };
+        if self.reserve(Room::for_squares(needs.drafts)).is_err() {
+            return self.all_or_nothing(|tree| tree.draw(span, Blend::Add));
+        }
+        self.change(span, Blend::Add, needs.level);
+        Ok(())
     }
 
-    /// Sets pieces of a row, which are in order from the left.
-    fn change(&mut self, pieces: &[Piece], y: i64, alive: bool) -> Result<(), Error> {
-        let (Some(&(first, _)), Some(&(last, _))) = (pieces.first(), pieces.last()) else {
-            return Ok(());
-        };
-        self.abandon_leap();
-        let level =
-            self.level.max(Self::level_around(Rect::new(first, y, last.abs_diff(first) + 1, 1)));
-        // Each path after the first has nodes of its own from where it leaves the one before.
-        let forks = pieces
-            .windows(2)
-            .map(|pair| ((pair[0].0 ^ pair[1].0) as u64).ilog2().min(level - 1) - LEAF);
-        let nodes = 5 * (level - self.level) + level - LEAF + forks.sum::<u32>();
-        let room = [nodes as usize, pieces.len()];
-        if self.reserve(Room::for_squares(room)).is_err() {
+    /// Makes the whole edit, or fails and changes no cell.
+    pub(crate) fn patch(&mut self, patch: &Patch<'_>) -> Result<(), Error> {
+        self.all_or_nothing(|tree| {
+            patch.cleared().iter().try_for_each(|&part| tree.set_rect(part, false))?;
+            (patch.spans)(Engine::HashLife, &mut |span| tree.draw(span, patch.blend))
+        })
+    }
+
+    /// Goes back to the present root if the edit fails. Its squares are settled, so they never change.
+    fn all_or_nothing(
+        &mut self,
+        edit: impl FnOnce(&mut Self) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        self.settle();
+        self.root_before_edit = self.root;
+        let (level, edited) = (self.level, edit(self));
+        let root = std::mem::take(&mut self.root_before_edit);
+        edited.inspect_err(|_| (self.root, self.level) = (root, level))
+    }
+
+    /// Adds or toggles the live cells of a span. After an error, some may have changed.
+    pub(crate) fn draw(&mut self, span: Span<'_>, blend: Blend) -> Result<(), Error> {
+        span.words.chunks(PART_WORDS).enumerate().try_for_each(|(part, words)| {
+            let x = span.x.saturating_add((64 * PART_WORDS * part) as i64);
+            self.draw_whole(Span { x, words, ..span }, blend)
+        })
+    }
+
+    /// The same, but it finds all its memory first.
+    fn draw_whole(&mut self, span: Span<'_>, blend: Blend) -> Result<(), Error> {
+        let Some(Needs { level, drafts }) = self.needs(span) else { return Ok(()) };
+        if self.reserve(Room::for_squares(drafts)).is_err() {
             // Go on only with some room to spare, or every edit would cost a collection.
             self.strip();
             let filled = self.store.filled().squares;
-            self.reserve(Room::for_squares([0, 1].map(|sort| room[sort] + filled[sort] / 16)))?;
+            self.reserve(Room::for_squares([0, 1].map(|sort| drafts[sort] + filled[sort] / 16)))?;
         }
+        self.change(span, blend, level);
+        Ok(())
+    }
+
+    /// `None` if the span has no live cell.
+    fn needs(&self, span: Span<'_>) -> Option<Needs> {
+        let (first, last) = span.extent()?;
+        let around = Self::level_around(Rect::new(first, span.y, last.abs_diff(first) + 1, 1));
+        let level = self.level.max(around);
+        // The cells lie in a row of squares of each level, and a live word meets at most three.
+        let meeting = 3 * span.words.iter().filter(|&&word| word != 0).count();
+        let leaves = ((last >> LEAF).abs_diff(first >> LEAF) + 1).min(meeting as u64) as usize;
+        let (height, row) = ((level - LEAF) as usize, last.abs_diff(first) >> LEAF);
+        let nodes = (row + 2 * height as u64).min((leaves * height) as u64) as usize;
+        // The path to the root is made again after a walk that has left it empty.
+        let paths = leaves / (PIECES - 1) * height;
+        let widening = 5 * (level - self.level) as usize;
+        Some(Needs { level, drafts: [nodes + paths + widening, leaves] })
+    }
+
+    /// Draws a span, in room that was reserved for what it [needs](Self::needs).
+    fn change(&mut self, span: Span<'_>, blend: Blend, level: u32) {
+        self.abandon_leap();
         let settled = *self.settled.get_or_insert(self.store.filled().squares);
         while self.level < level {
             let quarters = self.store.quad(self.root).surrounded();
@@ -79,11 +131,23 @@ impl Tree {
             (self.root, self.level) = (self.store.draft_node(Quad::new(quarters)), self.level + 1);
         }
         let (left, top) = self.corner();
-        let change = Change { left, y: y.abs_diff(top), alive, settled };
-        self.root = self.changed(self.root, self.level, pieces, &change);
-        Ok(())
+        let change =
+            Change { left, y: span.y.abs_diff(top), toggles: blend == Blend::Toggle, settled };
+        let (mut pieces, mut count) = ([(0, 0); PIECES], 0);
+        for (n, word) in span.aligned(0) {
+            if count + 2 > PIECES {
+                self.root =
+                    self.changed(self.root, level, &pieces[..std::mem::take(&mut count)], &change);
+            }
+            for (x, cells) in [(64 * n, word as u32), (64 * n + 32, (word >> 32) as u32)] {
+                pieces[count] = (x, cells);
+                count += usize::from(cells != 0);
+            }
+        }
+        self.root = self.changed(self.root, level, &pieces[..count], &change);
     }
 
+    /// The square with some pieces of a row changed, which are in order from the left.
     fn changed(&mut self, square: Id, level: u32, pieces: &[Piece], change: &Change) -> Id {
         let sort = if level == LEAF { Sort::Leaf } else { Sort::Node };
         let is_draft = square.index() >= change.settled[sort as usize];
@@ -95,8 +159,8 @@ impl Tree {
             let (leaf, row) = (self.store.leaf_mut(draft), change.y as usize % SIDE);
             let cells = u64::from(pieces[0].1) << (row % 2 * SIDE);
             leaf[row / 2] =
-                if change.alive { leaf[row / 2] | cells } else { leaf[row / 2] & !cells };
-            !change.alive && *leaf == Leaf::default()
+                if change.toggles { leaf[row / 2] ^ cells } else { leaf[row / 2] | cells };
+            change.toggles && leaf[row / 2] == 0 && *leaf == Leaf::default()
         } else {
             let mut quarters = self.store.quarters(square);
             let is_west = |&(x, _): &Piece| x.abs_diff(change.left) >> (level - 1) & 1 == 0;

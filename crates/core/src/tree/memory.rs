@@ -143,8 +143,9 @@ impl Tree {
         self.cost += (COLLECTION_COST * self.store.bytes() as f64) as u64;
         let budget = self.budget.bytes().saturating_sub(self.crew.bytes());
         let epochs = stamp::excess(self.budget.epoch);
-        let collected = self.store.collect(self.root, &mut self.crew, budget, share, epochs);
-        self.root = collected.root;
+        let roots = [self.root, self.root_before_edit];
+        let collected = self.store.collect(roots, &mut self.crew, budget, share, epochs);
+        [self.root, self.root_before_edit] = collected.roots;
         self.budget.epoch = stamp::next_epoch(self.budget.epoch - epochs);
         self.budget.epoch_began = self.store.bytes_for(self.store.filled());
         collected.needed

@@ -81,6 +81,8 @@ pub struct Tree {
     /// A square of `level` around the pattern. As in Golly, its south-east quarter starts at (0, 1).
     root: Id,
     level: u32,
+    /// What an edit goes back to if it fails, which a collection must keep. Otherwise it is empty.
+    root_before_edit: Id,
     store: Store,
     /// If there are [drafts](edit), the squares of each sort that came before them.
     settled: Option<[usize; 2]>,
@@ -107,6 +109,7 @@ impl Tree {
             generation: 0,
             root: Id::EMPTY,
             level: LEAST_ROOT,
+            root_before_edit: Id::EMPTY,
             store: Store::new()?,
             settled: None,
             census: Census::default(),

@@ -3,7 +3,8 @@
 use super::step::{EFFICIENT, SLICE};
 use super::{State, Universe, costs};
 use crate::circuit::Logic;
-use crate::sparse::{TILE_ROWS, tiles_of};
+use crate::patch::Patch;
+use crate::sparse::{TILE_BYTES, TILE_ROWS, most_tiles, tiles_of};
 use crate::{Board, Engine, Error, Grid, Options, Rect, bits};
 
 /// A grid starts dense if that takes no more than this many bytes.
@@ -162,7 +163,20 @@ impl Universe {
         self.review.elapsed = 0;
     }
 
+    /// Changes to the dense engine if the grid is being filled, and the patch would take its tiles
+    /// past their share.
+    pub(super) fn go_dense_if_filled_by(&mut self, patch: &Patch<'_>) {
+        let (State::Sparse(plane), true) = (&mut self.state, self.filling) else { return };
+        let share = self.room_for_board / FILLING_SHARE;
+        let may_pass = most_tiles(patch) > share.saturating_sub(plane.memory_used()) / TILE_BYTES;
+        if share > 0 && may_pass && plane.make_tiles(patch.spans, share).is_err() {
+            self.filling = false;
+            self.try_dense();
+        }
+    }
+
     /// Makes an edit, in another engine if this one is the wrong place or has no room for it.
+    /// If `edit` fails, it must have changed no cell.
     pub(super) fn edit(
         &mut self,
         edit: impl Fn(&mut State) -> Result<(), Error>,
@@ -174,12 +188,24 @@ impl Universe {
                 self.try_dense();
             }
         }
-        let mut result = edit(&mut self.state);
-        if let (Err(_), State::Sparse(plane)) = (&result, &mut self.state)
-            && plane.shed_if_over(0)
-        {
-            result = edit(&mut self.state);
+        edit(&mut self.state).or_else(|error| self.edit_again(&edit, error))
+    }
+
+    /// Goes on after an error: without the tiles that are empty, and then in another engine.
+    #[cold]
+    fn edit_again(
+        &mut self,
+        edit: &dyn Fn(&mut State) -> Result<(), Error>,
+        mut error: Error,
+    ) -> Result<(), Error> {
+        let shed = |state: &mut State| {
+            if let State::Sparse(plane) = state { plane.shed_if_over(0) } else { false }
+        };
+        let attempt = |state: &mut State| edit(state).inspect_err(|_| _ = shed(state));
+        if shed(&mut self.state) {
+            let Err(again) = attempt(&mut self.state) else { return Ok(()) };
+            error = again;
         }
-        result.or_else(|error| if self.escape(&error) { edit(&mut self.state) } else { Err(error) })
+        if self.escape(&error) { attempt(&mut self.state) } else { Err(error) }
     }
 }

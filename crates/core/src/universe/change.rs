@@ -6,7 +6,7 @@
 
 use super::{State, Universe};
 use crate::sparse::Plane;
-use crate::{Board, Engine, Error, Grid, Options, Rect, Tree};
+use crate::{Blend, Board, Engine, Error, Grid, Options, Rect, Tree};
 
 /// Memory that the system has promised and nothing uses. Where it limits the address space, the
 /// tiles could otherwise take what the board needs, and still be within their own limit.
@@ -93,7 +93,7 @@ impl Universe {
             plane.fold();
         }
         plane.set_reserve(self.memory_used());
-        self.try_for_each_span(Rect::ALL, |span| plane.set_span(span, true))?;
+        self.try_for_each_span(Rect::ALL, |span| plane.insert(span))?;
         let board = if self.engine() == Engine::Dense { self.memory_used() } else { 0 };
         self.take_over(State::Sparse(Box::new(plane)), board);
         Ok(())
@@ -102,7 +102,7 @@ impl Universe {
     /// Changes to HashLife, or fails and changes nothing.
     pub(super) fn make_tree(&mut self) -> Result<(), Error> {
         let mut tree = Tree::new(self.rule(), self.options(), self.memory_used())?;
-        self.try_for_each_span(Rect::ALL, |span| tree.set_span(span, true))?;
+        self.try_for_each_span(Rect::ALL, |span| tree.draw(span, Blend::Add))?;
         tree.set_reserve(0);
         self.take_over(State::Tree(Box::new(tree)), 0);
         Ok(())

@@ -3,8 +3,9 @@
 use super::auto::Review;
 use super::trial::Trial;
 use super::{State, Universe};
+use crate::patch::Patch;
 use crate::sparse::{self, Plane, TILE_BYTES};
-use crate::{Board, Engine, Error, Grid, Rect, Rule, Soup, Span, bits};
+use crate::{Blend, Board, Engine, Error, Grid, Rect, Rule, Soup, Span, bits};
 
 /// A rectangle of more tiles than this, which is 8,192² cells, is *vast*: where there is a choice,
 /// it is edited a node at a time rather than a word at a time.
@@ -39,7 +40,8 @@ impl Universe {
     /// Makes the cell alive or dead.
     ///
     /// # Errors
-    /// [`Error::Outside`] for a live cell off the grid, [`Error::Memory`] or [`Error::Allocation`].
+    /// [`Error::Outside`] for a live cell off the grid, [`Error::Memory`] or [`Error::Allocation`],
+    /// and no cell changes.
     pub fn set(&mut self, x: i64, y: i64, alive: bool) -> Result<(), Error> {
         if !self.grid().contains(x, y) {
             return if alive { Err(Error::Outside { x, y }) } else { Ok(()) };
@@ -58,38 +60,27 @@ impl Universe {
     /// Makes the span's live cells alive, and leaves the others as they are.
     ///
     /// # Errors
-    /// [`Error::Outside`] for a live cell off the grid, in which case nothing changes.
-    /// [`Error::Memory`] or [`Error::Allocation`], in which case some of the cells may be set.
+    /// [`Error::Outside`] for a live cell off the grid, [`Error::Memory`] or [`Error::Allocation`],
+    /// and no cell changes.
     pub fn insert(&mut self, span: Span<'_>) -> Result<(), Error> {
-        self.set_span(span, true)
-    }
-
-    /// Sets the cells that are live in the span.
-    pub(super) fn set_span(&mut self, span: Span<'_>, alive: bool) -> Result<(), Error> {
-        let Some((first, last)) = self.check_on_grid(span)? else { return Ok(()) };
+        let Some(ends) = self.check_on_grid(span)? else { return Ok(()) };
         self.edit(|state| match state {
-            State::Sparse(plane) => plane.set_span(span, alive),
-            State::Tree(tree) => tree.set_span(span, alive),
+            State::Sparse(plane) => plane.insert(span),
+            State::Tree(tree) => tree.insert(span),
             State::Dense(board) => {
-                let (x, y) = board.position(first, span.y);
-                // The words from the first live cell to the last, or from just before it.
-                let (from, to) = (first - span.x, last - span.x);
-                if to - from < 64 {
-                    bits::ones(bits::extract(span.words, from))
-                        .for_each(|i| board.set(x + i, y, alive));
-                } else if let Some(x) = x.checked_sub((from % 64) as usize) {
-                    board.set_words(
-                        x,
-                        y,
-                        &span.words[(from / 64) as usize..=(to / 64) as usize],
-                        alive,
-                    );
-                } else {
-                    let words = (from..=to).step_by(64).map(|at| bits::extract(span.words, at));
-                    board.set_words(x, y, &words.collect::<Vec<_>>(), alive);
-                }
+                board.set_span(span, ends, true);
                 Ok(())
             }
+        })
+    }
+
+    /// Makes the whole edit, or fails and changes no cell.
+    pub(super) fn patch(&mut self, patch: Patch<'_>) -> Result<(), Error> {
+        self.go_dense_if_filled_by(&patch);
+        self.edit(|state| match state {
+            State::Dense(board) => board.patch(&patch),
+            State::Sparse(plane) => plane.patch(&patch),
+            State::Tree(tree) => tree.patch(&patch),
         })
     }
 
@@ -106,23 +97,16 @@ impl Universe {
     ///
     /// # Errors
     /// [`Error::Memory`] or [`Error::Allocation`], only if a tree has no room for the new squares
-    /// along the rectangle's sides.
+    /// along the rectangle's sides, and no cell changes.
     pub fn clear_rect(&mut self, rect: Rect) -> Result<(), Error> {
         let Some(part) = rect.intersection(self.grid().extent()) else { return Ok(()) };
-        self.edit(|state| {
-            match state {
-                State::Dense(board) => board.set_rect(part, false),
-                State::Sparse(plane) => plane.clear(part),
-                State::Tree(tree) => tree.set_rect(part, false)?,
-            }
-            Ok(())
-        })
+        self.patch(Patch::clearing(&[part]))
     }
 
     /// Makes the cells in a rectangle alive, as far as it is on the grid.
     ///
     /// # Errors
-    /// [`Error::Memory`] or [`Error::Allocation`], in which case some of the cells may be set.
+    /// [`Error::Memory`] or [`Error::Allocation`], and no cell changes.
     pub fn fill_rect(&mut self, rect: Rect) -> Result<(), Error> {
         let Some(part) = rect.intersection(self.grid().extent()) else { return Ok(()) };
         if is_vast(part) && !self.try_tree() {
@@ -137,8 +121,10 @@ impl Universe {
                 plane.check_room(sparse::tiles_of(part).into(), 0)?;
                 let mut words = vec![!0; part.width.div_ceil(64) as usize];
                 bits::truncate(&mut words, part.width as usize);
-                let row = |y| plane.set_span(Span { x: part.x, y, words: &words }, true);
-                (part.y..part.bottom()).try_for_each(row)
+                plane.patch(&Patch::new(&[part], Blend::Add, &|_, visit| {
+                    (part.y..part.bottom())
+                        .try_for_each(|y| visit(Span { x: part.x, y, words: &words }))
+                }))
             }
             State::Tree(tree) => tree.set_rect(part, true),
         })
@@ -149,7 +135,8 @@ impl Universe {
     /// # Errors
     /// As for [`clear_rect`](Self::clear_rect).
     pub fn crop(&mut self, rect: Rect) -> Result<(), Error> {
-        self.grid().extent().without(rect).try_for_each(|outside| self.clear_rect(outside))
+        let outside: Vec<_> = self.grid().extent().without(rect).collect();
+        self.patch(Patch::clearing(&outside))
     }
 
     /// Replaces the cells in a rectangle with the soup's, which starts at the rectangle's top left
@@ -158,7 +145,7 @@ impl Universe {
     ///
     /// # Errors
     /// [`Error::Grid`] if it still has such a side. [`Error::Memory`] or
-    /// [`Error::Allocation`], in which case some of the cells may be replaced.
+    /// [`Error::Allocation`], and no cell changes.
     pub fn sow(&mut self, rect: Rect, soup: Soup) -> Result<(), Error> {
         let Some(part) = rect.intersection(self.grid().extent()) else { return Ok(()) };
         let rect = if rect.width.max(rect.height) > Grid::MAX_SIDE { part } else { rect };
@@ -167,15 +154,21 @@ impl Universe {
         }
         Grid::bounded(rect.width, rect.height)?;
         self.options().allow(part.width.div_ceil(8) * part.height)?;
-        self.clear_rect(part)?;
-        soup.try_for_each_span(rect, part, |span| self.insert(span))
+        self.replace_with_soup(rect, part, soup)
+    }
+
+    /// Replaces a part of the grid with its share of the soup that covers `area`.
+    fn replace_with_soup(&mut self, area: Rect, part: Rect, soup: Soup) -> Result<(), Error> {
+        self.patch(Patch::new(&[part], Blend::Replace, &|_, visit| {
+            soup.try_for_each_span(area, part, visit)
+        }))
     }
 
     /// Replaces every cell with the soup's, which starts at the grid's top left cell.
     ///
     /// # Errors
-    /// [`Error::NeedsFiniteGrid`], or at once [`Error::Memory`] or [`Error::Allocation`] if the soup
-    /// cannot fit.
+    /// [`Error::NeedsFiniteGrid`], or [`Error::Memory`] or [`Error::Allocation`] if the soup cannot
+    /// fit, and no cell changes.
     pub fn fill(&mut self, soup: Soup) -> Result<(), Error> {
         let bounds = self.grid().bounds().ok_or(Error::NeedsFiniteGrid { what: "a soup" })?;
         self.review = Review::new(self.grid());
@@ -189,8 +182,7 @@ impl Universe {
             // A thin soup may fit as tiles where its board does not.
             if options.engine == Engine::Sparse || options.allow(board).is_err() && tiles < board {
                 options.allow(tiles)?;
-                self.take_over(State::Sparse(Box::new(Plane::new(grid, rule, options)?)), 0);
-                return soup.try_for_each_span(bounds, bounds, |span| self.insert(span));
+                return self.replace_with_soup(bounds, bounds, soup);
             }
             self.take_over(State::Dense(Box::new(Board::with_options(grid, rule, options)?)), 0);
         }

@@ -3,8 +3,12 @@
 use super::edit::is_vast;
 use super::{State, Universe};
 use crate::orientation::Motion;
+use crate::patch::{Patch, Visit};
 use crate::turn::Turner;
-use crate::{Blend, Engine, Error, Paste, Rect, Span, Tree};
+use crate::{Engine, Error, Paste, Rect, Tree};
+
+/// The most tiles that one tile's cells meet after a move: 2 × 5, if it is turned.
+const MOVED_TILE: u64 = 10;
 
 impl Universe {
     /// A universe like this one, but with only the live cells in a rectangle. They keep their places.
@@ -38,9 +42,9 @@ impl Universe {
     /// ```
     ///
     /// # Errors
-    /// Nothing changes after [`Error::Outside`], for a live cell that finds no place on the grid, or
-    /// after [`Error::TooManyCells`], for a tree that would have to be expanded. After
-    /// [`Error::Memory`] or [`Error::Allocation`], some of the cells may be pasted.
+    /// [`Error::Outside`] for a live cell that finds no place on the grid, [`Error::TooManyCells`] for
+    /// a tree that would have to be expanded, [`Error::Memory`] or [`Error::Allocation`]. No cell
+    /// changes.
     pub fn paste(&mut self, source: &Self, paste: Paste) -> Result<(), Error> {
         let Some(chosen) = paste.part.or_else(|| source.bounding_box()) else { return Ok(()) };
         let Some(part) = chosen.intersection(source.grid().extent()) else { return Ok(()) };
@@ -65,6 +69,7 @@ impl Universe {
             // A small part of a tree is found sooner than the whole is copied.
             let by_nodes = is_vast(part) || paste.part.is_none();
             if let (State::Tree(own), true) = (&mut self.state, by_nodes) {
+                // The plane has no edges, so there is at most one piece.
                 let mut parts = pieces.iter().map(|&(piece, _)| motion.rect(piece));
                 return parts.try_for_each(|part| own.paste(tree, motion, part, paste.blend));
             }
@@ -72,19 +77,21 @@ impl Universe {
                 self.check_room_to_expand(source, part)?;
             }
         }
-        if paste.blend == Blend::Replace {
-            pieces.iter().try_for_each(|&(piece, motion)| self.clear_rect(motion.rect(piece)))?;
-        }
-        let mut scratch = Vec::new();
-        pieces.into_iter().try_for_each(|(piece, motion)| {
-            let mut turner =
-                Turner::new(motion, self.engine(), |span: Span<'_>| match paste.blend {
-                    Blend::Toggle => self.toggle_span(span, &mut scratch),
-                    Blend::Add | Blend::Replace => self.insert(span),
-                });
-            source.try_for_each_span(piece, |span| turner.take(span))?;
-            turner.flush()
-        })
+        let parts: Vec<_> = pieces.iter().map(|&(piece, motion)| motion.rect(piece)).collect();
+        let spans = |engine: Engine, visit: Visit<'_>| {
+            pieces.iter().try_for_each(|&(piece, motion)| {
+                let mut turner = Turner::new(motion, engine, &mut *visit);
+                source.try_for_each_span(piece, |span| turner.take(span))?;
+                turner.flush()
+            })
+        };
+        let tiles = match &source.state {
+            State::Sparse(plane) => Some(plane.tiles() as u64),
+            State::Tree(tree) if is_vast(part) => tree.tiles().try_into().ok(),
+            _ => None,
+        };
+        let most_tiles = tiles.map(|tiles| tiles.saturating_mul(MOVED_TILE * parts.len() as u64));
+        self.patch(Patch { most_tiles, ..Patch::new(&parts, paste.blend, &spans) })
     }
 
     /// Refuses at once a part of a tree that could not be held here.
@@ -98,16 +105,6 @@ impl Universe {
                 .or_else(|error| if self.try_dense() { Ok(()) } else { Err(error) }),
             _ => Ok(()),
         }
-    }
-
-    /// Each half can be done again without harm, which a change of engine in the middle needs.
-    fn toggle_span(&mut self, span: Span<'_>, cells: &mut Vec<u64>) -> Result<(), Error> {
-        cells.resize(span.words.len(), 0);
-        self.read_words(span.x, span.y, cells);
-        cells.iter_mut().zip(span.words).for_each(|(old, toggled)| *old &= toggled);
-        self.set_span(Span { words: cells, ..span }, false)?;
-        cells.iter_mut().zip(span.words).for_each(|(killed, toggled)| *killed ^= toggled);
-        self.set_span(Span { words: cells, ..span }, true)
     }
 
     fn any_live_cell(&self, within: Rect) -> Option<(i64, i64)> {

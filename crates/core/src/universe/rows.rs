@@ -1,7 +1,8 @@
 //! A rectangle of cells as an array: packed rows, or a byte for each cell.
 
 use super::Universe;
-use crate::{Error, Rect, Span, bits, pack_cells, unpack_cells};
+use crate::patch::{Patch, Visit};
+use crate::{Blend, Error, Rect, Span, bits, pack_cells, unpack_cells};
 
 impl Universe {
     /// Copies a rectangle as packed rows, each of `rect.width.div_ceil(64)` words that are as for
@@ -36,8 +37,8 @@ impl Universe {
     /// past a row's end are ignored.
     ///
     /// # Errors
-    /// [`Error::Outside`] for a live cell off the grid, in which case nothing changes.
-    /// [`Error::Memory`] or [`Error::Allocation`], in which case some of the cells may be replaced.
+    /// [`Error::Outside`] for a live cell off the grid, [`Error::Memory`] or [`Error::Allocation`],
+    /// and no cell changes.
     ///
     /// # Panics
     /// If there are not exactly that many words.
@@ -66,18 +67,18 @@ impl Universe {
     }
 
     fn write_rows(&mut self, rect: Rect, pack: impl Fn(usize, &mut [u64])) -> Result<(), Error> {
-        let mut words = vec![0; rect.width.div_ceil(64) as usize];
-        let mut each_row = |visit: &mut dyn FnMut(Span<'_>) -> Result<(), Error>| {
+        let each_row = |visit: Visit<'_>| {
+            let mut words = vec![0; rect.width.div_ceil(64) as usize];
             (0..rect.height as usize).try_for_each(|row| {
                 pack(row, &mut words);
                 visit(Span { x: rect.x, y: rect.y.saturating_add(row as i64), words: &words })
             })
         };
-        if rect.intersection(self.grid().extent()) != Some(rect) {
+        let part = rect.intersection(self.grid().extent());
+        if part != Some(rect) {
             each_row(&mut |span| self.check_on_grid(span).map(drop))?;
         }
-        self.clear_rect(rect)?;
-        each_row(&mut |span| self.insert(span))
+        self.patch(Patch::new(part.as_slice(), Blend::Replace, &|_, visit| each_row(visit)))
     }
 }
 

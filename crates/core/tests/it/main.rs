@@ -2,6 +2,7 @@
 
 mod cycle;
 mod editing;
+mod failed_edits;
 mod grids;
 mod hashlife;
 mod matrix;
