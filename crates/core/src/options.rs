@@ -6,6 +6,9 @@ use crate::executor::Pool;
 use crate::simd::Cpu;
 use crate::{Backend, Error, Executor};
 
+/// Temporary tables may take this much beyond the limit, so that cells which fit can always be saved.
+const LEAST_SCRATCH: u64 = 4 << 20;
+
 /// How a [`Universe`](crate::Universe) stores and advances its cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -94,7 +97,8 @@ impl Options {
     }
 
     /// Fails with [`Error::Memory`] rather than use more than this many bytes. HashLife first
-    /// forgets what it can, and becomes slower.
+    /// forgets what it can, and becomes slower. Measuring and listing the cells never fail for it,
+    /// and may take [a few megabytes](crate::Universe::scratch_memory) more.
     pub fn max_memory(self, bytes: u64) -> Self {
         Self { max_memory: Some(bytes), ..self }
     }
@@ -157,6 +161,11 @@ impl Options {
 
     pub(crate) fn memory_limit(&self) -> u64 {
         self.max_memory.unwrap_or(u64::MAX)
+    }
+
+    /// The bytes for temporary tables, beside cells that take so many.
+    pub(crate) fn scratch_beside(&self, used: u64) -> u64 {
+        self.memory_limit().saturating_sub(used).max(LEAST_SCRATCH)
     }
 
     /// Fails unless this many bytes are within the limit.

@@ -2,11 +2,12 @@
 //!
 //! What comes out depends on the cells alone, not on how the source happens to cut them up.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use bitlife_core::Rect;
 
-use crate::{Result, Source};
+use crate::source::scratch_memory;
+use crate::{Error, Result, Source};
 
 /// Visits `(y, column, word)` for the words of `within` that hold a live cell, in reading order.
 /// Column `k` covers the 64 cells from `left + 64 k`.
@@ -86,10 +87,50 @@ fn merge(row: &mut [u64], offset: i64, words: &[u64]) {
     }
 }
 
-/// Visits `(column, band, rows)` for the tiles of 64 × `H` cells that hold a live cell, in
-/// reading order. Tile (0, 0) has its top left cell at `origin`.
+/// About the memory for each column of words in a band of tiles, with a macrocell's unfinished nodes.
+const COLUMN_BYTES: u64 = 1024;
+
+/// Whether the live cells of `within` lie in so few columns of words that a band of them fits in a
+/// quarter of the memory for tables.
+pub(crate) fn is_narrow(source: &dyn Source, within: Rect) -> Result<bool> {
+    let most = scratch_memory(source) / 4 / COLUMN_BYTES;
+    if within.width / 64 <= most || source.as_universe().is_none() {
+        return Ok(true);
+    }
+    let mut columns = HashSet::new();
+    let scanned = for_each_word(source, within, 0, |_, column, _| {
+        columns.insert(column);
+        if columns.len() as u64 > most { Err(Error::limit("too many columns")) } else { Ok(()) }
+    });
+    if columns.len() as u64 > most { Ok(false) } else { scanned.map(|()| true) }
+}
+
+/// Visits `(column, band, rows)` for the tiles of 64 × `H` cells that hold a live cell. Tile (0, 0)
+/// has its top left cell at `origin`. They come in reading order within each of some vertical strips,
+/// and there is only one strip if the cells are [narrow](is_narrow).
 pub(crate) fn for_each_tile<const H: usize>(
     source: &dyn Source,
+    origin: (i64, i64),
+    mut visit: impl FnMut(i64, i64, &[u64; H]) -> Result<()>,
+) -> Result<()> {
+    let mut strips = Vec::from_iter(source.bounding_box());
+    while let Some(strip) = strips.pop() {
+        if is_narrow(source, strip)? {
+            for_each_tile_in(source, strip, origin, &mut visit)?;
+        } else {
+            let middle = strip.x.wrapping_add_unsigned(strip.width / 2);
+            let cut = middle - (middle.wrapping_sub(origin.0) & 63);
+            strips.push(Rect { x: cut, width: strip.right().abs_diff(cut), ..strip });
+            strips.push(Rect { width: cut.abs_diff(strip.x), ..strip });
+        }
+    }
+    Ok(())
+}
+
+/// The same for one [narrow](is_narrow) rectangle, all in reading order.
+pub(crate) fn for_each_tile_in<const H: usize>(
+    source: &dyn Source,
+    within: Rect,
     origin: (i64, i64),
     mut visit: impl FnMut(i64, i64, &[u64; H]) -> Result<()>,
 ) -> Result<()> {
@@ -98,7 +139,7 @@ pub(crate) fn for_each_tile<const H: usize>(
     let mut finish_band = |band, tiles: &mut BTreeMap<i64, [u64; H]>| {
         std::mem::take(tiles).iter().try_for_each(|(&column, rows)| visit(column, band, rows))
     };
-    for_each_word(source, Rect::ALL, origin.0, |y, column, word| {
+    for_each_word(source, within, origin.0, |y, column, word| {
         let row = y - origin.1;
         if row.div_euclid(H as i64) != band {
             finish_band(band, &mut tiles)?;

@@ -73,6 +73,19 @@ impl Target<'_> {
             Self::Universe(sink) => *sink,
         }
     }
+
+    /// The limit of the universe, if there is one.
+    pub(crate) fn max_memory(&self) -> Option<u64> {
+        if let Self::Universe(sink) = self { sink.options.get_max_memory() } else { None }
+    }
+
+    pub(crate) fn set_max_memory(&mut self, bytes: u64) -> Result<()> {
+        if let Self::Universe(UniverseSink { options, universe }) = self {
+            universe.iter_mut().try_for_each(|universe| universe.set_max_memory(bytes))?;
+            *options = options.clone().max_memory(bytes);
+        }
+        Ok(())
+    }
 }
 
 /// Builds a universe once the header is known.

@@ -51,6 +51,11 @@ pub(crate) fn tree_of(source: &dyn Source) -> Option<&Tree> {
     source.as_universe()?.as_tree()
 }
 
+/// The bytes that a writer's tables may take. Only a universe has a limit.
+pub(crate) fn scratch_memory(source: &dyn Source) -> u64 {
+    source.as_universe().map_or(u64::MAX, Universe::scratch_memory)
+}
+
 impl Source for Universe {
     fn rule(&self) -> Rule {
         self.rule()

@@ -8,7 +8,7 @@ use bitlife_io::{Comment, Format, Source, Writer, is_gzip_path};
 
 use crate::caveat::Caveat;
 use crate::destination::Destination;
-use crate::error::{During, Result};
+use crate::error::{During, Error, Result};
 
 /// How long an animation shows each picture by default.
 pub(crate) const FRAME_DELAY: Duration = Duration::from_millis(80);
@@ -103,6 +103,12 @@ impl Output {
     /// # Errors
     /// If the board passes a limit of the format, or writing fails. A file is then as it was.
     pub fn write(&self, board: &dyn Source, comments: &[Comment]) -> Result<Vec<Caveat>> {
+        if let (Kind::Gif, Some(universe)) = (self.kind(), board.as_universe()) {
+            let frame = self.framing.frame(board).during(|| self.destination.task())?;
+            if frame.gif_memory() > universe.scratch_memory() {
+                return Err(Error::Memory { needed: universe.memory_used() + frame.gif_memory() });
+            }
+        }
         let mut caveats = Vec::new();
         self.destination.replace(|out| match self.kind() {
             Kind::Cells(format) => {

@@ -178,7 +178,11 @@ impl Start {
             } else if ![rule, rule.with_literal_b0()].contains(&universe.rule()) {
                 origin.other_rules.push((input.name(), rule));
             }
+            let limit = options.get_max_memory();
+            let beside = limit.map(|limit| limit.saturating_sub(pattern.memory_used()));
+            beside.into_iter().try_for_each(|bytes| universe.set_max_memory(bytes))?;
             universe.paste(&pattern, *paste).during(|| Task::Pasting(input.name()))?;
+            limit.into_iter().try_for_each(|bytes| universe.set_max_memory(bytes))?;
         }
         Ok((universe, origin))
     }

@@ -15,7 +15,7 @@ use crate::simulation::Simulation;
 use crate::start::Origin;
 
 /// Pictures and comments up to this size are among the buffers that no memory limit counts.
-const BUFFER_BYTES: u64 = 8 << 20;
+const BUFFER_BYTES: u64 = 4 << 20;
 
 impl Plan {
     /// Runs the board, tells `hear` how that goes, and saves all that can be saved however it ends.

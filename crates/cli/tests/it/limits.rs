@@ -65,10 +65,50 @@ fn a_picture_that_finds_no_memory_is_an_error_and_costs_no_other_file() {
     let dir = Dir::new();
     let line = "run --random 1000000x4 -g 2 -o o.png --scale 1 -o o.blife";
     let mut limits =
-        (30_000..80_000).step_by(4000).map(|limit| dir.run_limited(&format!("-v {limit}"), line));
+        (16_000..80_000).step_by(2000).map(|limit| dir.run_limited(&format!("-v {limit}"), line));
     limits
         .find(|done| done.stderr.contains("o.png"))
         .expect("some limit is too low for the picture")
         .expect(1);
     assert_eq!(dir.names(), ["o.blife"]);
+}
+
+/// Runs a command that writes to standard output last, and returns its peak memory in MiB as it does.
+#[cfg(target_os = "linux")]
+fn peak_mib(dir: &Dir, line: &str) -> u64 {
+    use std::io::Read;
+
+    let mut running = dir.spawn(line);
+    let (id, mut out) = (running.child().id(), running.child().stdout.take().unwrap());
+    let (mut buffer, mut peak) = (vec![0; 1 << 16], 0);
+    // The command cannot end while more of its output is to come than a pipe holds.
+    while out.read(&mut buffer).unwrap() > 0 {
+        let status = std::fs::read_to_string(format!("/proc/{id}/status")).unwrap();
+        let kib = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
+        peak = kib.map_or(peak, |kib| kib.trim().parse::<u64>().unwrap() >> 10);
+    }
+    running.wait().expect(0);
+    peak
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_limit_holds_for_the_whole_process_while_each_engine_runs_and_is_saved() {
+    let dir = Dir::new();
+    for (mib, start) in [
+        (40, "--random 2560 --topology infinite --engine hashlife -g 64"),
+        (4, "--random 3072 --engine dense"),
+        (6, "--random 3072 --topology infinite --engine sparse"),
+    ] {
+        let line = format!("run {start} --max-memory {mib}M -o a.blife -o a.png -o - --format mc");
+        let peak = peak_mib(&dir, &line);
+        assert!((mib / 2..mib + 16).contains(&peak), "{peak} MiB for {line}");
+    }
+}
+
+#[test]
+fn a_still_gif_counts_against_the_memory_limit() {
+    let dir = Dir::with("wide.rle", "x = 9000, y = 9000\no8999$8999bo!");
+    dir.run("convert wide.rle o.gif --scale 1 --max-memory 20M").expect(1).says("pictures");
+    assert_eq!(dir.names(), ["wide.rle"]);
 }

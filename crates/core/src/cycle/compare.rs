@@ -1,15 +1,15 @@
 //! Whether two generations are the same but for a move along the grid's infinite sides.
 
 use std::convert::Infallible;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash, Hasher};
+use std::hash::{DefaultHasher, Hash, Hasher};
 
-use crate::{Digest, Error, Grid, Node, Rect, Span, Tree, Universe};
+use crate::{Digest, Error, Grid, Rect, Span, Tree, Universe};
 
 /// A hash that is equal for generations that [`displacement`] accepts, or `None` if the universe
 /// is dead.
 pub(super) fn fingerprint(universe: &Universe) -> Result<Option<u64>, Error> {
     let cells = if let Some(tree) = unlistable(universe) {
-        Some(BuildHasherDefault::<DefaultHasher>::new().hash_one(centered_nodes(tree)?))
+        Some(tree.hash_of_shape()?)
     } else if universe.grid().bounds().is_some() {
         let digest = universe.digest();
         (digest != Digest::default() || universe.population() > 0).then(|| digest.into())
@@ -26,11 +26,6 @@ fn unlistable(universe: &Universe) -> Option<&Tree> {
     universe.as_tree().filter(|tree| tree.check_listable().is_err())
 }
 
-/// A list that is the same wherever the pattern lies.
-fn centered_nodes(tree: &Tree) -> Result<Vec<Node>, Error> {
-    Ok(tree.centered()?.nodes())
-}
-
 /// The move that takes the cells of `earlier` to those of `later`, if there is one.
 pub(super) fn displacement(
     earlier: &Universe,
@@ -38,7 +33,7 @@ pub(super) fn displacement(
 ) -> Result<Option<(i64, i64)>, Error> {
     let Some(moved) = likely_move(earlier, later) else { return Ok(None) };
     let same = match unlistable(earlier).zip(later.as_tree()) {
-        Some((earlier, later)) => centered_nodes(earlier)? == centered_nodes(later)?,
+        Some((earlier, later)) => earlier.centered()?.same_cells(&later.centered()?),
         // The populations are equal, so no cell is left over.
         None => earlier.is_found_in(later, moved),
     };

@@ -36,6 +36,9 @@ use layout::Layout;
 use plan::Plan;
 use stepper::Stepper;
 
+/// So much of a row's copy is among the small buffers that no memory limit counts.
+const UNCOUNTED_ROW_BYTES: u64 = 1 << 20;
+
 /// A finite grid at one bit per cell, every one of which is computed in every generation.
 ///
 /// A board is indexed like a matrix: (0, 0) is its top left cell, and a position outside it is a
@@ -156,8 +159,10 @@ impl Board {
     }
 
     fn bytes(layout: &Layout, plan: &Plan) -> u64 {
-        8 * (layout.rows as u64 * layout.stride() as u64
-            + Stepper::scratch_words(layout, plan) as u64)
+        let row = 8 * layout.stride() as u64;
+        // A writer of files holds a copy of one row.
+        let copy = row.saturating_sub(UNCOUNTED_ROW_BYTES);
+        layout.rows as u64 * row + 8 * Stepper::scratch_words(layout, plan) as u64 + copy
     }
 
     /// Advances by this many generations, in place. On one thread it allocates nothing, and on several

@@ -158,6 +158,11 @@ impl Plane {
         self.store.bytes() + size_of_val(&*self.agenda.rim_changes) as u64
     }
 
+    /// With the reserve, and the list of the tiles that are yet to be made.
+    fn memory_claimed(&self) -> u64 {
+        self.memory_used() + self.reserved + size_of_val(&*self.agenda.missing) as u64
+    }
+
     pub(crate) fn tiles(&self) -> usize {
         self.store.len()
     }
@@ -186,7 +191,7 @@ impl Plane {
         if found != NONE {
             return Ok(found);
         }
-        let needed = |plane: &Self| plane.memory_used() + plane.reserved + TILE_BYTES;
+        let needed = |plane: &Self| plane.memory_claimed() + TILE_BYTES;
         if self.options.allow(needed(self)).is_err() {
             // Go on only with some room to spare, or every new tile would cost a sweep.
             self.sweep();

@@ -90,17 +90,30 @@ impl Plane {
             }
             self.agenda.rim_changes.pop();
         }
-        if self.edits_last > 0 {
-            for word in 0..self.store.len().div_ceil(64) {
-                let bunch =
-                    Bunch { word, tiles: self.edited[0].word(word) | self.edited[1].word(word) };
-                bunch.numbers().for_each(|tile| self.wake_readers(tile, [true; 3]));
-            }
+        if self.edits_last > 0 && self.wake_around_edits().is_err() {
+            self.sweep();
+            self.wake_around_edits()?;
         }
         while let Some(&place) = self.agenda.missing.last() {
             let tile = self.tile_at(place)?;
             self.agenda.woken.mark(tile);
             self.agenda.missing.pop();
+        }
+        Ok(())
+    }
+
+    /// Wakes the edited tiles and their readers. It fails if even the list of those that are missing
+    /// passes the memory limit.
+    fn wake_around_edits(&mut self) -> Result<(), Error> {
+        let listed = self.agenda.missing.len();
+        for word in 0..self.store.len().div_ceil(64) {
+            let bunch =
+                Bunch { word, tiles: self.edited[0].word(word) | self.edited[1].word(word) };
+            bunch.numbers().for_each(|tile| self.wake_readers(tile, [true; 3]));
+            if self.agenda.missing.len() > listed {
+                let allowed = self.options.allow(self.memory_claimed());
+                allowed.inspect_err(|_| self.agenda.missing.truncate(listed))?;
+            }
         }
         Ok(())
     }

@@ -16,11 +16,35 @@ use crate::sparse::TILE_BYTES;
 const ALWAYS_LISTED: u64 = 1 << 24;
 const LISTED_WITHOUT_LIMIT: u64 = 1 << 28;
 
-/// The sums that are known, by node.
+/// The sums that are known.
 #[derive(Default)]
-pub(super) struct Sums(FxHashMap<Id, u128>);
+pub(super) struct Sums {
+    /// For each node: 0 if its sum is not known, one more than the sum, or [`LARGE`].
+    notes: Vec<u64>,
+    /// The sums that do not fit there.
+    large: FxHashMap<Id, u128>,
+}
+
+const LARGE: u64 = u64::MAX;
 
 impl Sums {
+    fn new(store: &Store) -> Self {
+        Self { notes: vec![0; store.shelf(Sort::Node).len], large: FxHashMap::default() }
+    }
+
+    /// Makes room for the nodes that are new.
+    fn fit(&mut self, store: &Store) {
+        if self.notes.is_empty() {
+            // Fresh zeros take no memory or time until they are touched.
+            *self = Self::new(store);
+        }
+        let nodes = store.shelf(Sort::Node);
+        if nodes.len > self.notes.capacity() {
+            self.notes.reserve_exact(nodes.capacity() - self.notes.len());
+        }
+        self.notes.resize(nodes.len, 0);
+    }
+
     /// The sum of what `count` gives for the four leaves of each of the lowest nodes below this.
     fn of(
         &mut self,
@@ -32,16 +56,21 @@ impl Sums {
         if node.is_empty() {
             return 0;
         }
-        if let Some(&sum) = self.0.get(&node) {
-            return sum;
+        match self.notes[node.index()] {
+            0 => {}
+            LARGE => return self.large[&node],
+            note => return (note - 1).into(),
         }
         let quarters = store.quarters(node);
-        let sum = if level == LEAF + 1 {
+        let sum: u128 = if level == LEAF + 1 {
             count(quarters).into()
         } else {
             quarters.into_iter().map(|quarter| self.of(store, quarter, level - 1, count)).sum()
         };
-        self.0.insert(node, sum);
+        self.notes[node.index()] = sum.saturating_add(1).try_into().unwrap_or(LARGE);
+        if self.notes[node.index()] == LARGE {
+            self.large.insert(node, sum);
+        }
         sum
     }
 }
@@ -53,20 +82,22 @@ pub(super) struct Census(Mutex<Sums>);
 impl Census {
     /// Forgets the population of a draft that changes.
     pub(super) fn forget(&mut self, node: Id) {
-        let known = &mut self.0.get_mut().unwrap_or_else(PoisonError::into_inner).0;
-        if !known.is_empty() {
-            known.remove(&node);
+        let known = self.0.get_mut().unwrap_or_else(PoisonError::into_inner);
+        if let Some(note) = known.notes.get_mut(node.index()) {
+            *note = 0;
         }
     }
 
-    pub(super) fn bytes(&self) -> u64 {
-        (lock(&self.0).0.capacity() * (size_of::<(Id, u128)>() + 6)) as u64
+    pub(super) fn clear(&self) {
+        *lock(&self.0) = Sums::default();
     }
 }
 
 impl Tree {
     pub(super) fn populations(&self) -> MutexGuard<'_, Sums> {
-        lock(&self.census.0)
+        let mut known = lock(&self.census.0);
+        known.fit(&self.store);
+        known
     }
 
     pub(super) fn population_of(&self, square: Id, level: u32, known: &mut Sums) -> u128 {
@@ -87,7 +118,8 @@ impl Tree {
             let halves = self.store.leaf(leaf).chunks(leaf::WORDS / 2);
             halves.fold(0, |bits, half| bits << 1 | u32::from(half.iter().any(|&word| word != 0)))
         };
-        Sums::default().of(&self.store, self.root, self.level, &mut |leaves| {
+        self.make_room_for_notes();
+        Sums::new(&self.store).of(&self.store, self.root, self.level, &mut |leaves| {
             let [nw, ne, sw, se] = leaves.map(occupied);
             ((nw | ne) << 2 | sw | se).count_ones().into()
         })
@@ -123,9 +155,10 @@ impl Tree {
             let later = batch.take(0);
             (1..leaf::WORDS - 1).any(|j| (later[j] ^ cells[j]) & INNER != 0)
         };
+        self.make_room_for_notes();
         // 0 if not known, and else one more than the answer.
         let (mut known, mut distinct) = (vec![0_u8; self.store.shelf(Sort::Leaf).len], 0);
-        let active = Sums::default().of(&self.store, self.root, self.level, &mut |leaves| {
+        let active = Sums::new(&self.store).of(&self.store, self.root, self.level, &mut |leaves| {
             let mut count = |leaf: Id| {
                 if known[leaf.index()] == 0 {
                     distinct += 1;

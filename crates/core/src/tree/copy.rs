@@ -64,7 +64,9 @@ impl Tree {
         let [x, y] = motion.inverse().corner([x.into(), y.into()], [1 << level; 2]);
         let corner = [x - i128::from(left), y - i128::from(top)];
         let offset = corner.map(|at| at as u64);
-        Mover { from, to: self, motion, offset, known: FxHashMap::default() }.square(corner, level)
+        self.with_table(|to| {
+            Mover { from, to, motion, offset, known: FxHashMap::default() }.square(corner, level)
+        })
     }
 }
 
@@ -108,7 +110,7 @@ impl Mover<'_> {
             let first = (3 * (y >> (level - 1) & 1) + (x >> (level - 1) & 1)) as usize;
             self.join(|mover, column, row| mover.window(nine[first + 3 * row + column], level - 1))?
         };
-        remember(&mut self.known, four, window)
+        self.to.remember(&mut self.known, four, window)
     }
 
     fn leaf(&mut self, four: Quad) -> Result<Id, Error> {
@@ -131,16 +133,4 @@ impl Mover<'_> {
         }
         self.to.join(Quad::new(quarters))
     }
-}
-
-/// Notes a result and returns it, unless there is no memory for the note.
-pub(super) fn remember<K: Eq + std::hash::Hash>(
-    known: &mut FxHashMap<K, Id>,
-    key: K,
-    square: Id,
-) -> Result<Id, Error> {
-    let needed = 2 * (known.len() * size_of::<(K, Id)>()) as u64;
-    known.try_reserve(1).or(Err(Error::Allocation { needed }))?;
-    known.insert(key, square);
-    Ok(square)
 }

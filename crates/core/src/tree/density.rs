@@ -8,15 +8,17 @@ use std::num::NonZeroU64;
 
 use rustc_hash::FxHashMap;
 
-use super::Tree;
 use super::census::Sums;
 use super::leaf::{self, SIDE};
 use super::quad::{Id, LEAF};
+use super::{Tree, scratch};
 use crate::{Rect, bits};
 
 /// Below this level, counting up to a line is quicker than looking it up.
 const LEAST_REMEMBERED: u32 = LEAF + 2;
-const MOST_REMEMBERED: usize = 1 << 18;
+
+/// The most memory for those counts.
+const REMEMBERED_BYTES: u64 = 48 << 20;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Axis {
@@ -52,6 +54,7 @@ struct Counter<'a> {
     tree: &'a Tree,
     populations: &'a mut Sums,
     before: FxHashMap<(Id, Axis, u64), u128>,
+    before_bytes: u64,
     across: Blocks,
     down: Blocks,
     columns: usize,
@@ -81,7 +84,9 @@ impl Tree {
         let (left, top) = self.corner();
         let (x, y) =
             (i128::from(left) - i128::from(region.x), i128::from(top) - i128::from(region.y));
-        Counter { tree: self, populations, before, across, down, columns, counts }
+        // The caller needs the other half for its blocks.
+        let before_bytes = REMEMBERED_BYTES.min(self.scratch_memory() / 2);
+        Counter { tree: self, populations, before, before_bytes, across, down, columns, counts }
             .count(self.root, self.level, x, y);
     }
 }
@@ -171,9 +176,7 @@ impl Counter<'_> {
             };
         }
         if remembered {
-            if self.before.len() >= MOST_REMEMBERED {
-                self.before.clear();
-            }
+            scratch::make_room(&mut self.before, self.before_bytes);
             self.before.insert((square, axis, cut), cells);
         }
         cells

@@ -166,7 +166,7 @@ impl Tree {
             threads: self.threads,
             quota: quota.clamp(LEAST_QUOTA, MOST_QUOTA),
             epoch: self.budget.epoch,
-            budget: self.budget.bytes().saturating_sub(self.census.bytes()),
+            budget: self.budget.bytes(),
         };
         let mut done = Done::default();
         let answer = self.crew.work(&mut self.store, shift, &mut done);

@@ -25,6 +25,8 @@ pub(super) struct Budget {
     limit: u64,
     /// The part of the limit that something else takes.
     reserved: u64,
+    /// The part that the table of an edit in progress takes.
+    pub(super) table: u64,
     /// The bytes at which the next collection comes, if the limit does not come first.
     threshold: u64,
     pub(super) epoch: u8,
@@ -34,11 +36,17 @@ pub(super) struct Budget {
 
 impl Budget {
     pub(super) fn new(limit: u64, reserved: u64) -> Self {
-        Self { limit, reserved, threshold: FIRST_COLLECTION, epoch: 0, epoch_began: 0 }
+        Self { limit, reserved, table: 0, threshold: FIRST_COLLECTION, epoch: 0, epoch_began: 0 }
     }
 
     fn most(&self) -> u64 {
-        self.limit.saturating_sub(self.reserved)
+        self.limit.saturating_sub(self.reserved).saturating_sub(self.table)
+    }
+
+    /// Fails unless the tree may take this many bytes.
+    pub(super) fn allow(&self, needed: u64) -> Result<(), Error> {
+        let limit = self.most();
+        if needed <= limit { Ok(()) } else { Err(self.explain(Error::Memory { needed, limit })) }
     }
 
     /// What a leap may take before it collects.

@@ -18,6 +18,7 @@
 
 mod access;
 mod agenda;
+mod bands;
 mod buckets;
 mod census;
 mod collect;
@@ -33,6 +34,7 @@ mod nodes;
 mod overlay;
 mod quad;
 mod read;
+mod scratch;
 mod stamp;
 mod store;
 mod sync;

@@ -1,10 +1,13 @@
 //! A tree as a list of nodes, as Golly's macrocell files have it.
 
+use std::convert::Infallible;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use rustc_hash::FxHashMap;
 
 use super::leaf::{self, Leaf};
 use super::quad::{Id, LEAF, Quad};
-use super::{LEAST_ROOT, Tree};
+use super::{LEAST_ROOT, Tree, scratch};
 use crate::{Error, Options, Rect, Rule};
 
 /// The level of a [`Node::Leaf`].
@@ -46,10 +49,10 @@ impl Tree {
     /// [`Error::Memory`], [`Error::Allocation`], [`Error::UnsupportedBackend`] or
     /// [`Error::LiteralB0NeedsDense`].
     pub fn from_nodes(nodes: &[Node], rule: Rule, options: &Options) -> Result<Self, Error> {
-        let mut tree = Self::new(rule, options, 0)?;
+        let needed = (size_of::<Id>() * nodes.len()) as u64;
+        let mut tree = Self::new(rule, options, needed)?;
         let mut ids = vec![Id::EMPTY];
-        ids.try_reserve(nodes.len())
-            .or(Err(Error::Allocation { needed: 4 * nodes.len() as u64 }))?;
+        ids.try_reserve_exact(nodes.len()).or(Err(Error::Allocation { needed }))?;
         for (index, &node) in nodes.iter().enumerate() {
             let (level, quarters) = match node {
                 Node::Leaf(_) => (SMALL, [0; 4]),
@@ -89,23 +92,48 @@ impl Tree {
         if tree.level > 64 || !tree.bounding_box().is_none_or(on_plane) {
             return Err(Error::CoordinateLimit);
         }
+        tree.set_reserve(0);
         Ok(tree)
     }
 
     /// Visits the list of nodes that [`from_nodes`](Self::from_nodes) would make this pattern
-    /// from. It has each distinct square once, and none if the plane is empty.
+    /// from, which is empty if the plane is. It has each distinct square once, but may repeat some
+    /// if the memory limit leaves too little to remember them all.
     ///
     /// # Errors
     /// The first that `visit` returns.
     pub fn try_for_each_node<E>(&self, visit: impl FnMut(Node) -> Result<(), E>) -> Result<(), E> {
+        self.list(self.make_room_for_notes(), visit)
+    }
+
+    fn list<E>(&self, cache_bytes: u64, visit: impl FnMut(Node) -> Result<(), E>) -> Result<(), E> {
         let known = self.store.shelves.each_ref().map(|shelf| vec![0; shelf.len]);
-        let mut lister = Lister { tree: self, known, numbers: FxHashMap::default(), visit };
+        let mut lister = Lister {
+            tree: self,
+            known,
+            numbers: FxHashMap::default(),
+            cache_bytes,
+            listed: 0,
+            visit,
+        };
         lister.square(self.root, self.level).map(drop)
     }
 
+    /// A hash that is the same wherever the pattern lies.
+    pub(crate) fn hash_of_shape(&self) -> Result<u64, Error> {
+        let mut hasher = DefaultHasher::new();
+        // A cache of a fixed size repeats the same nodes under every memory limit.
+        let Ok(()) = self.centered()?.list::<Infallible>(1 << 20, |node| {
+            node.hash(&mut hasher);
+            Ok(())
+        });
+        Ok(hasher.finish())
+    }
+
+    #[cfg(feature = "serde")]
     pub(crate) fn nodes(&self) -> Vec<Node> {
         let mut nodes = Vec::new();
-        let Ok(()) = self.try_for_each_node::<std::convert::Infallible>(|node| {
+        let Ok(()) = self.try_for_each_node::<Infallible>(|node| {
             nodes.push(node);
             Ok(())
         });
@@ -146,8 +174,10 @@ struct Lister<'a, F> {
     tree: &'a Tree,
     /// The number of each square of each sort, or 0 if it has none yet.
     known: [Vec<u32>; 2],
-    /// The parts of leaves are shared nowhere else, and neither are drafts.
+    /// A cache of numbers. The parts of leaves are shared nowhere else, and neither are drafts.
     numbers: FxHashMap<Node, u32>,
+    cache_bytes: u64,
+    listed: u32,
     visit: F,
 }
 
@@ -191,11 +221,15 @@ impl<E, F: FnMut(Node) -> Result<(), E>> Lister<'_, F> {
         if matches!(node, Node::Leaf(0) | Node::Branch(_, [0, 0, 0, 0])) {
             return Ok(0);
         }
-        let next = self.numbers.len() as u32 + 1;
-        let number = *self.numbers.entry(node).or_insert(next);
-        if number == next {
-            (self.visit)(node)?;
+        let next = self.listed + 1;
+        if node.level() < LEAF || self.tree.settled.is_some() {
+            if let Some(&number) = self.numbers.get(&node) {
+                return Ok(number);
+            }
+            scratch::make_room(&mut self.numbers, self.cache_bytes);
+            self.numbers.insert(node, next);
         }
-        Ok(number)
+        self.listed = next;
+        (self.visit)(node).map(|()| next)
     }
 }

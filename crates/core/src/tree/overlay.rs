@@ -4,7 +4,6 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Tree;
-use super::copy::remember;
 use super::leaf;
 use super::quad::{Id, LEAF, Quad};
 use crate::orientation::Motion;
@@ -89,11 +88,13 @@ impl Tree {
         else {
             return Ok(pair[0]);
         };
-        Overlay { tree: self, blend, known: FxHashMap::default() }.square(
-            pair,
-            level,
-            [columns, rows],
-        )
+        self.with_table(|tree| {
+            Overlay { tree, blend, known: FxHashMap::default() }.square(
+                pair,
+                level,
+                [columns, rows],
+            )
+        })
     }
 
     /// Whether another tree has the same live cells.
@@ -155,7 +156,7 @@ impl Overlay<'_> {
             }
         }
         let square = self.tree.join(Quad::new(quarters))?;
-        remember(&mut self.known, (pair, margins), square)
+        self.tree.remember(&mut self.known, (pair, margins), square)
     }
 
     fn leaf(&mut self, [lower, upper]: [Id; 2], margins: Margins) -> Result<Id, Error> {

@@ -1,27 +1,15 @@
-//! A tree's cells, rows and bounds.
+//! A tree's cells, digest and bounds.
 
 use rustc_hash::FxHashSet;
 
 use super::Tree;
 use super::leaf::{self, SIDE};
 use super::quad::{Id, LEAF};
-use crate::{Digest, Rect, Span, bits};
+use crate::{Digest, Rect, bits};
 
 /// The threads share a digest if it has so many parts of at least this level.
 const DIGEST_PARTS: usize = 1024;
 const LEAST_SHARED_DIGEST: u32 = 9;
-
-/// Squares of one level that lie in the same rows, each with its first column, from left to right.
-struct Band {
-    top: i64,
-    level: u32,
-    squares: Vec<(i64, Id)>,
-}
-
-/// Whether a side of a square meets `start..end`.
-fn meets(first: i64, level: u32, start: i64, end: i64) -> bool {
-    first < end && start <= first.saturating_add_unsigned(bits::low(level as usize))
-}
 
 impl Tree {
     pub(crate) fn get(&self, x: i64, y: i64) -> bool {
@@ -46,68 +34,6 @@ impl Tree {
         for left in (part.x & !31..part.right()).step_by(SIDE) {
             bits::deposit(words, left - x, self.half_word(left, part.y).into());
         }
-    }
-
-    /// The bands of leaves that meet a part of the plane, from the top.
-    fn bands(&self, within: Rect) -> impl Iterator<Item = Band> + '_ {
-        let (left, top) = self.corner();
-        let mut stack = vec![Band { top, level: self.level, squares: vec![(left, self.root)] }];
-        std::iter::from_fn(move || {
-            loop {
-                let band = stack.pop()?;
-                if band.level == LEAF {
-                    return Some(band);
-                }
-                let halves = [1, 0].map(|half| self.half_of(&band, half, within));
-                stack.extend(halves.into_iter().filter(|half| !half.squares.is_empty()));
-            }
-        })
-    }
-
-    /// The occupied quarters in the upper (0) or the lower (1) half of a band.
-    fn half_of(&self, band: &Band, half: usize, within: Rect) -> Band {
-        let level = band.level - 1;
-        let top = band.top.wrapping_add_unsigned((half as u64) << level);
-        let mut squares = Vec::new();
-        if meets(top, level, within.y, within.bottom()) {
-            for &(x, node) in &band.squares {
-                let quarters = self.store.quarters(node);
-                let pair = [0, 1].map(|side| {
-                    (x.wrapping_add_unsigned((side as u64) << level), quarters[2 * half + side])
-                });
-                let wanted = |&(x, square): &(i64, Id)| {
-                    !square.is_empty() && meets(x, level, within.x, within.right())
-                };
-                squares.extend(pair.into_iter().filter(wanted));
-            }
-        }
-        Band { top, level, squares }
-    }
-
-    /// Visits a part of the plane, a span for each row of each run of adjacent leaves.
-    pub(crate) fn try_for_each_span<E>(
-        &self,
-        within: Rect,
-        visit: &mut dyn FnMut(Span<'_>) -> Result<(), E>,
-    ) -> Result<(), E> {
-        let mut words = Vec::new();
-        for Band { top, squares, .. } in self.bands(within) {
-            for (row, y) in (0..SIDE).zip(top..).filter(|&(_, y)| within.contains(within.x, y)) {
-                let cells =
-                    |&(_, leaf): &(i64, Id)| u64::from(leaf::row(self.store.leaf(leaf), row));
-                for run in squares.chunk_by(|a, b| a.0 + SIDE as i64 == b.0) {
-                    words.clear();
-                    words.extend(run.chunks(2).map(|pair| {
-                        let word = cells(&pair[0]) | pair.get(1).map_or(0, cells) << SIDE;
-                        word & bits::within(pair[0].0, within.x, within.right())
-                    }));
-                    if words.iter().any(|&word| word != 0) {
-                        visit(Span { x: run[0].0, y, words: &words })?;
-                    }
-                }
-            }
-        }
-        Ok(())
     }
 
     /// Some live cell in a part of the plane, in time that depends only on the distinct squares.
@@ -141,17 +67,6 @@ impl Tree {
             }
         }
         None
-    }
-
-    /// The live cells, in reading order.
-    pub(crate) fn live_cells(&self) -> impl Iterator<Item = (i64, i64)> + '_ {
-        self.bands(Rect::ALL).flat_map(move |Band { top, squares, .. }| {
-            (0..SIDE * squares.len()).flat_map(move |i| {
-                let (row, (x, leaf)) = (i / squares.len(), squares[i % squares.len()]);
-                let cells = bits::ones(leaf::row(self.store.leaf(leaf), row).into());
-                cells.map(move |bit| (x + bit as i64, top + row as i64))
-            })
-        })
     }
 
     pub(crate) fn digest(&self) -> Digest {

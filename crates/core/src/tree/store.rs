@@ -7,6 +7,7 @@ use super::access::Access;
 use super::buckets::{Buckets, Entry, Value};
 use super::leaf::{self, Leaf};
 use super::quad::{Id, Quad, Sort};
+use super::scratch::NOTE_BYTES;
 use super::table::{ENTRY_BYTES, Table};
 use crate::executor::Pool;
 use crate::words::Words;
@@ -38,9 +39,9 @@ impl Shelf {
         self.words.len() / self.width()
     }
 
-    /// A square's memory outside the index.
+    /// A square's memory outside the index, with a walk's note about it.
     fn square_bytes(&self) -> u64 {
-        8 * self.width() as u64
+        8 * self.width() as u64 + NOTE_BYTES[self.sort as usize]
     }
 
     fn bytes(&self) -> u64 {
@@ -127,7 +128,7 @@ impl Store {
         &mut self.shelves[Sort::Leaf as usize].words.as_chunks_mut().0[leaf.index()]
     }
 
-    /// The memory that is allocated.
+    /// The memory that is allocated, or kept for notes.
     pub(super) fn bytes(&self) -> u64 {
         let memos = self.memos.iter().map(|memo| memo.table.bytes());
         self.shelves.iter().map(Shelf::bytes).chain(memos).sum()

@@ -41,8 +41,7 @@ impl Universe {
 
     /// Visits spans that together hold the live cells within a rectangle, and no others: row by row
     /// from the top left, without overlap, and skipping empty rows. [`Rect::ALL`] visits everything.
-    /// A tree needs memory for the widest 32 rows, and may have
-    /// [too many cells to list](crate::Tree::check_listable).
+    /// A tree may have [too many cells to list](crate::Tree::check_listable).
     ///
     /// # Errors
     /// The first that `visit` returns.
@@ -57,16 +56,21 @@ impl Universe {
             State::Tree(tree) => return tree.try_for_each_span(part, &mut visit),
             State::Dense(_) => {}
         }
-        let mut words = vec![0; part.width.div_ceil(64) as usize];
-        (part.y..part.bottom()).try_for_each(|y| {
-            self.read_words(part.x, y, &mut words);
-            bits::truncate(&mut words, part.width as usize);
-            if words.iter().any(|&word| word != 0) {
-                visit(Span { x: part.x, y, words: &words })
-            } else {
-                Ok(())
+        // A row is read far faster whole, so it is cut only if there is no memory for it.
+        let length = part.width.min(self.scratch_memory().min(1 << 40) / 16 * 64);
+        let mut words = vec![0; length.div_ceil(64) as usize];
+        for y in part.y..part.bottom() {
+            for x in (part.x..part.right()).step_by(length as usize) {
+                let length = length.min(part.right().abs_diff(x)) as usize;
+                let words = &mut words[..length.div_ceil(64)];
+                self.read_words(x, y, words);
+                bits::truncate(words, length);
+                if words.iter().any(|&word| word != 0) {
+                    visit(Span { x, y, words })?;
+                }
             }
-        })
+        }
+        Ok(())
     }
 
     /// The live cells, row by row from the top left. A tree may have

@@ -42,13 +42,15 @@ impl Universe {
             tree.strip();
         }
         options.allow(self.memory_used())?;
-        let has_room = self.room_for_board.saturating_add(self.memory_used()) <= bytes;
+        let may_be_board = self.engine() == Engine::Sparse && options.engine == Engine::Auto;
+        let room = Board::memory_needed(self.grid(), &options)
+            .filter(|board| may_be_board && board.saturating_add(self.memory_used()) <= bytes);
         match &mut self.state {
             State::Dense(board) => board.set_options(options),
             State::Sparse(plane) => plane.options = options,
             State::Tree(tree) => tree.set_options(options),
         }
-        self.keep_room_for_board(if has_room { self.room_for_board } else { 0 });
+        self.keep_room_for_board(room.unwrap_or(0));
         Ok(())
     }
 

@@ -28,8 +28,9 @@ impl Universe {
         }
         self.check_room_for_copy(bytes)?;
         let mut copy = self.try_clone()?;
-        if let State::Tree(tree) = &mut copy.state {
-            tree.set_reserve(self.memory_used());
+        let limit = bytes.min(self.options().memory_limit());
+        if limit < u64::MAX {
+            copy.set_max_memory((bytes - self.memory_used()).min(limit))?;
         }
         Ok(copy)
     }

@@ -194,6 +194,12 @@ impl Universe {
         }
     }
 
+    /// The bytes that code which reads the cells, such as a writer of files, may take for its own
+    /// tables: what the memory limit leaves, and at least 4 MiB.
+    pub fn scratch_memory(&self) -> u64 {
+        self.options().scratch_beside(self.memory_used())
+    }
+
     /// Whether a live cell has been on a dead edge, in a generation stepped from or to.
     /// Until then, the pattern has evolved as it would on the infinite plane.
     pub fn touched_edge(&self) -> bool {

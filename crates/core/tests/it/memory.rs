@@ -1,7 +1,7 @@
 //! What is allocated, and what is refused.
 
 use allocation_counter::measure;
-use bitlife_core::{Board, Engine, Error, Grid, Options, Rule, Soup, Universe};
+use bitlife_core::{Board, Engine, Error, Grid, Node, Options, Rect, Rule, Soup, Tree, Universe};
 
 const GRIDS: [&str; 7] = ["T16", "P16,16", "T700,300", "P40000,9", "T9,3000", "K70*,50", "S40"];
 
@@ -120,4 +120,63 @@ fn a_pattern_that_outgrows_the_limit_stands_at_a_complete_generation() {
     let mut free = start(Options::new());
     free.step(limited.generation()).unwrap();
     assert!(limited.live_cells().eq(free.live_cells()));
+}
+
+/// The most that is allocated at once.
+fn peak(work: impl FnOnce()) -> u64 {
+    measure(work).bytes_max
+}
+
+#[test]
+fn a_tree_whose_memos_fill_the_limit_is_measured_within_it() {
+    const LIMIT: u64 = 3 << 20;
+    let bytes = peak(|| {
+        let options = Options::new().engine(Engine::HashLife).max_memory(LIMIT);
+        let mut universe = Universe::with_options(Grid::INFINITE, Rule::LIFE, &options).unwrap();
+        // Cells far apart take many nodes.
+        for n in 0..300 {
+            universe.sow(Rect::new(n * n * 977, n << 20, 6, 6), Soup::new(n as u64)).unwrap();
+        }
+        for _ in 0..20 {
+            universe.step(16).unwrap();
+            assert!(universe.population() > 0 && universe.as_tree().unwrap().tiles() > 0);
+            assert!(universe.bounding_box().is_some() && universe.try_digest().is_ok());
+        }
+        assert!(universe.memory_used() > LIMIT / 4 * 3);
+    });
+    // The counter takes a buffer that grows in place for two.
+    assert!(bytes < LIMIT + LIMIT / 8, "{bytes}");
+}
+
+#[test]
+fn centring_a_tree_keeps_both_trees_and_its_table_within_the_limit() {
+    let mut nodes = Vec::new();
+    let options = Options::new().engine(Engine::HashLife);
+    let mut scattered = Universe::with_options(Grid::INFINITE, Rule::LIFE, &options).unwrap();
+    (0..900).for_each(|n| scattered.set(n * n * 977, n << 20, true).unwrap());
+    let collect = |node: Node| {
+        nodes.push(node);
+        Ok::<_, ()>(())
+    };
+    scattered.as_tree().unwrap().try_for_each_node(collect).unwrap();
+    let mut fitted = Vec::new();
+    for limit in (400_000..4_000_000).step_by(100_000) {
+        let bytes = peak(|| {
+            let tree = Tree::from_nodes(&nodes, Rule::LIFE, &options.clone().max_memory(limit));
+            fitted.push(tree.and_then(|tree| tree.centered()).is_ok());
+        });
+        assert!(bytes < limit + 10_000, "{bytes} in {limit}");
+    }
+    assert!(!fitted[0] && fitted[fitted.len() - 1]);
+}
+
+#[test]
+fn the_list_of_missing_tiles_counts_against_the_limit() {
+    let options = Options::new().engine(Engine::Sparse);
+    let mut universe = Universe::with_options(Grid::INFINITE, Rule::LIFE, &options).unwrap();
+    (0..20_000).for_each(|n| universe.set(n % 200 * 300, n / 200 * 100, true).unwrap());
+    universe.set_max_memory(universe.memory_used() + 10_000).unwrap();
+    let bytes = peak(|| assert!(matches!(universe.step(1), Err(Error::Memory { .. }))));
+    // Each tile lacks three neighbours, whose places would take 48 bytes.
+    assert!(bytes < 20_000 * 24, "{bytes}");
 }

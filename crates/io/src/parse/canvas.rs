@@ -139,6 +139,19 @@ impl<'a> Canvas<'a> {
         Ok(())
     }
 
+    /// Calls `work` while the universe leaves so many bytes of its memory limit to the parser.
+    pub(crate) fn beside<T>(
+        &mut self,
+        bytes: u64,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let Some(limit) = self.target.max_memory() else { return work(self) };
+        self.target.set_max_memory(limit.saturating_sub(bytes))?;
+        let result = work(self);
+        let restored = self.target.set_max_memory(limit);
+        result.and_then(|value| restored.map(|()| value))
+    }
+
     /// Makes a tree the whole pattern without expanding it, if HashLife may run it.
     pub(crate) fn plant(&mut self, nodes: &[Node]) -> Result<bool> {
         let header = self.overrides.header(&self.declared)?;

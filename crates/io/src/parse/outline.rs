@@ -18,8 +18,9 @@ const PLANE: u16 = 64;
 
 const QUADRANTS: [(u8, u8); 4] = [(0, 0), (1, 0), (0, 1), (1, 1)];
 
-/// The memory of a node, with what it takes to measure it or to make a tree of it.
-const NODE_BYTES: u64 = 48;
+/// The memory of a node, and of its size where the tree must be expanded.
+const NODE_BYTES: u64 = (size_of::<Node>() + size_of::<u16>()) as u64;
+const SIZE_BYTES: u64 = size_of::<Size>() as u64;
 
 pub(crate) struct Outline {
     /// Numbered from 1. A square smaller than a leaf is in the top left of one.
@@ -69,35 +70,49 @@ impl Outline {
             (self.nodes.len() + 1, (self.memory_limit / NODE_BYTES).min(u32::MAX.into()));
         if nodes as u64 > most || self.nodes.try_reserve(1).and(self.levels.try_reserve(1)).is_err()
         {
-            return Err(Error::limit(format!("a tree of {nodes} nodes is over the memory limit")));
+            return Err(over_the_limit(nodes));
         }
         self.nodes.push(node);
         self.levels.push(level);
         Ok(())
     }
 
-    /// Puts the last node on the canvas, with its south-east quarter at (0, 1).
-    pub(crate) fn draw(&self, canvas: &mut Canvas<'_>) -> Result<()> {
+    /// Puts the last node on the canvas, with its south-east quarter at (0, 1). The nodes count against
+    /// the universe's memory limit meanwhile.
+    pub(crate) fn draw(mut self, canvas: &mut Canvas<'_>) -> Result<()> {
+        self.nodes.shrink_to_fit();
+        self.levels.shrink_to_fit();
         canvas.declared.anchor = Anchor::At(0, 1);
         canvas.start()?;
         let Some((&level, others)) = self.levels.split_last() else { return Ok(()) };
         if others.iter().any(|&other| other >= level) {
             return Err(Error::truncated("its last node is not the root of all the others"));
         }
+        let nodes = self.nodes.len() as u64;
         let refusal = match level > WORD_LEVEL {
-            true => match canvas.plant(&self.nodes) {
+            true => match canvas.beside(nodes * NODE_BYTES, |canvas| canvas.plant(&self.nodes)) {
                 Ok(true) => return Ok(()),
                 planted => planted.err(),
             },
             false => None,
         };
         // What does not fit as a tree may as tiles, and a pattern off the plane may be centred on it.
-        let expansion = Expansion::measure(&self.nodes)?;
-        canvas
-            .expect_tiles(expansion.sizes[self.nodes.len()].tiles)
-            .map_err(|error| refusal.unwrap_or(error))?;
-        expansion.draw_root(level, canvas)
+        let held = nodes * (NODE_BYTES + SIZE_BYTES);
+        if held > self.memory_limit {
+            return Err(refusal.unwrap_or_else(|| over_the_limit(self.nodes.len())));
+        }
+        canvas.beside(held, |canvas| {
+            let expansion = Expansion::measure(&self.nodes)?;
+            canvas
+                .expect_tiles(expansion.sizes[self.nodes.len()].tiles)
+                .map_err(|error| refusal.unwrap_or(error))?;
+            expansion.draw_root(level, canvas)
+        })
     }
+}
+
+fn over_the_limit(nodes: usize) -> Error {
+    Error::limit(format!("a tree of {nodes} nodes is over the memory limit"))
 }
 
 /// What a node expands to. The counts stop at `u64::MAX`.

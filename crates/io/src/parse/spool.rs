@@ -8,7 +8,7 @@ use super::placement::Extent;
 use crate::Result;
 
 /// Beyond this many bytes the cells wait in a temporary file.
-const IN_MEMORY: usize = 16 << 20;
+const IN_MEMORY: usize = 4 << 20;
 
 /// The cells from a place in a row.
 pub(super) enum Cells<'a> {

@@ -12,9 +12,9 @@ use crate::source::tree_of;
 use crate::{Result, Source};
 
 /// How many shades the threads may get ahead of the consumer.
-const STRIP_BLOCKS: usize = 1 << 22;
+const STRIP_BLOCKS: usize = 1 << 21;
 /// How many blocks of a tree are counted at once.
-const TREE_STRIP_BLOCKS: usize = 1 << 18;
+const TREE_STRIP_BLOCKS: usize = 1 << 17;
 /// More bands than threads, because life is seldom spread evenly.
 const BANDS_PER_THREAD: usize = 4;
 
@@ -25,24 +25,45 @@ pub(super) fn for_each_row(source: &dyn Source, frame: Frame, emit: Emit<'_>) ->
     let side = NonZeroU64::new(frame.scale().cells_per_pixel()).filter(|side| side.get() > 1);
     match (source.as_universe(), tree_of(source).zip(side)) {
         (_, Some((tree, side))) => count_in_tree(tree, side, frame, emit),
-        (Some(universe), _) if universe.threads() > 1 => scan_in_bands(universe, frame, emit),
+        (Some(universe), _) if universe.threads() > 1 && has_room_for_threads(universe, frame) => {
+            scan_in_bands(universe, frame, emit)
+        }
         _ => scan(source, frame, 0..frame.rows(), emit),
     }
 }
 
 fn count_in_tree(tree: &Tree, side: NonZeroU64, frame: Frame, emit: Emit<'_>) -> Result<()> {
-    let mut row = BlockRow::new(frame, 0)?;
-    let strip_rows = TREE_STRIP_BLOCKS.div_ceil(frame.columns());
+    let (columns, cells) = (frame.columns(), side.get());
+    let strip_rows = (TREE_STRIP_BLOCKS / columns).max(1);
     for top in (0..frame.rows()).step_by(strip_rows) {
         let rows = top..frame.rows().min(top + strip_rows);
-        let mut counts = zeros(rows.len() * frame.columns())?;
-        tree.count_blocks(band(frame, &rows), side, &mut counts);
-        for counts in counts.chunks(frame.columns()) {
-            row.counts.copy_from_slice(counts);
-            emit(row.finish())?;
+        let (strip, mut shades) = (band(frame, &rows), zeros(rows.len() * columns)?);
+        // A strip is counted in several pieces only if it is one row.
+        for (piece, shades) in shades.chunks_mut(TREE_STRIP_BLOCKS).enumerate() {
+            let (skipped, columns) =
+                ((piece * TREE_STRIP_BLOCKS) as u64 * cells, columns.min(shades.len()));
+            let width = (strip.width - skipped).min(cells.saturating_mul(columns as u64));
+            let piece = Rect { x: strip.x.wrapping_add_unsigned(skipped), width, ..strip };
+            let mut counts = zeros(shades.len())?;
+            tree.count_blocks(piece, side, &mut counts);
+            let length = |whole: u64, block: u64| cells.min(whole - block * cells) as f64;
+            for ((shades, counts), row) in
+                shades.chunks_mut(columns).zip(counts.chunks(columns)).zip(0..)
+            {
+                for ((slot, &count), column) in shades.iter_mut().zip(counts).zip(0..) {
+                    *slot = shade(count, length(width, column) * length(piece.height, row));
+                }
+            }
         }
+        shades.chunks(columns).try_for_each(&mut *emit)?;
     }
     Ok(())
+}
+
+/// Whether there is memory for each thread to count a row of blocks.
+fn has_room_for_threads(universe: &Universe, frame: Frame) -> bool {
+    let row = frame.columns() * (size_of::<u64>() + 1);
+    (row * universe.threads()) as u64 <= universe.scratch_memory() / 2
 }
 
 fn zeros<T: Clone + Default>(length: usize) -> std::io::Result<Vec<T>> {
@@ -116,7 +137,7 @@ struct BlockRow {
     side: u64,
     /// The row's first line of cells, from the region's top.
     top: u64,
-    counts: Vec<u128>,
+    counts: Vec<u64>,
     shades: Vec<u8>,
 }
 
@@ -140,7 +161,7 @@ impl BlockRow {
                 break;
             }
             let next = bit + length.min(end - bit);
-            *count += u128::from(count_ones(span.words, bit, next - 1));
+            *count += count_ones(span.words, bit, next - 1);
             (bit, length) = (next, self.side);
         }
     }
@@ -151,7 +172,7 @@ impl BlockRow {
         let mut remaining = self.region.width;
         for (count, slot) in self.counts.iter_mut().zip(&mut self.shades) {
             let width = self.side.min(remaining);
-            *slot = shade(std::mem::take(count), width as f64 * height);
+            *slot = shade(std::mem::take(count).into(), width as f64 * height);
             remaining -= width;
         }
         self.top = self.top.saturating_add(self.side);

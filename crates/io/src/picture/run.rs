@@ -3,7 +3,7 @@
 use std::num::NonZeroU64;
 use std::ops::ControlFlow;
 
-use bitlife_core::{CycleFinder, Engine, Progress, Universe};
+use bitlife_core::{CycleFinder, Universe};
 
 use super::extent::Extent;
 use crate::{Error, Result};
@@ -43,9 +43,10 @@ impl Run {
         }
         let mut finder = self.until_cycle.then(|| CycleFinder::new(universe, room)).transpose()?;
         let mut copy = universe.try_clone()?;
+        if max_memory < u64::MAX {
+            copy.set_max_memory(room.min(universe.options().get_max_memory().unwrap_or(room)))?;
+        }
         let mut extent = Extent::of(&copy);
-        // A tree takes whatever its own limit allows, without needing it.
-        let stops = |engine, bytes| bytes > room && engine != Engine::HashLife || interrupted();
         let (mut left, mut ended) = (self.generations, false);
         while !ended {
             let (generations, start) = (self.every.get().min(left), copy.generation());
@@ -54,7 +55,7 @@ impl Run {
                     !matches!(finder.advance(&mut copy, generations, interrupted), Ok(None))
                 }
                 None => {
-                    let watch = |now: Progress| match stops(now.engine, now.memory_used) {
+                    let watch = |_| match interrupted() {
                         true => ControlFlow::Break(()),
                         false => ControlFlow::Continue(()),
                     };
@@ -62,7 +63,7 @@ impl Run {
                 }
             };
             left -= copy.generation() - start;
-            ended |= left == 0 || stops(copy.engine(), copy.memory_used());
+            ended |= left == 0 || interrupted();
             extent = extent.with(&copy);
         }
         Ok(extent)

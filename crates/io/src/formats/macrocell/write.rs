@@ -1,19 +1,26 @@
 //! Writing a macrocell tree. Unless the source is one, it is built from rows: each level
-//! holds back one row of unfinished nodes.
+//! holds back one row of unfinished nodes. A square whose rows would take too much memory is built
+//! a quarter at a time.
 
 use std::collections::{BTreeMap, HashMap};
 use std::io::Write;
 
+use bitlife_core::Rect;
+
 use crate::comment::write_tagged;
 use crate::output::Output;
 use crate::parse::outline::LEAF;
-use crate::scan::for_each_tile;
-use crate::source::tree_of;
+use crate::scan::{for_each_tile_in, is_narrow};
+use crate::source::{scratch_memory, tree_of};
 use crate::{Comment, Result, Source};
 
-/// At this many nodes the memory of what has been written starts afresh. A square that is then
-/// written twice is still valid, and a soup has no repeats to find.
-const REMEMBERED_NODES: usize = 900_000;
+/// At this many nodes, or at as many as the memory limit leaves room for, the table of what has been
+/// written starts afresh. A square that is then written twice is still valid, and a soup has no
+/// repeats to find.
+const REMEMBERED_NODES: u64 = 900_000;
+
+/// The most memory for an entry of that table, which is while the table doubles.
+const ENTRY_BYTES: u64 = (size_of::<(Node, u64)>() as u64 + 1) * 3 * 8 / 7;
 
 pub(crate) fn write(source: &dyn Source, comments: &[Comment], out: &mut Output<'_>) -> Result<()> {
     writeln!(out, "[M2] (bitlife {})", env!("CARGO_PKG_VERSION"))?;
@@ -37,25 +44,17 @@ pub(crate) fn write(source: &dyn Source, comments: &[Comment], out: &mut Output<
     let edges = [live.x, live.right() - 1, live.y - 1, live.bottom() - 2];
     let reach = edges.into_iter().fold(0, |bits, edge| bits | edge.max(!edge));
     let quarter_level = ((64 - reach.leading_zeros()) as u16).max(LEAF);
+    let remembered = REMEMBERED_NODES.min(scratch_memory(source) / 4 * 3 / ENTRY_BYTES) as usize;
     let mut builder = Builder {
         out,
         numbers: HashMap::new(),
+        remembered,
         written: 0,
-        unfinished: vec![Row::default(); usize::from(quarter_level - LEAF)],
-        root: [0; 4],
+        unfinished: Vec::new(),
+        quarters: [0; 4],
+        first_quarter: [0; 2],
     };
-    for_each_tile::<8>(source, (0, 1), |column, band, rows| {
-        for byte in 0..8 {
-            let leaf = rows.map(|row| (row >> (8 * byte)) as u8);
-            if leaf != [0; 8] {
-                let number = builder.number(Node::Leaf(leaf))?;
-                builder.place(0, 8 * column + byte, band, number)?;
-            }
-        }
-        Ok(())
-    })?;
-    (0..builder.unfinished.len()).try_for_each(|height| builder.finish_row(height))?;
-    builder.number(Node::Branch(quarter_level + 1, builder.root)).map(drop)
+    builder.square(source, live, quarter_level, [-1, -1]).map(drop)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -74,17 +73,75 @@ struct Row {
 struct Builder<'a, 'b> {
     out: &'a mut Output<'b>,
     numbers: HashMap<Node, u64>,
+    remembered: usize,
     written: u64,
     /// Entry `h` holds the parents of the nodes that are `h` levels above a leaf.
     unfinished: Vec<Row>,
-    root: [u64; 4],
+    /// The quarters of the square that is being built from rows, and the place of the first.
+    quarters: [u64; 4],
+    first_quarter: [i64; 2],
 }
 
 impl Builder<'_, '_> {
+    /// Writes the square whose quarters are of this level, and returns its number. The place of its
+    /// first quarter is in units of that quarter's side, from (0, 1).
+    fn square(
+        &mut self,
+        source: &dyn Source,
+        live: Rect,
+        level: u16,
+        first: [i64; 2],
+    ) -> Result<u64> {
+        let clipped = |start: i128, from: i64, to: i64| {
+            let [start, end] =
+                [start, start + (2 << level)].map(|at| at.clamp(from.into(), to.into()));
+            (start as i64, (end - start) as u64)
+        };
+        let (x, width) = clipped(i128::from(first[0]) << level, live.x, live.right());
+        let (y, height) = clipped((i128::from(first[1]) << level) + 1, live.y, live.bottom());
+        let (within, mut quarters) = (Rect::new(x, y, width, height), [0; 4]);
+        if within.is_empty() {
+            return Ok(0);
+        }
+        if is_narrow(source, within)? {
+            quarters = self.quarters_from_rows(source, within, level, first)?;
+        } else {
+            for (quarter, i) in quarters.iter_mut().zip(0..) {
+                let first = [first[0] + i % 2, first[1] + i / 2].map(|place| 2 * place);
+                *quarter = self.square(source, live, level - 1, first)?;
+            }
+        }
+        if quarters == [0; 4] { Ok(0) } else { self.number(Node::Branch(level + 1, quarters)) }
+    }
+
+    fn quarters_from_rows(
+        &mut self,
+        source: &dyn Source,
+        within: Rect,
+        level: u16,
+        first: [i64; 2],
+    ) -> Result<[u64; 4]> {
+        self.unfinished = vec![Row::default(); usize::from(level - LEAF)];
+        self.first_quarter = first;
+        for_each_tile_in::<8>(source, within, (0, 1), |column, band, rows| {
+            for byte in 0..8 {
+                let leaf = rows.map(|row| (row >> (8 * byte)) as u8);
+                if leaf != [0; 8] {
+                    let number = self.number(Node::Leaf(leaf))?;
+                    self.place(0, 8 * column + byte, band, number)?;
+                }
+            }
+            Ok(())
+        })?;
+        (0..self.unfinished.len()).try_for_each(|height| self.finish_row(height))?;
+        Ok(std::mem::take(&mut self.quarters))
+    }
+
     /// Gives a finished node to its parent. Its coordinates are in units of its own side.
     fn place(&mut self, height: usize, x: i64, y: i64, number: u64) -> Result<()> {
         let Some(parents) = self.unfinished.get(height) else {
-            self.root[(2 * (y + 1) + x + 1) as usize] = number;
+            let [left, top] = self.first_quarter;
+            self.quarters[(2 * (y - top) + x - left) as usize] = number;
             return Ok(());
         };
         if parents.y != y >> 1 {
@@ -106,7 +163,7 @@ impl Builder<'_, '_> {
 
     /// The node's number, after writing it if it is new.
     fn number(&mut self, node: Node) -> Result<u64> {
-        if self.numbers.len() >= REMEMBERED_NODES {
+        if self.numbers.len() >= self.remembered {
             self.numbers.clear();
         }
         self.numbers.try_reserve(1).map_err(std::io::Error::from)?;
