@@ -30,12 +30,31 @@ impl Plane {
     }
 
     pub(super) fn make_room_for_patch(&mut self, patch: &Patch<'_>) -> Result<(), Error> {
+        if patch.most_tiles == Some(0) {
+            return Ok(());
+        }
         // A word on the rim may change when it is cleared, and again when it is drawn.
         let rim_words = patch.parts.iter().map(|&part| self.rim.words_in(part).saturating_mul(2));
-        if self.allocate(most_tiles(patch), rim_words.fold(0, u64::saturating_add)) {
+        let missing =
+            patch.parts.iter().map(|&part| self.most_missing(part)).fold(0, u64::saturating_add);
+        if self.allocate(missing.min(most_tiles(patch)), rim_words.fold(0, u64::saturating_add)) {
             return Ok(());
         }
         self.make_tiles(patch.spans, u64::MAX)
+    }
+
+    /// The most tiles that a part of the grid lacks. Those that it has are counted if that is quick.
+    fn most_missing(&self, part: Rect) -> u64 {
+        let first = Place::of(part.x, part.y, self.phase).0;
+        let last = Place::of(part.right() - 1, part.bottom() - 1, self.phase).0;
+        let covered = (last.x.abs_diff(first.x) + 1).saturating_mul(last.y.abs_diff(first.y) + 1);
+        if covered < self.store.len() as u64 / 8 {
+            return covered;
+        }
+        let is_inside = |place: &&Place| {
+            (first.x..=last.x).contains(&place.x) && (first.y..=last.y).contains(&place.y)
+        };
+        covered - self.store.places[NONE + 1..].iter().filter(is_inside).count() as u64
     }
 
     /// Whether so many more tiles and changes on the rim fit, and the system has given the tiles room.

@@ -22,6 +22,9 @@ const PIECES: usize = 32;
 /// need not fit all at once, since many may turn out equal.
 const PART_WORDS: usize = 256;
 
+/// A rectangle with no longer side is small.
+const SMALL_SIDE: u64 = 256;
+
 /// What the pieces of one walk have in common.
 #[derive(Clone, Copy)]
 struct Change {
@@ -66,10 +69,27 @@ impl Tree {
 
     /// Makes the whole edit, or fails and changes no cell.
     pub(crate) fn patch(&mut self, patch: &Patch<'_>) -> Result<(), Error> {
-        self.all_or_nothing(|tree| {
+        let edit = |tree: &mut Self| {
             patch.cleared().iter().try_for_each(|&part| tree.set_rect(part, false))?;
             (patch.spans)(Engine::HashLife, &mut |span| tree.draw(span, patch.blend))
-        })
+        };
+        match (patch.blend, patch.parts) {
+            (Blend::Add, &[part]) if self.reserve_for_small(part) => edit(self),
+            _ => self.all_or_nothing(edit),
+        }
+    }
+
+    /// Reserves all that adding cells to a small rectangle could take, and says whether it has. Such
+    /// an edit needs no way back, so it can change the drafts of the one before in place.
+    fn reserve_for_small(&mut self, part: Rect) -> bool {
+        if part.width.max(part.height) > SMALL_SIDE {
+            return false;
+        }
+        let leaves = ((part.width >> LEAF) + 2) * ((part.height >> LEAF) + 2);
+        let level = self.level.max(Self::level_around(part));
+        let nodes = leaves + u64::from(4 * (level - LEAF) + 5 * (level - self.level));
+        // Each span asks for its own needs on top of what the others have taken.
+        self.reserve(Room::for_squares([nodes, leaves].map(|drafts| 2 * drafts as usize))).is_ok()
     }
 
     /// Goes back to the present root if the edit fails. Its squares are settled, so they never change.

@@ -62,6 +62,8 @@ fn edits() -> Vec<(String, Edit)> {
             ));
         }
     }
+    let small = soup(Grid::INFINITE, Engine::Sparse, Rect::new(0, 0, 250, 250), 4);
+    edits.push(("small paste".into(), Box::new(move |it| it.paste(&small, Paste::at(-900, -33)))));
     edits
 }
 
