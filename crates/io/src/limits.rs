@@ -38,6 +38,3 @@ pub(crate) const SPELT_OUT_CELLS: u128 = 1 << 30;
 
 /// Beyond [`SPELT_OUT_CELLS`], such a format needs one live cell in this many.
 pub(crate) const SPELT_OUT_SPARSITY: u128 = 1024;
-
-/// The tiles of 64 × 16 cells up to which a snapshot always has spans rather than a tree.
-pub(crate) const SPAN_TILES: u64 = 1 << 20;

@@ -80,3 +80,12 @@ fn a_step_that_would_never_end_writes_checkpoints_and_stops_on_a_signal() {
         state(&summary)
     );
 }
+
+#[test]
+fn a_checkpoint_of_a_regular_pattern_is_a_tree_and_resumes_as_one() {
+    let dir = Dir::with("gun.rle", GUN);
+    let saved = dir.json("run gun.rle -g 3e6 --checkpoint c.blife -o c.mc");
+    assert!(dir.bytes("c.blife").len() < 2 * dir.bytes("c.mc").len());
+    let resumed = dir.json("run c.blife -g 0");
+    assert_eq!((state(&resumed), &resumed["engine"]), (state(&saved), &"hashlife".into()));
+}

@@ -6,14 +6,13 @@ mod rows;
 mod spans;
 mod tree;
 
-use std::io::Write;
+use std::io::{self, Write};
 
 use bitlife_core::{Rect, Tree};
 use crc32fast::Hasher;
 
 use self::header::{Layout, MAGIC};
 pub use self::rows::SnapshotRows;
-use crate::limits::SPAN_TILES;
 use crate::output::Output;
 use crate::parse::Parse;
 use crate::parse::input::Input;
@@ -45,7 +44,7 @@ pub(crate) fn read(parse: &mut Parse<'_>) -> Result<()> {
 
 pub(crate) fn write(source: &dyn Source, comments: &[Comment], out: &mut Output<'_>) -> Result<()> {
     let header = Header::new(source.rule(), source.grid(), source.generation());
-    let tree = tree_of(source).filter(|tree| is_far_smaller(tree));
+    let tree = tree_of(source).filter(|tree| is_smaller(tree, source));
     let layout = match header.grid.bounds() {
         _ if tree.is_some() => Layout::Tree,
         Some(board) if is_crowded(source, board)? => Layout::Rows(board),
@@ -60,14 +59,36 @@ pub(crate) fn write(source: &dyn Source, comments: &[Comment], out: &mut Output<
     }
 }
 
-/// Whether spans, which every release can open, would be both large and far larger than the tree.
-fn is_far_smaller(tree: &Tree) -> bool {
-    let (tiles, mut nodes) = (tree.tiles(), 0);
-    let fewer_than_tiles = |_| {
-        nodes += 1;
-        if nodes < tiles { Ok(()) } else { Err(()) }
+/// Whether the tree takes fewer bytes than the source's spans. The time depends only on the tree.
+fn is_smaller(tree: &Tree, source: &dyn Source) -> bool {
+    let seal = Seal(Hasher::new());
+    let Some(bytes) = length_up_to(u64::MAX, |out| tree::write(tree, &seal, out)) else {
+        return true;
     };
-    tiles > SPAN_TILES.into() && tree.try_for_each_node(fewer_than_tiles).is_ok()
+    // Spans have a word or more for each tile, and those of a huge tree could not be gone through.
+    tree.tiles() > u128::from(bytes / 8)
+        || length_up_to(bytes, |out| spans::write(source, &seal, out)).is_none()
+}
+
+/// The bytes that `write` gives, unless they are more than `most`, in which case it is stopped.
+fn length_up_to(most: u64, write: impl FnOnce(&mut Output<'_>) -> Result<()>) -> Option<u64> {
+    struct Room(u64);
+
+    impl Write for Room {
+        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+            self.0 = self.0.checked_sub(bytes.len() as u64).ok_or(io::ErrorKind::StorageFull)?;
+            Ok(bytes.len())
+        }
+
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
+        }
+    }
+
+    let mut room = Room(most);
+    let mut out = Output::new(&mut room);
+    write(&mut out).ok().and_then(|()| out.drain().ok())?;
+    Some(most - room.0)
 }
 
 /// Whether one word in 16 holds a live cell. A soup shows that within its first band.

@@ -1,4 +1,4 @@
-//! The layout for patterns that are too large to list: blocks of a tree's nodes.
+//! The layout for a tree that is smaller than its spans: blocks of a tree's nodes.
 
 use bitlife_core::{Node, Tree};
 
