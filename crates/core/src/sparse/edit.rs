@@ -86,6 +86,7 @@ impl Plane {
         for tile in 1..self.store.len() {
             if all || !self.on_rim.has(tile) && *self.store.buffer(self.phase, tile) == [0; ROWS] {
                 self.store.empty(tile);
+                (0..2).for_each(|phase| self.census.stale(phase).mark(tile));
             }
         }
         if all {

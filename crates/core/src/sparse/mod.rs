@@ -221,14 +221,16 @@ impl Plane {
         self.census.fit(tiles);
     }
 
-    /// Frees the tiles that are empty and asleep.
+    /// Frees the tiles that are empty and asleep, unless the system refuses the memory for that work.
     fn sweep(&mut self) {
         let pending = [&self.agenda.woken, &self.edited[0], &self.edited[1]];
         let old = self.store.compact(|tile| pending.iter().any(|marks| marks.has(tile)));
-        self.marks().into_iter().for_each(|marks| marks.renumber(&old));
-        self.census.restart(old.len());
+        if let Some(old) = old {
+            self.marks().into_iter().for_each(|marks| marks.renumber(&old));
+            self.census.restart(old.len());
+        }
         self.agenda.rim_changes.shrink_to_fit();
         self.agenda.missing.shrink_to_fit();
-        self.swept = Sweep { visits: self.visits, tiles: old.len() };
+        self.swept = Sweep { visits: self.visits, tiles: self.store.len() };
     }
 }

@@ -160,16 +160,22 @@ impl Store {
     }
 
     /// Drops the empty tiles that are not wanted, and puts the rest in reading order, which keeps
-    /// neighbours close in memory and on one thread. Returns each tile's old number.
-    pub(super) fn compact(&mut self, wanted: impl Fn(usize) -> bool) -> Vec<u32> {
+    /// neighbours close in memory and on one thread. Returns each tile's old number, or
+    /// changes nothing if the system has no memory for the numbers.
+    pub(super) fn compact(&mut self, wanted: impl Fn(usize) -> bool) -> Option<Vec<u32>> {
         let occupied = |tile| self.phases().any(|phase| *self.buffer(phase, tile) != [0; ROWS]);
         let kept =
             |&tile: &u32| tile as usize == NONE || wanted(tile as usize) || occupied(tile as usize);
-        let (mut old, dropped): (Vec<u32>, Vec<u32>) = (0..self.len() as u32).partition(kept);
+        let (mut old, mut new) = (Vec::new(), Vec::new());
+        old.try_reserve_exact(self.len()).and(new.try_reserve_exact(self.len())).ok()?;
+        old.extend((0..self.len() as u32).filter(kept));
         old[1..].sort_unstable_by_key(|&tile| self.places[tile as usize]);
 
-        let mut new = vec![0; self.len()];
-        old.iter().chain(&dropped).zip(0..).for_each(|(&tile, number)| new[tile as usize] = number);
+        // The tiles that are dropped get the last numbers.
+        new.resize(self.len(), u32::MAX);
+        old.iter().zip(0..).for_each(|(&tile, number)| new[tile as usize] = number);
+        let dropped = new.iter_mut().filter(|number| **number == u32::MAX);
+        dropped.zip(old.len() as u32..).for_each(|(dropped, number)| *dropped = number);
         let renumbered =
             |tile: u32| Some(new[tile as usize]).filter(|&new| (new as usize) < old.len());
         for link in self.links.iter_mut().flatten().flatten() {
@@ -184,7 +190,7 @@ impl Store {
             }
         }
         self.truncate(old.len());
-        old
+        Some(old)
     }
 
     fn swap(&mut self, a: usize, b: usize) {
@@ -194,7 +200,6 @@ impl Store {
     }
 
     fn truncate(&mut self, tiles: usize) {
-        self.numbers.shrink_to(2 * tiles);
         self.places.truncate(tiles);
         self.places.shrink_to(2 * tiles);
         self.phases().for_each(|phase| self.cells[phase].truncate(tiles * ROWS));
@@ -202,5 +207,7 @@ impl Store {
             links.truncate(tiles);
             links.shrink_to(2 * tiles);
         }
+        // This allocates, so it comes when the others have freed their memory.
+        self.numbers.shrink_to(2 * tiles);
     }
 }
