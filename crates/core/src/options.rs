@@ -6,6 +6,9 @@ use crate::executor::Pool;
 use crate::simd::Cpu;
 use crate::{Backend, Error, Executor};
 
+/// Temporary tables may take this much beyond the limit, so that cells which fit can always be saved.
+const LEAST_SCRATCH: u64 = 4 << 20;
+
 /// How a [`Universe`](crate::Universe) stores and advances its cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -34,9 +37,25 @@ impl fmt::Display for Engine {
     }
 }
 
+/// Whether the engines may make machine code while the program runs, and run it.
+///
+/// Conway's rule and twenty other well-known ones are compiled in, and never need it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum CodeGeneration {
+    /// Any other rule becomes machine code, unless the system refuses that.
+    #[default]
+    Allowed,
+    /// Any other rule is interpreted, which is several times slower, and no memory is made
+    /// executable. Choose this where the system kills a process that runs new code, as macOS does
+    /// under the hardened runtime.
+    Forbidden,
+}
+
 /// Choices that change speed and memory use, but never a cell.
 ///
-/// By default: the best back end, the automatic engine, no memory limit, and the calling thread.
+/// By default: the best back end, the automatic engine, no memory limit, the calling thread, and
+/// generated code where it is faster.
 ///
 /// ```
 /// use bitlife_core::{Backend, Grid, Options, Rule, Universe};
@@ -51,6 +70,7 @@ impl fmt::Display for Engine {
 pub struct Options {
     backend: Option<Backend>,
     pub(crate) engine: Engine,
+    code_generation: CodeGeneration,
     max_memory: Option<u64>,
     pub(crate) pool: Pool,
 }
@@ -71,8 +91,14 @@ impl Options {
         Self { engine, ..self }
     }
 
+    /// Allows or forbids machine code that is made while the program runs.
+    pub fn code_generation(self, code_generation: CodeGeneration) -> Self {
+        Self { code_generation, ..self }
+    }
+
     /// Fails with [`Error::Memory`] rather than use more than this many bytes. HashLife first
-    /// forgets what it can, and becomes slower.
+    /// forgets what it can, and becomes slower. Measuring and listing the cells never fail for it,
+    /// and may take [a few megabytes](crate::Universe::scratch_memory) more.
     pub fn max_memory(self, bytes: u64) -> Self {
         Self { max_memory: Some(bytes), ..self }
     }
@@ -95,6 +121,11 @@ impl Options {
     /// The engine that was asked for.
     pub fn get_engine(&self) -> Engine {
         self.engine
+    }
+
+    /// Whether machine code may be made.
+    pub fn get_code_generation(&self) -> CodeGeneration {
+        self.code_generation
     }
 
     /// The memory limit in bytes, if there is one.
@@ -130,6 +161,11 @@ impl Options {
 
     pub(crate) fn memory_limit(&self) -> u64 {
         self.max_memory.unwrap_or(u64::MAX)
+    }
+
+    /// The bytes for temporary tables, beside cells that take so many.
+    pub(crate) fn scratch_beside(&self, used: u64) -> u64 {
+        self.memory_limit().saturating_sub(used).max(LEAST_SCRATCH)
     }
 
     /// Fails unless this many bytes are within the limit.

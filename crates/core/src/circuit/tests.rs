@@ -58,7 +58,8 @@ fn check(windows: &[u32], rules: impl Iterator<Item = Rule>) {
         });
         for &cpu in &cpus {
             assert_eq!(
-                Logic::new(rule, cpu, Direction::Across).call(Cases(&inputs)),
+                Logic::new(rule, cpu, Direction::Across, CodeGeneration::Allowed)
+                    .call(Cases(&inputs)),
                 expected,
                 "{rule} on {cpu:?}"
             );
@@ -80,8 +81,13 @@ fn every_compiled_circuit_is_right_for_every_input() {
 #[test]
 fn a_rule_in_disguise_takes_its_compiled_circuit() {
     let choice = |text: &str| {
-        Logic::new(text.parse::<Rule>().unwrap().with_emulated_b0(), Cpu::best(), Direction::Down)
-            .choice
+        Logic::new(
+            text.parse::<Rule>().unwrap().with_emulated_b0(),
+            Cpu::best(),
+            Direction::Down,
+            CodeGeneration::Allowed,
+        )
+        .choice
     };
     let map =
         "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA";

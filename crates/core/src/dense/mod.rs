@@ -15,6 +15,7 @@ mod layout;
 mod plan;
 mod shuffle;
 mod single;
+mod spans;
 mod stepper;
 #[cfg(test)]
 mod tests;
@@ -34,6 +35,9 @@ use ends::Edges;
 use layout::Layout;
 use plan::Plan;
 use stepper::Stepper;
+
+/// So much of a row's copy is among the small buffers that no memory limit counts.
+const UNCOUNTED_ROW_BYTES: u64 = 1 << 20;
 
 /// A finite grid at one bit per cell, every one of which is computed in every generation.
 ///
@@ -99,7 +103,12 @@ impl Board {
             generation: 0,
             options: options.clone(),
             cells: Cells::new(layout, cpu)?,
-            stepper: Stepper::new(&layout, plan, Logic::new(rule, cpu, Direction::Across), edges)?,
+            stepper: Stepper::new(
+                &layout,
+                plan,
+                Logic::new(rule, cpu, Direction::Across, options.get_code_generation()),
+                edges,
+            )?,
             inset: Inset {
                 x: (layout.width - grid.extent().width as usize) / 2,
                 y: (layout.height - grid.extent().height as usize) / 2,
@@ -150,8 +159,10 @@ impl Board {
     }
 
     fn bytes(layout: &Layout, plan: &Plan) -> u64 {
-        8 * (layout.rows as u64 * layout.stride() as u64
-            + Stepper::scratch_words(layout, plan) as u64)
+        let row = 8 * layout.stride() as u64;
+        // A writer of files holds a copy of one row.
+        let copy = row.saturating_sub(UNCOUNTED_ROW_BYTES);
+        layout.rows as u64 * row + 8 * Stepper::scratch_words(layout, plan) as u64 + copy
     }
 
     /// Advances by this many generations, in place. On one thread it allocates nothing, and on several
@@ -203,8 +214,10 @@ impl Board {
     /// [`Error::Allocation`] on a twisted grid, and nothing changes.
     pub fn set_rule(&mut self, rule: Rule) -> Result<(), Error> {
         self.border = Border::new(self, rule)?;
-        (self.rule, self.stepper.logic) =
-            (rule, Logic::new(rule, self.cells.cpu, Direction::Across));
+        (self.rule, self.stepper.logic) = (
+            rule,
+            Logic::new(rule, self.cells.cpu, Direction::Across, self.options.get_code_generation()),
+        );
         Ok(())
     }
 

@@ -10,6 +10,7 @@ mod edit;
 mod marks;
 mod read;
 mod rim;
+mod room;
 mod step;
 mod store;
 mod tile;
@@ -20,6 +21,7 @@ use crate::{Error, Grid, Options, Rect, Rule};
 use census::Census;
 use marks::{Bunch, Marks};
 use rim::Rim;
+pub(crate) use room::most_tiles;
 pub use store::TILE_BYTES;
 use store::{BUFFER_BYTES, NONE, Store};
 use tile::Place;
@@ -90,7 +92,7 @@ impl Plane {
             grid,
             rule,
             options: options.clone(),
-            logic: Logic::new(rule, options.cpu()?, Direction::Down),
+            logic: Logic::new(rule, options.cpu()?, Direction::Down, options.get_code_generation()),
             generation: 0,
             phase: 0,
             store: Store::new()?,
@@ -136,7 +138,8 @@ impl Plane {
 
     #[cfg(test)]
     pub(crate) fn on(mut self, cpu: crate::simd::Cpu) -> Self {
-        self.logic = Logic::new(self.rule, cpu, Direction::Down);
+        self.logic =
+            Logic::new(self.rule, cpu, Direction::Down, self.options.get_code_generation());
         self
     }
 
@@ -154,6 +157,11 @@ impl Plane {
 
     pub(crate) fn memory_used(&self) -> u64 {
         self.store.bytes() + size_of_val(&*self.agenda.rim_changes) as u64
+    }
+
+    /// With the reserve, and the list of the tiles that are yet to be made.
+    fn memory_claimed(&self) -> u64 {
+        self.memory_used() + self.reserved + size_of_val(&*self.agenda.missing) as u64
     }
 
     pub(crate) fn tiles(&self) -> usize {
@@ -184,12 +192,17 @@ impl Plane {
         if found != NONE {
             return Ok(found);
         }
-        let needed = |plane: &Self| plane.memory_used() + plane.reserved + TILE_BYTES;
+        let needed = |plane: &Self| plane.memory_claimed() + TILE_BYTES;
         if self.options.allow(needed(self)).is_err() {
             // Go on only with some room to spare, or every new tile would cost a sweep.
             self.sweep();
             self.options.allow(needed(self) + self.memory_used() / 32)?;
         }
+        self.create(place)
+    }
+
+    /// Adds a tile, whatever the memory limit.
+    fn create(&mut self, place: Place) -> Result<usize, Error> {
         let tile = self.store.create(place)?;
         if tile % 64 == 0 {
             self.fit_marks();
@@ -209,14 +222,16 @@ impl Plane {
         self.census.fit(tiles);
     }
 
-    /// Frees the tiles that are empty and asleep.
+    /// Frees the tiles that are empty and asleep, unless the system refuses the memory for that work.
     fn sweep(&mut self) {
         let pending = [&self.agenda.woken, &self.edited[0], &self.edited[1]];
         let old = self.store.compact(|tile| pending.iter().any(|marks| marks.has(tile)));
-        self.marks().into_iter().for_each(|marks| marks.renumber(&old));
-        self.census.restart(old.len());
+        if let Some(old) = old {
+            self.marks().into_iter().for_each(|marks| marks.renumber(&old));
+            self.census.restart(old.len());
+        }
         self.agenda.rim_changes.shrink_to_fit();
         self.agenda.missing.shrink_to_fit();
-        self.swept = Sweep { visits: self.visits, tiles: old.len() };
+        self.swept = Sweep { visits: self.visits, tiles: self.store.len() };
     }
 }

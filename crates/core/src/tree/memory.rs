@@ -5,7 +5,7 @@ use super::quad::{Id, Quad};
 use super::stamp::{self, EPOCHS};
 use super::store::{MEMOS, Room};
 use super::{Census, Crew, Tree};
-use crate::{Error, Options, simd};
+use crate::{Error, Options};
 
 /// The first collection comes at this many bytes, and each later one at half as many more, up to
 /// the limit. So a long run takes all the memory only after it has used it well.
@@ -25,6 +25,8 @@ pub(super) struct Budget {
     limit: u64,
     /// The part of the limit that something else takes.
     reserved: u64,
+    /// The part that the table of an edit in progress takes.
+    pub(super) table: u64,
     /// The bytes at which the next collection comes, if the limit does not come first.
     threshold: u64,
     pub(super) epoch: u8,
@@ -34,11 +36,17 @@ pub(super) struct Budget {
 
 impl Budget {
     pub(super) fn new(limit: u64, reserved: u64) -> Self {
-        Self { limit, reserved, threshold: FIRST_COLLECTION, epoch: 0, epoch_began: 0 }
+        Self { limit, reserved, table: 0, threshold: FIRST_COLLECTION, epoch: 0, epoch_began: 0 }
     }
 
     fn most(&self) -> u64 {
-        self.limit.saturating_sub(self.reserved)
+        self.limit.saturating_sub(self.reserved).saturating_sub(self.table)
+    }
+
+    /// Fails unless the tree may take this many bytes.
+    pub(super) fn allow(&self, needed: u64) -> Result<(), Error> {
+        let limit = self.most();
+        if needed <= limit { Ok(()) } else { Err(self.explain(Error::Memory { needed, limit })) }
     }
 
     /// What a leap may take before it collects.
@@ -143,9 +151,9 @@ impl Tree {
         self.cost += (COLLECTION_COST * self.store.bytes() as f64) as u64;
         let budget = self.budget.bytes().saturating_sub(self.crew.bytes());
         let epochs = stamp::excess(self.budget.epoch);
-        let collected = self.store.collect(self.root, &mut self.crew, budget, share, epochs);
-        simd::return_free_memory();
-        self.root = collected.root;
+        let roots = [self.root, self.root_before_edit];
+        let collected = self.store.collect(roots, &mut self.crew, budget, share, epochs);
+        [self.root, self.root_before_edit] = collected.roots;
         self.budget.epoch = stamp::next_epoch(self.budget.epoch - epochs);
         self.budget.epoch_began = self.store.bytes_for(self.store.filled());
         collected.needed

@@ -18,6 +18,8 @@
 
 mod access;
 mod agenda;
+mod bands;
+mod buckets;
 mod census;
 mod collect;
 mod copy;
@@ -32,8 +34,10 @@ mod nodes;
 mod overlay;
 mod quad;
 mod read;
+mod scratch;
 mod stamp;
 mod store;
+mod sync;
 mod table;
 mod task;
 #[cfg(test)]
@@ -79,6 +83,8 @@ pub struct Tree {
     /// A square of `level` around the pattern. As in Golly, its south-east quarter starts at (0, 1).
     root: Id,
     level: u32,
+    /// What an edit goes back to if it fails, which a collection must keep. Otherwise it is empty.
+    root_before_edit: Id,
     store: Store,
     /// If there are [drafts](edit), the squares of each sort that came before them.
     settled: Option<[usize; 2]>,
@@ -99,10 +105,11 @@ impl Tree {
         Ok(Self {
             rule,
             options: options.clone(),
-            logic: Logic::new(rule, options.cpu()?, Direction::Down),
+            logic: Logic::new(rule, options.cpu()?, Direction::Down, options.get_code_generation()),
             generation: 0,
             root: Id::EMPTY,
             level: LEAST_ROOT,
+            root_before_edit: Id::EMPTY,
             store: Store::new()?,
             settled: None,
             census: Census::default(),
@@ -138,7 +145,10 @@ impl Tree {
     pub(crate) fn set_rule(&mut self, rule: Rule) -> Result<(), Error> {
         let rule = rule.with_emulated_b0();
         self.strip();
-        (self.rule, self.logic) = (rule, Logic::new(rule, self.logic.cpu, Direction::Down));
+        (self.rule, self.logic) = (
+            rule,
+            Logic::new(rule, self.logic.cpu, Direction::Down, self.options.get_code_generation()),
+        );
         self.pace = Pace::default();
         Ok(())
     }

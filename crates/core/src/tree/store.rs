@@ -4,9 +4,11 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::access::Access;
+use super::buckets::{Buckets, Entry, Value};
 use super::leaf::{self, Leaf};
 use super::quad::{Id, Quad, Sort};
-use super::table::{Buckets, ENTRY_BYTES, Entry, Table, Value};
+use super::scratch::NOTE_BYTES;
+use super::table::{ENTRY_BYTES, Table};
 use crate::executor::Pool;
 use crate::words::Words;
 use crate::{Error, simd};
@@ -37,9 +39,9 @@ impl Shelf {
         self.words.len() / self.width()
     }
 
-    /// A square's memory outside the index.
+    /// A square's memory outside the index, with a walk's note about it.
     fn square_bytes(&self) -> u64 {
-        8 * self.width() as u64
+        8 * self.width() as u64 + NOTE_BYTES[self.sort as usize]
     }
 
     fn bytes(&self) -> u64 {
@@ -126,7 +128,7 @@ impl Store {
         &mut self.shelves[Sort::Leaf as usize].words.as_chunks_mut().0[leaf.index()]
     }
 
-    /// The memory that is allocated.
+    /// The memory that is allocated, or kept for notes.
     pub(super) fn bytes(&self) -> u64 {
         let memos = self.memos.iter().map(|memo| memo.table.bytes());
         self.shelves.iter().map(Shelf::bytes).chain(memos).sum()
@@ -276,10 +278,10 @@ impl Squares<'_> {
         }
         match self.node_index.entry(self.node_index.home(quad), quad, self.access) {
             Entry::Found(_, value) => value.square_unchecked(),
-            Entry::Claimed(slot) => {
+            Entry::Claimed(claim) => {
                 let words = &self.nodes[fresh.index()];
                 (0..2).for_each(|half| words[half].store(quad.0[half], Relaxed));
-                slot.set(Value::of(fresh));
+                claim.publish(Value::of(fresh));
                 fresh
             }
         }
@@ -300,10 +302,10 @@ impl Squares<'_> {
                     }
                     key = leaf::next_key(key);
                 }
-                Entry::Claimed(slot) => {
+                Entry::Claimed(claim) => {
                     let words = &self.leaves[fresh.index()];
                     (0..leaf::WORDS).for_each(|j| words[j].store(leaf[j], Relaxed));
-                    slot.set(Value::of(fresh));
+                    claim.publish(Value::of(fresh));
                     return fresh;
                 }
             }

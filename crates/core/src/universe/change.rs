@@ -6,7 +6,7 @@
 
 use super::{State, Universe};
 use crate::sparse::Plane;
-use crate::{Board, Engine, Error, Grid, Options, Rect, Tree};
+use crate::{Blend, Board, Engine, Error, Grid, Options, Rect, Tree};
 
 /// Memory that the system has promised and nothing uses. Where it limits the address space, the
 /// tiles could otherwise take what the board needs, and still be within their own limit.
@@ -42,13 +42,15 @@ impl Universe {
             tree.strip();
         }
         options.allow(self.memory_used())?;
-        let has_room = self.room_for_board.saturating_add(self.memory_used()) <= bytes;
+        let may_be_board = self.engine() == Engine::Sparse && options.engine == Engine::Auto;
+        let room = Board::memory_needed(self.grid(), &options)
+            .filter(|board| may_be_board && board.saturating_add(self.memory_used()) <= bytes);
         match &mut self.state {
             State::Dense(board) => board.set_options(options),
             State::Sparse(plane) => plane.options = options,
             State::Tree(tree) => tree.set_options(options),
         }
-        self.keep_room_for_board(if has_room { self.room_for_board } else { 0 });
+        self.keep_room_for_board(room.unwrap_or(0));
         Ok(())
     }
 
@@ -93,7 +95,7 @@ impl Universe {
             plane.fold();
         }
         plane.set_reserve(self.memory_used());
-        self.try_for_each_span(Rect::ALL, |span| plane.set_span(span, true))?;
+        self.try_for_each_span(Rect::ALL, |span| plane.insert(span))?;
         let board = if self.engine() == Engine::Dense { self.memory_used() } else { 0 };
         self.take_over(State::Sparse(Box::new(plane)), board);
         Ok(())
@@ -102,7 +104,7 @@ impl Universe {
     /// Changes to HashLife, or fails and changes nothing.
     pub(super) fn make_tree(&mut self) -> Result<(), Error> {
         let mut tree = Tree::new(self.rule(), self.options(), self.memory_used())?;
-        self.try_for_each_span(Rect::ALL, |span| tree.set_span(span, true))?;
+        self.try_for_each_span(Rect::ALL, |span| tree.draw(span, Blend::Add))?;
         tree.set_reserve(0);
         self.take_over(State::Tree(Box::new(tree)), 0);
         Ok(())

@@ -3,6 +3,8 @@
 mod access;
 mod auto;
 mod change;
+#[cfg(test)]
+mod code_tests;
 mod copy;
 mod costs;
 mod edit;
@@ -190,6 +192,12 @@ impl Universe {
             State::Sparse(plane) => plane.memory_used(),
             State::Tree(tree) => tree.memory_used(),
         }
+    }
+
+    /// The bytes that code which reads the cells, such as a writer of files, may take for its own
+    /// tables: what the memory limit leaves, and at least 4 MiB.
+    pub fn scratch_memory(&self) -> u64 {
+        self.options().scratch_beside(self.memory_used())
     }
 
     /// Whether a live cell has been on a dead edge, in a generation stepped from or to.
