@@ -57,7 +57,7 @@ fn word(input: &mut Input<'_>) -> String {
 
 /// Reads a string with JSON's escapes.
 fn string(input: &mut Input<'_>, quote: u8) -> Result<String> {
-    let (mut text, mut is_escaped) = (vec![b'"'], false);
+    let (mut text, mut is_escaped) = (Vec::new(), false);
     input.consume(1);
     while is_escaped || !input.eat(quote) {
         let byte = input.peek().filter(|&byte| !is_line_end(byte) && text.len() <= LINE_BYTES);
@@ -65,6 +65,6 @@ fn string(input: &mut Input<'_>, quote: u8) -> Result<String> {
         is_escaped = !is_escaped && byte == Some(b'\\');
         input.consume(1);
     }
-    text.push(b'"');
-    serde_json::from_slice(&text).map_err(|_| Error::malformed("this is not a valid string"))
+    let unescaped = json_escape::unescape(&text).decode_utf8_lossy();
+    unescaped.map(String::from).map_err(|_| Error::malformed("the string has a wrong escape"))
 }
