@@ -81,7 +81,11 @@ impl Survey {
         // The surest rows come first: those without a `#` at the start, in the commonest characters.
         let (mut lines, usual): (Vec<_>, _) = (lines.collect(), commonest(sample).0);
         lines.sort_by_cached_key(|line| {
-            (line.trim_start().starts_with('#'), !drawn(line).all(|it| usual.contains(&it)))
+            (
+                line.trim_start().starts_with('#'),
+                !usual.first().is_some_and(|&it| line.contains(it)),
+                !drawn(line).all(|it| usual.contains(&it)),
+            )
         });
         let (mut symbols, mut rows) = (Vec::new(), Vec::new());
         for line in lines {
