@@ -44,6 +44,9 @@ struct List {
     /// The header, or the keys of the latest row.
     names: Vec<Vec<u8>>,
     row: Vec<Vec<u8>>,
+    /// The columns of x and y, where they are the same in every row.
+    columns: Option<[usize; 2]>,
+    grid: Option<Grid>,
     /// Whether it has had a tuple, or a value that no matrix has.
     is_no_matrix: bool,
     has_negative: bool,
@@ -85,10 +88,14 @@ impl Rows for List {
             return Ok(());
         }
         let is_pair = self.names.is_empty() && row.len() == 2;
-        let columns = axes(&self.names).or(is_pair.then_some([0, 1])).ok_or_else(not_a_pair)?;
+        let columns = self.columns.or_else(|| axes(&self.names)).or(is_pair.then_some([0, 1]));
+        let columns = columns.ok_or_else(not_a_pair)?;
         let [x, y] = columns.map(|column| coordinate(row.get(column).ok_or_else(not_a_pair)?));
-        let (x, y, grid) = (x?, y?, canvas.grid()?);
-        self.doubt = self.doubt.or(self.doubt_of(&row).map(|cause| (cause, location)));
+        let (x, y, grid) =
+            (x?, y?, *self.grid.insert(self.grid.map_or_else(|| canvas.grid(), Ok)?));
+        if self.doubt.is_none() && row.len().max(self.names.len()) > 2 {
+            self.doubt = self.doubt_of(&row).map(|cause| (cause, location));
+        }
         self.has_negative |= x.min(y) < 0;
         self.is_no_matrix |= x.min(y) < 0 || x.max(y) > 1;
         for (outside, (left, top)) in self.outside.iter_mut().zip([top_left(grid), (0, 0)]) {
@@ -179,7 +186,8 @@ fn read_brackets(parse: &mut Parse<'_>, list: &mut List) -> Result<()> {
 
 fn read_table(parse: &mut Parse<'_>, list: &mut List) -> Result<()> {
     let mut header = Header::read(parse, |_| false)?;
-    if axes(&header.names).is_some() {
+    list.columns = axes(&header.names);
+    if list.columns.is_some() {
         list.names = header.names.clone();
         header.heading.titles.pop_if(|(_, title)| axes(&fields::split(title)).is_some());
     }
@@ -189,8 +197,7 @@ fn read_table(parse: &mut Parse<'_>, list: &mut List) -> Result<()> {
         let (location, line) = (parse.input.location(), parse.input.peek_line());
         has_comments |= line.contains(&b'#');
         // A column before the coordinates may hold colours.
-        let is_value =
-            axes(&list.names).is_some_and(|at| !at.contains(&0)) && !line.starts_with(b"# ");
+        let is_value = list.columns.is_some_and(|at| !at.contains(&0)) && !line.starts_with(b"# ");
         let line = line.strip_prefix(b"#").filter(|_| is_value).unwrap_or(line);
         list.row = header.separator.split(line).into_iter().map(Vec::from).collect();
         while list.row.pop_if(|field| field.is_empty()).is_some() {}

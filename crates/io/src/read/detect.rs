@@ -6,7 +6,7 @@
 use super::parse_as;
 use crate::error::excerpt;
 use crate::formats::{apgcode, npy, rle, snapshot};
-use crate::limits::{LOOK_AHEAD, TITLE_ROWS, VALUE_BYTES};
+use crate::limits::{LINE_BYTES, LOOK_AHEAD, TITLE_ROWS, VALUE_BYTES};
 use crate::parse::Parse;
 use crate::parse::heading::next_line;
 use crate::parse::input::Input;
@@ -58,7 +58,9 @@ pub(super) fn signature_at_top(
     let (mut comments_end, mut has_block) = (first, false);
     for line in input.lines(first) {
         let text = line.trimmed();
-        *sample = line.end + LOOK_AHEAD;
+        // A line that is too long for a title need not be seen whole.
+        *sample =
+            LOOK_AHEAD + if line.end - line.start > LINE_BYTES { line.start } else { line.end };
         let is_block = has_block && text.chars().all(|cell| ".*Oo".contains(cell));
         if let Some(format) = signature(text)?.or(is_block.then_some(Format::Life105)) {
             return Ok(Some(format));
@@ -121,8 +123,9 @@ pub(super) fn only_reading(parse: &mut Parse<'_>) -> Result<Format> {
             }
         }
     }
-    let lines: Vec<_> =
-        parse.input.lines(0).take(1 + TITLE_ROWS).map(|line| line.trimmed().to_owned()).collect();
+    let lines =
+        parse.input.lines(0).take_while(|line| line.start < parse.sample).take(1 + TITLE_ROWS);
+    let lines: Vec<_> = lines.map(|line| line.trimmed().to_owned()).collect();
     let start = excerpt(lines.first().ok_or_else(|| Error::malformed("the file is empty"))?);
     // Any text may follow RLE, and `P1` with more on its line may be the name of a row.
     let is_signed =

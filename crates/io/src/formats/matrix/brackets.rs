@@ -106,6 +106,7 @@ pub(super) fn read_list(
         (Vec::new(), String::new(), None, false);
     loop {
         if is_in_row && key.is_empty() && input.eat(b',') {
+            input.skip_blanks();
             rows.read_plain(input, b',', canvas)?;
             input.skip_space();
             (input.peek() == Some(b','))

@@ -79,7 +79,14 @@ fn value_length(text: &[u8], ends: impl Fn(u8) -> bool) -> usize {
 
 /// The text without surrounding space and quotes.
 pub(crate) fn unquoted(text: &[u8]) -> &[u8] {
-    let trim = |text| str::from_utf8(text).map_or(text, |text| text.trim().as_bytes());
+    fn trim(text: &[u8]) -> &[u8] {
+        let text = text.trim_ascii();
+        if text.is_ascii() {
+            text
+        } else {
+            str::from_utf8(text).map_or(text, |it| it.trim().as_bytes())
+        }
+    }
     match trim(text) {
         [b'"', inner @ .., b'"'] | [b'\'', inner @ .., b'\''] => trim(inner),
         bare => bare,

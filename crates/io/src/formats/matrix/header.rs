@@ -3,6 +3,7 @@
 use super::fields::{self, Separator, is_value, split, starts_comment};
 use crate::error::excerpt;
 use crate::formats::coordinates::axes;
+use crate::limits::LOOK_AHEAD;
 use crate::parse::Parse;
 use crate::parse::heading::{Heading, Kind, next_line};
 use crate::{Error, Result};
@@ -26,7 +27,13 @@ fn are_names(fields: &[&[u8]]) -> bool {
     axes(fields).is_some() || (counts(0) || counts(1)) && numbers.len() > 2
 }
 
+/// Enough of a line to tell what it is.
+fn start_of(line: &str) -> &str {
+    line.char_indices().nth(LOOK_AHEAD).map_or(line, |(end, _)| &line[..end])
+}
+
 fn kind(heading: &Heading, line: &str) -> Kind {
+    let line = start_of(line);
     let (fields, above) = (split(line), heading.titles.last().map(|(_, title)| split(title)));
     let filled: Vec<_> = fields.iter().copied().filter(|field| !field.is_empty()).collect();
     let is_mark = |field: &&[u8]| fields::symbol(field).is_some() && *field == filled[0];
@@ -54,10 +61,11 @@ impl Header {
         let heading = Heading::read(parse, kind, is_size)?;
         let line = next_line(&mut parse.input).or_else(|| parse.input.lines(0).next());
         let line = line.unwrap_or_default().text;
+        let line = if heading.titles.is_empty() { start_of(&line) } else { &line };
         // Any text may stand beside coordinates, so their header knows the separator best.
         let title = heading.titles.last().map(|(_, title)| title.as_str());
         let named = title.filter(|title| axes(&split(title)).is_some());
-        let separator = Separator::of(named.unwrap_or(&line).as_bytes());
+        let separator = Separator::of(named.unwrap_or(line).as_bytes());
         let row = separator.split(line.as_bytes());
         let is_alike = |title: &str| Separator::of(title.as_bytes()) == separator;
 
@@ -89,7 +97,7 @@ impl Header {
         let mut names = named.or(comment).or(title).map(split).unwrap_or_default();
         // R and pandas may leave out the field above the names of the rows.
         let indent = |line: &str| line.len() - line.trim_start().len();
-        let is_set_in = title.is_some_and(|title| indent(title) > indent(&line));
+        let is_set_in = title.is_some_and(|title| indent(title) > indent(line));
         if names.len() + 1 == row.len()
             && title.is_some()
             && (is_set_in || line.starts_with('"') || !is_value(row[0]))

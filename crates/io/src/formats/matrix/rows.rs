@@ -103,13 +103,15 @@ impl Rows for Matrix {
         if self.mark.or(self.alive).is_some() || self.folded.is_some() {
             return Ok(());
         }
-        let (pairs, _) = input.look(2).as_chunks();
+        let ahead = input.look(3);
+        let is_padded = ahead.get(2) == Some(&b' ');
+        let values = ahead.chunks_exact(2 + usize::from(is_padded));
+        let is_plain =
+            |it: &&[u8]| it[0] | 1 == b'1' && it[1] == separator && (!is_padded || it[2] == b' ');
         let count = self.pen.draw(canvas, |tip, words| {
-            let plain =
-                pairs.iter().take_while(|&&[digit, next]| digit | 1 == b'1' && next == separator);
-            plain.map(|[digit, _]| tip.push((digit & 1).into(), 1, words)).count()
+            values.take_while(is_plain).map(|it| tip.push((it[0] & 1).into(), 1, words)).count()
         })?;
-        input.consume(2 * count);
+        input.consume((2 + usize::from(is_padded)) * count);
         self.column += count as u64;
         Ok(())
     }
