@@ -28,7 +28,7 @@ pub(crate) struct Input<'a> {
     line_offset: u64,
 }
 
-/// A line ahead, as text. Its ends count bytes from the input's position.
+/// A line ahead, as text, or the start of one that is too long for a title. Its ends count bytes from the input's position.
 #[derive(Clone, Default)]
 pub(crate) struct Line {
     pub(crate) start: usize,
@@ -279,10 +279,11 @@ impl<'a> Input<'a> {
         let mut start = from;
         while start <= from + BLANK_BYTES && self.look(start + 1).len() > start {
             let end = self.line_end(start);
+            let seen = if end - start > LINE_BYTES { start + CHUNK } else { end };
             let line = Line {
                 start,
                 end,
-                text: String::from_utf8_lossy(&self.window(end)[start..]).into_owned(),
+                text: String::from_utf8_lossy(&self.window(seen)[start..]).into_owned(),
             };
             if !line.trimmed().is_empty() {
                 return Some(line);
