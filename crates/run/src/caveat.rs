@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use bitlife_core::Rule;
 use bitlife_io::picture::Frame;
 use bitlife_io::{Format, Loss, Source, Writer};
 
@@ -34,9 +33,7 @@ impl Caveat {
     pub(crate) fn of_cells(format: Format, board: &dyn Source) -> Vec<Self> {
         let mut losses = Writer::new(format).losses(board);
         // The generation matters to the evolution only where odd ones are stored inverted.
-        let is_inverted = board.rule().is_emulated_b0()
-            && alternates(board.rule())
-            && board.generation() % 2 == 1;
+        let is_inverted = board.rule().alternates() && board.generation() % 2 == 1;
         losses.retain(|&loss| loss != Loss::Generation || is_inverted);
         let elsewhere = match format {
             Format::Plaintext
@@ -47,7 +44,7 @@ impl Caveat {
             Format::Rle | Format::Life105 | Format::Macrocell if board.rule().is_literal_b0() => {
                 Some(Self::LiteralB0)
             }
-            Format::Macrocell if alternates(board.rule()) => Some(Self::AlternatingMacrocell),
+            Format::Macrocell if board.rule().alternates() => Some(Self::AlternatingMacrocell),
             _ => None,
         };
         (!losses.is_empty())
@@ -60,10 +57,6 @@ impl Caveat {
     pub(crate) fn of_png(frame: Frame) -> Vec<Self> {
         Vec::from_iter((frame.width().max(frame.height()) > PNG_SIDE).then_some(Self::LargePng))
     }
-}
-
-fn alternates(rule: Rule) -> bool {
-    rule.births(0) && !rule.lives([[true; 3]; 3])
 }
 
 impl fmt::Display for Caveat {

@@ -167,7 +167,7 @@ impl Rule {
     }
 
     /// Whether the background is alive in odd generations only.
-    pub(crate) fn alternates(self) -> bool {
+    pub fn alternates(self) -> bool {
         self.emulated_b0 && !self.table.get(CASES - 1)
     }
 

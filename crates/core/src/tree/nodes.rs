@@ -46,8 +46,7 @@ impl Tree {
     ///
     /// # Errors
     /// [`Error::BadNode`], [`Error::CoordinateLimit`] for a live cell off the plane,
-    /// [`Error::Memory`], [`Error::Allocation`], [`Error::UnsupportedBackend`] or
-    /// [`Error::LiteralB0NeedsDense`].
+    /// [`Error::Memory`], [`Error::Allocation`] or [`Error::UnsupportedBackend`].
     pub fn from_nodes(nodes: &[Node], rule: Rule, options: &Options) -> Result<Self, Error> {
         let needed = (size_of::<Id>() * nodes.len()) as u64;
         let mut tree = Self::new(rule, options, needed)?;

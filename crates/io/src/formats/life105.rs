@@ -61,7 +61,7 @@ pub(super) fn take_rule_or_comment(parse: &mut Parse<'_>, remark: &Remark) -> Re
     let normal = matches!(remark.tag(), Some(('N' | 'n', ""))).then_some("B3/S23");
     match normal.or(remark.rule()) {
         Some(rule) => parse.canvas.set_rule(rule).map_err(|error| error.at(remark.location))?,
-        None if life_version(&format!("#{}", remark.text)).is_some() => {}
+        None if life_version(&remark.text).is_some() => {}
         None => parse.keep_remark(remark),
     }
     Ok(())

@@ -130,9 +130,9 @@ impl Remark {
     }
 }
 
-/// The version on a line such as `#Life 1.06`.
-pub(crate) fn life_version(line: &str) -> Option<&str> {
-    let (word, version) = line.strip_prefix('#')?.trim_start().split_at_checked(4)?;
+/// The version in what follows the `#` of a line such as `#Life 1.06`.
+pub(crate) fn life_version(remark: &str) -> Option<&str> {
+    let (word, version) = remark.trim_start().split_at_checked(4)?;
     let version = version.trim();
     let numeric = version.starts_with("1.0") && !version.contains(' ');
     (word.eq_ignore_ascii_case("life") && numeric).then_some(version)

@@ -80,7 +80,7 @@ fn signature(line: &str) -> Result<Option<Format>> {
     let word = line.split([' ', '\t', '#']).next().unwrap_or_default();
     let starts =
         |mark: &str| line.get(..mark.len()).is_some_and(|it| it.eq_ignore_ascii_case(mark));
-    Ok(Some(match (life_version(line), word) {
+    Ok(Some(match (line.strip_prefix('#').and_then(life_version), word) {
         (Some("1.05"), _) => Format::Life105,
         (Some("1.06"), _) => Format::Life106,
         (Some(other), _) => {

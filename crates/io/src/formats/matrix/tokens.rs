@@ -51,7 +51,9 @@ fn word(input: &mut Input<'_>) -> String {
     let text = ahead[start..].split(ends).next().unwrap_or_default();
     let (length, text) = (start + text.len(), String::from_utf8_lossy(text).into_owned());
     input.consume(length);
-    let _ = start > 0 && input.eat(b')');
+    if start > 0 {
+        input.eat(b')');
+    }
     text
 }
 
