@@ -2,18 +2,22 @@
 //! the stale reads that the memory model allows. Loom fails a test that can hang.
 #![expect(dead_code, reason = "the included files have more than the protocol")]
 
-#[path = "../src/tree/access.rs"]
+#[path = "../src/engine/tree/access.rs"]
 mod access;
-#[path = "../src/bits.rs"]
+#[path = "../src/cells/bits.rs"]
 mod bits;
-#[path = "../src/tree/buckets.rs"]
+#[path = "../src/engine/tree/buckets.rs"]
 mod buckets;
-#[path = "../src/tree/quad.rs"]
+#[path = "../src/engine/tree/quad.rs"]
 mod quad;
-#[path = "../src/tree/stamp.rs"]
+#[path = "../src/engine/tree/stamp.rs"]
 mod stamp;
-#[path = "../src/tree/sync.rs"]
+#[path = "../src/engine/tree/sync.rs"]
 mod sync;
+
+mod cells {
+    pub(crate) use super::bits;
+}
 
 mod simd {
     pub(crate) fn prefetch_close<T>(_: *const T) {}

@@ -21,57 +21,42 @@
 //! [`Options::executor`], and `bitlife-io` reads and writes patterns. The feature `serde`
 //! makes rules, grids, rectangles, soups and universes serialisable.
 
-mod backend;
-mod bits;
-mod bytes;
+mod cells;
 mod circuit;
-mod cycle;
-mod dense;
-mod digest;
+mod engine;
 mod error;
 mod executor;
-mod grid;
-mod host;
+mod geometry;
 mod matrix;
 mod options;
-mod orientation;
-mod paste;
-mod patch;
-mod rect;
 #[cfg(test)]
 mod reference;
 mod rule;
 #[cfg(feature = "serde")]
 mod serialize;
 mod simd;
-mod soup;
-mod span;
-mod sparse;
-mod tree;
-mod turn;
 mod universe;
-mod words;
 
-pub use backend::Backend;
 /// The version of `bitvec` that [`Board::read_row`] and [`Board::write_row`] use.
 pub use bitvec;
-pub use bytes::{pack_cells, unpack_cells};
+pub use cells::bytes::{pack_cells, unpack_cells};
+pub use cells::digest::Digest;
+pub use cells::paste::{Blend, Paste};
+pub use cells::soup::Soup;
+pub use cells::span::Span;
 pub use circuit::{GateSet, Netlist};
-pub use cycle::{Cycle, CycleFinder};
-pub use dense::Board;
-pub use digest::Digest;
+pub use engine::dense::Board;
+pub use engine::sparse::TILE_BYTES;
+pub use engine::tree::{Node, Tree};
 pub use error::Error;
 pub use executor::Executor;
-pub use grid::{Grid, Topology};
+pub use geometry::grid::{Grid, Topology};
+pub use geometry::orientation::Orientation;
+pub use geometry::rect::{COORDINATE_LIMIT, Rect};
 pub use matrix::step_matrix;
 pub use options::{CodeGeneration, Engine, Options};
-pub use orientation::Orientation;
-pub use paste::{Blend, Paste};
-pub use rect::{COORDINATE_LIMIT, Rect};
 pub use rule::Rule;
+pub use simd::backend::Backend;
 pub use simd::return_large_blocks_when_freed;
-pub use soup::Soup;
-pub use span::Span;
-pub use sparse::TILE_BYTES;
-pub use tree::{Node, Tree};
+pub use universe::cycle::{Cycle, CycleFinder};
 pub use universe::{Progress, Universe};

@@ -58,7 +58,7 @@ mod tests {
 
     #[test]
     fn any_number_of_words_is_counted_as_bit_by_bit() {
-        for words in [(0..600).map(crate::digest::mix).collect(), vec![!0; 600]] {
+        for words in [(0..600).map(crate::cells::digest::mix).collect(), vec![!0; 600]] {
             for length in (0..600).step_by(7) {
                 let words = &words[1..=length];
                 let ones = (0..64 * length).filter(|bit| words[bit / 64] >> (bit % 64) & 1 == 1);

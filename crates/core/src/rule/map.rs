@@ -35,7 +35,8 @@ fn cases(around: Neighbourhood, order: Order) -> impl Iterator<Item = usize> {
         (Neighbourhood::Hexagonal, Order::Reading) => &[NW, N, W, CENTRE, E, S, SE],
         (Neighbourhood::VonNeumann, _) => &[N, W, CENTRE, E, S],
     };
-    let case = |number| crate::bits::ones(number).map(|bit| cells[cells.len() - 1 - bit]).sum();
+    let case =
+        |number| crate::cells::bits::ones(number).map(|bit| cells[cells.len() - 1 - bit]).sum();
     (0..1 << cells.len()).map(case)
 }
 

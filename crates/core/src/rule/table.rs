@@ -61,8 +61,9 @@ impl Table {
     }
 
     pub(crate) fn cases(self) -> impl Iterator<Item = usize> {
-        (0..self.0.len())
-            .flat_map(move |word| crate::bits::ones(self.0[word]).map(move |bit| 64 * word + bit))
+        (0..self.0.len()).flat_map(move |word| {
+            crate::cells::bits::ones(self.0[word]).map(move |bit| 64 * word + bit)
+        })
     }
 
     /// The table that looks at `change(case)` in place of each case.

@@ -10,7 +10,8 @@
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-use crate::{Backend, bits};
+use crate::Backend;
+use crate::cells::bits;
 
 /// Implements the bitwise operators of a vector type with three intrinsics and a vector of ones.
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
@@ -44,7 +45,9 @@ macro_rules! operators {
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+pub(crate) mod backend;
 mod hints;
+pub(crate) mod host;
 pub(crate) mod native;
 #[cfg(target_arch = "aarch64")]
 mod neon;

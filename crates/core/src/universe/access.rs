@@ -1,7 +1,8 @@
 //! Reading a universe's cells, rows and measures.
 
 use super::{State, Universe};
-use crate::{Digest, Error, Rect, Span, Tree, bits};
+use crate::cells::bits;
+use crate::{Digest, Error, Rect, Span, Tree};
 
 impl Universe {
     /// Whether the cell is alive. Cells off the grid are dead.

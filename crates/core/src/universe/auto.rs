@@ -2,10 +2,11 @@
 
 use super::step::{EFFICIENT, SLICE};
 use super::{State, Universe, costs};
+use crate::cells::bits;
+use crate::cells::patch::Patch;
 use crate::circuit::Logic;
-use crate::patch::Patch;
-use crate::sparse::{TILE_BYTES, TILE_ROWS, most_tiles, tiles_of};
-use crate::{Board, Engine, Error, Grid, Options, Rect, bits};
+use crate::engine::sparse::{TILE_BYTES, TILE_ROWS, most_tiles, tiles_of};
+use crate::{Board, Engine, Error, Grid, Options, Rect};
 
 /// A grid starts dense if that takes no more than this many bytes.
 pub(super) const CHEAP_BOARD: u64 = 16 << 20;
@@ -85,7 +86,7 @@ fn activity(board: &Board) -> Option<f64> {
     let mut before = vec![vec![0; width.div_ceil(64)]; height];
     let (mut after, mut active) = (before[0].clone(), 0);
     for index in 0..samples as u64 {
-        let random = crate::digest::mix(board.generation().wrapping_add(index << 32));
+        let random = crate::cells::digest::mix(board.generation().wrapping_add(index << 32));
         let x = (random >> 32) as usize % (board.width() - width + 1);
         let share = (board.height() - height) / samples;
         let top = index as usize * share + random as u32 as usize % (share + 1);

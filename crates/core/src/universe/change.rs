@@ -5,7 +5,7 @@
 //! On the plane, it makes the change without its second buffers, and the tree without its tables.
 
 use super::{State, Universe};
-use crate::sparse::Plane;
+use crate::engine::sparse::Plane;
 use crate::{Blend, Board, Engine, Error, Grid, Options, Rect, Tree};
 
 /// Memory that the system has promised and nothing uses. Where it limits the address space, the

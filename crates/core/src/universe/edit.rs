@@ -3,9 +3,10 @@
 use super::auto::Review;
 use super::trial::Trial;
 use super::{State, Universe};
-use crate::patch::Patch;
-use crate::sparse::{self, Plane, TILE_BYTES};
-use crate::{Blend, Board, Engine, Error, Grid, Rect, Rule, Soup, Span, bits};
+use crate::cells::bits;
+use crate::cells::patch::Patch;
+use crate::engine::sparse::{self, Plane, TILE_BYTES};
+use crate::{Blend, Board, Engine, Error, Grid, Rect, Rule, Soup, Span};
 
 /// A rectangle of more tiles than this, which is 8,192² cells, is *vast*: where there is a choice,
 /// it is edited a node at a time rather than a word at a time.

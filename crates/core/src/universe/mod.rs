@@ -7,6 +7,7 @@ mod change;
 mod code_tests;
 mod copy;
 mod costs;
+pub(crate) mod cycle;
 mod edit;
 #[cfg(test)]
 mod edit_tests;
@@ -19,7 +20,7 @@ mod trial;
 
 use std::fmt;
 
-use crate::sparse::Plane;
+use crate::engine::sparse::Plane;
 use crate::{Backend, Board, Engine, Error, Grid, Options, Rule, Tree};
 use auto::Review;
 use change::Promise;

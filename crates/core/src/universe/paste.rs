@@ -2,9 +2,9 @@
 
 use super::edit::is_vast;
 use super::{State, Universe};
-use crate::orientation::Motion;
-use crate::patch::{Patch, Visit};
-use crate::turn::Turner;
+use crate::cells::patch::{Patch, Visit};
+use crate::cells::turn::Turner;
+use crate::geometry::orientation::Motion;
 use crate::{Engine, Error, Paste, Rect, Tree};
 
 /// The most tiles that one tile's cells meet after a move: 2 × 5, if it is turned.

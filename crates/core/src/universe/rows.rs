@@ -1,8 +1,9 @@
 //! A rectangle of cells as an array: packed rows, or a byte for each cell.
 
 use super::Universe;
-use crate::patch::{Patch, Visit};
-use crate::{Blend, Error, Rect, Span, bits, pack_cells, unpack_cells};
+use crate::cells::bits;
+use crate::cells::patch::{Patch, Visit};
+use crate::{Blend, Error, Rect, Span, pack_cells, unpack_cells};
 
 impl Universe {
     /// Copies a rectangle as packed rows, each of `rect.width.div_ceil(64)` words that are as for

@@ -7,7 +7,7 @@
 
 use super::step::SLICE;
 use super::{State, Universe, costs};
-use crate::sparse::{TILE_BYTES, VISITS_PER_GENERATION};
+use crate::engine::sparse::{TILE_BYTES, VISITS_PER_GENERATION};
 use crate::{Error, Tree};
 
 /// The trials together may lose this share of the run's cost.

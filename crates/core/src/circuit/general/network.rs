@@ -46,7 +46,7 @@ impl Network {
             Gate::Cell { x, y } => self.tables[3 * y + x],
             Gate::Ones => !Table::EMPTY,
             Gate::Two(operator, [a, b]) => operator.apply(self.tables[a], self.tables[b]),
-            Gate::Three(table, inputs) => crate::bits::ones(table.into())
+            Gate::Three(table, inputs) => crate::cells::bits::ones(table.into())
                 .fold(Table::EMPTY, |any, row| any | self.cases_of_row(inputs, row)),
         });
         self.gates.push(gate);

@@ -15,7 +15,7 @@ use rand_xoshiro::rand_core::{RngCore, SeedableRng};
 use super::list::{Gate, GateList, GateSet, Operator, Signal};
 use super::network::{Function, Network, Set};
 use super::starts::{self, CELLS};
-use crate::bits;
+use crate::cells::bits;
 use crate::rule::table::{CASES, Table};
 use crate::rule::{Counts, Neighbourhood};
 

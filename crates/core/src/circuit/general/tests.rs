@@ -5,10 +5,10 @@ use proptest::prelude::*;
 use super::list::Gate;
 use super::*;
 use crate::CodeGeneration::{Allowed, Forbidden};
+use crate::cells::words::Words;
 use crate::reference::{fewer_neighbours_rule, lopsided_rule, numbered_rule, seeded};
 use crate::simd::Kernel;
 use crate::simd::native::{Address, Instruction, Operand};
-use crate::words::Words;
 use crate::{Rule, Soup};
 
 /// Every kind of rule, and those that need no gate or read no cell.

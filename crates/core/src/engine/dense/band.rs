@@ -1,0 +1,278 @@
+//! Advancing a band of rows by several generations, in place, given its halos.
+
+use std::ops::Range;
+
+use super::ends::{Edges, Ends};
+use super::layout::{Layout, Mask};
+use super::plan::Plan;
+use super::wave::{self, Ring};
+use crate::cells::words::LINE;
+use crate::circuit::{Circuit, Gates, Logic, RuleKernel};
+use crate::simd::{self, Isa, Kernel, Vector};
+
+/// What all the bands of one trip through memory share.
+pub(super) struct Pass<'a> {
+    pub(super) layout: &'a Layout,
+    pub(super) plan: &'a Plan,
+    pub(super) logic: &'a Logic,
+    pub(super) edges: Edges,
+    pub(super) ends: &'a Ends<Mask>,
+    pub(super) depth: usize,
+    /// Whether the pass starts from an odd generation.
+    pub(super) odd: bool,
+}
+
+/// A band at work. Its rows are counted from the top of its upper halo.
+pub(super) struct Band<'a> {
+    pub(super) pass: &'a Pass<'a>,
+    /// The stored row that `cells` start at.
+    pub(super) first_row: usize,
+    pub(super) cells: &'a mut [u64],
+    /// `depth` rows from above the band, then as many from below.
+    pub(super) halos: &'a [u64],
+    pub(super) ring: &'a mut [u64],
+    /// Whether the ring is as the band above left it, and so already holds the first `depth` slots.
+    pub(super) chained: bool,
+    /// For each row, the margins that later panels need from cells that earlier ones overwrite.
+    pub(super) seams: &'a mut [u64],
+    /// Whether to look for a live cell on a dead edge. Finding one clears it.
+    pub(super) watching: &'a mut bool,
+}
+
+/// The slots `pairs` of one panel.
+pub(super) struct Batch<'a, 'b> {
+    pub(super) band: &'a mut Band<'b>,
+    pub(super) panel: Range<usize>,
+    pairs: Range<usize>,
+    /// The rows of the band with its halos.
+    pub(super) rows: usize,
+    pub(super) margin: usize,
+}
+
+impl Band<'_> {
+    pub(super) fn advance(&mut self) {
+        let Pass { layout, plan, logic, depth, .. } = *self.pass;
+        let rows = self.cells.len() / layout.stride() + 2 * depth;
+        let margin = if plan.panels == 1 { 1 } else { depth };
+        let first = if self.chained { depth } else { 0 };
+        for panel in (0..plan.panels).map(|index| plan.panel(layout, index)) {
+            let mut batch = Batch { band: self, panel, pairs: first..first, rows, margin };
+            while batch.pairs.end < rows.div_ceil(2) {
+                batch.pairs = batch.pairs.end..rows.div_ceil(2).min(batch.pairs.end + plan.batch);
+                logic.cpu.call(Load(&mut batch));
+                logic.call(Generations(&mut batch));
+                logic.cpu.call(Store(&mut batch));
+            }
+        }
+    }
+}
+
+/// The columns of a row of a band with `depth` rows of halo on each side.
+#[inline(always)]
+fn row_of<'a, T>(
+    cells: &'a [T],
+    halos: &'a [T],
+    length: usize,
+    depth: usize,
+    row: usize,
+) -> &'a [T] {
+    let (start, halo) = (row * length, depth * length);
+    if start < halo {
+        &halos[start..][..length]
+    } else if start < halo + cells.len() {
+        &cells[start - halo..][..length]
+    } else {
+        &halos[start - cells.len()..][..length]
+    }
+}
+
+impl Batch<'_, '_> {
+    #[inline(always)]
+    pub(super) fn slots(&self) -> (usize, usize) {
+        let pass = self.band.pass;
+        (pass.depth + pass.plan.batch, self.panel.len() + 2 * self.margin)
+    }
+
+    /// Where in the ring slot `p` is. A band's slots follow on from those of the band above.
+    #[inline(always)]
+    pub(super) fn slot_index(&self, p: usize) -> usize {
+        (self.band.first_row / 2 + p) % self.slots().0
+    }
+
+    /// The slots that reach generation `g` in this batch.
+    #[inline(always)]
+    pub(super) fn reaching(&self, g: usize) -> Range<usize> {
+        self.pairs.start.saturating_sub(g)..self.pairs.end.saturating_sub(g)
+    }
+
+    /// The stored row of a row of the band; beyond the storage for the outermost halos.
+    #[inline(always)]
+    pub(super) fn stored(&self, row: usize) -> isize {
+        (self.band.first_row + row) as isize - self.band.pass.depth as isize
+    }
+}
+
+/// Copies a batch into the ring, and gives it its margins.
+struct Load<'a, 'b, 'c>(&'a mut Batch<'b, 'c>);
+
+impl Kernel for Load<'_, '_, '_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<I: Isa>(self, isa: I) {
+        let (slots, width) = self.0.slots();
+        let mut place = self.0.slot_index(self.0.pairs.start) * width;
+        let Batch { ref mut band, ref panel, ref pairs, rows, margin } = *self.0;
+        let Pass { layout, plan, depth, .. } = *band.pass;
+        let (cells, halos) = (isa.vectors(band.cells), isa.vectors(band.halos));
+        let ends = band.pass.ends.load(isa);
+        let mut ring = Ring::new(isa.vectors_mut(band.ring), slots, width);
+        for p in pairs.clone() {
+            let slot = ring.slot(place);
+            // An odd row count ends in half a pair, whose other half decides nothing that is kept.
+            let first = row_of(cells, halos, layout.columns, depth, 2 * p);
+            let second = row_of(cells, halos, layout.columns, depth, (2 * p + 1).min(rows - 1));
+            let sources = first[panel.clone()].iter().zip(&second[panel.clone()]);
+            for (pair, (&first, &second)) in slot[margin..].iter_mut().zip(sources) {
+                *pair = [first, second];
+            }
+            if plan.panels == 1 {
+                wave::join_ends(&ends, slot);
+            } else {
+                let seams = &mut isa.vectors_mut(band.seams)[4 * margin * p..][..4 * margin];
+                let (first_seams, second_seams) = seams.split_at_mut(2 * margin);
+                panel_margins(&ends, first, panel, first_seams, slot, 0);
+                panel_margins(&ends, second, panel, second_seams, slot, 1);
+            }
+            place = ring.after(place);
+        }
+    }
+}
+
+/// Fills the margins of one row of a panel's slot. Panels go from west to east.
+#[inline(always)]
+fn panel_margins<V: Vector>(
+    ends: &Ends<V>,
+    row: &[V],
+    panel: &Range<usize>,
+    seams: &mut [V],
+    slot: &mut [[V; 2]],
+    half: usize,
+) {
+    let margin = seams.len() / 2;
+    let (for_next_panel, for_last_panel) = seams.split_at_mut(margin);
+    for i in 0..margin {
+        if panel.start == 0 {
+            let x = row.len() - margin + i;
+            for_next_panel[i] = ends.west(row[x], row[x - 1]);
+            for_last_panel[i] = ends.east(row[i], row[i + 1]);
+        }
+        slot[i][half] = std::mem::replace(&mut for_next_panel[i], row[panel.end - margin + i]);
+        slot[margin + panel.len() + i][half] =
+            if panel.end == row.len() { for_last_panel[i] } else { row[panel.end + i] };
+    }
+}
+
+/// Takes a batch through every generation of the pass.
+struct Generations<'a, 'b, 'c>(&'a mut Batch<'b, 'c>);
+
+impl RuleKernel for Generations<'_, '_, '_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<I: Isa, C: Circuit>(self, isa: I, gates: Gates<'_, C>) {
+        let batch = self.0;
+        let Pass { plan, depth, odd, .. } = *batch.band.pass;
+        let (slots, width) = batch.slots();
+        let ends = batch.band.pass.ends.load(isa);
+        let mut ahead = Ahead::new(batch);
+        let mut place = batch.slot_index(batch.pairs.start) * width;
+        if batch.meets_walls(0) {
+            batch.tend_walls(0);
+        }
+        for g in 1..=depth {
+            ahead.fetch_some(batch.band.cells);
+            let count = batch.reaching(g).len();
+            let mut ring = Ring::new(isa.vectors_mut(batch.band.ring), slots, width);
+            if g <= batch.pairs.start {
+                place = ring.before(place);
+            }
+            let parity = (usize::from(odd) + g - 1) % 2;
+            let (worn, ends) = if plan.panels == 1 { (0, Some(&ends)) } else { (g - 1, None) };
+            ring.advance(isa, (gates, parity), place, count, worn..width - worn, ends);
+            if batch.meets_walls(g) {
+                batch.tend_walls(g);
+            }
+        }
+    }
+}
+
+/// Fetches the next batch from memory a little in each generation, so that loading it never waits.
+struct Ahead {
+    /// The words left in the current row.
+    run: Range<usize>,
+    length: usize,
+    stride: usize,
+    lines_at_a_time: usize,
+}
+
+impl Ahead {
+    #[inline(never)]
+    fn new(batch: &Batch<'_, '_>) -> Self {
+        let Pass { layout, plan, depth, .. } = *batch.band.pass;
+        let (stride, length) =
+            (layout.stride(), layout.columns.min(batch.panel.len() + batch.margin) * layout.lanes);
+        let start =
+            (2 * batch.pairs.end).saturating_sub(depth) * stride + batch.panel.start * layout.lanes;
+        let cached = batch.band.cells.len() < 1 << 16;
+        let lines_at_a_time =
+            if cached { 0 } else { (2 * plan.batch * length).div_ceil(LINE * depth) };
+        // Whole rows follow one another without a gap.
+        let end = if plan.panels == 1 { usize::MAX } else { start + length };
+        Self { run: start..end, length, stride, lines_at_a_time }
+    }
+
+    #[inline(always)]
+    fn fetch_some(&mut self, cells: &[u64]) {
+        for _ in 0..self.lines_at_a_time {
+            let Some(word) = cells.get(self.run.start) else { return };
+            simd::prefetch(word);
+            self.run.start += LINE;
+            if self.run.is_empty() {
+                self.run = self.run.end + self.stride - self.length..self.run.end + self.stride;
+            }
+        }
+    }
+}
+
+/// Copies the slots that have been through every generation back to the board.
+struct Store<'a, 'b, 'c>(&'a mut Batch<'b, 'c>);
+
+impl Kernel for Store<'_, '_, '_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<I: Isa>(self, isa: I) {
+        let Pass { layout, depth, .. } = *self.0.band.pass;
+        let ((slots, width), pairs) = (self.0.slots(), self.0.reaching(depth));
+        let mut place = self.0.slot_index(pairs.start) * width;
+        let Batch { ref mut band, ref panel, margin, .. } = *self.0;
+        let cells = isa.vectors_mut(band.cells);
+        let mut ring = Ring::new(isa.vectors_mut(band.ring), slots, width);
+        for p in pairs {
+            let slot = &ring.slot(place)[margin..];
+            let (first, rest) = cells[2 * p * layout.columns..].split_at_mut(layout.columns);
+            let first = &mut first[panel.clone()];
+            if let Some(second) = rest.get_mut(panel.clone()) {
+                for ((first, second), pair) in first.iter_mut().zip(second).zip(slot) {
+                    [*first, *second] = *pair;
+                }
+            } else {
+                for (first, pair) in first.iter_mut().zip(slot) {
+                    *first = pair[0];
+                }
+            }
+            place = ring.after(place);
+        }
+    }
+}

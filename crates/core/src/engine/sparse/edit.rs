@@ -1,0 +1,142 @@
+//! Changing a plane's cells and its rule.
+
+use super::store::NONE;
+use super::tile::{Place, ROWS};
+use super::{Plane, most_tiles};
+use crate::cells::bits;
+use crate::cells::patch::Patch;
+use crate::circuit::{Direction, Logic};
+use crate::{Blend, Engine, Error, Rect, Rule, Span};
+
+/// Room for up to so many tiles that an edit has not used is left for the next.
+const KEPT_ROOM: u64 = 1024;
+
+impl Plane {
+    /// Sets a cell of the grid.
+    pub(crate) fn set(&mut self, x: i64, y: i64, alive: bool) -> Result<(), Error> {
+        if self.get(x, y) == alive {
+            return Ok(());
+        }
+        let (place, bit, row) = Place::of(x, y, self.phase);
+        let tile = self.tile_at(place)?;
+        self.toggle(tile, row, 1 << bit);
+        Ok(())
+    }
+
+    /// Adds the live cells of a span, which all lie on the grid, or fails and changes none.
+    pub(crate) fn insert(&mut self, span: Span<'_>) -> Result<(), Error> {
+        self.make_room_for_span(span)?;
+        self.draw(span, Blend::Add)
+    }
+
+    /// Makes the whole edit, or fails and changes no cell.
+    pub(crate) fn patch(&mut self, patch: &Patch<'_>) -> Result<(), Error> {
+        self.shed_if_over(self.store.len() / 2);
+        self.make_room_for_patch(patch)?;
+        patch.cleared().iter().for_each(|&part| self.clear(part));
+        (patch.spans)(Engine::Sparse, &mut |span| self.draw(span, patch.blend))?;
+        if most_tiles(patch) > KEPT_ROOM {
+            self.store.shrink();
+        }
+        Ok(())
+    }
+
+    /// Adds or toggles the live cells of a span. It cannot fail in [room](super::room) that was made.
+    fn draw(&mut self, span: Span<'_>, blend: Blend) -> Result<(), Error> {
+        let (Place { y, .. }, _, row) = Place::of(0, span.y, self.phase);
+        let (word, mut tile) = (self.word_of(row), NONE);
+        let stays_alive = bits::all(blend != Blend::Toggle);
+        for (x, cells) in span.aligned(self.phase as i64) {
+            tile = self.store.find_after(tile, Place { x, y });
+            if tile == NONE {
+                tile = self.create(Place { x, y })?;
+            }
+            let old = self.store.buffer(self.phase, tile)[word];
+            self.toggle(tile, row, cells & !(old & stays_alive));
+        }
+        Ok(())
+    }
+
+    /// Kills the cells in a part of the grid.
+    fn clear(&mut self, part: Rect) {
+        for tile in self.tiles_in(part) {
+            self.cleared += 1;
+            let (x, top) = self.store.places[tile].corner(self.phase);
+            let columns = bits::within(x, part.x, part.right());
+            let rows = bits::within(top, part.y, part.bottom()) & bits::low(ROWS);
+            if (columns, rows) == (!0, bits::low(ROWS)) && !self.on_rim.has(tile) {
+                *self.store.buffer_mut(self.phase, tile) = [0; ROWS];
+                self.note_edit(tile);
+                continue;
+            }
+            for row in bits::ones(rows) {
+                let old = self.store.buffer(self.phase, tile)[self.word_of(row)];
+                self.toggle(tile, row, old & columns);
+            }
+        }
+    }
+
+    /// Frees the tiles that are empty now, if more than so many may have been cleared. They would
+    /// otherwise stay until steps had shown that nothing comes back to life in them.
+    pub(crate) fn shed_if_over(&mut self, tiles: usize) -> bool {
+        if self.cleared <= tiles {
+            return false;
+        }
+        // The buffers on the rim hold ghosts, and what their changes are counted from.
+        let all = self.population() == 0;
+        for tile in 1..self.store.len() {
+            if all || !self.on_rim.has(tile) && *self.store.buffer(self.phase, tile) == [0; ROWS] {
+                self.store.empty(tile);
+                (0..2).for_each(|phase| self.census.stale(phase).mark(tile));
+            }
+        }
+        if all {
+            self.agenda.rim_changes.clear();
+        }
+        // Waking all that remain finds every tile that is needed again.
+        self.agenda.missing.clear();
+        self.edited
+            .iter_mut()
+            .chain([&mut self.agenda.woken])
+            .for_each(|marks| marks.drain(|_| {}));
+        self.sweep();
+        self.wake_all();
+        self.cleared = 0;
+        true
+    }
+
+    pub(crate) fn set_rule(&mut self, rule: Rule) -> Result<(), Error> {
+        if rule.is_literal_b0() {
+            return Err(Error::LiteralB0NeedsDense);
+        }
+        (self.rule, self.logic) = (
+            rule,
+            Logic::new(rule, self.logic.cpu, Direction::Down, self.options.get_code_generation()),
+        );
+        self.wake_all();
+        Ok(())
+    }
+
+    /// Has every tile computed again, since what it has repeated so far says nothing of its future.
+    pub(super) fn wake_all(&mut self) {
+        (1..self.store.len()).for_each(|tile| self.note_edit(tile));
+    }
+
+    #[inline(always)]
+    fn toggle(&mut self, tile: usize, row: usize, cells: u64) {
+        let word = self.word_of(row);
+        self.store.buffer_mut(self.phase, tile)[word] ^= cells;
+        if self.on_rim.has(tile) {
+            let (x, top) = self.store.places[tile].corner(self.phase);
+            self.rim.note(x, top + row as i64, cells, &mut self.agenda.rim_changes);
+        }
+        self.note_edit(tile);
+    }
+
+    #[inline(always)]
+    pub(super) fn note_edit(&mut self, tile: usize) {
+        self.edited[0].mark(tile);
+        self.edits_last = 2;
+        self.census.stale(self.phase).mark(tile);
+    }
+}

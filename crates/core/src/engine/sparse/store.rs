@@ -1,0 +1,213 @@
+//! The tiles that exist, and the links between them.
+
+use rustc_hash::FxHashMap;
+
+use super::tile::{Buffer, Place, ROWS};
+use crate::Error;
+use crate::cells::words::Words;
+
+/// The number of a tile that is always empty, and stands in for every tile that does not exist.
+pub(super) const NONE: usize = 0;
+
+/// The bytes that the sparse engine counts against a memory limit for each *tile*: 64 × 16 cells with
+/// life in or near them. The figure may differ between releases.
+// Its buffers, links and place, and at the most its share of the map and the marks.
+pub const TILE_BYTES: u64 = 400;
+
+/// The part of that which one buffer takes.
+pub(super) const BUFFER_BYTES: u64 = size_of::<Buffer>() as u64;
+
+pub(super) struct Store {
+    /// For each phase, every tile's buffer.
+    pub(super) cells: [Words; 2],
+    /// For each phase, every tile's [`Place::neighbours`].
+    pub(super) links: [Vec<[u32; 3]>; 2],
+    pub(super) places: Vec<Place>,
+    numbers: FxHashMap<Place, u32>,
+    /// A phase whose buffers are all empty, and take no memory.
+    folded: Option<usize>,
+}
+
+impl Store {
+    pub(super) fn new() -> Result<Self, Error> {
+        Ok(Self {
+            cells: [Words::zeroed(ROWS)?, Words::zeroed(ROWS)?],
+            links: [vec![[0; 3]], vec![[0; 3]]],
+            places: vec![Place::default()],
+            numbers: FxHashMap::default(),
+            folded: None,
+        })
+    }
+
+    pub(super) fn try_clone(&self) -> Result<Self, Error> {
+        fn copy<T: Copy>(items: &[T]) -> Option<Vec<T>> {
+            let mut copy = Vec::new();
+            copy.try_reserve_exact(items.len()).ok()?;
+            copy.extend_from_slice(items);
+            Some(copy)
+        }
+        let attempt = || {
+            let mut numbers = FxHashMap::default();
+            numbers.try_reserve(self.numbers.len()).ok()?;
+            numbers.extend(&self.numbers);
+            Some(Self {
+                cells: [self.cells[0].try_clone().ok()?, self.cells[1].try_clone().ok()?],
+                links: [copy(&self.links[0])?, copy(&self.links[1])?],
+                places: copy(&self.places)?,
+                numbers,
+                folded: self.folded,
+            })
+        };
+        attempt().ok_or(Error::Allocation { needed: self.bytes() })
+    }
+
+    /// The number of tiles, with [`NONE`].
+    pub(super) fn len(&self) -> usize {
+        self.places.len()
+    }
+
+    pub(super) fn bytes(&self) -> u64 {
+        TILE_BYTES * self.len() as u64 - self.folded_bytes()
+    }
+
+    /// What [`unfold`](Self::unfold) would take.
+    pub(super) fn folded_bytes(&self) -> u64 {
+        self.folded.map_or(0, |_| BUFFER_BYTES * self.len() as u64)
+    }
+
+    /// Empties the buffers of a phase, and frees them.
+    pub(super) fn fold(&mut self, phase: usize) {
+        (self.cells[phase], self.folded) = (Words::default(), Some(phase));
+    }
+
+    pub(super) fn unfold(&mut self) -> Result<(), Error> {
+        if let Some(phase) = self.folded {
+            (self.cells[phase], self.folded) = (Words::zeroed(self.len() * ROWS)?, None);
+        }
+        Ok(())
+    }
+
+    /// The phases that have buffers.
+    fn phases(&self) -> impl Iterator<Item = usize> + use<> {
+        let folded = self.folded;
+        (0..2).filter(move |&phase| folded != Some(phase))
+    }
+
+    pub(super) fn find(&self, place: Place) -> usize {
+        self.numbers.get(&place).map_or(NONE, |&tile| tile as usize)
+    }
+
+    /// As [`find`](Self::find), but with no look-up if the place is just east of a tile in its row.
+    #[inline(always)]
+    pub(super) fn find_after(&self, west: usize, place: Place) -> usize {
+        let east = self.links[0][west][0] as usize;
+        if east != NONE && self.places[east].x == place.x { east } else { self.find(place) }
+    }
+
+    pub(super) fn buffer(&self, phase: usize, tile: usize) -> &Buffer {
+        &self.cells[phase].as_chunks().0[tile]
+    }
+
+    pub(super) fn buffer_mut(&mut self, phase: usize, tile: usize) -> &mut Buffer {
+        &mut self.cells[phase].as_chunks_mut().0[tile]
+    }
+
+    /// Kills a tile's cells in both phases.
+    pub(super) fn empty(&mut self, tile: usize) {
+        self.phases().for_each(|phase| *self.buffer_mut(phase, tile) = [0; ROWS]);
+    }
+
+    /// Allocates room for so many more tiles, so that [creating](Self::create) them cannot fail.
+    #[inline]
+    pub(super) fn allocate(&mut self, more: u64) -> Result<(), Error> {
+        let tiles = more.saturating_add(self.len() as u64);
+        let refused = || Error::Allocation { needed: tiles.saturating_mul(TILE_BYTES) };
+        let (tiles, more) = (u32::try_from(tiles).map_err(|_| refused())? as usize, more as usize);
+        self.places.try_reserve(more).map_err(|_| refused())?;
+        self.links
+            .iter_mut()
+            .try_for_each(|links| links.try_reserve(more))
+            .map_err(|_| refused())?;
+        for phase in self.phases() {
+            self.cells[phase].allocate(tiles * ROWS).map_err(|_| refused())?;
+        }
+        self.numbers.try_reserve(more).map_err(|_| refused())
+    }
+
+    /// Frees most of the room that no tile has taken.
+    pub(super) fn shrink(&mut self) {
+        self.truncate(self.len());
+    }
+
+    /// Adds an empty tile where there is none.
+    pub(super) fn create(&mut self, place: Place) -> Result<usize, Error> {
+        self.allocate(1)?;
+        let (tile, number) = (self.len(), self.len() as u32);
+        self.phases().try_for_each(|phase| self.cells[phase].reserve((tile + 1) * ROWS))?;
+        self.phases().for_each(|phase| self.cells[phase].grow(ROWS));
+        self.numbers.insert(place, number);
+        self.places.push(place);
+        for phase in 0..2 {
+            let links = place.neighbours(phase).map(|neighbour| self.find(neighbour) as u32);
+            self.links[phase].push(links);
+            for (way, &neighbour) in
+                links.iter().enumerate().filter(|&(_, &link)| link as usize != NONE)
+            {
+                self.links[1 - phase][neighbour as usize][way] = number;
+            }
+        }
+        Ok(tile)
+    }
+
+    /// Drops the empty tiles that are not wanted, and puts the rest in reading order, which keeps
+    /// neighbours close in memory and on one thread. Returns each tile's old number, or
+    /// changes nothing if the system has no memory for the numbers.
+    pub(super) fn compact(&mut self, wanted: impl Fn(usize) -> bool) -> Option<Vec<u32>> {
+        let occupied = |tile| self.phases().any(|phase| *self.buffer(phase, tile) != [0; ROWS]);
+        let kept =
+            |&tile: &u32| tile as usize == NONE || wanted(tile as usize) || occupied(tile as usize);
+        let (mut old, mut new) = (Vec::new(), Vec::new());
+        old.try_reserve_exact(self.len()).and(new.try_reserve_exact(self.len())).ok()?;
+        old.extend((0..self.len() as u32).filter(kept));
+        old[1..].sort_unstable_by_key(|&tile| self.places[tile as usize]);
+
+        // The tiles that are dropped get the last numbers.
+        new.resize(self.len(), u32::MAX);
+        old.iter().zip(0..).for_each(|(&tile, number)| new[tile as usize] = number);
+        let dropped = new.iter_mut().filter(|number| **number == u32::MAX);
+        dropped.zip(old.len() as u32..).for_each(|(dropped, number)| *dropped = number);
+        let renumbered =
+            |tile: u32| Some(new[tile as usize]).filter(|&new| (new as usize) < old.len());
+        for link in self.links.iter_mut().flatten().flatten() {
+            *link = renumbered(*link).unwrap_or(NONE as u32);
+        }
+        self.numbers.retain(|_, tile| renumbered(*tile).map(|new| *tile = new).is_some());
+        for tile in 0..new.len() {
+            while new[tile] as usize != tile {
+                let other = new[tile] as usize;
+                self.swap(tile, other);
+                new.swap(tile, other);
+            }
+        }
+        self.truncate(old.len());
+        Some(old)
+    }
+
+    fn swap(&mut self, a: usize, b: usize) {
+        self.places.swap(a, b);
+        self.links.iter_mut().for_each(|links| links.swap(a, b));
+        self.phases().for_each(|phase| self.cells[phase].as_chunks_mut::<ROWS>().0.swap(a, b));
+    }
+
+    fn truncate(&mut self, tiles: usize) {
+        self.places.truncate(tiles);
+        self.places.shrink_to(2 * tiles);
+        self.phases().for_each(|phase| self.cells[phase].truncate(tiles * ROWS));
+        for links in &mut self.links {
+            links.truncate(tiles);
+            links.shrink_to(2 * tiles);
+        }
+        // This allocates, so it comes when the others have freed their memory.
+        self.numbers.shrink_to(2 * tiles);
+    }
+}

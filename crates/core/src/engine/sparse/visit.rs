@@ -1,0 +1,127 @@
+//! The inner loop: one generation of the tiles that are awake.
+
+use super::marks::{Bunch, Marks};
+use super::rim::{Change, Rim};
+use super::store::NONE;
+use super::tile::{self, Buffer, Place, ROWS};
+use crate::cells::bits;
+use crate::circuit::{Circuit, Gates, RuleKernel};
+use crate::simd::{Isa, Vector};
+
+/// What one thread's visits leave for the next generation.
+#[derive(Clone, Debug, Default)]
+#[repr(align(128))]
+pub(super) struct Outcome {
+    pub(super) woken: Marks,
+    /// Tiles to wake that do not exist yet.
+    pub(super) missing: Vec<Place>,
+    /// The cells on the grid's edges that differ from two generations ago.
+    pub(super) rim_changes: Vec<Change>,
+}
+
+/// What every thread reads.
+#[derive(Clone, Copy)]
+pub(super) struct Generation<'a> {
+    pub(super) phase: usize,
+    pub(super) odd: bool,
+    pub(super) cells: &'a [u64],
+    pub(super) links: &'a [[u32; 3]],
+    pub(super) places: &'a [Place],
+    pub(super) rim: &'a Rim,
+    pub(super) on_rim: &'a Marks,
+}
+
+/// One thread's share.
+pub(super) struct Visits<'a> {
+    pub(super) generation: Generation<'a>,
+    pub(super) bunches: &'a [Bunch],
+    /// The buffers to write, from the first tile of the first bunch's word.
+    pub(super) next: &'a mut [Buffer],
+    pub(super) outcome: &'a mut Outcome,
+}
+
+impl RuleKernel for Visits<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<I: Isa, C: Circuit>(self, isa: I, gates: Gates<'_, C>) {
+        match self.generation.phase {
+            0 => self.all::<I, 0>(isa, gates),
+            _ => self.all::<I, 1>(isa, gates),
+        }
+    }
+}
+
+impl Visits<'_> {
+    #[inline(always)]
+    fn all<I: Isa, const PHASE: usize>(self, isa: I, gates: Gates<'_, impl Circuit>) {
+        let Self { generation, bunches, next, outcome } = self;
+        let Generation { cells, links, on_rim, .. } = generation;
+        let (cells, mut woken) =
+            (&cells.as_chunks::<ROWS>().0[..links.len()], outcome.woken.marker());
+        let first = bunches.first().map_or(0, |bunch| 64 * bunch.word);
+        let mut lines = [isa.splat(0); tile::LINES];
+        for bunch in bunches {
+            let (on_rim, mut still_awake) = (on_rim.word(bunch.word), 0);
+            for bit in bits::ones(bunch.tiles) {
+                let tile = 64 * bunch.word + bit;
+                let [side, end, corner] = links[tile];
+                let [side, end, corner] = [side as usize, end as usize, corner as usize];
+                let inputs = [&cells[tile], &cells[side], &cells[end], &cells[corner]];
+                let (target, mut new) = (&mut next[tile - first], [0; ROWS]);
+                match gates {
+                    Gates::Compiled(circuit) => {
+                        tile::step::<I, PHASE>(isa, &circuit, inputs, &mut new)
+                    }
+                    Gates::General(circuits) => {
+                        let circuit = &circuits[usize::from(generation.odd)];
+                        tile::step_general::<I, PHASE>(isa, circuit, inputs, &mut lines, &mut new);
+                    }
+                }
+                if on_rim >> bit & 1 == 1 {
+                    new = generation.confine(
+                        tile,
+                        I::Vector::LANES,
+                        target,
+                        new,
+                        &mut outcome.rim_changes,
+                    );
+                }
+                let changes = tile::changes::<I, PHASE>(isa, target, &new);
+                *target = new;
+
+                woken.mark_if(side, changes[0]);
+                woken.mark_if(end, changes[1]);
+                woken.mark_if(corner, changes[2]);
+                still_awake |= u64::from(changes[3]) << bit;
+                // The first tile stands for those that do not exist.
+                if woken.take_first() {
+                    generation.note_missing(tile, changes, &mut outcome.missing);
+                }
+            }
+            woken.add(Bunch { word: bunch.word, tiles: still_awake });
+        }
+    }
+}
+
+impl Generation<'_> {
+    #[cold]
+    #[inline(never)]
+    fn confine(
+        &self,
+        tile: usize,
+        lanes: usize,
+        old: &Buffer,
+        new: Buffer,
+        changes: &mut Vec<Change>,
+    ) -> Buffer {
+        self.rim.confine(self.places[tile].corner(1 - self.phase), lanes, old, new, changes)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn note_missing(&self, tile: usize, changes: [bool; 4], missing: &mut Vec<Place>) {
+        let wanted = (0..3).filter(|&way| changes[way] && self.links[tile][way] as usize == NONE);
+        missing.extend(wanted.map(|way| self.places[tile].neighbours(self.phase)[way]));
+    }
+}

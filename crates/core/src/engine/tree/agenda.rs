@@ -1,0 +1,83 @@
+//! What a worker could go on with.
+
+use super::quad::LEAF;
+use super::task::Job;
+
+/// Jobs that are yet to start, and tasks that have all their answers. The newest come last.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Agenda {
+    /// The jobs of nodes, for each level above a leaf.
+    nodes: Vec<Vec<Job>>,
+    /// A bit for each of those levels that has any.
+    levels: u64,
+    node_jobs: usize,
+    /// The jobs of leaves for each lapse, since the lanes of a vector advance together.
+    pub(super) leaves: [Vec<Job>; 3],
+    pub(super) ready: Vec<u32>,
+}
+
+impl Agenda {
+    #[inline(always)]
+    pub(super) fn len(&self) -> usize {
+        self.node_jobs + self.ready.len() + self.leaves.iter().map(Vec::len).sum::<usize>()
+    }
+
+    pub(super) fn jobs(&self) -> impl Iterator<Item = Job> {
+        self.leaves.iter().chain(&self.nodes).flatten().copied()
+    }
+
+    pub(super) fn jobs_mut(&mut self) -> impl Iterator<Item = &mut Job> {
+        self.leaves.iter_mut().chain(&mut self.nodes).flatten()
+    }
+
+    #[inline(always)]
+    pub(super) fn add(&mut self, job: Job) {
+        let Some(height) = usize::from(job.level).checked_sub(LEAF as usize + 1) else {
+            return self.leaves[job.lapse as usize].push(job);
+        };
+        if height >= self.nodes.len() {
+            self.nodes.resize_with(height + 1, Vec::new);
+        }
+        self.nodes[height].push(job);
+        self.levels |= 1 << height;
+        self.node_jobs += 1;
+    }
+
+    /// A job of the lowest nodes that have one. That finishes the open tasks before it opens more,
+    /// so they stay few, and in the cache.
+    #[inline(always)]
+    pub(super) fn take_node_job(&mut self) -> Option<Job> {
+        let jobs = self.nodes.get_mut(self.levels.trailing_zeros() as usize)?;
+        let job = jobs.pop()?;
+        self.levels &= self.levels - u64::from(jobs.is_empty());
+        self.node_jobs -= 1;
+        Some(job)
+    }
+
+    /// Hands over the older half of every list.
+    pub(super) fn split_into(&mut self, other: &mut Self) {
+        // Of the lists with an odd length, every other one gives the larger half.
+        let mut owed = 0;
+        let mut half = |len: usize| {
+            let given = (len + owed) / 2;
+            owed = (len + owed) % 2;
+            given
+        };
+        other.ready.extend(self.ready.drain(..half(self.ready.len())));
+        for (from, to) in self.leaves.iter_mut().zip(&mut other.leaves) {
+            to.extend(from.drain(..half(from.len())));
+        }
+        for height in crate::cells::bits::ones(self.levels) {
+            let jobs = &mut self.nodes[height];
+            let given = half(jobs.len());
+            jobs.drain(..given).for_each(|job| other.add(job));
+            self.levels &= !(u64::from(jobs.is_empty()) << height);
+            self.node_jobs -= given;
+        }
+    }
+
+    pub(super) fn append(&mut self, other: &Self) {
+        other.jobs().for_each(|job| self.add(job));
+        self.ready.extend(&other.ready);
+    }
+}
