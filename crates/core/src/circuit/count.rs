@@ -1,6 +1,5 @@
 //! Counting set bits with adders, so that only one vector in sixteen is counted a word at a time.
 
-use super::add;
 use crate::simd::{Cpu, Isa, Kernel, Vector};
 
 /// The binary digits of the running count that each bit position keeps.
@@ -44,6 +43,16 @@ impl Kernel for Count<'_> {
             total += word_by_word(Vector::words(&[digit])) << place;
         }
         total
+    }
+}
+
+/// A full adder: the sum and the carry.
+#[inline(always)]
+fn add<V: Vector>(a: V, b: V, c: V) -> (V, V) {
+    if V::THREE_INPUT_GATES {
+        (V::gate::<0x96>(c, a, b), V::gate::<0xe8>(c, a, b))
+    } else {
+        ((a ^ b) ^ c, (a & b) | ((a ^ b) & c))
     }
 }
 

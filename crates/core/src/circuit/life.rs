@@ -3,23 +3,11 @@
 //! Both circuits came from a search and are tested on every input; neither is proved minimal.
 //! With the triples, they cost 16.5 two-input gates or 7.5 three-input gates for each vector.
 
-use super::{Circuit, Triple, Wire};
-use crate::simd::Vector;
+use super::{Triple, Wire};
 
-#[derive(Clone, Copy)]
-pub(super) struct Life;
-
-impl Circuit for Life {
-    const UNROLL: bool = true;
-
-    #[inline(always)]
-    fn pair<V: Vector>(&self, triples: [Triple<V>; 4]) -> [V; 2] {
-        pair(triples)
-    }
-}
-
+/// The next states of the middle cells of the second and the third triple.
 #[inline(always)]
-pub(super) fn pair<V: Wire>([a, b, c, d]: [Triple<V>; 4]) -> [V; 2] {
+pub(crate) fn pair<V: Wire>([a, b, c, d]: [Triple<V>; 4]) -> [V; 2] {
     if V::THREE_INPUTS {
         [three_inputs(a, b, c, b.cell), three_inputs(d, b, c, c.cell)]
     } else {

@@ -1,9 +1,9 @@
 //! Rules as logic circuits that decide a whole vector of cells at once.
 //!
-//! Conway's rule and twenty other well-known ones have a [`Circuit`] that is compiled into the
-//! engines. Every other rule gets the [`General`] circuit.
+//! Conway's rule has a circuit that is compiled into the engines ([`life`]). Every other rule gets a
+//! [`General`] circuit, which is made when the rule is first used.
 //!
-//! For a compiled circuit, the nine cells around a cell are three [`Triple`]s side by side, in any
+//! In Conway's circuit, the nine cells around a cell are three [`Triple`]s side by side, in any
 //! orientation. The engines compute two neighbouring cells together, from four triples, because
 //! the middle two serve both:
 //!
@@ -16,8 +16,7 @@
 
 mod count;
 mod general;
-mod known;
-mod life;
+pub(crate) mod life;
 mod netlist;
 mod probe;
 #[cfg(test)]
@@ -29,13 +28,11 @@ use std::sync::Arc;
 use crate::simd::{Cpu, Isa, Kernel, Vector, native};
 use crate::{CodeGeneration, Rule};
 pub use general::GateSet;
-pub(crate) use general::{Direction, General};
-use known::Known;
-use life::Life;
+pub(crate) use general::{Direction, General, Lines};
 pub use netlist::Netlist;
 pub(crate) use probe::Probe;
 
-/// What gates work on: a vector of cells, or a [`Netlist`] in the making.
+/// What gates work on: a vector of cells, or a signal of a [`Netlist`] that is being recorded.
 pub(crate) trait Wire:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
 {
@@ -81,50 +78,11 @@ impl<V: Wire> Triple<V> {
     }
 }
 
-/// A Life-like rule as gates in Rust.
-pub(crate) trait Circuit: Copy {
-    /// Whether the circuit is so short that a loop around it gains from being unrolled.
-    const UNROLL: bool = false;
-
-    /// The next states of the middle cells of the second and the third triple.
-    fn pair<V: Vector>(&self, triples: [Triple<V>; 4]) -> [V; 2];
-}
-
-/// A cell, and the count of its block of nine: `ones + 2 * (two + also_two) + 4 * four`.
-#[derive(Clone, Copy)]
-struct Block<V> {
-    cell: V,
-    ones: V,
-    two: V,
-    also_two: V,
-    four: V,
-}
-
-impl<V: Vector> Block<V> {
-    /// The block of `cell`, the middle of `b` or `c`; `outer` is the triple on its other side.
-    #[inline(always)]
-    fn new(outer: Triple<V>, b: Triple<V>, c: Triple<V>, cell: V) -> Self {
-        let (ones, two) = add(b.low, c.low, outer.low);
-        let (also_two, four) = add(b.high, c.high, outer.high);
-        Self { cell, ones, two, also_two, four }
-    }
-}
-
-/// A full adder: the sum and the carry. Gates on `b` and `c` alone serve both cells of a pair.
-#[inline(always)]
-fn add<V: Vector>(b: V, c: V, outer: V) -> (V, V) {
-    if V::THREE_INPUT_GATES {
-        (V::gate::<0x96>(outer, b, c), V::gate::<0xe8>(outer, b, c))
-    } else {
-        ((b ^ c) ^ outer, (b & c) | ((b ^ c) & outer))
-    }
-}
-
 /// A rule's circuit, as a kernel gets it. The variant is known where the kernel is inlined, so
 /// matching on it costs nothing.
 #[derive(Clone, Copy)]
-pub(crate) enum Gates<'a, C> {
-    Compiled(C),
+pub(crate) enum Circuit<'a> {
+    Life,
     /// For a step from an even and from an odd generation.
     General(&'a [Arc<General>; 2]),
 }
@@ -133,21 +91,15 @@ pub(crate) enum Gates<'a, C> {
 pub(crate) trait RuleKernel {
     type Output;
 
-    fn run<I: Isa, C: Circuit>(self, isa: I, gates: Gates<'_, C>) -> Self::Output;
+    fn run<I: Isa>(self, isa: I, circuit: Circuit<'_>) -> Self::Output;
 }
 
-/// The best circuit for a rule, on an instruction set.
+/// A rule's circuit and an instruction set: all that is needed to run a [`RuleKernel`].
 #[derive(Clone, Debug)]
 pub(crate) struct Logic {
     pub(crate) cpu: Cpu,
-    choice: Choice,
-}
-
-#[derive(Clone, Debug)]
-enum Choice {
-    Life,
-    Known(Known),
-    General([Arc<General>; 2]),
+    /// None for Conway's rule.
+    general: Option<[Arc<General>; 2]>,
 }
 
 impl Logic {
@@ -155,66 +107,60 @@ impl Logic {
         rule: Rule,
         cpu: Cpu,
         direction: Direction,
-        generation: CodeGeneration,
+        code_generation: CodeGeneration,
     ) -> Self {
-        let tables @ [even, odd] = rule.stored_tables();
-        let choice = if tables == Rule::LIFE.stored_tables() {
-            Choice::Life
-        } else if let Some(known) = Known::find(even).filter(|_| even == odd) {
-            Choice::Known(known)
-        } else {
-            Choice::General(tables.map(|table| General::shared(table, cpu, direction, generation)))
-        };
-        Self { cpu, choice }
+        let tables = rule.stored_tables();
+        let general = (tables != Rule::LIFE.stored_tables())
+            .then(|| tables.map(|table| General::shared(table, cpu, direction, code_generation)));
+        Self { cpu, general }
     }
 
-    pub(crate) fn is_compiled(&self) -> bool {
-        !matches!(self.choice, Choice::General(_))
+    /// The same rule, for a kernel that goes in this direction.
+    pub(crate) fn going(&self, direction: Direction) -> Self {
+        let turn = |circuits: &[Arc<General>; 2]| circuits.each_ref().map(|it| it.going(direction));
+        Self { cpu: self.cpu, general: self.general.as_ref().map(turn) }
+    }
+
+    pub(crate) fn is_life(&self) -> bool {
+        self.general.is_none()
     }
 
     /// The circuit's cost, where Conway's is 1.
     pub(crate) fn cost(&self) -> f64 {
-        match &self.choice {
-            Choice::Life => 1.0,
-            Choice::Known(_) => 1.3,
-            Choice::General([even, odd]) => even.cost.midpoint(odd.cost),
-        }
+        self.general.as_ref().map_or(1.0, |[even, odd]| even.cost.midpoint(odd.cost))
     }
 
     #[inline]
     pub(crate) fn call<K: RuleKernel>(&self, kernel: K) -> K::Output {
-        match &self.choice {
-            Choice::Life => self.cpu.call(Compiled(kernel, Life)),
-            Choice::Known(known) => known.call(self.cpu, kernel),
-            Choice::General(circuits) => {
+        match &self.general {
+            None => self.cpu.call(WithLife(kernel)),
+            Some(circuits) => {
                 // Another thread may have made the code.
                 native::prepare_thread();
-                self.cpu.call(Listed(kernel, circuits))
+                self.cpu.call(WithGeneral(kernel, circuits))
             }
         }
     }
 }
 
-/// A kernel with a compiled circuit.
-struct Compiled<K, C>(K, C);
+struct WithLife<K>(K);
 
-impl<K: RuleKernel, C: Circuit> Kernel for Compiled<K, C> {
+impl<K: RuleKernel> Kernel for WithLife<K> {
     type Output = K::Output;
 
     #[inline(always)]
     fn run<I: Isa>(self, isa: I) -> K::Output {
-        self.0.run(isa, Gates::Compiled(self.1))
+        self.0.run(isa, Circuit::Life)
     }
 }
 
-/// A kernel with general circuits.
-struct Listed<'a, K>(K, &'a [Arc<General>; 2]);
+struct WithGeneral<'a, K>(K, &'a [Arc<General>; 2]);
 
-impl<K: RuleKernel> Kernel for Listed<'_, K> {
+impl<K: RuleKernel> Kernel for WithGeneral<'_, K> {
     type Output = K::Output;
 
     #[inline(always)]
     fn run<I: Isa>(self, isa: I) -> K::Output {
-        self.0.run(isa, Gates::<Life>::General(self.1))
+        self.0.run(isa, Circuit::General(self.1))
     }
 }

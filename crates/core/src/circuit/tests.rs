@@ -1,16 +1,15 @@
-//! Every compiled circuit on every input.
+//! Conway's circuit on every input.
 
 use super::*;
 
 /// Cell `i` of the 3 × 4 window in case `n` is bit `i` of `n`; the cases go down the vectors' bits.
 struct Cases<'a>(&'a [Vec<u64>]);
 
-impl RuleKernel for Cases<'_> {
+impl Kernel for Cases<'_> {
     type Output = [Vec<u64>; 2];
 
     #[inline(always)]
-    fn run<I: Isa, C: Circuit>(self, isa: I, gates: Gates<'_, C>) -> Self::Output {
-        let Gates::Compiled(circuit) = gates else { panic!("the rule has no compiled circuit") };
+    fn run<I: Isa>(self, isa: I) -> Self::Output {
         let mut outputs = [Vec::with_capacity(64), Vec::with_capacity(64)];
         for at in (0..self.0[0].len()).step_by(I::Vector::LANES) {
             let mut triples = [Triple::new(isa.splat(0), isa.splat(0), isa.splat(0)); 4];
@@ -21,7 +20,7 @@ impl RuleKernel for Cases<'_> {
                     isa.load(&line[2][at..]),
                 );
             }
-            for (output, next) in outputs.iter_mut().zip(circuit.pair(triples)) {
+            for (output, next) in outputs.iter_mut().zip(life::pair(triples)) {
                 output.extend(Vector::words(&[next]));
             }
         }
@@ -29,72 +28,34 @@ impl RuleKernel for Cases<'_> {
     }
 }
 
-/// Checks each rule on these windows.
-fn check(windows: &[u32], rules: impl Iterator<Item = Rule>) {
+#[test]
+fn conways_circuit_is_right_for_every_input() {
     let column = |test: &dyn Fn(u32) -> bool| -> Vec<u64> {
-        let word = |cases: &[u32]| {
-            cases.iter().rev().fold(0, |word, &case| word << 1 | u64::from(test(case)))
-        };
-        windows.chunks(64).map(word).collect()
+        let word = |word: u32| (0..64).map(|bit| u64::from(test(64 * word + bit)) << bit).sum();
+        (0..4096 / 64).map(word).collect()
     };
     let inputs: Vec<_> = (0..12).map(|cell| column(&|case| case >> cell & 1 == 1)).collect();
-    // For each of the two cells, the cases in which it has each state and each neighbour count.
-    let situations = [0, 3].map(|shift| {
-        let situation =
-            |case: u32| (case >> shift >> 4 & 1) * 9 + (case >> shift & 0b111_101_111).count_ones();
-        (0..18).map(|wanted| column(&|case| situation(case) == wanted)).collect::<Vec<_>>()
-    });
-    assert!(situations.iter().flatten().all(|cases| cases.iter().any(|&word| word != 0)));
-    let cpus = Cpu::all();
-    for rule in rules {
-        let expected = situations.each_ref().map(|situations| {
-            let lives = |n: u8| if n < 9 { rule.births(n) } else { rule.survives(n - 9) };
-            let word = |k: usize| {
-                (0..18)
-                    .filter(|&n| lives(n))
-                    .fold(0, |word, n| word | situations[usize::from(n)][k])
-            };
-            (0..inputs[0].len()).map(word).collect::<Vec<u64>>()
-        });
-        for &cpu in &cpus {
-            assert_eq!(
-                Logic::new(rule, cpu, Direction::Across, CodeGeneration::Allowed)
-                    .call(Cases(&inputs)),
-                expected,
-                "{rule} on {cpu:?}"
-            );
-        }
+    let lives = |block: u32| {
+        matches!((block >> 4 & 1, (block & 0b111_101_111).count_ones()), (_, 3) | (1, 2))
+    };
+    let expected = [0, 3].map(|shift| column(&|case| lives(case >> shift)));
+    for cpu in Cpu::all() {
+        assert_eq!(cpu.call(Cases(&inputs)), expected, "{cpu:?}");
     }
 }
 
 #[test]
-fn every_compiled_circuit_is_right_for_every_input() {
-    let known = Known::ALL.iter().map(|(_, table)| {
-        let case = |cells: [[bool; 3]; 3]| {
-            cells.as_flattened().iter().fold(0, |case, &cell| 2 * case + usize::from(cell))
-        };
-        Rule::from_fn(|cells| table.get(case(cells)))
-    });
-    check(&(0..4096).collect::<Vec<_>>(), known.chain([Rule::LIFE]));
-}
-
-#[test]
-fn a_rule_in_disguise_takes_its_compiled_circuit() {
-    let choice = |text: &str| {
-        Logic::new(
-            text.parse::<Rule>().unwrap().with_emulated_b0(),
-            Cpu::best(),
-            Direction::Down,
-            CodeGeneration::Allowed,
-        )
-        .choice
+fn conways_rule_takes_its_compiled_circuit_in_any_notation() {
+    let is_life = |text: &str| {
+        let rule = text.parse::<Rule>().unwrap().with_emulated_b0();
+        Logic::new(rule, Cpu::best(), Direction::Down, CodeGeneration::Allowed).is_life()
     };
     let map =
         "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA";
     for life in [map, "B3/S2aceikn3", "B0123478/S01234678"] {
-        assert!(matches!(choice(life), Choice::Life), "{life}");
+        assert!(is_life(life), "{life}");
     }
-    assert!(matches!(choice("B36aceikn/S23"), Choice::Known(Known::HighLife)));
+    assert!(!is_life("B36/S23"));
 }
 
 /// Continuous integration names the back ends that it is there to test, so that none is skipped in silence.

@@ -2,6 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
+pub(crate) use crate::simd::native::Operator;
+
 /// The output of the gate with this index.
 pub(crate) type Signal = usize;
 
@@ -9,13 +11,11 @@ pub(crate) type Signal = usize;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum GateSet {
-    /// And, or, exclusive or, and their kin with a complement.
+    /// And, or, exclusive or, and the same with a complement.
     TwoInputs,
     /// Any function of three inputs is one gate.
     ThreeInputs,
 }
-
-pub(crate) use crate::simd::native::Operator;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Gate {
@@ -40,7 +40,7 @@ impl Gate {
     }
 
     /// The same gate on other signals, in a form that equal gates share.
-    fn rewired(self, signal: impl Fn(Signal) -> Signal) -> Self {
+    pub(super) fn rewired(self, signal: impl Fn(Signal) -> Signal) -> Self {
         match self {
             Self::Cell { .. } | Self::Ones => self,
             Self::Two(Operator::NotAnd, inputs) => Self::Two(Operator::NotAnd, inputs.map(signal)),

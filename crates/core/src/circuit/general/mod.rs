@@ -7,8 +7,9 @@
 //!                                interpreter              simd::native: machine code
 //! ```
 //!
-//! Everything here sees three *rows* of vectors, and goes along them. The dense engine's rows are
-//! the board's. The other engines go down the board, and so get the gates of the transposed rule.
+//! Everything here goes along three *lines* of vectors. For the dense engine those are rows of the
+//! board. The other engines and small boards go down the board, and so get the gates of the
+//! transposed rule.
 
 mod interpreter;
 mod list;
@@ -27,31 +28,28 @@ use crate::CodeGeneration;
 use crate::rule::table::{self, Table};
 use crate::simd::native::{Routine, Spills, Target};
 use crate::simd::{Cpu, Isa};
-use interpreter::Interpret;
+use interpreter::{Interpret, Program};
 pub use list::GateSet;
 pub(super) use list::{Gate, GateList, Operator, Signal};
 pub(super) use network::INPUTS;
 
-/// More than any list has. Cutting the cases by one cell after another takes at most 64 parts of 4
-/// gates and 63 joins of 3.
-const MOST_GATES: usize = 512;
-
 /// The most vectors that one call of machine code computes, and the most gates that it has for
-/// several. The more there are, the more the vectors share; but the code should stay decoded.
+/// several. The more there are, the more the vectors share; but the code should fit
+/// the CPU's cache of decoded instructions.
 const MOST_WIDTH: usize = 16;
 const MOST_ROUTINE_GATES: usize = 400;
 
-/// The circuits that a thread remembers, since a program makes many boards under one rule.
-const REMEMBERED: usize = 16;
+/// The circuits that a thread caches, since a program makes many boards under one rule.
+const CACHED: usize = 32;
 
 /// Which way an engine goes over its cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Direction {
-    /// West to east. The three rows are the board's, top first, and their vectors lie two apart.
-    /// The result replaces the top one.
+    /// West to east. The three lines are rows of the board, top first, and their vectors lie
+    /// two apart. The output may replace the top one.
     Across,
-    /// North to south. The three hold the cells to the west, the cells themselves and those to the
-    /// east, in consecutive vectors. The result replaces the middle one.
+    /// North to south. The lines hold the cells to the west, the cells themselves and those to the
+    /// east, in consecutive vectors. The output may replace the middle one.
     Down,
 }
 
@@ -80,12 +78,23 @@ impl Direction {
     }
 }
 
+/// Three input lines and an output line, each as the index of its first vector.
+#[derive(Clone, Copy)]
+pub(crate) struct Lines {
+    pub(crate) inputs: [usize; 3],
+    /// Either apart from the inputs, or the one that the [`Direction`] lets it replace.
+    pub(crate) output: usize,
+    /// The vectors in each line, at least three. The first and the last are not computed.
+    pub(crate) length: usize,
+}
+
+/// The circuit of one rule, for one instruction set and one direction.
 #[derive(Debug)]
 pub(crate) struct General {
     rule: Table,
     cpu: Cpu,
     direction: Direction,
-    generation: CodeGeneration,
+    code_generation: CodeGeneration,
     code: Code,
     /// About as many operations as a vector takes, where Conway's circuit is 1.
     pub(super) cost: f64,
@@ -95,7 +104,7 @@ pub(crate) struct General {
 enum Code {
     /// Routine `i` computes 2ⁱ vectors.
     Native(Vec<Routine>),
-    Interpreted(GateList),
+    Interpreted(Program),
 }
 
 impl General {
@@ -103,78 +112,85 @@ impl General {
         rule: Table,
         cpu: Cpu,
         direction: Direction,
-        generation: CodeGeneration,
+        code_generation: CodeGeneration,
     ) -> Arc<Self> {
         thread_local! {
             static RECENT: RefCell<VecDeque<Arc<General>>> = const { RefCell::new(VecDeque::new()) };
         }
         RECENT.with_borrow_mut(|recent| {
             let index = recent.iter().position(|old| {
-                (old.rule, old.cpu, old.direction, old.generation)
-                    == (rule, cpu, direction, generation)
+                (old.rule, old.cpu, old.direction, old.code_generation)
+                    == (rule, cpu, direction, code_generation)
             });
             let known = index.and_then(|index| recent.remove(index));
             let circuit =
-                known.unwrap_or_else(|| Arc::new(Self::new(rule, cpu, direction, generation)));
+                known.unwrap_or_else(|| Arc::new(Self::new(rule, cpu, direction, code_generation)));
             recent.push_front(circuit.clone());
-            recent.truncate(REMEMBERED);
+            recent.truncate(CACHED);
             circuit
         })
     }
 
-    fn new(rule: Table, cpu: Cpu, direction: Direction, generation: CodeGeneration) -> Self {
-        let seen = if direction == Direction::Down { rule.after(table::transposed) } else { rule };
-        let target = Target::of(cpu).filter(|_| generation == CodeGeneration::Allowed);
-        let native = target.and_then(|target| compile(seen, target, direction));
-        let (code, cost) = native.unwrap_or_else(|| interpret(seen, direction));
-        Self { rule, cpu, direction, generation, code, cost }
+    /// The same rule's circuit for going in this direction.
+    pub(super) fn going(&self, direction: Direction) -> Arc<Self> {
+        Self::shared(self.rule, self.cpu, direction, self.code_generation)
     }
 
-    /// One generation of all but the first and the last of `length` vectors, which must be at
-    /// least three. The three rows begin at the vectors `starts`, and lie as the circuit's
-    /// direction says. That is passed again so that it is a constant where this is inlined.
+    fn new(rule: Table, cpu: Cpu, direction: Direction, code_generation: CodeGeneration) -> Self {
+        let rule_along_lines =
+            if direction == Direction::Down { rule.after(table::transposed) } else { rule };
+        let target = Target::of(cpu).filter(|_| code_generation == CodeGeneration::Allowed);
+        let native = target.and_then(|target| compile(rule_along_lines, target, direction));
+        let (code, cost) = native.unwrap_or_else(|| interpret(rule_along_lines, direction));
+        Self { rule, cpu, direction, code_generation, code, cost }
+    }
+
+    /// Computes one generation of a line. The circuit's direction is passed again so that it is a
+    /// constant where this is inlined.
     #[inline(always)]
-    pub(crate) fn step_row<I: Isa>(
+    pub(crate) fn step<I: Isa>(
         &self,
         isa: I,
         direction: Direction,
         vectors: &mut [I::Vector],
-        starts: [usize; 3],
-        length: usize,
+        lines: Lines,
     ) {
         debug_assert_eq!(direction, self.direction);
         let routines = match &self.code {
             Code::Native(routines) => routines,
-            Code::Interpreted(list) => {
+            Code::Interpreted(program) => {
                 let words = crate::simd::Vector::words_mut(vectors);
-                return isa.call(Interpret { list, direction, words, starts, length });
+                return match direction.stride() {
+                    1 => isa.call(Interpret::<1> { program, words, lines }),
+                    _ => isa.call(Interpret::<2> { program, words, lines }),
+                };
             }
         };
-        let (mut starts, mut left, mut spills) = (starts, length - 2, Spills::new());
-        let mut target = starts[direction.overwritten()];
-        // The next call still reads the vector that a call's last output replaces.
-        let mut held = vectors[target];
+        let Lines { mut inputs, mut output, length } = lines;
+        let (mut left, mut spills) = (length - 2, Spills::new());
+        // A call's last output is written late, since the next call reads the input it replaces.
+        let mut delayed = vectors[output];
         for (index, routine) in routines.iter().enumerate().rev() {
             while left >= 1 << index {
-                let last = routine.call(vectors, starts, &mut spills);
-                vectors[target] = std::mem::replace(&mut held, last);
+                let last = routine.call(vectors, inputs, output, &mut spills);
+                vectors[output] = std::mem::replace(&mut delayed, last);
                 let step = direction.stride() << index;
-                starts = [starts[0] + step, starts[1] + step, starts[2] + step];
-                (target, left) = (target + step, left - (1 << index));
+                inputs = [inputs[0] + step, inputs[1] + step, inputs[2] + step];
+                (output, left) = (output + step, left - (1 << index));
             }
             if left == 0 {
                 break;
             }
         }
-        vectors[target] = held;
+        vectors[output] = delayed;
     }
 }
 
 /// The gates for two cells, going down the board, with the dense engine's effort.
 pub(super) fn pair_down(rule: Table, set: GateSet) -> GateList {
-    let seen = rule.after(table::transposed);
-    search::gates_for(seen, set, Direction::Across.effort())
-        .repeated(2, seen.after(table::mirrored) == seen)
+    let turned = rule.after(table::transposed);
+    search::gates_for(turned, set, Direction::Across.effort())
+        .repeated(2, turned.after(table::mirrored) == turned)
 }
 
 /// There is no code if the system does not allow it.
@@ -204,7 +220,7 @@ fn compile(rule: Table, target: Target, direction: Direction) -> Option<(Code, f
 }
 
 fn interpret(rule: Table, direction: Direction) -> (Code, f64) {
-    let list = search::gates_for(rule, GateSet::TwoInputs, direction.effort());
-    let cost = 1.0 + list.gates.len() as f64 / 8.0;
-    (Code::Interpreted(list), cost)
+    let program = Program::new(&search::gates_for(rule, GateSet::TwoInputs, direction.effort()));
+    let cost = program.cost();
+    (Code::Interpreted(program), cost)
 }

@@ -1,19 +1,19 @@
 //! From a list of gates to instructions: which signal is in which register, and when.
 //!
-//! The whole future is known, so the signal that gives up its register is the one needed last.
+//! This is Belady's algorithm: the signal that gives up its register is the one needed last.
 
 use super::list::{Gate, GateList, Operator, Signal};
 use crate::simd::native::{Address, Instruction, Operand, Register};
 
-/// The instructions for a row of cells whose vectors lie `stride` apart. Each output but the last
-/// overwrites the input in its column of row `overwritten`. The last goes to [`Address::Result`].
+/// The instructions for a line of cells whose vectors lie `stride` apart. The last output goes to
+/// [`Address::Result`]. The output line may be the same memory as the input line `overwritten`.
 pub(super) fn allocate(
     list: &GateList,
     registers: usize,
     stride: usize,
     overwritten: usize,
 ) -> Vec<Instruction> {
-    let steps = steps(list, stride, overwritten);
+    let steps = steps(list, stride);
     let mut uses = vec![Vec::new(); list.gates.len()];
     for (time, step) in steps.iter().enumerate().rev() {
         match *step {
@@ -23,24 +23,25 @@ pub(super) fn allocate(
             Step::Write(signal, _) => uses[signal].push(time),
         }
     }
-    let home = |gate: &Gate| match *gate {
-        Gate::Cell { x, y } => Some(Address::Row(y, x * stride)),
+    let address = |gate: &Gate| match *gate {
+        Gate::Cell { x, y } => Some(Address::Input(y, x * stride)),
         _ => None,
     };
-    let mut machine = Machine {
+    let mut allocator = Allocator {
+        overwritten,
         held: vec![None; registers],
-        homes: list.gates.iter().map(home).collect(),
+        addresses: list.gates.iter().map(address).collect(),
         uses,
         spills: 0,
         code: Vec::new(),
     };
     for step in steps {
         match step {
-            Step::Compute(signal) => machine.compute(signal, list.gates[signal]),
-            Step::Write(signal, place) => machine.write(signal, place),
+            Step::Compute(signal) => allocator.compute(signal, list.gates[signal]),
+            Step::Write(signal, place) => allocator.write(signal, place),
         }
     }
-    machine.code
+    allocator.code
 }
 
 #[derive(Clone, Copy)]
@@ -50,27 +51,26 @@ enum Step {
 }
 
 /// An output is written once the next is computed, which is the last to read the cell it replaces.
-fn steps(list: &GateList, stride: usize, overwritten: usize) -> Vec<Step> {
+fn steps(list: &GateList, stride: usize) -> Vec<Step> {
     let (mut steps, mut computed) = (Vec::new(), 0);
     for (column, &output) in list.outputs.iter().enumerate() {
         steps.extend((computed..=output).map(Step::Compute));
         computed = computed.max(output + 1);
         if column > 0 {
-            steps.push(Step::Write(
-                list.outputs[column - 1],
-                Address::Row(overwritten, column * stride),
-            ));
+            steps.push(Step::Write(list.outputs[column - 1], Address::Output(column * stride)));
         }
     }
     steps.extend(list.outputs.last().map(|&last| Step::Write(last, Address::Result)));
     steps
 }
 
-struct Machine {
+struct Allocator {
+    /// The input line that the outputs may replace.
+    overwritten: usize,
     /// The signal in each register.
     held: Vec<Option<Signal>>,
     /// Where each signal is in memory.
-    homes: Vec<Option<Address>>,
+    addresses: Vec<Option<Address>>,
     /// The steps that are yet to read each signal, the next one last.
     uses: Vec<Vec<usize>>,
     /// The signals spilled so far, each to a place of its own.
@@ -78,14 +78,14 @@ struct Machine {
     code: Vec<Instruction>,
 }
 
-impl Machine {
+impl Allocator {
     fn compute(&mut self, signal: Signal, gate: Gate) {
         let inputs = gate.inputs();
         inputs.iter().for_each(|&input| _ = self.uses[input].pop());
         let to = match gate {
             Gate::Cell { .. } => return,
             Gate::Ones => {
-                let to = self.vacate(&[]);
+                let to = self.free_register(&[]);
                 self.code.push(Instruction::Ones(to));
                 to
             }
@@ -94,7 +94,7 @@ impl Machine {
                 let swap = operator != Operator::NotAnd && self.register(a).is_none();
                 let (a, b) = if swap { (b, a) } else { (a, b) };
                 let (a, b) = (self.fetch(a, inputs), self.operand(b, inputs));
-                let to = self.vacate(&[]);
+                let to = self.free_register(&[]);
                 self.code.push(Instruction::Two(operator, to, a, b));
                 to
             }
@@ -118,7 +118,7 @@ impl Machine {
         let to = match self.operand(a, &inputs) {
             Operand::Register(register) if self.uses[a].is_empty() => register,
             from => {
-                let to = self.vacate(&inputs);
+                let to = self.free_register(&inputs);
                 self.code.push(Instruction::Load(to, from));
                 to
             }
@@ -133,11 +133,13 @@ impl Machine {
     fn write(&mut self, signal: Signal, place: Address) {
         self.uses[signal].pop();
         // An output that is only a cell may be needed after that cell is overwritten.
-        if let Some(cell) = self.homes.iter().position(|&home| home == Some(place))
+        if let Address::Output(offset) = place
+            && let replaced = Some(Address::Input(self.overwritten, offset))
+            && let Some(cell) = self.addresses.iter().position(|&address| address == replaced)
             && !self.uses[cell].is_empty()
         {
             self.fetch(cell, &[signal]);
-            self.homes[cell] = None;
+            self.addresses[cell] = None;
         }
         let from = self.fetch(signal, &[]);
         self.code.push(Instruction::Store(place, from));
@@ -162,15 +164,15 @@ impl Machine {
     }
 
     /// Frees a register, and spills its signal if that is still needed and is nowhere else.
-    fn vacate(&mut self, kept: &[Signal]) -> Register {
+    fn free_register(&mut self, kept: &[Signal]) -> Register {
         let register = self.least_needed(kept);
         if let Some(signal) = self.held[register].take()
             && !self.uses[signal].is_empty()
-            && self.homes[signal].is_none()
+            && self.addresses[signal].is_none()
         {
             let place = Address::Spill(self.spills);
             self.spills += 1;
-            self.homes[signal] = Some(place);
+            self.addresses[signal] = Some(place);
             self.code.push(Instruction::Store(place, register));
         }
         register
@@ -179,8 +181,8 @@ impl Machine {
     /// The register of a signal, which is loaded if need be.
     fn fetch(&mut self, signal: Signal, kept: &[Signal]) -> Register {
         self.register(signal).unwrap_or_else(|| {
-            let (to, home) = (self.vacate(kept), self.home(signal));
-            self.code.push(Instruction::Load(to, home));
+            let (to, from) = (self.free_register(kept), self.in_memory(signal));
+            self.code.push(Instruction::Load(to, from));
             self.held[to] = Some(signal);
             to
         })
@@ -192,11 +194,11 @@ impl Machine {
         if self.register(signal).is_some() || self.uses[signal].last().is_some_and(soon) {
             Operand::Register(self.fetch(signal, kept))
         } else {
-            self.home(signal)
+            self.in_memory(signal)
         }
     }
 
-    fn home(&self, signal: Signal) -> Operand {
-        Operand::Memory(self.homes[signal].expect("a signal is in a register or in memory"))
+    fn in_memory(&self, signal: Signal) -> Operand {
+        Operand::Memory(self.addresses[signal].expect("a signal is in a register or in memory"))
     }
 }

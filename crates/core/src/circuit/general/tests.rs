@@ -1,4 +1,5 @@
-//! The general circuit = the rule's own answer for each cell, as a list, interpreted and as machine code.
+//! The general circuit against the rule's own answer for each cell: as a list, interpreted and as
+//! machine code.
 
 use proptest::prelude::*;
 
@@ -43,24 +44,25 @@ fn evaluate(list: &GateList, cells: [[bool; 3]; 3]) -> bool {
     signals[list.outputs[0]]
 }
 
-struct StepRow<'a>(&'a General, &'a mut [u64], [usize; 3], usize);
+struct StepRow<'a>(&'a General, &'a mut [u64], Lines);
 
 impl Kernel for StepRow<'_> {
     type Output = ();
 
     #[inline(always)]
     fn run<I: Isa>(self, isa: I) {
-        self.0.step_row(isa, self.0.direction, isa.vectors_mut(self.1), self.2, self.3);
+        self.0.step(isa, self.0.direction, isa.vectors_mut(self.1), self.2);
     }
 }
 
-/// Steps a soup, in which nothing but the middle of one row may change.
+/// Steps a soup, in place if the seed is odd. Only the middle of the output line may change.
 fn check_row(rule: Rule, circuit: &General, length: usize, seed: u64) {
     let (lanes, direction) = (circuit.cpu.lanes(), circuit.direction);
-    let (starts, stride, target) = match direction {
-        Direction::Across => ([0, 1, 2 * length], 2, 0),
-        Direction::Down => ([2 * length, 0, length], 1, 1),
+    let (starts, stride, in_place) = match direction {
+        Direction::Across => ([0, 1, 2 * length, 2 * length + 1], 2, 0),
+        Direction::Down => ([2 * length, 0, length, 3 * length], 1, 1),
     };
+    let target = if seed % 2 == 1 { in_place } else { 3 };
     let mut words = Words::zeroed(4 * length * lanes).unwrap();
     Soup::new(seed).row(0, &mut words);
     let (before, mut expected) = (words.to_vec(), words.to_vec());
@@ -74,12 +76,16 @@ fn check_row(rule: Rule, circuit: &General, length: usize, seed: u64) {
             |bit: u32| rule.lives([0, 1, 2].map(|y| [0, 1, 2].map(|x| cell(x, y) >> bit & 1 == 1)));
         expected[word(target, 1)] = (0..64).map(|bit| u64::from(lives(bit)) << bit).sum();
     }
-    circuit.cpu.call(StepRow(circuit, &mut words, starts, length));
+    circuit.cpu.call(StepRow(
+        circuit,
+        &mut words,
+        Lines { inputs: [starts[0], starts[1], starts[2]], output: starts[target], length },
+    ));
     assert!(words[..] == expected, "{rule} on {:?}, {direction:?}, for {length}", circuit.cpu);
 }
 
-/// Runs instructions on words. Reading what was never written is a fault.
-fn emulate(code: &[Instruction], memory: &mut Vec<(Address, u64)>) {
+/// Runs instructions on words, in place. Reading what was never written is a fault.
+fn emulate(code: &[Instruction], overwritten: usize, memory: &mut Vec<(Address, u64)>) {
     let mut registers = [None; 32];
     for &instruction in code {
         let read = |operand| match operand {
@@ -89,6 +95,10 @@ fn emulate(code: &[Instruction], memory: &mut Vec<(Address, u64)>) {
         let (read, held) = (|from| read(from).unwrap(), |from: usize| registers[from].unwrap());
         let (to, word) = match instruction {
             Instruction::Store(place, from) => {
+                let place = match place {
+                    Address::Output(offset) => Address::Input(overwritten, offset),
+                    other => other,
+                };
                 memory.push((place, held(from)));
                 continue;
             }
@@ -118,12 +128,12 @@ proptest! {
         let table = rule.stored_tables()[0];
         let list = search::gates_for(table, if three { GateSet::ThreeInputs } else { GateSet::TwoInputs }, 0);
         let row = list.repeated(width, table.after(table::mirrored) == table);
-        let cells = (0..3).flat_map(|y| (0..width + 2).map(move |x| (Address::Row(y, x), rows[y][x])));
+        let cells = (0..3).flat_map(|y| (0..width + 2).map(move |x| (Address::Input(y, x), rows[y][x])));
         let mut memory: Vec<_> = cells.collect();
-        emulate(&registers::allocate(&row, registers, 1, overwritten), &mut memory);
+        emulate(&registers::allocate(&row, registers, 1, overwritten), overwritten, &mut memory);
         for x in 1..=width {
             let lives = |bit: u32| rule.lives(rows.map(|row| [x - 1, x, x + 1].map(|x| row[x] >> bit & 1 == 1)));
-            let place = if x == width { Address::Result } else { Address::Row(overwritten, x) };
+            let place = if x == width { Address::Result } else { Address::Input(overwritten, x) };
             let expected = (0..64).map(|bit| u64::from(lives(bit)) << bit).sum();
             prop_assert_eq!(memory.iter().rfind(|old| old.0 == place), Some(&(place, expected)));
         }

@@ -7,7 +7,7 @@ use super::layout::{Layout, Mask};
 use super::plan::Plan;
 use super::wave::{self, Ring};
 use crate::cells::words::LINE;
-use crate::circuit::{Circuit, Gates, Logic, RuleKernel};
+use crate::circuit::{Circuit, Logic, RuleKernel};
 use crate::simd::{self, Isa, Kernel, Vector};
 
 /// What all the bands of one trip through memory share.
@@ -180,7 +180,7 @@ impl RuleKernel for Generations<'_, '_, '_> {
     type Output = ();
 
     #[inline(always)]
-    fn run<I: Isa, C: Circuit>(self, isa: I, gates: Gates<'_, C>) {
+    fn run<I: Isa>(self, isa: I, circuit: Circuit<'_>) {
         let batch = self.0;
         let Pass { plan, depth, odd, .. } = *batch.band.pass;
         let (slots, width) = batch.slots();
@@ -199,7 +199,7 @@ impl RuleKernel for Generations<'_, '_, '_> {
             }
             let parity = (usize::from(odd) + g - 1) % 2;
             let (worn, ends) = if plan.panels == 1 { (0, Some(&ends)) } else { (g - 1, None) };
-            ring.advance(isa, (gates, parity), place, count, worn..width - worn, ends);
+            ring.advance(isa, (circuit, parity), place, count, worn..width - worn, ends);
             if batch.meets_walls(g) {
                 batch.tend_walls(g);
             }

@@ -214,10 +214,14 @@ impl Board {
     /// [`Error::Allocation`] on a twisted grid, and nothing changes.
     pub fn set_rule(&mut self, rule: Rule) -> Result<(), Error> {
         self.border = Border::new(self, rule)?;
-        (self.rule, self.stepper.logic) = (
+        let code_generation = self.options.get_code_generation();
+        self.stepper.set_logic(Logic::new(
             rule,
-            Logic::new(rule, self.cells.cpu, Direction::Across, self.options.get_code_generation()),
-        );
+            self.cells.cpu,
+            Direction::Across,
+            code_generation,
+        ));
+        self.rule = rule;
         Ok(())
     }
 

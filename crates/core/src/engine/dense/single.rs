@@ -6,10 +6,10 @@
 
 use super::ends::Ends;
 use super::layout::Mask;
-use crate::circuit::{Circuit, Gates, RuleKernel, Triple};
-use crate::simd::{Isa, Vector};
+use crate::circuit::{Triple, life};
+use crate::simd::{Isa, Kernel, Vector};
 
-/// Needs a compiled circuit. It does not look for life on dead edges, nor kill it beyond them.
+/// Only for Conway's rule. It does not look for life on dead edges, nor kill it beyond them.
 pub(super) struct Single<'a> {
     pub(super) ends: &'a Ends<Mask>,
     /// A band.
@@ -18,12 +18,11 @@ pub(super) struct Single<'a> {
     pub(super) halos: &'a mut [u64],
 }
 
-impl RuleKernel for Single<'_> {
+impl Kernel for Single<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn run<I: Isa, C: Circuit>(self, isa: I, gates: Gates<'_, C>) {
-        let Gates::Compiled(circuit) = gates else { unreachable!("the stepper has checked") };
+    fn run<I: Isa>(self, isa: I) {
         let (ends, halos) = (self.ends.load(isa), isa.vectors_mut(self.halos));
         let columns = halos.len() / 2;
         let ((above, last), mut rest) = (halos.split_at_mut(columns), isa.vectors_mut(self.cells));
@@ -33,7 +32,7 @@ impl RuleKernel for Single<'_> {
             let bottom = margins(&ends, below);
             let west = Triple::new(top[0], middle[0], bottom[0]);
             let east = Triple::new(top[1], middle[1], bottom[1]);
-            step(&circuit, west, Rows { above, row, below }, east);
+            step(west, Rows { above, row, below }, east);
             (top, middle) = (middle, bottom);
         }
     }
@@ -63,9 +62,9 @@ impl<V: Vector> Rows<'_, V> {
 
     /// Steps columns `x` and `x + 1`, given the triples of `x - 1` and `x`.
     #[inline(always)]
-    fn two_columns(&mut self, circuit: &impl Circuit, behind: &mut [Triple<V>; 2], x: usize) {
+    fn two_columns(&mut self, behind: &mut [Triple<V>; 2], x: usize) {
         let ahead = [self.take(x + 1), self.take(x + 2)];
-        [self.row[x], self.row[x + 1]] = circuit.pair([behind[0], behind[1], ahead[0], ahead[1]]);
+        [self.row[x], self.row[x + 1]] = life::pair([behind[0], behind[1], ahead[0], ahead[1]]);
         *behind = ahead;
     }
 
@@ -77,21 +76,21 @@ impl<V: Vector> Rows<'_, V> {
 }
 
 #[inline(always)]
-fn step<V: Vector, C: Circuit>(circuit: &C, west: Triple<V>, rows: Rows<'_, V>, east: Triple<V>) {
+fn step<V: Vector>(west: Triple<V>, rows: Rows<'_, V>, east: Triple<V>) {
     let Rows { above, row, below } = rows;
     let mut rows = Rows { above: &mut above[..row.len()], below: &below[..row.len()], row };
     let mut behind = [west, rows.take(0)];
-    while C::UNROLL && rows.row.len() > 4 {
-        rows.two_columns(circuit, &mut behind, 0);
-        rows.two_columns(circuit, &mut behind, 2);
+    while rows.row.len() > 4 {
+        rows.two_columns(&mut behind, 0);
+        rows.two_columns(&mut behind, 2);
         rows = rows.skip(4);
     }
     while rows.row.len() > 2 {
-        rows.two_columns(circuit, &mut behind, 0);
+        rows.two_columns(&mut behind, 0);
         rows = rows.skip(2);
     }
     let next = if rows.row.len() == 2 { rows.take(1) } else { east };
-    let [first, second] = circuit.pair([behind[0], behind[1], next, east]);
+    let [first, second] = life::pair([behind[0], behind[1], next, east]);
     rows.row[0] = first;
     if let Some(last) = rows.row.get_mut(1) {
         *last = second;

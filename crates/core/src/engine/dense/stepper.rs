@@ -12,7 +12,7 @@ use super::single::Single;
 use super::whole::Whole;
 use crate::Error;
 use crate::cells::words::Words;
-use crate::circuit::Logic;
+use crate::circuit::{Direction, Logic};
 use crate::executor::Pool;
 
 /// Copying a board for [`Whole`] takes a generation to repay for each so many words.
@@ -21,6 +21,8 @@ const WORDS_PER_GENERATION: u64 = 1024;
 /// Everything that stepping needs besides the cells, so that a step need not allocate it.
 pub(super) struct Stepper {
     pub(super) logic: Logic,
+    /// The circuit for [`Whole`], if the plan uses that.
+    whole_logic: Option<Logic>,
     pub(super) plan: Plan,
     edges: Edges,
     ends: Ends<Mask>,
@@ -37,11 +39,25 @@ impl Stepper {
         edges: Edges,
     ) -> Result<Self, Error> {
         let scratch = Words::zeroed(Self::scratch_words(layout, &plan))?;
-        Ok(Self { logic, plan, edges, ends: Ends::new(layout, edges), scratch, watching: true })
+        let whole_logic = plan.whole.then(|| logic.going(Direction::Down));
+        Ok(Self {
+            logic,
+            whole_logic,
+            plan,
+            edges,
+            ends: Ends::new(layout, edges),
+            scratch,
+            watching: true,
+        })
     }
 
     pub(super) fn try_clone(&self) -> Result<Self, Error> {
-        Ok(Self { logic: self.logic.clone(), scratch: Words::zeroed(self.scratch.len())?, ..*self })
+        Ok(Self {
+            logic: self.logic.clone(),
+            whole_logic: self.whole_logic.clone(),
+            scratch: Words::zeroed(self.scratch.len())?,
+            ..*self
+        })
     }
 
     pub(super) fn scratch_words(layout: &Layout, plan: &Plan) -> usize {
@@ -57,7 +73,13 @@ impl Stepper {
             && let Ok(scratch) = Words::zeroed(Self::scratch_words(layout, &plan))
         {
             (self.plan, self.scratch) = (plan, scratch);
+            self.set_logic(self.logic.clone());
         }
+    }
+
+    pub(super) fn set_logic(&mut self, logic: Logic) {
+        self.whole_logic = self.plan.whole.then(|| logic.going(Direction::Down));
+        self.logic = logic;
     }
 
     pub(super) fn advance(&mut self, cells: &mut Cells, pool: &Pool, from: u64, generations: u64) {
@@ -68,14 +90,17 @@ impl Stepper {
         for passes_left in (1..=generations.div_ceil(self.plan.depth as u64)).rev() {
             let repays_copying =
                 generations - done > cells.words.len() as u64 / WORDS_PER_GENERATION;
-            if self.plan.whole && self.may_skip_the_wave() && repays_copying {
-                self.logic.call(Whole {
+            if let Some(logic) = &self.whole_logic
+                && !self.must_watch_edges()
+                && repays_copying
+            {
+                logic.call(Whole {
                     layout: &cells.layout,
                     edges: self.edges,
                     ends: &self.ends,
                     cells: &mut cells.words,
                     scratch: &mut self.scratch,
-                    generations: generations - done,
+                    generations: from + done..from + generations,
                 });
                 break;
             }
@@ -86,15 +111,15 @@ impl Stepper {
         cells.tidy();
     }
 
-    /// Only the wave runs general circuits, and looks for life on dead edges.
-    fn may_skip_the_wave(&self) -> bool {
-        self.logic.is_compiled() && !(self.watching && self.edges == Edges::Dead)
+    /// Only the [wave](super::wave) can look for life on dead edges.
+    fn must_watch_edges(&self) -> bool {
+        self.watching && self.edges == Edges::Dead
     }
 
     /// All bands take their halos, and then all advance without talking. Each thread starts on a
     /// *share* of neighbouring bands.
     fn pass(&mut self, cells: &mut Cells, pool: &Pool, odd: bool, depth: usize) {
-        let single = depth == 1 && self.may_skip_the_wave();
+        let single = depth == 1 && self.logic.is_life() && !self.must_watch_edges();
         let Self { ref logic, ref plan, edges, ref ends, .. } = *self;
         let layout = &cells.layout.clone();
         let [halo_words, ring_words, seam_words] = plan.scratch_words(layout);
@@ -129,7 +154,11 @@ impl Stepper {
             let mut reached = None;
             for ((cells, halos), first_row) in bands {
                 if single {
-                    logic.call(Single { ends, cells, halos: &mut halos[..2 * layout.stride()] });
+                    logic.cpu.call(Single {
+                        ends,
+                        cells,
+                        halos: &mut halos[..2 * layout.stride()],
+                    });
                     continue;
                 }
                 let chained = plan.chains() && reached == Some(first_row);

@@ -18,7 +18,7 @@
 use std::ops::Range;
 
 use super::ends::Ends;
-use crate::circuit::{Circuit, Direction, Gates, Triple};
+use crate::circuit::{Circuit, Direction, Lines, Triple, life};
 use crate::simd::{Isa, Vector};
 
 /// The slots in flight. A slot's *place* is the index of its first pair.
@@ -55,7 +55,7 @@ impl<'a, V: Vector> Ring<'a, V> {
     pub(super) fn advance(
         &mut self,
         isa: impl Isa<Vector = V>,
-        (gates, parity): (Gates<'_, impl Circuit>, usize),
+        (circuit, parity): (Circuit<'_>, usize),
         mut place: usize,
         count: usize,
         columns: Range<usize>,
@@ -63,25 +63,21 @@ impl<'a, V: Vector> Ring<'a, V> {
     ) {
         for _ in 0..count {
             let next = self.after(place);
-            let upper = match gates {
-                Gates::Compiled(circuit) => {
+            let upper = match circuit {
+                Circuit::Life => {
                     let (head, tail) = self.pairs.split_at_mut(place.max(next));
                     let (upper, lower) =
                         if next == 0 { (tail, head) } else { (&mut head[place..], tail) };
                     let upper = &mut upper[columns.clone()];
-                    step(&circuit, upper, &lower[columns.clone()]);
+                    step(upper, &lower[columns.clone()]);
                     upper
                 }
-                Gates::General(circuits) => {
+                Circuit::General(circuits) => {
                     let (top, third) = (2 * (place + columns.start), 2 * (next + columns.start));
-                    for rows in [[top, top + 1, third], [top + 1, third, third + 1]] {
-                        circuits[parity].step_row(
-                            isa,
-                            Direction::Across,
-                            self.pairs.as_flattened_mut(),
-                            rows,
-                            columns.len(),
-                        );
+                    for inputs in [[top, top + 1, third], [top + 1, third, third + 1]] {
+                        let lines = Lines { inputs, output: inputs[0], length: columns.len() };
+                        let vectors = self.pairs.as_flattened_mut();
+                        circuits[parity].step(isa, Direction::Across, vectors, lines);
                     }
                     &mut self.pairs[place..][columns.clone()]
                 }
@@ -96,47 +92,42 @@ impl<'a, V: Vector> Ring<'a, V> {
 
 /// One generation of the middle two of four rows, in all but the outermost columns.
 #[inline(always)]
-fn step<V: Vector>(circuit: &impl Circuit, upper: &mut [[V; 2]], lower: &[[V; 2]]) {
+fn step<V: Vector>(upper: &mut [[V; 2]], lower: &[[V; 2]]) {
     // Both rows at once halve the loads, but their signals overflow AVX2's 16 registers.
     if V::THREE_INPUT_GATES {
-        step_rows(circuit, 0..2, upper, lower);
+        step_rows(0..2, upper, lower);
     } else {
-        step_rows(circuit, 0..1, upper, lower);
-        step_rows(circuit, 1..2, upper, lower);
+        step_rows(0..1, upper, lower);
+        step_rows(1..2, upper, lower);
     }
 }
 
 /// Steps the first or the second of the middle rows, or both. The first overwrites only the top
 /// row, which the second does not read.
 #[inline(always)]
-fn step_rows<V: Vector, C: Circuit>(
-    circuit: &C,
-    rows: Range<usize>,
-    upper: &mut [[V; 2]],
-    lower: &[[V; 2]],
-) {
+fn step_rows<V: Vector>(rows: Range<usize>, upper: &mut [[V; 2]], lower: &[[V; 2]]) {
     let lower = &lower[..upper.len()];
     let mut behind = [triples(upper[0], lower[0]), triples(upper[1], lower[1])];
     let (mut upper, mut lower) = (&mut upper[1..], &lower[1..]);
     // Unrolling spares the loop most of the copying of `behind` from register to register.
     let turn = 8 / rows.len();
-    while C::UNROLL && upper.len() > turn {
+    while upper.len() > turn {
         for x in 0..turn / 2 {
-            two_columns(circuit, rows.clone(), &mut behind, &mut upper[2 * x..], &lower[2 * x..]);
+            two_columns(rows.clone(), &mut behind, &mut upper[2 * x..], &lower[2 * x..]);
         }
         (upper, lower) = (&mut upper[turn..], &lower[turn..]);
     }
     while upper.len() > 2 {
-        two_columns(circuit, rows.clone(), &mut behind, upper, lower);
+        two_columns(rows.clone(), &mut behind, upper, lower);
         (upper, lower) = (&mut upper[2..], &lower[2..]);
     }
     if upper.len() > 1 {
         let ([a, b], c) = (behind, triples(upper[1], lower[1]));
         if rows.contains(&0) {
-            upper[0][0] = circuit.pair([a[0], b[0], c[0], c[0]])[0];
+            upper[0][0] = life::pair([a[0], b[0], c[0], c[0]])[0];
         }
         if rows.contains(&1) {
-            upper[0][1] = circuit.pair([a[1], b[1], c[1], c[1]])[0];
+            upper[0][1] = life::pair([a[1], b[1], c[1], c[1]])[0];
         }
     }
 }
@@ -144,7 +135,6 @@ fn step_rows<V: Vector, C: Circuit>(
 /// Steps the first two columns, given the triples of the first and of the one before it.
 #[inline(always)]
 fn two_columns<V: Vector>(
-    circuit: &impl Circuit,
     rows: Range<usize>,
     behind: &mut [[Triple<V>; 2]; 2],
     upper: &mut [[V; 2]],
@@ -153,10 +143,10 @@ fn two_columns<V: Vector>(
     let [a, b] = *behind;
     let (c, d) = (triples(upper[1], lower[1]), triples(upper[2], lower[2]));
     if rows.contains(&0) {
-        [upper[0][0], upper[1][0]] = circuit.pair([a[0], b[0], c[0], d[0]]);
+        [upper[0][0], upper[1][0]] = life::pair([a[0], b[0], c[0], d[0]]);
     }
     if rows.contains(&1) {
-        [upper[0][1], upper[1][1]] = circuit.pair([a[1], b[1], c[1], d[1]]);
+        [upper[0][1], upper[1][1]] = life::pair([a[1], b[1], c[1], d[1]]);
     }
     *behind = [c, d];
 }

@@ -11,20 +11,22 @@
 //! ```
 
 use std::cell::Cell;
+use std::ops::Range;
 
 use super::ends::{Edges, Ends};
 use super::layout::{Arrangement, Layout, Mask};
-use crate::circuit::{Circuit, Gates, RuleKernel, Triple};
+use crate::circuit::{Circuit, Direction, Lines, RuleKernel, Triple, life};
 use crate::simd::{Isa, Vector};
 
-/// Needs a compiled circuit. It does not look for life on dead edges.
+/// Needs a circuit that goes [down](Direction::Down). It does not look for life on dead edges.
 pub(super) struct Whole<'a> {
     pub(super) layout: &'a Layout,
     pub(super) edges: Edges,
     pub(super) ends: &'a Ends<Mask>,
     pub(super) cells: &'a mut [u64],
     pub(super) scratch: &'a mut [u64],
-    pub(super) generations: u64,
+    /// The numbers of the generations to step from.
+    pub(super) generations: Range<u64>,
 }
 
 /// The vectors in a column of the copy. Rows are computed in pairs.
@@ -41,31 +43,43 @@ impl RuleKernel for Whole<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn run<I: Isa, C: Circuit>(self, isa: I, gates: Gates<'_, C>) {
-        let Gates::Compiled(circuit) = gates else { unreachable!("the stepper has checked") };
+    fn run<I: Isa>(self, isa: I, circuit: Circuit<'_>) {
         let (layout, ends, cells) = (self.layout, self.ends.load(isa), isa.vectors_mut(self.cells));
         let (columns, length) = (layout.columns, column_length(layout));
         let beyond = Beyond::new(isa, layout, self.edges);
         let scratch = &mut isa.vectors_mut(self.scratch)[..scratch_vectors(layout)];
-        let (mut now, mut next) = scratch.split_at_mut((columns + 2) * length);
+        // The first vectors of the two copies.
+        let (mut now, mut next) = (0, (columns + 2) * length);
         for y in 0..layout.rows {
             for x in 0..columns {
-                now[(x + 1) * length + y + 1] = cells[y * columns + x];
+                scratch[(x + 1) * length + y + 1] = cells[y * columns + x];
             }
         }
-        for _ in 0..self.generations {
+        for generation in self.generations {
+            let (first, second) = scratch.split_at_mut((columns + 2) * length);
+            let (old, new) = if now == 0 { (first, second) } else { (second, first) };
             for x in 1..=columns {
-                beyond.fill(isa, &mut now[x * length..][..length]);
+                beyond.fill(isa, &mut old[x * length..][..length]);
             }
-            join_ends(&ends, now, columns, length);
-            for x in 1..=columns {
-                step(&circuit, &now[(x - 1) * length..], &mut next[x * length..][..length]);
+            join_ends(&ends, old, columns, length);
+            match circuit {
+                Circuit::Life => {
+                    for x in 1..=columns {
+                        step(&old[(x - 1) * length..], &mut new[x * length..][..length]);
+                    }
+                }
+                // All the columns as one line. That also computes the rows beyond, which is harmless.
+                Circuit::General(circuits) => {
+                    let inputs = [now, now + length, now + 2 * length];
+                    let lines = Lines { inputs, output: next + length, length: columns * length };
+                    circuits[generation as usize % 2].step(isa, Direction::Down, scratch, lines);
+                }
             }
-            std::mem::swap(&mut now, &mut next);
+            (now, next) = (next, now);
         }
         for y in 0..layout.rows {
             for x in 0..columns {
-                cells[y * columns + x] = now[(x + 1) * length + y + 1];
+                cells[y * columns + x] = scratch[now + (x + 1) * length + y + 1];
             }
         }
     }
@@ -133,7 +147,7 @@ fn join_ends<V: Vector>(ends: &Ends<V>, copy: &mut [V], columns: usize, length: 
 
 /// One generation of the middle one of three columns, but for its first and last row.
 #[inline(always)]
-fn step<V: Vector>(circuit: &impl Circuit, columns: &[V], next: &mut [V]) {
+fn step<V: Vector>(columns: &[V], next: &mut [V]) {
     let (length, next) = (next.len(), next[1..].as_chunks_mut::<2>().0);
     let count = next.len() + 1;
     let pairs = |x: usize| &columns[x * length..].as_chunks::<2>().0[..count];
@@ -141,7 +155,7 @@ fn step<V: Vector>(circuit: &impl Circuit, columns: &[V], next: &mut [V]) {
     let mut above = triples(west[0], middle[0], east[0]);
     for (index, pair) in next.iter_mut().enumerate() {
         let below = triples(west[index + 1], middle[index + 1], east[index + 1]);
-        *pair = circuit.pair([above[0], above[1], below[0], below[1]]);
+        *pair = life::pair([above[0], above[1], below[0], below[1]]);
         above = below;
     }
 }

@@ -15,7 +15,7 @@
 //!
 //! Rows go down the lanes, so that the rows above and below are the same lane of other vectors.
 
-use crate::circuit::{Circuit, Direction, General, Triple};
+use crate::circuit::{Direction, General, Lines, Triple, life};
 use crate::simd::{Isa, Vector};
 
 pub(super) const ROWS: usize = 16;
@@ -57,21 +57,16 @@ pub(super) fn word_of(row: usize, lanes: usize) -> usize {
     (row & (vectors - 1)) * lanes + (row >> vectors.trailing_zeros())
 }
 
-/// The next generation of a tile, from its own buffer and those of its three neighbours.
+/// The next generation of a tile under Conway's rule, from its own buffer and those of its three neighbours.
 #[inline(always)]
-pub(super) fn step<I: Isa, const PHASE: usize>(
-    isa: I,
-    circuit: &impl Circuit,
-    inputs: [&Buffer; 4],
-    next: &mut Buffer,
-) {
+pub(super) fn step<I: Isa, const PHASE: usize>(isa: I, inputs: [&Buffer; 4], next: &mut Buffer) {
     let lanes = I::Vector::LANES;
     let (mut a, mut b) = (triple::<I, PHASE>(isa, inputs, 0), triple::<I, PHASE>(isa, inputs, 1));
     for pair in 0..ROWS / lanes / 2 {
         let c = triple::<I, PHASE>(isa, inputs, 2 * pair + 2);
         let d = triple::<I, PHASE>(isa, inputs, 2 * pair + 3);
         next[2 * pair * lanes..][..2 * lanes]
-            .copy_from_slice(Vector::words(&circuit.pair([a, b, c, d])));
+            .copy_from_slice(Vector::words(&life::pair([a, b, c, d])));
         (a, b) = (c, d);
     }
 }
@@ -93,7 +88,8 @@ pub(super) fn step_general<I: Isa, const PHASE: usize>(
         [lines[index], lines[length + index], lines[2 * length + index]] =
             shifted::<I, PHASE>(isa, inputs, index);
     }
-    circuit.step_row(isa, Direction::Down, lines, [0, length, 2 * length], length);
+    let inputs = [0, length, 2 * length];
+    circuit.step(isa, Direction::Down, lines, Lines { inputs, output: length, length });
     next.copy_from_slice(Vector::words(&lines[length + 1..2 * length - 1]));
 }
 

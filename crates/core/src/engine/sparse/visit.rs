@@ -5,7 +5,7 @@ use super::rim::{Change, Rim};
 use super::store::NONE;
 use super::tile::{self, Buffer, Place, ROWS};
 use crate::cells::bits;
-use crate::circuit::{Circuit, Gates, RuleKernel};
+use crate::circuit::{Circuit, RuleKernel};
 use crate::simd::{Isa, Vector};
 
 /// What one thread's visits leave for the next generation.
@@ -44,17 +44,17 @@ impl RuleKernel for Visits<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn run<I: Isa, C: Circuit>(self, isa: I, gates: Gates<'_, C>) {
+    fn run<I: Isa>(self, isa: I, circuit: Circuit<'_>) {
         match self.generation.phase {
-            0 => self.all::<I, 0>(isa, gates),
-            _ => self.all::<I, 1>(isa, gates),
+            0 => self.all::<I, 0>(isa, circuit),
+            _ => self.all::<I, 1>(isa, circuit),
         }
     }
 }
 
 impl Visits<'_> {
     #[inline(always)]
-    fn all<I: Isa, const PHASE: usize>(self, isa: I, gates: Gates<'_, impl Circuit>) {
+    fn all<I: Isa, const PHASE: usize>(self, isa: I, circuit: Circuit<'_>) {
         let Self { generation, bunches, next, outcome } = self;
         let Generation { cells, links, on_rim, .. } = generation;
         let (cells, mut woken) =
@@ -69,11 +69,9 @@ impl Visits<'_> {
                 let [side, end, corner] = [side as usize, end as usize, corner as usize];
                 let inputs = [&cells[tile], &cells[side], &cells[end], &cells[corner]];
                 let (target, mut new) = (&mut next[tile - first], [0; ROWS]);
-                match gates {
-                    Gates::Compiled(circuit) => {
-                        tile::step::<I, PHASE>(isa, &circuit, inputs, &mut new)
-                    }
-                    Gates::General(circuits) => {
+                match circuit {
+                    Circuit::Life => tile::step::<I, PHASE>(isa, inputs, &mut new),
+                    Circuit::General(circuits) => {
                         let circuit = &circuits[usize::from(generation.odd)];
                         tile::step_general::<I, PHASE>(isa, circuit, inputs, &mut lines, &mut new);
                     }

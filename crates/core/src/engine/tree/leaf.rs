@@ -7,7 +7,7 @@
 use super::quad::{Quad, fold};
 use crate::cells::bits;
 use crate::cells::digest::mix;
-use crate::circuit::{Circuit, Direction, Gates, General, Logic, RuleKernel, Triple};
+use crate::circuit::{Circuit, Direction, General, Lines, Logic, RuleKernel, Triple, life};
 use crate::geometry::orientation::Motion;
 use crate::simd::{Isa, MAX_LANES, Vector};
 
@@ -160,7 +160,7 @@ impl RuleKernel for Advance<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn run<I: Isa, C: Circuit>(self, isa: I, gates: Gates<'_, C>) {
+    fn run<I: Isa>(self, isa: I, circuit: Circuit<'_>) {
         let words = &mut self.batch.words;
         let rows = &mut isa.vectors_mut(&mut self.batch.rows)[..3 * 2 * SIDE];
         let low = isa.splat(u32::MAX.into());
@@ -176,9 +176,9 @@ impl RuleKernel for Advance<'_> {
         let mut top = margin - self.generations;
         for done in 0..self.generations {
             let length = SIDE + 2 * (self.generations - done);
-            match gates {
-                Gates::Compiled(circuit) => generation(&circuit, &mut rows[top..][..length]),
-                Gates::General(circuits) => {
+            match circuit {
+                Circuit::Life => generation(&mut rows[top..][..length]),
+                Circuit::General(circuits) => {
                     step_general(
                         isa,
                         &circuits[(done + usize::from(self.odd)) % 2],
@@ -205,32 +205,32 @@ fn step_general<I: Isa>(isa: I, circuit: &General, rows: &mut [I::Vector], lengt
     for y in 0..length {
         (rows[west + y], rows[east + y]) = (rows[y].shl(1), rows[y].shr(1));
     }
-    circuit.step_row(isa, Direction::Down, rows, [west, 0, east], length);
+    circuit.step(isa, Direction::Down, rows, Lines { inputs: [west, 0, east], output: 0, length });
 }
 
 /// Advances all rows but the first and the last, and moves them up by one.
 #[inline(always)]
-fn generation<V: Vector, C: Circuit>(circuit: &C, rows: &mut [V]) {
+fn generation<V: Vector>(rows: &mut [V]) {
     let mut pairs = rows.as_chunks_mut::<2>().0;
     let mut above = [triple(pairs[0][0]), triple(pairs[0][1])];
     // Two at a time, the triples need not be moved between registers.
-    while C::UNROLL && pairs.len() > 2 {
-        pairs[0] = pair(circuit, &mut above, pairs[1]);
-        pairs[1] = pair(circuit, &mut above, pairs[2]);
+    while pairs.len() > 2 {
+        pairs[0] = pair(&mut above, pairs[1]);
+        pairs[1] = pair(&mut above, pairs[2]);
         pairs = &mut pairs[2..];
     }
     while pairs.len() > 1 {
-        pairs[0] = pair(circuit, &mut above, pairs[1]);
+        pairs[0] = pair(&mut above, pairs[1]);
         pairs = &mut pairs[1..];
     }
 }
 
 /// The middle two of four rows, of which the lower two then become those `above`.
 #[inline(always)]
-fn pair<V: Vector>(circuit: &impl Circuit, above: &mut [Triple<V>; 2], below: [V; 2]) -> [V; 2] {
+fn pair<V: Vector>(above: &mut [Triple<V>; 2], below: [V; 2]) -> [V; 2] {
     let ([a, b], c, d) = (*above, triple(below[0]), triple(below[1]));
     *above = [c, d];
-    circuit.pair([a, b, c, d])
+    life::pair([a, b, c, d])
 }
 
 #[inline(always)]

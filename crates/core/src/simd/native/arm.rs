@@ -39,9 +39,9 @@ impl Target {
         (if register < 8 { register } else { register + 8 }) as u8
     }
 
-    /// The register that holds a place's argument, and the bytes from there.
+    /// The base register of an address, and its offset in bytes.
     fn memory(self, place: Address) -> (u8, u32) {
-        let (argument, offset) = place.address();
+        let (argument, offset) = place.argument_and_offset();
         (argument as u8, (offset * self.vector_bytes()) as u32)
     }
 
@@ -98,7 +98,7 @@ impl Target {
 
 type Assembler = VecAssembler<Aarch64Relocation>;
 
-type Entry<V> = unsafe extern "C" fn(*mut V, *mut V, *mut V, *mut V, *mut V);
+type Entry<V> = unsafe extern "C" fn(*mut V, *mut V, *mut V, *mut V, *mut V, *mut V);
 
 #[derive(Debug)]
 pub(super) struct Code(ExecutableBuffer);

@@ -27,7 +27,7 @@ use std::ops::{BitAnd, BitOr, BitXor, Not};
 use super::Vector;
 pub(crate) use encoder::Target;
 
-/// The vectors that a routine may put aside.
+/// The vectors that a routine may spill from registers to memory.
 const MOST_SPILLS: usize = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -62,20 +62,23 @@ pub(crate) type Register = usize;
 /// A vector in memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Address {
-    /// In one of three rows, so many vectors from its start.
-    Row(usize, usize),
+    /// `Input(line, offset)` is `offset` vectors from the start of one of the three input lines.
+    Input(usize, usize),
+    /// The same for the output line.
+    Output(usize),
     Spill(usize),
     /// What the call returns.
     Result,
 }
 
 impl Address {
-    /// Which of a routine's five arguments points near it, and how many vectors before.
-    fn address(self) -> (usize, usize) {
+    /// Which of a routine's six arguments is its base, and its offset in vectors.
+    fn argument_and_offset(self) -> (usize, usize) {
         match self {
-            Self::Row(row, offset) => (row, offset),
+            Self::Input(line, offset) => (line, offset),
             Self::Spill(offset) => (3, offset),
             Self::Result => (4, 0),
+            Self::Output(offset) => (5, offset),
         }
     }
 }
@@ -94,7 +97,7 @@ pub(crate) enum Instruction {
     Ones(Register),
     Two(Operator, Register, Register, Operand),
     /// A truth table as for [`Vector::gate`]. The destination is also the first input.
-    #[cfg_attr(target_arch = "aarch64", expect(dead_code, reason = "NEON has no such gate"))]
+    #[cfg_attr(target_arch = "aarch64", allow(dead_code, reason = "NEON has no such gate"))]
     Three(u8, Register, Register, Operand),
 }
 
@@ -122,7 +125,7 @@ pub(crate) fn prepare_thread() {
 pub(crate) struct Routine {
     code: encoder::Code,
     vector_bytes: usize,
-    /// The vectors from the start of a row that it may touch.
+    /// The vectors from the start of a line that it may touch.
     reach: usize,
     #[cfg(test)]
     number: u64,
@@ -141,9 +144,11 @@ impl Routine {
             | Three(.., Memory(place)) = *instruction
             {
                 match place {
-                    Address::Row(0..3, offset @ 0..1024) => reach = reach.max(offset + 1),
+                    Address::Input(0..3, offset @ 0..1024) | Address::Output(offset @ 0..1024) => {
+                        reach = reach.max(offset + 1)
+                    }
                     Address::Spill(0..MOST_SPILLS) | Address::Result => {}
-                    Address::Row(..) | Address::Spill(_) => return None,
+                    Address::Input(..) | Address::Output(_) | Address::Spill(_) => return None,
                 }
             }
         }
@@ -159,27 +164,29 @@ impl Routine {
         Some(routine)
     }
 
-    /// Runs on the three rows that begin at the vectors `starts`. A thread that did not make the
-    /// routine must first call [`prepare_thread`].
+    /// Runs on the lines that begin at the indices `inputs` and `output`. A thread that did not
+    /// make the routine must first call [`prepare_thread`].
     #[inline(always)]
     pub(crate) fn call<V: Vector>(
         &self,
         vectors: &mut [V],
-        starts: [usize; 3],
+        inputs: [usize; 3],
+        output: usize,
         spills: &mut Spills<V>,
     ) -> V {
         #[cfg(test)]
         audit::note_call(self.number);
-        let last = starts[0].max(starts[1]).max(starts[2]);
+        let last = inputs[0].max(inputs[1]).max(inputs[2]).max(output);
         assert!(size_of::<V>() == self.vector_bytes && vectors[last..].len() >= self.reach);
         let (mut result, first) = (vectors[last], vectors.as_mut_ptr());
         // SAFETY: the target proved that the CPU has the instructions. They touch `reach` vectors of
-        // each row, which are within the slice, as well as the spills and the result. Any bits are
+        // each line, which are within the slice, as well as the spills and the result. Any bits are
         // a valid vector.
         unsafe {
             let (top, middle, bottom) =
-                (first.add(starts[0]), first.add(starts[1]), first.add(starts[2]));
-            self.code.entry()(top, middle, bottom, spills.0.as_mut_ptr().cast(), &raw mut result);
+                (first.add(inputs[0]), first.add(inputs[1]), first.add(inputs[2]));
+            let (spills, output) = (spills.0.as_mut_ptr().cast(), first.add(output));
+            self.code.entry()(top, middle, bottom, spills, &raw mut result, output);
         }
         result
     }

@@ -32,7 +32,7 @@ impl Code {
         match target {}
     }
 
-    pub(super) fn entry<V>(&self) -> unsafe fn(*mut V, *mut V, *mut V, *mut V, *mut V) {
+    pub(super) fn entry<V>(&self) -> unsafe fn(*mut V, *mut V, *mut V, *mut V, *mut V, *mut V) {
         match *self {}
     }
 }

@@ -1,12 +1,38 @@
 //! Routines for AVX2 and AVX-512.
+//!
+//! Every instruction here has the same form, which volume 2 of Intel's manual describes:
+//!
+//! ```text
+//!     VEX or EVEX prefix | opcode | ModRM | displacement, if in memory | truth table, if any
+//! ```
 
-use iced_x86::Code::*;
-use iced_x86::Register::{R8, RCX, RDI, RDX, RSI, YMM0, ZMM0};
-use iced_x86::{Encoder, Instruction as Machine, MemoryOperand};
 use memmap2::{Mmap, MmapMut};
 
 use super::{Address, Instruction, Operand, Operator, Register};
 use crate::simd::Cpu;
+
+/// The registers in which System V passes the six arguments: rdi, rsi, rdx, rcx, r8 and r9.
+const ARGUMENTS: [u8; 6] = [7, 6, 2, 1, 8, 9];
+
+const RET: u8 = 0xc3;
+
+/// An opcode, with the number of its table (1 is 0F, 3 is 0F 3A) and of its implied prefix
+/// (1 is 66, 2 is F3).
+#[derive(Clone, Copy)]
+struct Opcode {
+    table: u8,
+    prefix: u8,
+    byte: u8,
+}
+
+const VMOVDQU_LOAD: Opcode = Opcode { table: 1, prefix: 2, byte: 0x6f };
+const VMOVDQU_STORE: Opcode = Opcode { table: 1, prefix: 2, byte: 0x7f };
+const VPCMPEQD: Opcode = Opcode { table: 1, prefix: 1, byte: 0x76 };
+const VPAND: Opcode = Opcode { table: 1, prefix: 1, byte: 0xdb };
+const VPANDN: Opcode = Opcode { table: 1, prefix: 1, byte: 0xdf };
+const VPOR: Opcode = Opcode { table: 1, prefix: 1, byte: 0xeb };
+const VPXOR: Opcode = Opcode { table: 1, prefix: 1, byte: 0xef };
+const VPTERNLOG: Opcode = Opcode { table: 3, prefix: 1, byte: 0x25 };
 
 /// An instruction set that this CPU has, and that routines can be made for.
 #[derive(Clone, Copy)]
@@ -32,84 +58,94 @@ impl Target {
         if self.avx512 { 64 } else { 32 }
     }
 
-    fn register(self, register: Register) -> iced_x86::Register {
-        assert!(register < self.registers());
-        (if self.avx512 { ZMM0 } else { YMM0 }) + register as u32
-    }
-
-    fn memory(self, place: Address) -> MemoryOperand {
-        let (argument, offset) = place.address();
-        let base = [RDI, RSI, RDX, RCX, R8][argument];
-        MemoryOperand::with_base_displ(base, (offset * self.vector_bytes()) as i64)
-    }
-
+    /// The bytes of a function. There are none if the instruction set lacks one of its gates.
     fn encode(self, instructions: &[Instruction]) -> Option<Vec<u8>> {
-        let mut encoder = Encoder::new(64);
-        for &instruction in instructions {
-            encoder.encode(&self.translate(instruction)?, 0).ok()?;
-        }
-        encoder.encode(&Machine::with(Retnq), 0).ok()?;
-        Some(encoder.take_buffer())
+        let mut code = Vec::new();
+        instructions.iter().try_for_each(|&instruction| self.emit(&mut code, instruction))?;
+        code.push(RET);
+        Some(code)
     }
 
-    fn translate(self, instruction: Instruction) -> Option<Machine> {
-        let pick = |avx2, avx512| if self.avx512 { avx512 } else { avx2 };
-        let register = |register| self.register(register);
-        // The last operand is a register or is in memory.
-        macro_rules! build {
-            ($with:ident($($first:expr),*; $operand:expr $(; $table:expr)?)) => {
-                match $operand {
-                    Operand::Register(last) => Machine::$with($($first,)* register(last) $(, $table)?),
-                    Operand::Memory(last) => Machine::$with($($first,)* self.memory(last) $(, $table)?),
-                }
-            };
-        }
-        let machine = match instruction {
-            Instruction::Load(to, from) => {
-                let code = pick(VEX_Vmovdqu_ymm_ymmm256, EVEX_Vmovdqu64_zmm_k1z_zmmm512);
-                build!(with2(code, register(to); from))
-            }
+    fn emit(self, code: &mut Vec<u8>, instruction: Instruction) -> Option<()> {
+        // An instruction with two operands has register 0 in the place of the second.
+        match instruction {
+            Instruction::Load(to, from) => self.emit_operation(code, VMOVDQU_LOAD, to, 0, from),
             Instruction::Store(to, from) => {
-                let code = pick(VEX_Vmovdqu_ymmm256_ymm, EVEX_Vmovdqu64_zmmm512_k1z_zmm);
-                Machine::with2(code, self.memory(to), register(from))
+                self.emit_operation(code, VMOVDQU_STORE, from, 0, Operand::Memory(to))
             }
             Instruction::Ones(to) if self.avx512 => {
-                return self.translate(Instruction::Three(0xff, to, to, Operand::Register(to)));
+                self.emit(code, Instruction::Three(0xff, to, to, Operand::Register(to)))?
             }
-            Instruction::Ones(to) => Machine::with3(
-                VEX_Vpcmpeqd_ymm_ymm_ymmm256,
-                register(to),
-                register(to),
-                register(to),
-            ),
+            Instruction::Ones(to) => {
+                self.emit_operation(code, VPCMPEQD, to, to, Operand::Register(to))
+            }
             Instruction::Two(operator, to, a, b) => {
-                let code = match operator {
-                    Operator::And => {
-                        pick(VEX_Vpand_ymm_ymm_ymmm256, EVEX_Vpandq_zmm_k1z_zmm_zmmm512b64)
-                    }
-                    Operator::NotAnd => {
-                        pick(VEX_Vpandn_ymm_ymm_ymmm256, EVEX_Vpandnq_zmm_k1z_zmm_zmmm512b64)
-                    }
-                    Operator::Or => {
-                        pick(VEX_Vpor_ymm_ymm_ymmm256, EVEX_Vporq_zmm_k1z_zmm_zmmm512b64)
-                    }
-                    Operator::Xor => {
-                        pick(VEX_Vpxor_ymm_ymm_ymmm256, EVEX_Vpxorq_zmm_k1z_zmm_zmmm512b64)
-                    }
+                let opcode = match operator {
+                    Operator::And => VPAND,
+                    Operator::NotAnd => VPANDN,
+                    Operator::Or => VPOR,
+                    Operator::Xor => VPXOR,
                 };
-                build!(with3(code, register(to), register(a); b))
+                self.emit_operation(code, opcode, to, a, b)
             }
             Instruction::Three(table, to, b, c) => {
-                let code = self.avx512.then_some(EVEX_Vpternlogq_zmm_k1z_zmm_zmmm512b64_imm8)?;
-                build!(with4(code, register(to), register(b); c; u32::from(table)))
+                self.emit_operation(code, self.avx512.then_some(VPTERNLOG)?, to, b, c);
+                code.push(table);
             }
+        }
+        Some(())
+    }
+
+    fn emit_operation(
+        self,
+        code: &mut Vec<u8>,
+        Opcode { table, prefix, byte }: Opcode,
+        first: Register,
+        second: Register,
+        last: Operand,
+    ) {
+        let (first, second) = (self.register(first), self.register(second));
+        let (mode, last, displacement) = match last {
+            Operand::Register(register) => (0b11, self.register(register), Vec::new()),
+            Operand::Memory(address) => self.memory(address),
         };
-        machine.ok()
+        // The prefixes hold the complements of the registers' higher bits.
+        let not_bit = |register: u8, bit: u8| !register >> bit & 1;
+        let high_bits = not_bit(first, 3) << 7 | not_bit(last, 4) << 6 | not_bit(last, 3) << 5;
+        let second_and_prefix = (!second & 0xf) << 3 | 0b100 | prefix;
+        if self.avx512 {
+            // 512 bits in lanes of 64, and no mask.
+            let (high_bits, length) = (high_bits | not_bit(first, 4) << 4, 0x40);
+            code.extend([0x62, high_bits | table, 0x80 | second_and_prefix]);
+            code.push(length | not_bit(second, 4) << 3);
+        } else if last < 8 {
+            code.extend([0xc5, high_bits & 0x80 | second_and_prefix]);
+        } else {
+            code.extend([0xc4, high_bits | table, second_and_prefix]);
+        }
+        code.extend([byte, mode << 6 | (first & 7) << 3 | last & 7]);
+        code.extend(displacement);
+    }
+
+    fn register(self, register: Register) -> u8 {
+        assert!(register < self.registers());
+        register as u8
+    }
+
+    /// The mode for ModRM, the base register and the displacement.
+    fn memory(self, address: Address) -> (u8, u8, Vec<u8>) {
+        let (argument, vectors) = address.argument_and_offset();
+        let bytes = vectors * self.vector_bytes();
+        // AVX-512 counts a short displacement in vectors.
+        match i8::try_from(if self.avx512 { vectors } else { bytes }) {
+            Ok(short) => (0b01, ARGUMENTS[argument], short.to_le_bytes().into()),
+            Err(_) => (0b10, ARGUMENTS[argument], (bytes as u32).to_le_bytes().into()),
+        }
     }
 }
 
 /// System V's convention, on any system, lets a routine overwrite every vector register.
-type Entry<V> = unsafe extern "sysv64" fn(*mut V, *mut V, *mut V, *mut V, *mut V);
+type Entry<V> = unsafe extern "sysv64" fn(*mut V, *mut V, *mut V, *mut V, *mut V, *mut V);
 
 #[derive(Debug)]
 pub(super) struct Code(Mmap);
@@ -129,25 +165,35 @@ impl Code {
     }
 }
 
-/// The machine that runs the tests may lack AVX-512.
+/// The machine that runs the tests may lack these instruction sets.
 #[test]
-fn avx512_instructions_have_the_bytes_that_the_gnu_assembler_gives_them() {
+fn instructions_have_the_bytes_that_the_gnu_assembler_gives_them() {
     use Instruction::*;
     use Operand::{Memory, Register};
-    let answers = [
-        (Load(17, Memory(Address::Row(1, 2))), "62e1fe486f4e02"),
+    let avx512 = [
+        (Load(17, Memory(Address::Input(1, 2))), "62e1fe486f4e02"),
         (Load(3, Register(31)), "6291fe486fdf"),
-        (Three(0xd4, 17, 3, Memory(Address::Row(2, 1))), "62e3e548254a01d4"),
+        (Three(0xd4, 17, 3, Memory(Address::Input(2, 1))), "62e3e548254a01d4"),
         (Ones(0), "62f3fd4825c0ff"),
         (Two(Operator::NotAnd, 9, 17, Memory(Address::Spill(192))), "6271f540df8900300000"),
         (Two(Operator::And, 1, 2, Register(24)), "6291ed48dbc8"),
-        (Two(Operator::Or, 1, 2, Memory(Address::Row(0, 1))), "62f1ed48eb4f01"),
+        (Two(Operator::Or, 1, 2, Memory(Address::Input(0, 1))), "62f1ed48eb4f01"),
         (Two(Operator::Xor, 30, 1, Register(9)), "6241f548eff1"),
         (Store(Address::Result, 30), "6241fe487f7000"),
+        (Store(Address::Output(3), 8), "6251fe487f4103"),
     ];
-    for (instruction, expected) in answers {
-        let bytes = Target { avx512: true }.encode(&[instruction]).unwrap();
-        let bytes: String = bytes.iter().map(|byte| format!("{byte:02x}")).collect();
-        assert_eq!(bytes, format!("{expected}c3"), "{instruction:?}, and a return");
+    let avx2 = [
+        (Load(9, Memory(Address::Input(1, 3))), "c57e6f4e60"),
+        (Ones(15), "c4410576ff"),
+        (Two(Operator::NotAnd, 1, 12, Memory(Address::Spill(4))), "c59ddf8980000000"),
+        (Two(Operator::Xor, 10, 2, Register(11)), "c4416defd3"),
+        (Store(Address::Output(5), 2), "c4c17e7f91a0000000"),
+    ];
+    for (avx512, answers) in [(true, &avx512[..]), (false, &avx2)] {
+        for (instruction, expected) in answers {
+            let bytes = Target { avx512 }.encode(&[*instruction]).unwrap();
+            let bytes: String = bytes.iter().map(|byte| format!("{byte:02x}")).collect();
+            assert_eq!(bytes, format!("{expected}c3"), "{instruction:?}, and a return");
+        }
     }
 }
