@@ -66,7 +66,7 @@ fn record_life<const THREE: bool>() -> GateList {
     GateList { gates: gates.take(), outputs }
 }
 
-/// A wire that writes down the gates which it goes through.
+/// A wire that records the gates which it goes through.
 #[derive(Clone, Copy)]
 struct Recorded<'a, const THREE: bool>(Signal, &'a RefCell<Vec<Gate>>);
 
@@ -112,10 +112,10 @@ mod tests {
 
     #[test]
     fn both_cells_follow_the_rule_on_every_input() {
-        let lopsided =
+        let anisotropic =
             Rule::from_fn(|[[nw, n, _], [_, cell, e], [sw, ..]]| nw & n ^ cell | e & !sw);
         let named = ["Life", "HighLife", "B2-a/S12", "B2/S34H", "B/S", "B012345678/S012345678"];
-        for rule in named.map(|name| name.parse().unwrap()).into_iter().chain([lopsided]) {
+        for rule in named.map(|name| name.parse().unwrap()).into_iter().chain([anisotropic]) {
             for set in [GateSet::TwoInputs, GateSet::ThreeInputs] {
                 let netlist = Netlist::new(rule.with_literal_b0(), 0, set);
                 for case in 0..1 << 12 {

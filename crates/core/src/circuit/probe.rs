@@ -7,8 +7,8 @@ use crate::simd::{Isa, Kernel, Vector};
 /// Enough to keep every unit of a core busy, and few enough for AVX2's registers.
 const SIGNALS: usize = 15;
 
-/// So many rounds of a gate for each signal. The output is the cells that Conway's circuit decides
-/// with as many gates.
+/// Runs this number of rounds, each with a gate for every signal. The output is the number of cells
+/// that Conway's circuit decides with as many gates.
 pub(crate) struct Probe(pub(crate) u64);
 
 impl Kernel for Probe {

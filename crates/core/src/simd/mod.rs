@@ -47,7 +47,6 @@ mod avx2;
 mod avx512;
 pub(crate) mod backend;
 mod hints;
-pub(crate) mod host;
 pub(crate) mod native;
 #[cfg(target_arch = "aarch64")]
 mod neon;

@@ -18,13 +18,13 @@ pub(super) struct Network {
     pub(super) set: GateSet,
     pub(super) gates: Vec<Gate>,
     pub(super) tables: Vec<Table>,
-    /// The signals that later gates may share. There are few, so that they stay close at hand.
+    /// The signals that later gates may share. There are at most 64, to fit a [`Set`].
     pub(super) pool: Vec<Signal>,
     /// For each case, the signals of the pool that are 1.
     pub(super) values: [Set; CASES],
 }
 
-/// A function of up to three signals, as far as it matters. The bits are those of a truth table.
+/// A function of up to three signals, as a truth table, and the number of gates that it takes.
 #[derive(Clone, Copy)]
 pub(super) struct Function {
     pub(super) inputs: [Signal; 3],

@@ -37,7 +37,7 @@ const SAMPLES: usize = 64;
 /// The most candidates that are checked for one part.
 const MOST_CHECKS: usize = 100;
 
-/// Tries each start once, and the best of them again until the effort is spent.
+/// Tries each set of starting signals once, and then the best one again until `effort` is spent.
 pub(super) fn gates_for(rule: Table, set: GateSet, effort: u64) -> GateList {
     let around = Neighbourhood::of(rule);
     let mut network = Network::new(set);
@@ -45,7 +45,8 @@ pub(super) fn gates_for(rule: Table, set: GateSet, effort: u64) -> GateList {
     let starts = if Counts::exactly(rule, around).is_some() {
         vec![sums]
     } else {
-        // A start's signals may not repay their gates. The sums do if the rule is near a counting one.
+        // Starting signals may cost more gates than they save. The sums help if the rule is
+        // nearly Life-like.
         let mut starts = vec![CELLS.to_vec(), [&CELLS[..], &sums[1..]].concat()];
         starts.extend(rule.is_isotropic().then(|| starts::arrangement(&mut network)));
         starts
@@ -74,7 +75,7 @@ struct Search {
     cases: Table,
     random: SplitMix64,
     /// How much chance may sway the choice of a selector.
-    whim: f32,
+    randomness: f32,
     effort: u64,
 }
 
@@ -89,7 +90,7 @@ impl Search {
             network,
             cases,
             random: SplitMix64::seed_from_u64(0),
-            whim: 0.0,
+            randomness: 0.0,
             effort: PART_EFFORT,
         }
     }
@@ -97,7 +98,7 @@ impl Search {
     /// A list for the rule, and the effort that it took. Seed 0 is the greediest.
     fn run(mut self, rule: Table, seed: u64) -> (GateList, u64) {
         self.random = SplitMix64::seed_from_u64(seed);
-        self.whim = (seed % 4) as f32 * 0.1;
+        self.randomness = (seed % 4) as f32 * 0.1;
         let solved = self.solve(rule, self.cases);
         let network = &mut self.network;
         let mut output =
@@ -150,7 +151,7 @@ impl Search {
             let (size, ones) = (half.len(), (half & target).len());
             let (on, off) = (information(ones, size), information(all_ones - ones, all - size));
             let chance = self.random.next_u32() as f32 / u32::MAX as f32;
-            let score = (on + off + 1.0) * (1.0 + self.whim * chance);
+            let score = (on + off + 1.0) * (1.0 + self.randomness * chance);
             if 0 < size && size < all && score < best.0 {
                 best = (score, selector, on < off);
             }
@@ -208,7 +209,7 @@ impl Search {
     }
 }
 
-/// The bits that it takes to say which of so many cases are ones.
+/// The bits that it takes to say which `ones` of `cases` cases are 1.
 fn information(ones: u32, cases: u32) -> f32 {
     let weight = |count: u32| count as f32 * (count.max(1) as f32).log2();
     weight(cases) - weight(ones) - weight(cases - ones)

@@ -1,4 +1,4 @@
-//! A board's cells, rows and measures, in natural order.
+//! Reading and writing a board's cells and rows, and its population, bounding box and digest.
 
 use std::convert::Infallible;
 use std::ops::Range;
@@ -9,7 +9,7 @@ use bitvec::slice::BitSlice;
 use bitvec::store::BitStore;
 
 use super::Board;
-use super::transpose::Window;
+use super::storage::transpose::Window;
 use crate::cells::bits;
 use crate::cells::digest::SpanDigest;
 use crate::{Digest, Rect, Soup, Span};
@@ -159,7 +159,7 @@ impl Board {
     /// from this board.
     pub fn digest(&self) -> Digest {
         let (pool, extent, inset) = (&self.options.pool, self.grid.extent(), self.inset);
-        let ((threads, rows), end) = (self.cells.sweep(pool), self.cells.layout.rows);
+        let ((threads, rows), end) = (self.cells.parallel_chunks(pool), self.cells.layout.rows);
         let (window, _) = self.own_cells();
         let part = |first: usize| {
             let mut digest = Digest::default();

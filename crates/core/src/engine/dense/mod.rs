@@ -1,42 +1,33 @@
 //! The dense engine: one bit for every cell, stepped in place.
 //!
-//! [`layout`] says where a cell is, and [`cells`] reads and writes there. A step goes from
-//! [`stepper`] (passes and threads) through [`band`] to the inner loops in [`wave`]. Two cases have
-//! loops of their own: a [`single`] generation, and a small board that is stepped [`whole`].
+//! | module | job |
+//! |---|---|
+//! | [`storage`] | where each cell is in memory, and converting rows to and from that order |
+//! | [`step`] | generations, on a torus or between dead edges |
+//! | [`twisted`] | the other grids, by way of a border around the board |
+//! | [`access`], [`edit`] | reading and changing cells |
 
 mod access;
-mod band;
-mod border;
-mod cells;
-mod ends;
-mod ghosts;
-mod halo;
-mod layout;
-mod plan;
-mod shuffle;
-mod single;
-mod spans;
-mod stepper;
+mod edit;
+mod step;
+mod storage;
 #[cfg(test)]
 mod tests;
-mod transpose;
-mod walls;
-mod wave;
-mod whole;
+mod twisted;
 
 use std::fmt;
 
 use crate::circuit::{Direction, Logic};
 use crate::simd::Cpu;
 use crate::{Backend, Error, Grid, Options, Rule, Topology};
-use border::{Border, Inset};
-use cells::Cells;
-use ends::Edges;
-use layout::Layout;
-use plan::Plan;
-use stepper::Stepper;
+use step::Stepper;
+use step::row_ends::Edges;
+use step::schedule::Schedule;
+use storage::Cells;
+use storage::layout::Layout;
+use twisted::{Border, Inset};
 
-/// So much of a row's copy is among the small buffers that no memory limit counts.
+/// A writer's copy of one row counts against the memory limit only beyond this size.
 const UNCOUNTED_ROW_BYTES: u64 = 1 << 20;
 
 /// A finite grid at one bit per cell, every one of which is computed in every generation.
@@ -82,10 +73,10 @@ impl Board {
     /// [`Error::Allocation`].
     pub fn with_options(grid: Grid, rule: Rule, options: &Options) -> Result<Self, Error> {
         let cpu = options.cpu()?;
-        let (layout, plan) = Self::shape(grid, cpu, options)
+        let (layout, schedule) = Self::layout_and_schedule(grid, cpu, options)
             .ok_or(Error::NeedsFiniteGrid { what: "the dense engine" })?;
-        options.allow(Self::bytes(&layout, &plan))?;
-        Self::build(grid, rule, options, cpu, layout, plan)
+        options.allow(Self::bytes(&layout, &schedule))?;
+        Self::build(grid, rule, options, cpu, layout, schedule)
     }
 
     fn build(
@@ -94,7 +85,7 @@ impl Board {
         options: &Options,
         cpu: Cpu,
         layout: Layout,
-        plan: Plan,
+        schedule: Schedule,
     ) -> Result<Self, Error> {
         let edges = if grid.topology() == Topology::Bounded { Edges::Dead } else { Edges::Wrapped };
         let mut board = Self {
@@ -105,7 +96,7 @@ impl Board {
             cells: Cells::new(layout, cpu)?,
             stepper: Stepper::new(
                 &layout,
-                plan,
+                schedule,
                 Logic::new(rule, cpu, Direction::Across, options.get_code_generation()),
                 edges,
             )?,
@@ -135,34 +126,37 @@ impl Board {
 
     /// The bytes that a board on this grid needs, stepping included; none unless the grid is finite.
     pub fn memory_needed(grid: Grid, options: &Options) -> Option<u64> {
-        let (layout, plan) =
-            Self::shape(grid, options.cpu().unwrap_or_else(|_| Cpu::best()), options)?;
-        Some(Self::bytes(&layout, &plan))
+        let (layout, schedule) = Self::layout_and_schedule(
+            grid,
+            options.cpu().unwrap_or_else(|_| Cpu::best()),
+            options,
+        )?;
+        Some(Self::bytes(&layout, &schedule))
     }
 
-    fn shape(grid: Grid, cpu: Cpu, options: &Options) -> Option<(Layout, Plan)> {
+    fn layout_and_schedule(grid: Grid, cpu: Cpu, options: &Options) -> Option<(Layout, Schedule)> {
         let (width, height) = (grid.width()? as usize, grid.height()? as usize);
         let inset = Inset::best(grid, width.min(height));
         let layout = Layout::best(width + 2 * inset.x, height + 2 * inset.y, cpu.lanes());
-        Some((layout, Self::plan(&layout, options)))
+        Some((layout, Self::schedule(&layout, options)))
     }
 
-    /// The plan for all the threads that gain, or for fewer if their halos would not fit.
-    /// Likewise a small board does without its copies.
-    fn plan(layout: &Layout, options: &Options) -> Plan {
-        let mut plan = Plan::new(layout, Plan::threads_for(layout, &options.pool));
-        while plan.threads > 1 && options.allow(Self::bytes(layout, &plan)).is_err() {
-            plan = Plan::new(layout, plan.threads / 2);
+    /// The schedule for as many threads as are useful, or for fewer if their halos would pass the
+    /// memory limit. A small board likewise goes without its two copies if they do not fit.
+    fn schedule(layout: &Layout, options: &Options) -> Schedule {
+        let mut schedule = Schedule::new(layout, Schedule::threads_for(layout, &options.pool));
+        while schedule.threads > 1 && options.allow(Self::bytes(layout, &schedule)).is_err() {
+            schedule = Schedule::new(layout, schedule.threads / 2);
         }
-        plan.whole &= options.allow(Self::bytes(layout, &plan)).is_ok();
-        plan
+        schedule.is_small &= options.allow(Self::bytes(layout, &schedule)).is_ok();
+        schedule
     }
 
-    fn bytes(layout: &Layout, plan: &Plan) -> u64 {
+    fn bytes(layout: &Layout, schedule: &Schedule) -> u64 {
         let row = 8 * layout.stride() as u64;
         // A writer of files holds a copy of one row.
         let copy = row.saturating_sub(UNCOUNTED_ROW_BYTES);
-        layout.rows as u64 * row + 8 * Stepper::scratch_words(layout, plan) as u64 + copy
+        layout.rows as u64 * row + 8 * Stepper::scratch_words(layout, schedule) as u64 + copy
     }
 
     /// Advances by this many generations, in place. On one thread it allocates nothing, and on several
@@ -178,8 +172,8 @@ impl Board {
             self.generation.checked_add(generations).expect("the generation number overflows");
         let (layout, pool) = (self.cells.layout, self.options.pool.clone());
         // An executor may stand for whichever pool the caller is in.
-        if Plan::threads_for(&layout, &pool) != self.threads() {
-            self.stepper.replan(&layout, Self::plan(&layout, &self.options));
+        if Schedule::threads_for(&layout, &pool) != self.threads() {
+            self.stepper.reschedule(&layout, Self::schedule(&layout, &self.options));
         }
         pool.enter(self.threads(), || match self.inset.y {
             0 => self.stepper.advance(&mut self.cells, &pool, self.generation, generations),
@@ -230,9 +224,9 @@ impl Board {
         self.cells.cpu.backend()
     }
 
-    /// The threads that a step uses: fewer than the executor has, if the board is too small to gain.
+    /// The threads that a step uses: fewer than the executor has, if the board is too small for more.
     pub fn threads(&self) -> usize {
-        self.stepper.plan.threads
+        self.stepper.schedule.threads
     }
 
     /// The generation number.
@@ -256,7 +250,7 @@ impl Board {
         &self.options
     }
 
-    /// Only for another memory limit, which the board fits.
+    /// Changes the memory limit to one that the board fits. The other options must be the same.
     pub(crate) fn set_options(&mut self, options: Options) {
         self.options = options;
     }
@@ -266,7 +260,7 @@ impl Board {
     }
 
     pub(crate) fn memory_used(&self) -> u64 {
-        Self::bytes(&self.cells.layout, &self.stepper.plan)
+        Self::bytes(&self.cells.layout, &self.stepper.schedule)
     }
 }
 

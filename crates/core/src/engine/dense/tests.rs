@@ -3,12 +3,12 @@
 use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 
-use super::layout::Arrangement;
+use super::storage::layout::Arrangement;
 use super::*;
 use crate::reference::{self, Cells as Expected, Join, World, any_rule, finite_world, seeded};
 use crate::{Digest, Soup, Span};
 
-/// Choices that `Layout::best` and `Plan::new` would make only for far larger boards.
+/// Choices that `Layout::best` and `Schedule::new` would make only for far larger boards.
 #[derive(Clone, Copy, Debug)]
 struct Cut {
     across: bool,
@@ -20,7 +20,7 @@ struct Cut {
     panels: usize,
     /// On a twisted grid.
     border: usize,
-    whole: bool,
+    is_small: bool,
 }
 
 fn any_cut() -> impl Strategy<Value = Cut> {
@@ -36,7 +36,7 @@ fn any_cut() -> impl Strategy<Value = Cut> {
         1..10usize,
         proptest::bool::weighted(0.3),
     )
-        .prop_map(|(across, threads, bands, depth, batch, panels, border, whole)| Cut {
+        .prop_map(|(across, threads, bands, depth, batch, panels, border, is_small)| Cut {
             across,
             threads,
             bands,
@@ -44,7 +44,7 @@ fn any_cut() -> impl Strategy<Value = Cut> {
             batch,
             panels,
             border,
-            whole,
+            is_small,
         })
 }
 
@@ -73,15 +73,15 @@ fn board(world: World, rule: Rule, cpu: Cpu, cut: Cut) -> Board {
     );
     let depth = cut.depth.min(layout.rows);
     let panels = cut.panels.min(layout.columns / (depth + 1)).max(1);
-    let plan = Plan {
+    let schedule = Schedule {
         threads: cut.threads,
         band_rows: layout.rows.div_ceil(cut.bands),
         depth,
         batch: cut.batch,
         panels,
-        whole: cut.whole,
+        is_small: cut.is_small,
     };
-    Board::build(grid, rule, &Options::new(), cpu, layout, plan).unwrap()
+    Board::build(grid, rule, &Options::new(), cpu, layout, schedule).unwrap()
 }
 
 fn soup_cells(world: World, soup: Soup) -> Expected {

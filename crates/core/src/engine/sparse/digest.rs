@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use super::Plane;
 use super::store::NONE;
-use super::tile::{self, Place, ROWS};
+use super::tile::{self, ROWS, TilePosition};
 use crate::Digest;
 use crate::cells::digest::{column_key, row_key};
 use crate::simd::{Isa, Kernel, Vector};
@@ -41,9 +41,9 @@ impl Kernel for PlaneDigest<'_> {
 
     #[inline(always)]
     fn run<I: Isa>(self, _: I) -> Digest {
-        let (plane, lanes, mut batch) = (self.0, I::Vector::LANES, Batch::new());
+        let (plane, lanes, mut batch) = (self.0, I::Vector::LANES, WordBuffer::new());
         for tile in NONE + 1..plane.store.len() {
-            let place @ Place { x: n, .. } = plane.store.places[tile];
+            let place @ TilePosition { x: n, .. } = plane.store.places[tile];
             let (top, mut rows) = (place.corner(plane.phase).1, plane.rows_in_order(tile, lanes));
             if plane.phase == 1 {
                 // The digest's words now start one cell before the tiles do.
@@ -61,8 +61,8 @@ impl Kernel for PlaneDigest<'_> {
     }
 }
 
-/// Words that wait to be digested in one long loop.
-struct Batch {
+/// Words that are collected so that one long loop can hash them.
+struct WordBuffer {
     digest: Digest,
     length: usize,
     words: [[u64; ROWS]; BATCH_TILES],
@@ -72,7 +72,7 @@ struct Batch {
     row_keys: [u64; ROWS],
 }
 
-impl Batch {
+impl WordBuffer {
     #[inline(always)]
     fn new() -> Self {
         let empty = [[0; ROWS]; BATCH_TILES];

@@ -1,15 +1,15 @@
 //! Changing a plane's cells and its rule.
 
 use super::store::NONE;
-use super::tile::{Place, ROWS};
+use super::tile::{ROWS, TilePosition};
 use super::{Plane, most_tiles};
 use crate::cells::bits;
 use crate::cells::patch::Patch;
 use crate::circuit::{Direction, Logic};
 use crate::{Blend, Engine, Error, Rect, Rule, Span};
 
-/// Room for up to so many tiles that an edit has not used is left for the next.
-const KEPT_ROOM: u64 = 1024;
+/// After an edit of at most this many tiles, unused capacity is kept for the next edit.
+const SMALL_EDIT_TILES: u64 = 1024;
 
 impl Plane {
     /// Sets a cell of the grid.
@@ -17,7 +17,7 @@ impl Plane {
         if self.get(x, y) == alive {
             return Ok(());
         }
-        let (place, bit, row) = Place::of(x, y, self.phase);
+        let (place, bit, row) = TilePosition::of(x, y, self.phase);
         let tile = self.tile_at(place)?;
         self.toggle(tile, row, 1 << bit);
         Ok(())
@@ -25,31 +25,31 @@ impl Plane {
 
     /// Adds the live cells of a span, which all lie on the grid, or fails and changes none.
     pub(crate) fn insert(&mut self, span: Span<'_>) -> Result<(), Error> {
-        self.make_room_for_span(span)?;
+        self.reserve_for_span(span)?;
         self.draw(span, Blend::Add)
     }
 
     /// Makes the whole edit, or fails and changes no cell.
     pub(crate) fn patch(&mut self, patch: &Patch<'_>) -> Result<(), Error> {
         self.shed_if_over(self.store.len() / 2);
-        self.make_room_for_patch(patch)?;
+        self.reserve_for_patch(patch)?;
         patch.cleared().iter().for_each(|&part| self.clear(part));
         (patch.spans)(Engine::Sparse, &mut |span| self.draw(span, patch.blend))?;
-        if most_tiles(patch) > KEPT_ROOM {
+        if most_tiles(patch) > SMALL_EDIT_TILES {
             self.store.shrink();
         }
         Ok(())
     }
 
-    /// Adds or toggles the live cells of a span. It cannot fail in [room](super::room) that was made.
+    /// Adds or toggles the live cells of a span. It cannot fail once its memory is [reserved](super::reserve).
     fn draw(&mut self, span: Span<'_>, blend: Blend) -> Result<(), Error> {
-        let (Place { y, .. }, _, row) = Place::of(0, span.y, self.phase);
+        let (TilePosition { y, .. }, _, row) = TilePosition::of(0, span.y, self.phase);
         let (word, mut tile) = (self.word_of(row), NONE);
         let stays_alive = bits::all(blend != Blend::Toggle);
         for (x, cells) in span.aligned(self.phase as i64) {
-            tile = self.store.find_after(tile, Place { x, y });
+            tile = self.store.find_after(tile, TilePosition { x, y });
             if tile == NONE {
-                tile = self.create(Place { x, y })?;
+                tile = self.create(TilePosition { x, y })?;
             }
             let old = self.store.buffer(self.phase, tile)[word];
             self.toggle(tile, row, cells & !(old & stays_alive));
@@ -76,30 +76,30 @@ impl Plane {
         }
     }
 
-    /// Frees the tiles that are empty now, if more than so many may have been cleared. They would
+    /// Frees the tiles that are empty now, if more than `tiles` may have been cleared. They would
     /// otherwise stay until steps had shown that nothing comes back to life in them.
     pub(crate) fn shed_if_over(&mut self, tiles: usize) -> bool {
         if self.cleared <= tiles {
             return false;
         }
-        // The buffers on the rim hold ghosts, and what their changes are counted from.
+        // The buffers on the rim hold ghosts, and the old states that changes are found from.
         let all = self.population() == 0;
         for tile in 1..self.store.len() {
             if all || !self.on_rim.has(tile) && *self.store.buffer(self.phase, tile) == [0; ROWS] {
                 self.store.empty(tile);
-                (0..2).for_each(|phase| self.census.stale(phase).mark(tile));
+                (0..2).for_each(|phase| self.population.stale(phase).mark(tile));
             }
         }
         if all {
-            self.agenda.rim_changes.clear();
+            self.pending.rim_changes.clear();
         }
         // Waking all that remain finds every tile that is needed again.
-        self.agenda.missing.clear();
+        self.pending.missing.clear();
         self.edited
             .iter_mut()
-            .chain([&mut self.agenda.woken])
+            .chain([&mut self.pending.woken])
             .for_each(|marks| marks.drain(|_| {}));
-        self.sweep();
+        self.compact();
         self.wake_all();
         self.cleared = 0;
         true
@@ -117,7 +117,7 @@ impl Plane {
         Ok(())
     }
 
-    /// Has every tile computed again, since what it has repeated so far says nothing of its future.
+    /// Wakes every tile, after a change that may stop any of them from repeating.
     pub(super) fn wake_all(&mut self) {
         (1..self.store.len()).for_each(|tile| self.note_edit(tile));
     }
@@ -128,7 +128,7 @@ impl Plane {
         self.store.buffer_mut(self.phase, tile)[word] ^= cells;
         if self.on_rim.has(tile) {
             let (x, top) = self.store.places[tile].corner(self.phase);
-            self.rim.note(x, top + row as i64, cells, &mut self.agenda.rim_changes);
+            self.rim.note(x, top + row as i64, cells, &mut self.pending.rim_changes);
         }
         self.note_edit(tile);
     }
@@ -136,7 +136,7 @@ impl Plane {
     #[inline(always)]
     pub(super) fn note_edit(&mut self, tile: usize) {
         self.edited[0].mark(tile);
-        self.edits_last = 2;
-        self.census.stale(self.phase).mark(tile);
+        self.steps_with_edits = 2;
+        self.population.stale(self.phase).mark(tile);
     }
 }

@@ -4,33 +4,33 @@
 //! step would change nothing either, so a tile is visited only when the last step changed a cell
 //! that it reads. Still lifes and blinkers therefore cost nothing.
 
-mod census;
 mod digest;
 mod edit;
-mod marks;
+mod population;
 mod read;
+mod reserve;
 mod rim;
-mod room;
 mod step;
 mod store;
 mod tile;
+mod tile_set;
 mod visit;
 
 use crate::circuit::{Direction, Logic};
 use crate::{Error, Grid, Options, Rect, Rule};
-use census::Census;
-use marks::{Bunch, Marks};
+use population::PopulationCache;
+pub(crate) use reserve::most_tiles;
 use rim::Rim;
-pub(crate) use room::most_tiles;
 pub use store::TILE_BYTES;
 use store::{BUFFER_BYTES, NONE, Store};
-use tile::Place;
-use visit::Outcome;
+use tile::TilePosition;
+use tile_set::{TileSet, TileWord};
+use visit::Pending;
 
 /// The rows of a tile, which is one word wide.
 pub(crate) const TILE_ROWS: u64 = tile::ROWS as u64;
 
-/// A generation is as much work as this many visits, besides its own.
+/// The fixed cost of a generation, counted in visits to tiles.
 pub(crate) const VISITS_PER_GENERATION: u64 = 2;
 
 /// The tiles that it takes to cover a rectangle, if they start at its corner.
@@ -49,25 +49,25 @@ pub(crate) struct Plane {
     store: Store,
     rim: Rim,
     /// The tiles that [`Rim::meets`].
-    on_rim: Marks,
-    /// What the next generation must attend to.
-    agenda: Outcome,
-    /// Tiles that were edited since the last step, and since the one before. Until both of a
-    /// tile's buffers are computed again, they say nothing about what repeats.
-    edited: [Marks; 2],
+    on_rim: TileSet,
+    /// The work for the next generation.
+    pending: Pending,
+    /// Tiles that were edited since the last step, and since the one before. Such a tile must stay
+    /// awake until both of its buffers have been computed again.
+    edited: [TileSet; 2],
     /// The steps until `edited` is empty.
-    edits_last: u8,
+    steps_with_edits: u8,
     /// The tiles that rectangles have cleared since the last step, wholly or in part.
     cleared: usize,
-    /// Room for a generation's work, and for what the other threads find.
-    bunches: Vec<Bunch>,
-    outcomes: Vec<Outcome>,
-    census: Census,
+    /// Reused in each generation: the tiles that are awake, and what the other threads find.
+    tile_words: Vec<TileWord>,
+    others_pending: Vec<Pending>,
+    population: PopulationCache,
     /// The visits to tiles so far.
     pub(crate) visits: u64,
-    /// Those, and [`VISITS_PER_GENERATION`] for each generation that was not skipped.
+    /// The visits, plus [`VISITS_PER_GENERATION`] for each generation that was not skipped.
     pub(crate) work: u64,
-    swept: Sweep,
+    compacted: Compaction,
     /// The part of the memory limit that the tiles must leave alone.
     reserved: u64,
     /// The threads that the last generation used.
@@ -75,9 +75,9 @@ pub(crate) struct Plane {
     pub(crate) touched_edge: bool,
 }
 
-/// How things stood after the last sweep.
+/// The counts just after the last compaction.
 #[derive(Clone, Copy, Default)]
-struct Sweep {
+struct Compaction {
     visits: u64,
     tiles: usize,
 }
@@ -97,22 +97,22 @@ impl Plane {
             phase: 0,
             store: Store::new()?,
             rim: Rim::new(grid),
-            on_rim: Marks::default(),
-            agenda: Outcome::default(),
+            on_rim: TileSet::default(),
+            pending: Pending::default(),
             edited: Default::default(),
-            edits_last: 0,
+            steps_with_edits: 0,
             cleared: 0,
-            bunches: Vec::new(),
-            outcomes: Vec::new(),
-            census: Census::default(),
+            tile_words: Vec::new(),
+            others_pending: Vec::new(),
+            population: PopulationCache::default(),
             visits: 0,
             work: 0,
-            swept: Sweep::default(),
+            compacted: Compaction::default(),
             reserved: 0,
             threads: 1,
             touched_edge: false,
         };
-        plane.fit_marks();
+        plane.fit_tile_sets();
         Ok(plane)
     }
 
@@ -122,16 +122,16 @@ impl Plane {
             options: self.options.clone(),
             logic: self.logic.clone(),
             on_rim: self.on_rim.clone(),
-            agenda: self.agenda.clone(),
+            pending: self.pending.clone(),
             edited: self.edited.clone(),
-            bunches: Vec::new(),
-            outcomes: Vec::new(),
-            census: self.census.clone(),
+            tile_words: Vec::new(),
+            others_pending: Vec::new(),
+            population: self.population.clone(),
             ..*self
         })
     }
 
-    /// Leaves so much of the memory limit to something else.
+    /// Leaves `bytes` of the memory limit to something else.
     pub(crate) fn set_reserve(&mut self, bytes: u64) {
         self.reserved = bytes;
     }
@@ -148,7 +148,7 @@ impl Plane {
     }
 
     pub(crate) fn set_generation(&mut self, generation: u64) {
-        // Rules that alternate are now out of step with what the sleeping tiles repeat.
+        // Under a rule that alternates, a sleeping tile repeats only while the parity stays.
         if self.rule.alternates() && (generation ^ self.generation) & 1 == 1 {
             self.wake_all();
         }
@@ -156,12 +156,12 @@ impl Plane {
     }
 
     pub(crate) fn memory_used(&self) -> u64 {
-        self.store.bytes() + size_of_val(&*self.agenda.rim_changes) as u64
+        self.store.bytes() + size_of_val(&*self.pending.rim_changes) as u64
     }
 
-    /// With the reserve, and the list of the tiles that are yet to be made.
+    /// The memory used, plus the reserve and the list of the tiles that are yet to be made.
     fn memory_claimed(&self) -> u64 {
-        self.memory_used() + self.reserved + size_of_val(&*self.agenda.missing) as u64
+        self.memory_used() + self.reserved + size_of_val(&*self.pending.missing) as u64
     }
 
     pub(crate) fn tiles(&self) -> usize {
@@ -171,11 +171,12 @@ impl Plane {
     /// Frees the buffers of the generation before, until the next step. Only for the infinite plane,
     /// since on a finite grid they also hold ghosts.
     pub(crate) fn fold(&mut self) {
-        self.store.fold(1 - self.phase);
+        self.store.free_phase(1 - self.phase);
         self.wake_all();
     }
 
-    /// Fails early if so many tiles cannot fit, or not [folded](Self::fold) beside `other` bytes.
+    /// Fails unless `tiles` tiles fit the memory limit: alone, and beside `other` bytes while they
+    /// have [one buffer](Self::fold) each.
     pub(crate) fn check_room(&self, tiles: u128, other: u64) -> Result<(), Error> {
         let tiles = u32::try_from(tiles).or(Err(Error::Allocation { needed: u64::MAX }))?;
         let bytes = u64::from(tiles) * TILE_BYTES;
@@ -187,51 +188,52 @@ impl Plane {
     }
 
     /// The tile at a place, made if need be. That may renumber all the others.
-    fn tile_at(&mut self, place: Place) -> Result<usize, Error> {
+    fn tile_at(&mut self, place: TilePosition) -> Result<usize, Error> {
         let found = self.store.find(place);
         if found != NONE {
             return Ok(found);
         }
         let needed = |plane: &Self| plane.memory_claimed() + TILE_BYTES;
         if self.options.allow(needed(self)).is_err() {
-            // Go on only with some room to spare, or every new tile would cost a sweep.
-            self.sweep();
+            // Go on only with some room to spare, or every new tile would cost a compaction.
+            self.compact();
             self.options.allow(needed(self) + self.memory_used() / 32)?;
         }
         self.create(place)
     }
 
     /// Adds a tile, whatever the memory limit.
-    fn create(&mut self, place: Place) -> Result<usize, Error> {
+    fn create(&mut self, place: TilePosition) -> Result<usize, Error> {
         let tile = self.store.create(place)?;
         if tile % 64 == 0 {
-            self.fit_marks();
+            self.fit_tile_sets();
         }
         self.on_rim.marker().mark_if(tile, self.rim.meets(place));
         Ok(tile)
     }
 
-    fn marks(&mut self) -> [&mut Marks; 4] {
+    fn tile_sets(&mut self) -> [&mut TileSet; 4] {
         let [newer, older] = &mut self.edited;
-        [&mut self.on_rim, &mut self.agenda.woken, newer, older]
+        [&mut self.on_rim, &mut self.pending.woken, newer, older]
     }
 
-    fn fit_marks(&mut self) {
+    fn fit_tile_sets(&mut self) {
         let tiles = self.store.len();
-        self.marks().into_iter().for_each(|marks| marks.fit(tiles));
-        self.census.fit(tiles);
+        self.tile_sets().into_iter().for_each(|marks| marks.fit(tiles));
+        self.population.fit(tiles);
     }
 
-    /// Frees the tiles that are empty and asleep, unless the system refuses the memory for that work.
-    fn sweep(&mut self) {
-        let pending = [&self.agenda.woken, &self.edited[0], &self.edited[1]];
+    /// Frees the tiles that are empty and asleep, and sorts the rest. It does nothing if the system
+    /// has no memory for that.
+    fn compact(&mut self) {
+        let pending = [&self.pending.woken, &self.edited[0], &self.edited[1]];
         let old = self.store.compact(|tile| pending.iter().any(|marks| marks.has(tile)));
         if let Some(old) = old {
-            self.marks().into_iter().for_each(|marks| marks.renumber(&old));
-            self.census.restart(old.len());
+            self.tile_sets().into_iter().for_each(|marks| marks.renumber(&old));
+            self.population.restart(old.len());
         }
-        self.agenda.rim_changes.shrink_to_fit();
-        self.agenda.missing.shrink_to_fit();
-        self.swept = Sweep { visits: self.visits, tiles: self.store.len() };
+        self.pending.rim_changes.shrink_to_fit();
+        self.pending.missing.shrink_to_fit();
+        self.compacted = Compaction { visits: self.visits, tiles: self.store.len() };
     }
 }

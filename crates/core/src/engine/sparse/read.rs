@@ -1,15 +1,15 @@
-//! A plane's cells, rows and measures.
+//! Reading a plane's cells and rows, and its population and bounding box.
 
 use super::Plane;
 use super::store::NONE;
-use super::tile::{Place, ROWS};
+use super::tile::{ROWS, TilePosition};
 use crate::cells::bits;
 use crate::{Rect, Span};
 
 impl Plane {
     /// A cell of the grid, or a ghost.
     pub(crate) fn get(&self, x: i64, y: i64) -> bool {
-        let (place, bit, row) = Place::of(x, y, self.phase);
+        let (place, bit, row) = TilePosition::of(x, y, self.phase);
         self.store.buffer(self.phase, self.store.find(place))[self.word_of(row)] >> bit & 1 == 1
     }
 
@@ -31,10 +31,10 @@ impl Plane {
 
     /// Sets in `words`, which start at column `x`, the live cells of a part of one row.
     pub(crate) fn read_words(&self, x: i64, part: Rect, words: &mut [u64]) {
-        let (first, _, row) = Place::of(part.x, part.y, self.phase);
+        let (first, _, row) = TilePosition::of(part.x, part.y, self.phase);
         let mut tile = NONE;
-        for column in first.x..=Place::of(part.right() - 1, part.y, self.phase).0.x {
-            tile = self.store.find_after(tile, Place { x: column, ..first });
+        for column in first.x..=TilePosition::of(part.right() - 1, part.y, self.phase).0.x {
+            tile = self.store.find_after(tile, TilePosition { x: column, ..first });
             let (left, _, word) = self.row(tile, row);
             if word != 0 {
                 bits::deposit(words, left - x, word);
@@ -43,7 +43,7 @@ impl Plane {
     }
 
     pub(crate) fn population(&self) -> u64 {
-        self.census.total(self.phase, self.store.len(), |tile| match self.on_rim.has(tile) {
+        self.population.total(self.phase, self.store.len(), |tile| match self.on_rim.has(tile) {
             true => self.rows(tile).map(|(_, _, word)| u64::from(word.count_ones())).sum(),
             false => self.logic.cpu.count_ones(self.store.buffer(self.phase, tile)),
         })
@@ -67,18 +67,18 @@ impl Plane {
 
     /// The occupied tiles that meet a part of the grid, in reading order.
     pub(super) fn tiles_in(&self, within: Rect) -> Vec<usize> {
-        let first = Place::of(within.x, within.y, self.phase).0;
-        let last = Place::of(within.right() - 1, within.bottom() - 1, self.phase).0;
+        let first = TilePosition::of(within.x, within.y, self.phase).0;
+        let last = TilePosition::of(within.right() - 1, within.bottom() - 1, self.phase).0;
         let (columns, rows) = (first.x..=last.x, first.y..=last.y);
         if (last.x - first.x + 1).saturating_mul(last.y - first.y + 1) < self.store.len() as i64 / 8
         {
-            let places = rows.flat_map(|y| columns.clone().map(move |x| Place { x, y }));
+            let places = rows.flat_map(|y| columns.clone().map(move |x| TilePosition { x, y }));
             return places
                 .map(|place| self.store.find(place))
                 .filter(|&tile| self.is_occupied(tile))
                 .collect();
         }
-        let meets = |Place { x, y }| columns.contains(&x) && rows.contains(&y);
+        let meets = |TilePosition { x, y }| columns.contains(&x) && rows.contains(&y);
         let wanted = |&tile: &usize| meets(self.store.places[tile]) && self.is_occupied(tile);
         let mut tiles: Vec<usize> = (NONE + 1..self.store.len()).filter(wanted).collect();
         tiles.sort_unstable_by_key(|&tile| self.store.places[tile]);

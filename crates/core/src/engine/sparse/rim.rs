@@ -1,7 +1,7 @@
 //! Grids with edges.
 //!
 //! The *rim* is the outermost cells of a grid, and the *ghosts* are the cells just beyond it. A ghost
-//! holds a copy of the rim cell that is its neighbours' neighbour across the edge:
+//! holds a copy of the rim cell that lies across the edge:
 //!
 //! ```text
 //!      ghost | rim         rim | ghost
@@ -12,7 +12,7 @@
 //! noted, and copied to that cell's ghosts before the next step. This serves every topology alike.
 //! Beyond a dead edge the ghosts stay dead, and an infinite side has one where the coordinates end.
 
-use super::tile::{self, Buffer, Place, ROWS};
+use super::tile::{self, Buffer, ROWS, TilePosition};
 use crate::cells::bits;
 use crate::{Grid, Rect};
 
@@ -42,7 +42,7 @@ impl Rim {
     }
 
     /// Whether a tile covers a cell on the rim or beyond it, in either phase.
-    pub(super) fn meets(&self, place: Place) -> bool {
+    pub(super) fn meets(&self, place: TilePosition) -> bool {
         let (x, y) = place.corner(0);
         !(self.extent.contains(x - 1, y - 1) && self.extent.contains(x + 65, y + ROWS as i64 + 1))
     }

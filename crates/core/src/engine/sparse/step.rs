@@ -5,48 +5,49 @@
 //! 2. `step` visits the tiles that are awake. It cannot fail, so a generation is never half made.
 
 use super::Plane;
-use super::marks::Bunch;
 use super::store::NONE;
-use super::tile::{Place, ROWS};
-use super::visit::{Generation, Outcome, Visits};
+use super::tile::{ROWS, TilePosition};
+use super::tile_set::TileWord;
+use super::visit::{Generation, Pending, Visits};
 use crate::{Error, Topology};
 
 /// A thread needs this many tiles in a generation to gain more than it costs to join.
 const LEAST_THREAD_TILES: usize = 1000;
 
-/// A [sweep](Plane::sweep) costs as much as some tens of visits to every tile, and uses only one
-/// thread. It is due when at least so many tiles are new, and they are more than half of all.
+/// A [compaction](Plane::compact) costs as much as some tens of visits to every tile, and uses only
+/// one thread. It is due when more than this many tiles are new, and they are more than half of all.
 const LEAST_NEW_TILES: usize = 128;
 
-/// With fewer new tiles, but more than an eighth of all, it is due after so many visits for each
-/// tile. Without any it is due after the second figure, to free what a pattern has left behind.
+/// If only more than an eighth of the tiles are new, it is due after this many visits for each tile.
 const VISITS_WHILE_GROWING: u64 = 256;
+
+/// It is always due after this many visits for each tile, to free what a pattern has left behind.
 const VISITS_AT_MOST: u64 = 2048;
 
-/// When every tile has fallen asleep, it is due after so many visits for each tile.
+/// When every tile has fallen asleep, it is due after this many visits for each tile.
 const VISITS_BEFORE_SLEEP: u64 = 4;
 
-/// Even a sweep of few tiles has its cost, so they count as at least so many: while some are awake,
-/// and when all are asleep.
-const LEAST_SWEPT: usize = 64;
-const LEAST_SWEPT_ASLEEP: usize = 1024;
+/// A compaction also has a fixed cost. So fewer tiles than this count as this many: while some are
+/// awake, and when all are asleep.
+const LEAST_COUNTED: usize = 64;
+const LEAST_COUNTED_ASLEEP: usize = 1024;
 
 impl Plane {
-    /// Advances to generation `end`, or until each thread has done `slice` of [work](Self::work), or on an error to the
-    /// last generation that could be completed.
+    /// Advances to generation `end`, or until each thread has done `slice` of [work](Self::work).
+    /// After an error, the plane holds the last generation that could be completed.
     pub(crate) fn advance(&mut self, end: u64, slice: u64) -> Result<(), Error> {
         self.shed_if_over(self.store.len() / 4);
         self.cleared = 0;
-        if self.store.folded_bytes() > 0 {
-            self.options.allow(self.memory_used() + self.store.folded_bytes())?;
-            self.store.unfold()?;
+        if self.store.freed_bytes() > 0 {
+            self.options.allow(self.memory_used() + self.store.freed_bytes())?;
+            self.store.restore_phase()?;
         }
         let (pool, mut result) = (self.options.pool.clone(), Ok(()));
         let until = self.work.saturating_add(slice * self.threads as u64);
         let unfinished = |plane: &Self| plane.generation < end && plane.work <= until;
         while unfinished(self) && result.is_ok() {
             // Many short generations are cheaper from inside the pool. A run that starts on one
-            // thread leaves the inner loop when it first wants more, to come back in that way.
+            // thread leaves the inner loop when it first wants more, and then enters the pool.
             let entered = self.threads > 1;
             pool.enter(self.threads, || {
                 while unfinished(self) && result.is_ok() && (entered || self.threads == 1) {
@@ -55,7 +56,7 @@ impl Plane {
             });
         }
         // The last generation's changes on the rim have not been through `prepare` yet.
-        let mut changed = self.agenda.rim_changes.iter().flat_map(|change| change.cells());
+        let mut changed = self.pending.rim_changes.iter().flat_map(|change| change.cells());
         self.touched_edge = self.touched_edge || changed.any(|cell| self.is_on_dead_edge(cell));
         result
     }
@@ -64,22 +65,22 @@ impl Plane {
         self.grid.topology() == Topology::Bounded && self.get(x, y)
     }
 
-    fn sweep_is_due(&self) -> bool {
+    fn compaction_is_due(&self) -> bool {
         let tiles = self.store.len();
-        let visits = (self.visits - self.swept.visits) / self.threads as u64;
-        let new = tiles.saturating_sub(self.swept.tiles);
+        let visits = (self.visits - self.compacted.visits) / self.threads as u64;
+        let new = tiles.saturating_sub(self.compacted.tiles);
         let growing = new > tiles / 8 && visits > VISITS_WHILE_GROWING * tiles as u64;
         new > LEAST_NEW_TILES && (new > tiles / 2 || growing)
-            || visits > VISITS_AT_MOST * tiles.max(LEAST_SWEPT) as u64
+            || visits > VISITS_AT_MOST * tiles.max(LEAST_COUNTED) as u64
     }
 
     /// Gets ready for a step. Each item leaves its list only once it is done, so after an error this
     /// can be called again.
     fn prepare(&mut self) -> Result<(), Error> {
-        if self.sweep_is_due() {
-            self.sweep();
+        if self.compaction_is_due() {
+            self.compact();
         }
-        while let Some(&change) = self.agenda.rim_changes.last() {
+        while let Some(&change) = self.pending.rim_changes.last() {
             for (x, y) in change.cells() {
                 let alive = self.get(x, y);
                 if alive && self.rim.is_limit((x, y)) {
@@ -88,16 +89,16 @@ impl Plane {
                 self.touched_edge |= alive && self.grid.topology() == Topology::Bounded;
                 self.rim.for_each_ghost((x, y), |ghost| self.set_ghost(ghost, alive))?;
             }
-            self.agenda.rim_changes.pop();
+            self.pending.rim_changes.pop();
         }
-        if self.edits_last > 0 && self.wake_around_edits().is_err() {
-            self.sweep();
+        if self.steps_with_edits > 0 && self.wake_around_edits().is_err() {
+            self.compact();
             self.wake_around_edits()?;
         }
-        while let Some(&place) = self.agenda.missing.last() {
+        while let Some(&place) = self.pending.missing.last() {
             let tile = self.tile_at(place)?;
-            self.agenda.woken.mark(tile);
-            self.agenda.missing.pop();
+            self.pending.woken.mark(tile);
+            self.pending.missing.pop();
         }
         Ok(())
     }
@@ -105,14 +106,14 @@ impl Plane {
     /// Wakes the edited tiles and their readers. It fails if even the list of those that are missing
     /// passes the memory limit.
     fn wake_around_edits(&mut self) -> Result<(), Error> {
-        let listed = self.agenda.missing.len();
+        let listed = self.pending.missing.len();
         for word in 0..self.store.len().div_ceil(64) {
-            let bunch =
-                Bunch { word, tiles: self.edited[0].word(word) | self.edited[1].word(word) };
-            bunch.numbers().for_each(|tile| self.wake_readers(tile, [true; 3]));
-            if self.agenda.missing.len() > listed {
+            let tile_word =
+                TileWord { word, tiles: self.edited[0].word(word) | self.edited[1].word(word) };
+            tile_word.numbers().for_each(|tile| self.wake_readers(tile, [true; 3]));
+            if self.pending.missing.len() > listed {
                 let allowed = self.options.allow(self.memory_claimed());
-                allowed.inspect_err(|_| self.agenda.missing.truncate(listed))?;
+                allowed.inspect_err(|_| self.pending.missing.truncate(listed))?;
             }
         }
         Ok(())
@@ -120,7 +121,7 @@ impl Plane {
 
     fn set_ghost(&mut self, (x, y): (i64, i64), alive: bool) -> Result<(), Error> {
         if self.get(x, y) != alive {
-            let (place, bit, row) = Place::of(x, y, self.phase);
+            let (place, bit, row) = TilePosition::of(x, y, self.phase);
             let (tile, word) = (self.tile_at(place)?, self.word_of(row));
             self.store.buffer_mut(self.phase, tile)[word] ^= 1 << bit;
             // Only the two columns and the two rows that a neighbour reads can matter to it.
@@ -134,12 +135,12 @@ impl Plane {
     /// Wakes a tile, and of the three neighbours that read it in the next step those that are `wanted`:
     /// the one beside it, the one above or below, and the diagonal one. A missing one is noted.
     fn wake_readers(&mut self, tile: usize, wanted: [bool; 3]) {
-        self.agenda.woken.mark(tile);
+        self.pending.woken.mark(tile);
         let last = 1 - self.phase;
         for way in (0..3).filter(|&way| wanted[way]) {
             match self.store.links[last][tile][way] as usize {
-                NONE => self.agenda.missing.push(self.store.places[tile].neighbours(last)[way]),
-                reader => self.agenda.woken.mark(reader),
+                NONE => self.pending.missing.push(self.store.places[tile].neighbours(last)[way]),
+                reader => self.pending.woken.mark(reader),
             }
         }
     }
@@ -147,18 +148,18 @@ impl Plane {
     /// Makes one generation. If every tile sleeps, nothing will ever change but the phase, so it jumps
     /// to generation `end` instead.
     fn step(&mut self, end: u64) {
-        let after_edits = self.edits_last > 0;
+        let after_edits = self.steps_with_edits > 0;
         if after_edits {
-            self.edits_last -= 1;
+            self.steps_with_edits -= 1;
             self.edited.swap(0, 1);
             self.edited[0].drain(|_| {});
         }
-        let (stale, mut awake) = (self.census.stale(1 - self.phase), 0);
-        self.bunches.clear();
-        self.agenda.woken.drain(|bunch| {
-            awake += bunch.tiles.count_ones() as usize;
-            stale.add(bunch);
-            self.bunches.push(bunch);
+        let (stale, mut awake) = (self.population.stale(1 - self.phase), 0);
+        self.tile_words.clear();
+        self.pending.woken.drain(|tile_word| {
+            awake += tile_word.tiles.count_ones() as usize;
+            stale.add(tile_word);
+            self.tile_words.push(tile_word);
         });
         let generations = if awake == 0 { end - self.generation } else { 1 };
         self.threads = self.options.pool.threads_for(awake / LEAST_THREAD_TILES);
@@ -169,13 +170,13 @@ impl Plane {
         self.work += visits as u64 + super::VISITS_PER_GENERATION;
         self.generation += generations;
         self.phase ^= (generations % 2) as usize;
-        let due = VISITS_BEFORE_SLEEP * self.store.len().max(LEAST_SWEPT_ASLEEP) as u64;
-        if awake == 0 && self.visits - self.swept.visits > due {
-            self.sweep();
+        let due = VISITS_BEFORE_SLEEP * self.store.len().max(LEAST_COUNTED_ASLEEP) as u64;
+        if awake == 0 && self.visits - self.compacted.visits > due {
+            self.compact();
         }
     }
 
-    /// Computes the `awake` tiles, which are in `bunches`.
+    /// Computes the `awake` tiles, which are in `tile_words`.
     fn visit(&mut self, awake: usize) {
         let (tiles, [even, odd]) = (self.store.len(), &mut self.store.cells);
         let (cells, next) = if self.phase == 0 { (even, odd) } else { (odd, even) };
@@ -188,41 +189,41 @@ impl Plane {
             rim: &self.rim,
             on_rim: &self.on_rim,
         };
-        let (mut bunches, mut next) = (&self.bunches[..], next.as_chunks_mut().0);
+        let (mut tile_words, mut next) = (&self.tile_words[..], next.as_chunks_mut().0);
         if self.threads == 1 {
-            let next = &mut next[bunches.first().map_or(0, |bunch| 64 * bunch.word)..];
+            let next = &mut next[tile_words.first().map_or(0, |tile_word| 64 * tile_word.word)..];
             return self.logic.call(Visits {
                 generation,
-                bunches,
+                tile_words,
                 next,
-                outcome: &mut self.agenda,
+                pending: &mut self.pending,
             });
         }
 
-        // Each thread takes consecutive bunches with an equal share of the tiles. So the buffers that
+        // Each thread takes consecutive words with an equal share of the tiles. So the buffers that
         // it writes are one slice, which no other thread touches.
-        self.outcomes.resize_with(self.threads - 1, Outcome::default);
+        self.others_pending.resize_with(self.threads - 1, Pending::default);
         let (mut taken, mut first) = (0, 0);
-        let outcomes = [&mut self.agenda].into_iter().chain(&mut self.outcomes);
-        let shares = outcomes.zip(1..).filter_map(|(outcome, share)| {
+        let others_pending = [&mut self.pending].into_iter().chain(&mut self.others_pending);
+        let shares = others_pending.zip(1..).filter_map(|(pending, share)| {
             let goal = awake * share / self.threads;
-            let wanted = |bunch: &&Bunch| {
-                (taken < goal).then(|| taken += bunch.tiles.count_ones() as usize).is_some()
+            let wanted = |tile_word: &&TileWord| {
+                (taken < goal).then(|| taken += tile_word.tiles.count_ones() as usize).is_some()
             };
-            let count = bunches.iter().take_while(wanted).count();
-            let bunches = bunches.split_off(..count)?;
+            let count = tile_words.iter().take_while(wanted).count();
+            let tile_words = tile_words.split_off(..count)?;
             let (start, end) =
-                (64 * bunches.first()?.word, tiles.min(64 * (bunches.last()?.word + 1)));
+                (64 * tile_words.first()?.word, tiles.min(64 * (tile_words.last()?.word + 1)));
             let next = &mut next.split_off_mut(..end - first)?[start - first..];
             first = end;
-            outcome.woken.fit(tiles);
-            Some(Visits { generation, bunches, next, outcome })
+            pending.woken.fit(tiles);
+            Some(Visits { generation, tile_words, next, pending })
         });
         self.options.pool.for_each(self.threads, shares, |visits| self.logic.call(visits));
-        for outcome in &mut self.outcomes {
-            outcome.woken.drain(|bunch| self.agenda.woken.add(bunch));
-            self.agenda.missing.append(&mut outcome.missing);
-            self.agenda.rim_changes.append(&mut outcome.rim_changes);
+        for pending in &mut self.others_pending {
+            pending.woken.drain(|tile_word| self.pending.woken.add(tile_word));
+            self.pending.missing.append(&mut pending.missing);
+            self.pending.rim_changes.append(&mut pending.rim_changes);
         }
     }
 }

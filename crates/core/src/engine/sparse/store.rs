@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::tile::{Buffer, Place, ROWS};
+use super::tile::{Buffer, ROWS, TilePosition};
 use crate::Error;
 use crate::cells::words::Words;
 
@@ -12,20 +12,21 @@ pub(super) const NONE: usize = 0;
 /// The bytes that the sparse engine counts against a memory limit for each *tile*: 64 × 16 cells with
 /// life in or near them. The figure may differ between releases.
 // Its buffers, links and place, and at the most its share of the map and the marks.
+#[doc(hidden)]
 pub const TILE_BYTES: u64 = 400;
 
-/// The part of that which one buffer takes.
+/// The part of [`TILE_BYTES`] that one buffer takes.
 pub(super) const BUFFER_BYTES: u64 = size_of::<Buffer>() as u64;
 
 pub(super) struct Store {
     /// For each phase, every tile's buffer.
     pub(super) cells: [Words; 2],
-    /// For each phase, every tile's [`Place::neighbours`].
+    /// For each phase, every tile's [`TilePosition::neighbours`].
     pub(super) links: [Vec<[u32; 3]>; 2],
-    pub(super) places: Vec<Place>,
-    numbers: FxHashMap<Place, u32>,
+    pub(super) places: Vec<TilePosition>,
+    numbers: FxHashMap<TilePosition, u32>,
     /// A phase whose buffers are all empty, and take no memory.
-    folded: Option<usize>,
+    freed_phase: Option<usize>,
 }
 
 impl Store {
@@ -33,9 +34,9 @@ impl Store {
         Ok(Self {
             cells: [Words::zeroed(ROWS)?, Words::zeroed(ROWS)?],
             links: [vec![[0; 3]], vec![[0; 3]]],
-            places: vec![Place::default()],
+            places: vec![TilePosition::default()],
             numbers: FxHashMap::default(),
-            folded: None,
+            freed_phase: None,
         })
     }
 
@@ -55,7 +56,7 @@ impl Store {
                 links: [copy(&self.links[0])?, copy(&self.links[1])?],
                 places: copy(&self.places)?,
                 numbers,
-                folded: self.folded,
+                freed_phase: self.freed_phase,
             })
         };
         attempt().ok_or(Error::Allocation { needed: self.bytes() })
@@ -67,39 +68,39 @@ impl Store {
     }
 
     pub(super) fn bytes(&self) -> u64 {
-        TILE_BYTES * self.len() as u64 - self.folded_bytes()
+        TILE_BYTES * self.len() as u64 - self.freed_bytes()
     }
 
-    /// What [`unfold`](Self::unfold) would take.
-    pub(super) fn folded_bytes(&self) -> u64 {
-        self.folded.map_or(0, |_| BUFFER_BYTES * self.len() as u64)
+    /// What [`restore_phase`](Self::restore_phase) would take.
+    pub(super) fn freed_bytes(&self) -> u64 {
+        self.freed_phase.map_or(0, |_| BUFFER_BYTES * self.len() as u64)
     }
 
     /// Empties the buffers of a phase, and frees them.
-    pub(super) fn fold(&mut self, phase: usize) {
-        (self.cells[phase], self.folded) = (Words::default(), Some(phase));
+    pub(super) fn free_phase(&mut self, phase: usize) {
+        (self.cells[phase], self.freed_phase) = (Words::default(), Some(phase));
     }
 
-    pub(super) fn unfold(&mut self) -> Result<(), Error> {
-        if let Some(phase) = self.folded {
-            (self.cells[phase], self.folded) = (Words::zeroed(self.len() * ROWS)?, None);
+    pub(super) fn restore_phase(&mut self) -> Result<(), Error> {
+        if let Some(phase) = self.freed_phase {
+            (self.cells[phase], self.freed_phase) = (Words::zeroed(self.len() * ROWS)?, None);
         }
         Ok(())
     }
 
     /// The phases that have buffers.
     fn phases(&self) -> impl Iterator<Item = usize> + use<> {
-        let folded = self.folded;
-        (0..2).filter(move |&phase| folded != Some(phase))
+        let freed_phase = self.freed_phase;
+        (0..2).filter(move |&phase| freed_phase != Some(phase))
     }
 
-    pub(super) fn find(&self, place: Place) -> usize {
+    pub(super) fn find(&self, place: TilePosition) -> usize {
         self.numbers.get(&place).map_or(NONE, |&tile| tile as usize)
     }
 
     /// As [`find`](Self::find), but with no look-up if the place is just east of a tile in its row.
     #[inline(always)]
-    pub(super) fn find_after(&self, west: usize, place: Place) -> usize {
+    pub(super) fn find_after(&self, west: usize, place: TilePosition) -> usize {
         let east = self.links[0][west][0] as usize;
         if east != NONE && self.places[east].x == place.x { east } else { self.find(place) }
     }
@@ -117,7 +118,7 @@ impl Store {
         self.phases().for_each(|phase| *self.buffer_mut(phase, tile) = [0; ROWS]);
     }
 
-    /// Allocates room for so many more tiles, so that [creating](Self::create) them cannot fail.
+    /// Allocates room for `more` tiles, so that [creating](Self::create) them cannot fail.
     #[inline]
     pub(super) fn allocate(&mut self, more: u64) -> Result<(), Error> {
         let tiles = more.saturating_add(self.len() as u64);
@@ -140,7 +141,7 @@ impl Store {
     }
 
     /// Adds an empty tile where there is none.
-    pub(super) fn create(&mut self, place: Place) -> Result<usize, Error> {
+    pub(super) fn create(&mut self, place: TilePosition) -> Result<usize, Error> {
         self.allocate(1)?;
         let (tile, number) = (self.len(), self.len() as u32);
         self.phases().try_for_each(|phase| self.cells[phase].reserve((tile + 1) * ROWS))?;

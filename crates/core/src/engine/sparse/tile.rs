@@ -25,12 +25,12 @@ pub(super) type Buffer = [u64; ROWS];
 
 /// A tile's place, counted in tiles. The order is that of reading.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) struct Place {
+pub(super) struct TilePosition {
     pub(super) y: i64,
     pub(super) x: i64,
 }
 
-impl Place {
+impl TilePosition {
     /// The tile that covers a cell in a phase, and the cell's bit and row in it.
     pub(super) fn of(x: i64, y: i64, phase: usize) -> (Self, usize, usize) {
         let (x, y) = (x - phase as i64, y - phase as i64);
@@ -137,7 +137,7 @@ fn rows<I: Isa, const PHASE: usize>(
     }
 }
 
-/// Whom a step from this phase must wake by replacing `old` with `new`: the three neighbours, each
+/// The tiles to wake when a step from this phase replaces `old` with `new`: the three neighbours, each
 /// if a cell changed in the two columns or rows that it reads, and then the tile itself.
 #[inline(always)]
 pub(super) fn changes<I: Isa, const PHASE: usize>(isa: I, old: &Buffer, new: &Buffer) -> [bool; 4] {

@@ -1,9 +1,9 @@
 //! The inner loop: one generation of the tiles that are awake.
 
-use super::marks::{Bunch, Marks};
 use super::rim::{Change, Rim};
 use super::store::NONE;
-use super::tile::{self, Buffer, Place, ROWS};
+use super::tile::{self, Buffer, ROWS, TilePosition};
+use super::tile_set::{TileSet, TileWord};
 use crate::cells::bits;
 use crate::circuit::{Circuit, RuleKernel};
 use crate::simd::{Isa, Vector};
@@ -11,10 +11,10 @@ use crate::simd::{Isa, Vector};
 /// What one thread's visits leave for the next generation.
 #[derive(Clone, Debug, Default)]
 #[repr(align(128))]
-pub(super) struct Outcome {
-    pub(super) woken: Marks,
+pub(super) struct Pending {
+    pub(super) woken: TileSet,
     /// Tiles to wake that do not exist yet.
-    pub(super) missing: Vec<Place>,
+    pub(super) missing: Vec<TilePosition>,
     /// The cells on the grid's edges that differ from two generations ago.
     pub(super) rim_changes: Vec<Change>,
 }
@@ -26,18 +26,18 @@ pub(super) struct Generation<'a> {
     pub(super) odd: bool,
     pub(super) cells: &'a [u64],
     pub(super) links: &'a [[u32; 3]],
-    pub(super) places: &'a [Place],
+    pub(super) places: &'a [TilePosition],
     pub(super) rim: &'a Rim,
-    pub(super) on_rim: &'a Marks,
+    pub(super) on_rim: &'a TileSet,
 }
 
 /// One thread's share.
 pub(super) struct Visits<'a> {
     pub(super) generation: Generation<'a>,
-    pub(super) bunches: &'a [Bunch],
-    /// The buffers to write, from the first tile of the first bunch's word.
+    pub(super) tile_words: &'a [TileWord],
+    /// The buffers to write, from the first tile of the first word.
     pub(super) next: &'a mut [Buffer],
-    pub(super) outcome: &'a mut Outcome,
+    pub(super) pending: &'a mut Pending,
 }
 
 impl RuleKernel for Visits<'_> {
@@ -55,16 +55,16 @@ impl RuleKernel for Visits<'_> {
 impl Visits<'_> {
     #[inline(always)]
     fn all<I: Isa, const PHASE: usize>(self, isa: I, circuit: Circuit<'_>) {
-        let Self { generation, bunches, next, outcome } = self;
+        let Self { generation, tile_words, next, pending } = self;
         let Generation { cells, links, on_rim, .. } = generation;
         let (cells, mut woken) =
-            (&cells.as_chunks::<ROWS>().0[..links.len()], outcome.woken.marker());
-        let first = bunches.first().map_or(0, |bunch| 64 * bunch.word);
+            (&cells.as_chunks::<ROWS>().0[..links.len()], pending.woken.marker());
+        let first = tile_words.first().map_or(0, |tile_word| 64 * tile_word.word);
         let mut lines = [isa.splat(0); tile::LINES];
-        for bunch in bunches {
-            let (on_rim, mut still_awake) = (on_rim.word(bunch.word), 0);
-            for bit in bits::ones(bunch.tiles) {
-                let tile = 64 * bunch.word + bit;
+        for tile_word in tile_words {
+            let (on_rim, mut still_awake) = (on_rim.word(tile_word.word), 0);
+            for bit in bits::ones(tile_word.tiles) {
+                let tile = 64 * tile_word.word + bit;
                 let [side, end, corner] = links[tile];
                 let [side, end, corner] = [side as usize, end as usize, corner as usize];
                 let inputs = [&cells[tile], &cells[side], &cells[end], &cells[corner]];
@@ -82,7 +82,7 @@ impl Visits<'_> {
                         I::Vector::LANES,
                         target,
                         new,
-                        &mut outcome.rim_changes,
+                        &mut pending.rim_changes,
                     );
                 }
                 let changes = tile::changes::<I, PHASE>(isa, target, &new);
@@ -94,10 +94,10 @@ impl Visits<'_> {
                 still_awake |= u64::from(changes[3]) << bit;
                 // The first tile stands for those that do not exist.
                 if woken.take_first() {
-                    generation.note_missing(tile, changes, &mut outcome.missing);
+                    generation.note_missing(tile, changes, &mut pending.missing);
                 }
             }
-            woken.add(Bunch { word: bunch.word, tiles: still_awake });
+            woken.add(TileWord { word: tile_word.word, tiles: still_awake });
         }
     }
 }
@@ -118,7 +118,7 @@ impl Generation<'_> {
 
     #[cold]
     #[inline(never)]
-    fn note_missing(&self, tile: usize, changes: [bool; 4], missing: &mut Vec<Place>) {
+    fn note_missing(&self, tile: usize, changes: [bool; 4], missing: &mut Vec<TilePosition>) {
         let wanted = (0..3).filter(|&way| changes[way] && self.links[tile][way] as usize == NONE);
         missing.extend(wanted.map(|way| self.places[tile].neighbours(self.phase)[way]));
     }

@@ -1,4 +1,5 @@
-//! Makes every test fail that runs a routine on an unprepared thread. A missing barrier would show
+//! Fails any test that runs a routine on a thread without [`prepare_thread`](super::prepare_thread).
+//! A missing barrier would show
 //! only rarely on Arm, and never elsewhere or under emulation.
 
 use std::cell::Cell;

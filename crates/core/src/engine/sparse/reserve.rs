@@ -5,7 +5,7 @@
 
 use super::rim::Change;
 use super::store::NONE;
-use super::tile::Place;
+use super::tile::TilePosition;
 use super::{Plane, TILE_BYTES, TILE_ROWS};
 use crate::cells::patch::{Patch, Spans};
 use crate::{Engine, Error, Rect, Span};
@@ -21,7 +21,7 @@ pub(crate) fn most_tiles(patch: &Patch<'_>) -> u64 {
 
 impl Plane {
     #[inline]
-    pub(super) fn make_room_for_span(&mut self, span: Span<'_>) -> Result<(), Error> {
+    pub(super) fn reserve_for_span(&mut self, span: Span<'_>) -> Result<(), Error> {
         let words = span.words.len() as u64 + 1;
         if self.allocate(words, words) {
             return Ok(());
@@ -29,7 +29,7 @@ impl Plane {
         self.make_tiles(&|_, visit| visit(span), u64::MAX)
     }
 
-    pub(super) fn make_room_for_patch(&mut self, patch: &Patch<'_>) -> Result<(), Error> {
+    pub(super) fn reserve_for_patch(&mut self, patch: &Patch<'_>) -> Result<(), Error> {
         if patch.most_tiles == Some(0) {
             return Ok(());
         }
@@ -45,19 +45,20 @@ impl Plane {
 
     /// The most tiles that a part of the grid lacks. Those that it has are counted if that is quick.
     fn most_missing(&self, part: Rect) -> u64 {
-        let first = Place::of(part.x, part.y, self.phase).0;
-        let last = Place::of(part.right() - 1, part.bottom() - 1, self.phase).0;
+        let first = TilePosition::of(part.x, part.y, self.phase).0;
+        let last = TilePosition::of(part.right() - 1, part.bottom() - 1, self.phase).0;
         let covered = (last.x.abs_diff(first.x) + 1).saturating_mul(last.y.abs_diff(first.y) + 1);
         if covered < self.store.len() as u64 / 8 {
             return covered;
         }
-        let is_inside = |place: &&Place| {
+        let is_inside = |place: &&TilePosition| {
             (first.x..=last.x).contains(&place.x) && (first.y..=last.y).contains(&place.y)
         };
         covered - self.store.places[NONE + 1..].iter().filter(is_inside).count() as u64
     }
 
-    /// Whether so many more tiles and changes on the rim fit, and the system has given the tiles room.
+    /// Allocates `tiles` more tiles if they and `changes` more changes on the rim fit, and says
+    /// whether it did.
     #[inline]
     fn allocate(&mut self, tiles: u64, changes: u64) -> bool {
         let more =
@@ -69,7 +70,7 @@ impl Plane {
     }
 
     /// Makes the tiles that the spans have life in, unless all tiles would take more than `most` bytes.
-    /// After an error, [shedding](Self::shed_if_over) frees those that it has made.
+    /// After an error, [`Self::shed_if_over`] frees those that it has made.
     pub(crate) fn make_tiles(&mut self, spans: Spans<'_>, most: u64) -> Result<(), Error> {
         let reserved = self.reserved;
         let made = spans(Engine::Sparse, &mut |span| {
@@ -84,14 +85,14 @@ impl Plane {
 
     /// Also adds to the reserve what the span's changes on the rim will take.
     fn make_tiles_of(&mut self, span: Span<'_>) -> Result<(), Error> {
-        let (y, mut tile) = (Place::of(0, span.y, self.phase).0.y, NONE);
+        let (y, mut tile) = (TilePosition::of(0, span.y, self.phase).0.y, NONE);
         for (x, cells) in span.aligned(self.phase as i64) {
-            let place = Place { x, y };
+            let place = TilePosition { x, y };
             tile = self.store.find_after(tile, place);
             if tile == NONE {
                 tile = self.tile_at(place)?;
             }
-            // A sweep spares the empty tiles that are marked so.
+            // A compaction keeps the empty tiles that are marked as edited.
             self.note_edit(tile);
             if self.on_rim.has(tile) && self.rim.has_any(place.corner(self.phase).0, span.y, cells)
             {

@@ -17,16 +17,16 @@
 //!
 //! A narrow row would be mostly ends. Narrow boards are therefore *stacked*: a row takes only one
 //! 64-bit lane, and each lane holds its own share of the rows. The rows that fill up the last lanes
-//! are *phantoms*. Between steps they are zero, as are the bits that belong to no strip.
+//! are *padding*. Between steps they are zero, as are the bits that belong to no strip.
 
 use crate::cells::bits;
 use crate::simd::MAX_LANES;
 
 /// A mask with a word for each lane.
-pub(super) type Mask = [u64; MAX_LANES];
+pub(crate) type Mask = [u64; MAX_LANES];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Arrangement {
+pub(crate) enum Arrangement {
     /// A row runs across all the lanes.
     Across,
     /// Each lane has its own rows.
@@ -34,24 +34,24 @@ pub(super) enum Arrangement {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Layout {
-    pub(super) width: usize,
-    pub(super) height: usize,
-    pub(super) lanes: usize,
-    pub(super) arrangement: Arrangement,
+pub(crate) struct Layout {
+    pub(crate) width: usize,
+    pub(crate) height: usize,
+    pub(crate) lanes: usize,
+    pub(crate) arrangement: Arrangement,
     /// The vectors in a stored row.
-    pub(super) columns: usize,
+    pub(crate) columns: usize,
     /// The stored rows.
-    pub(super) rows: usize,
-    pub(super) strips: usize,
-    pub(super) short_strips: usize,
+    pub(crate) rows: usize,
+    pub(crate) strips: usize,
+    pub(crate) short_strips: usize,
 }
 
 impl Layout {
     /// The faster arrangement for a board of this size.
-    pub(super) fn best(width: usize, height: usize, lanes: usize) -> Self {
+    pub(crate) fn best(width: usize, height: usize, lanes: usize) -> Self {
         // From this many vectors, the ends cost less than reading rows from single lanes does.
-        const AMPLE_COLUMNS: usize = 24;
+        const ENOUGH_COLUMNS: usize = 24;
         let stacked = Self::new(width, height, lanes, Arrangement::Stacked);
         if width < 64 * lanes {
             return stacked;
@@ -59,7 +59,7 @@ impl Layout {
         let across = Self::new(width, height, lanes, Arrangement::Across);
         // The ends of a row cost about as much as 2 vectors, and a band's halos as 16 rows.
         let work = |layout: Self| (layout.columns as u64 + 2) * (layout.rows as u64 + 16);
-        if across.columns >= AMPLE_COLUMNS || work(across) <= work(stacked) {
+        if across.columns >= ENOUGH_COLUMNS || work(across) <= work(stacked) {
             across
         } else {
             stacked
@@ -67,7 +67,7 @@ impl Layout {
     }
 
     /// `Across` needs at least a vector's worth of width.
-    pub(super) fn new(width: usize, height: usize, lanes: usize, arrangement: Arrangement) -> Self {
+    pub(crate) fn new(width: usize, height: usize, lanes: usize, arrangement: Arrangement) -> Self {
         let (strips, rows) = match arrangement {
             Arrangement::Across => (64 * lanes, height),
             Arrangement::Stacked => (width.min(64), height.div_ceil(lanes)),
@@ -78,48 +78,48 @@ impl Layout {
     }
 
     /// The words in a stored row.
-    pub(super) fn stride(&self) -> usize {
+    pub(crate) fn stride(&self) -> usize {
         self.columns * self.lanes
     }
 
-    /// The most rows in a stored row.
-    pub(super) fn stacked_rows(&self) -> usize {
+    /// The most rows of the board that share a stored row.
+    pub(crate) fn stacked_rows(&self) -> usize {
         if self.arrangement == Arrangement::Stacked { self.lanes } else { 1 }
     }
 
     /// The stored row and the first lane of row `y`.
     #[inline]
-    pub(super) fn place_of_row(&self, y: usize) -> (usize, usize) {
+    pub(crate) fn place_of_row(&self, y: usize) -> (usize, usize) {
         if y < self.rows { (y, 0) } else { (y % self.rows, y / self.rows) }
     }
 
     /// The rows in a stored row, each with its first lane.
-    pub(super) fn rows_in(&self, stored: usize) -> impl Iterator<Item = (usize, usize)> + use<> {
+    pub(crate) fn rows_in(&self, stored: usize) -> impl Iterator<Item = (usize, usize)> + use<> {
         (stored..self.height).step_by(self.rows).zip(0..)
     }
 
     /// The row that a lane holds at a stored row, even one beyond the storage.
-    pub(super) fn row_at(&self, stored: isize, lane: usize) -> isize {
+    pub(crate) fn row_at(&self, stored: isize, lane: usize) -> isize {
         match self.arrangement {
             Arrangement::Across => stored,
             Arrangement::Stacked => stored + (lane * self.rows) as isize,
         }
     }
 
-    /// The stored rows before this one hold no phantom.
-    pub(super) fn full_rows(&self) -> usize {
+    /// The stored rows before this one hold no padding.
+    pub(crate) fn full_rows(&self) -> usize {
         self.height.saturating_sub(self.row_at(0, self.lanes - 1) as usize)
     }
 
     /// The first cell of a strip.
     #[inline]
-    pub(super) fn start_of(&self, strip: usize) -> usize {
+    pub(crate) fn start_of(&self, strip: usize) -> usize {
         strip * self.columns - strip.min(self.short_strips)
     }
 
     /// The strip and the vector of column `x`; not those of its copy.
     #[inline]
-    pub(super) fn place_of_column(&self, x: usize) -> (usize, usize) {
+    pub(crate) fn place_of_column(&self, x: usize) -> (usize, usize) {
         let (position, length) = if x < self.start_of(self.short_strips) {
             (x, self.columns - 1)
         } else {
@@ -130,7 +130,7 @@ impl Layout {
 
     /// The strip and the vector of column `x`, and of its copy if it has one.
     #[inline]
-    pub(super) fn places_of_column(
+    pub(crate) fn places_of_column(
         &self,
         x: usize,
     ) -> impl Iterator<Item = (usize, usize)> + use<> {
@@ -140,7 +140,7 @@ impl Layout {
     }
 
     /// The bits of the strips `start..end`, in every row of a vector.
-    pub(super) fn strip_mask(&self, start: usize, end: usize) -> Mask {
+    pub(crate) fn strip_mask(&self, start: usize, end: usize) -> Mask {
         std::array::from_fn(|lane| {
             let first = if self.arrangement == Arrangement::Across { 64 * lane } else { 0 };
             bits::within(first as i64, start as i64, end as i64)
@@ -148,7 +148,7 @@ impl Layout {
     }
 
     /// The lanes of a stored row whose row passes the test.
-    pub(super) fn lane_mask(&self, stored: isize, test: impl Fn(isize) -> bool) -> Mask {
+    pub(crate) fn lane_mask(&self, stored: isize, test: impl Fn(isize) -> bool) -> Mask {
         std::array::from_fn(|lane| if test(self.row_at(stored, lane)) { !0 } else { 0 })
     }
 }

@@ -2,27 +2,27 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use super::marks::Marks;
+use super::tile_set::TileSet;
 use crate::executor::lock;
 
 #[derive(Default)]
-pub(super) struct Census(Mutex<[Tally; 2]>);
+pub(super) struct PopulationCache(Mutex<[Counts; 2]>);
 
 /// The counts of one phase.
 #[derive(Clone, Default)]
-struct Tally {
-    stale: Marks,
+struct Counts {
+    stale: TileSet,
     tiles: Vec<u16>,
     total: u64,
 }
 
-impl Census {
-    fn phases(&mut self) -> &mut [Tally; 2] {
+impl PopulationCache {
+    fn phases(&mut self) -> &mut [Counts; 2] {
         self.0.get_mut().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The tiles whose count in a phase may be out of date.
-    pub(super) fn stale(&mut self, phase: usize) -> &mut Marks {
+    pub(super) fn stale(&mut self, phase: usize) -> &mut TileSet {
         &mut self.phases()[phase].stale
     }
 
@@ -33,17 +33,17 @@ impl Census {
     /// Forgets every count, when the tiles are renumbered.
     pub(super) fn restart(&mut self, tiles: usize) {
         for counts in self.phases() {
-            *counts = Tally::default();
+            *counts = Counts::default();
             counts.stale.fit(tiles);
             (0..tiles).for_each(|tile| counts.stale.mark(tile));
         }
     }
 
     pub(super) fn total(&self, phase: usize, tiles: usize, count: impl Fn(usize) -> u64) -> u64 {
-        let Tally { stale, tiles: counts, total } = &mut lock(&self.0)[phase];
+        let Counts { stale, tiles: counts, total } = &mut lock(&self.0)[phase];
         counts.resize(tiles, 0);
-        stale.drain(|bunch| {
-            for tile in bunch.numbers() {
+        stale.drain(|tile_word| {
+            for tile in tile_word.numbers() {
                 let new = count(tile);
                 *total = *total + new - u64::from(std::mem::replace(&mut counts[tile], new as u16));
             }
@@ -52,7 +52,7 @@ impl Census {
     }
 }
 
-impl Clone for Census {
+impl Clone for PopulationCache {
     fn clone(&self) -> Self {
         Self(Mutex::new(lock(&self.0).clone()))
     }

@@ -1,7 +1,7 @@
 //! Stepping a board that fits a core's cache: all of it, one generation after another.
 //!
-//! Its rows are too short and too few for a [wave](super::wave), which would be mostly row ends and
-//! halos. Here each column of vectors lies in one piece, and the circuit goes down it:
+//! Its rows are too short and too few for a [wavefront](super::wavefront), which would be mostly row ends and
+//! halos. Here each column of vectors is contiguous, and the circuit goes down it:
 //!
 //! ```text
 //!       h h h
@@ -13,20 +13,20 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use super::ends::{Edges, Ends};
-use super::layout::{Arrangement, Layout, Mask};
+use super::row_ends::{Edges, RowEnds};
 use crate::circuit::{Circuit, Direction, Lines, RuleKernel, Triple, life};
+use crate::engine::dense::storage::layout::{Arrangement, Layout, Mask};
 use crate::simd::{Isa, Vector};
 
 /// Needs a circuit that goes [down](Direction::Down). It does not look for life on dead edges.
-pub(super) struct Whole<'a> {
-    pub(super) layout: &'a Layout,
-    pub(super) edges: Edges,
-    pub(super) ends: &'a Ends<Mask>,
-    pub(super) cells: &'a mut [u64],
-    pub(super) scratch: &'a mut [u64],
+pub(crate) struct SmallBoard<'a> {
+    pub(crate) layout: &'a Layout,
+    pub(crate) edges: Edges,
+    pub(crate) ends: &'a RowEnds<Mask>,
+    pub(crate) cells: &'a mut [u64],
+    pub(crate) scratch: &'a mut [u64],
     /// The numbers of the generations to step from.
-    pub(super) generations: Range<u64>,
+    pub(crate) generations: Range<u64>,
 }
 
 /// The vectors in a column of the copy. Rows are computed in pairs.
@@ -35,18 +35,18 @@ fn column_length(layout: &Layout) -> usize {
 }
 
 /// The vectors of the scratch: two copies of the board.
-pub(super) fn scratch_vectors(layout: &Layout) -> usize {
+pub(crate) fn scratch_vectors(layout: &Layout) -> usize {
     2 * (layout.columns + 2) * column_length(layout)
 }
 
-impl RuleKernel for Whole<'_> {
+impl RuleKernel for SmallBoard<'_> {
     type Output = ();
 
     #[inline(always)]
     fn run<I: Isa>(self, isa: I, circuit: Circuit<'_>) {
         let (layout, ends, cells) = (self.layout, self.ends.load(isa), isa.vectors_mut(self.cells));
         let (columns, length) = (layout.columns, column_length(layout));
-        let beyond = Beyond::new(isa, layout, self.edges);
+        let outer_rows = OuterRows::new(isa, layout, self.edges);
         let scratch = &mut isa.vectors_mut(self.scratch)[..scratch_vectors(layout)];
         // The first vectors of the two copies.
         let (mut now, mut next) = (0, (columns + 2) * length);
@@ -59,7 +59,7 @@ impl RuleKernel for Whole<'_> {
             let (first, second) = scratch.split_at_mut((columns + 2) * length);
             let (old, new) = if now == 0 { (first, second) } else { (second, first) };
             for x in 1..=columns {
-                beyond.fill(isa, &mut old[x * length..][..length]);
+                outer_rows.fill(isa, &mut old[x * length..][..length]);
             }
             join_ends(&ends, old, columns, length);
             match circuit {
@@ -86,18 +86,18 @@ impl RuleKernel for Whole<'_> {
 }
 
 /// What lies above and below the stored rows.
-struct Beyond<V> {
+struct OuterRows<V> {
     rows: usize,
     arrangement: Arrangement,
     /// All ones on a torus, and zero between dead edges.
     wraps: V,
     /// Where a column has the words that come above the first lane and below the last on a torus.
     words: [usize; 2],
-    /// Where a column has the phantom row just beyond a dead edge, and the lanes that are not it.
-    wall: Option<(usize, V)>,
+    /// Where a column has the padding row just beyond a dead edge, and the lanes that are not it.
+    dead_row: Option<(usize, V)>,
 }
 
-impl<V: Vector> Beyond<V> {
+impl<V: Vector> OuterRows<V> {
     #[inline(always)]
     fn new(isa: impl Isa<Vector = V>, layout: &Layout, edges: Edges) -> Self {
         let Layout { rows, lanes, height, arrangement, .. } = *layout;
@@ -106,18 +106,18 @@ impl<V: Vector> Beyond<V> {
             (row + 1) * lanes + lane
         };
         let end = layout.row_at(rows as isize, lanes - 1) as usize;
-        let mut wall = None;
+        let mut dead_row = None;
         if edges == Edges::Dead && height < end {
             let others = layout.lane_mask((height % rows) as isize, |y| y != height as isize);
-            wall = Some((height % rows + 1, isa.load(&others)));
+            dead_row = Some((height % rows + 1, isa.load(&others)));
         }
         let wraps = isa.splat(if edges == Edges::Wrapped { !0 } else { 0 });
-        Self { rows, arrangement, wraps, words: [word(height - 1), word(end)], wall }
+        Self { rows, arrangement, wraps, words: [word(height - 1), word(end)], dead_row }
     }
 
     #[inline(always)]
     fn fill(&self, isa: impl Isa<Vector = V>, column: &mut [V]) {
-        if let Some((row, others)) = self.wall {
+        if let Some((row, others)) = self.dead_row {
             column[row] = column[row] & others;
         }
         let (first, last) = (column[1], column[self.rows]);
@@ -134,7 +134,7 @@ impl<V: Vector> Beyond<V> {
 
 /// Makes the columns beyond the rows' ends.
 #[inline(always)]
-fn join_ends<V: Vector>(ends: &Ends<V>, copy: &mut [V], columns: usize, length: usize) {
+fn join_ends<V: Vector>(ends: &RowEnds<V>, copy: &mut [V], columns: usize, length: usize) {
     let copy = Cell::from_mut(copy).as_slice_of_cells();
     let column = |x: usize| &copy[x * length..][..length];
     let (west, last, before_last) = (column(0), column(columns), column(columns - 1));

@@ -1,4 +1,4 @@
-//! Edits in a universe's coordinates. A board has all its memory, so none can run out of it.
+//! Edits in a universe's coordinates. A board's memory is all allocated, so they cannot fail.
 
 use super::Board;
 use crate::cells::bits;

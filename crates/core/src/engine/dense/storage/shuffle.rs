@@ -3,8 +3,8 @@
 use crate::simd::{Isa, MAX_LANES, Vector};
 
 /// What a block is made of: single words, or vectors whose lanes are transposed alike.
-pub(super) trait Words<W>: Copy {
-    /// Exchanges the odd runs of so many bits in `a` with the even ones in `b`.
+pub(crate) trait SwapBits<W>: Copy {
+    /// Exchanges the odd runs of `run` bits in `a` with the even ones in `b`.
     fn swap_runs(self, a: &mut W, b: &mut W, run: u32);
 }
 
@@ -14,9 +14,9 @@ const fn even_runs(run: u32) -> u64 {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct OneLane;
+pub(crate) struct OneLane;
 
-impl Words<u64> for OneLane {
+impl SwapBits<u64> for OneLane {
     #[inline(always)]
     fn swap_runs(self, a: &mut u64, b: &mut u64, run: u32) {
         let differing = (*a >> run ^ *b) & even_runs(run);
@@ -24,7 +24,7 @@ impl Words<u64> for OneLane {
     }
 }
 
-impl<I: Isa> Words<I::Vector> for I {
+impl<I: Isa> SwapBits<I::Vector> for I {
     #[inline(always)]
     fn swap_runs(self, a: &mut I::Vector, b: &mut I::Vector, run: u32) {
         let even = self.splat(even_runs(run));
@@ -34,7 +34,7 @@ impl<I: Isa> Words<I::Vector> for I {
 
 /// Transposes a block.
 #[inline(always)]
-pub(super) fn bring_together<W, const SIDE: usize>(kind: impl Words<W>, words: &mut [W; SIDE]) {
+pub(crate) fn transpose_block<W, const SIDE: usize>(kind: impl SwapBits<W>, words: &mut [W; SIDE]) {
     exchange::<W, SIDE, 0>(kind, words);
     exchange::<W, SIDE, 1>(kind, words);
     exchange::<W, SIDE, 2>(kind, words);
@@ -43,9 +43,12 @@ pub(super) fn bring_together<W, const SIDE: usize>(kind: impl Words<W>, words: &
     exchange::<W, SIDE, 5>(kind, words);
 }
 
-/// Undoes [`bring_together`].
+/// Undoes [`transpose_block`].
 #[inline(always)]
-pub(super) fn take_apart<W, const SIDE: usize>(kind: impl Words<W>, words: &mut [W; SIDE]) {
+pub(crate) fn untranspose_block<W, const SIDE: usize>(
+    kind: impl SwapBits<W>,
+    words: &mut [W; SIDE],
+) {
     exchange::<W, SIDE, 5>(kind, words);
     exchange::<W, SIDE, 4>(kind, words);
     exchange::<W, SIDE, 3>(kind, words);
@@ -58,7 +61,7 @@ pub(super) fn take_apart<W, const SIDE: usize>(kind: impl Words<W>, words: &mut 
 /// index's bits taking turns. All six levels bring each piece's cells together, and neighbouring
 /// pieces into the same word.
 #[inline(always)]
-fn exchange<W, const SIDE: usize, const LEVEL: u32>(kind: impl Words<W>, words: &mut [W; SIDE]) {
+fn exchange<W, const SIDE: usize, const LEVEL: u32>(kind: impl SwapBits<W>, words: &mut [W; SIDE]) {
     let Some(index_bit) = LEVEL.checked_rem(SIDE.ilog2()) else { return };
     for group in words.chunks_exact_mut(2 << index_bit) {
         let (upper, lower) = group.split_at_mut(1 << index_bit);
@@ -70,7 +73,7 @@ fn exchange<W, const SIDE: usize, const LEVEL: u32>(kind: impl Words<W>, words: 
 
 /// The word of a transposed block that holds a strip's piece.
 #[inline(always)]
-pub(super) fn word_of<const SIDE: usize>(strip: usize) -> usize {
+pub(crate) fn word_of<const SIDE: usize>(strip: usize) -> usize {
     // The index's bits end up rotated, unless they all had equally many turns.
     let index = (strip % 64 * SIDE / 64) << 6u32.checked_rem(SIDE.ilog2()).unwrap_or(0);
     (index | (index / SIDE)) % SIDE
@@ -79,7 +82,7 @@ pub(super) fn word_of<const SIDE: usize>(strip: usize) -> usize {
 /// Exchanges lane `i` of vector `j` with lane `j` of vector `i`. Each round interleaves the first half of
 /// the vectors with the second.
 #[inline(always)]
-pub(super) fn transposed<I: Isa>(
+pub(crate) fn transposed<I: Isa>(
     isa: I,
     mut square: [I::Vector; MAX_LANES],
 ) -> [I::Vector; MAX_LANES] {

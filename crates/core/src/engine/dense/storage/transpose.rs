@@ -6,44 +6,44 @@
 use std::ops::Range;
 
 use super::layout::{Arrangement, Layout};
-use super::shuffle::{OneLane, bring_together, take_apart, transposed, word_of};
+use super::shuffle::{OneLane, transpose_block, transposed, untranspose_block, word_of};
 use crate::cells::bits;
 use crate::simd::{Cpu, Isa, Kernel, MAX_LANES, Vector};
 
 /// The part of a row that a conversion covers: `length` cells from column `start`.
 #[derive(Clone, Copy)]
-pub(super) struct Window {
-    pub(super) start: usize,
-    pub(super) length: usize,
+pub(crate) struct Window {
+    pub(crate) start: usize,
+    pub(crate) length: usize,
 }
 
 /// Converts a window, which is not empty, of the row that starts in `first_lane`.
-pub(super) struct Convert<'a, D> {
-    pub(super) layout: &'a Layout,
-    pub(super) first_lane: usize,
-    pub(super) window: Window,
-    pub(super) direction: D,
+pub(crate) struct Convert<'a, D> {
+    pub(crate) layout: &'a Layout,
+    pub(crate) first_lane: usize,
+    pub(crate) window: Window,
+    pub(crate) conversion: D,
 }
 
-/// Into words that are zero. It may set bits past the window's end.
-pub(super) struct Read<'a> {
-    pub(super) stored: &'a [u64],
-    pub(super) words: &'a mut [u64],
+/// Copies stored cells into words that are zero. It may set bits past the window's end.
+pub(crate) struct Read<'a> {
+    pub(crate) stored: &'a [u64],
+    pub(crate) words: &'a mut [u64],
 }
 
 /// Makes the words' live cells alive or dead. The window ends where they do, or where the row does.
-pub(super) struct Insert<'a> {
-    pub(super) stored: &'a mut [u64],
-    pub(super) words: &'a [u64],
-    pub(super) alive: bool,
+pub(crate) struct Insert<'a> {
+    pub(crate) stored: &'a mut [u64],
+    pub(crate) words: &'a [u64],
+    pub(crate) alive: bool,
 }
 
 /// [`Read`] or [`Insert`] for a whole stored row, a vector at a time. If that is stacked, its rows share
 /// the words equally.
-pub(super) struct AllLanes<D>(pub(super) D);
+pub(crate) struct AllLanes<D>(pub(crate) D);
 
-pub(super) trait Direction {
-    /// Whether it takes the blocks of all the lanes as one, that of lane 0 with all their strips.
+pub(crate) trait Conversion {
+    /// Whether it converts every lane at once. It then gets the block of lane 0, with all the strips.
     const ALL_LANES: bool = false;
 
     /// Converts a block of at most `SIDE` columns, a power of two.
@@ -51,7 +51,7 @@ pub(super) trait Direction {
 }
 
 #[derive(Clone)]
-pub(super) struct Block<'a> {
+pub(crate) struct Block<'a> {
     layout: &'a Layout,
     /// The stored words, of which every `lanes`th is the block's.
     words: Range<usize>,
@@ -62,28 +62,28 @@ pub(super) struct Block<'a> {
     offset: i64,
 }
 
-impl<D: Direction> Convert<'_, D>
+impl<D: Conversion> Convert<'_, D>
 where
-    AllLanes<D>: Direction,
+    AllLanes<D>: Conversion,
 {
     /// Converts, all the lanes at once if that is faster.
     #[inline]
-    pub(super) fn on(self, cpu: Cpu) {
-        let Self { layout, first_lane, window, direction } = self;
+    pub(crate) fn on(self, cpu: Cpu) {
+        let Self { layout, first_lane, window, conversion } = self;
         if layout.arrangement == Arrangement::Across && window.length > layout.width / 2 {
-            cpu.call(Convert { layout, first_lane, window, direction: AllLanes(direction) });
+            cpu.call(Convert { layout, first_lane, window, conversion: AllLanes(conversion) });
         } else {
-            cpu.call(Convert { layout, first_lane, window, direction });
+            cpu.call(Convert { layout, first_lane, window, conversion });
         }
     }
 }
 
-impl<D: Direction> Kernel for Convert<'_, D> {
+impl<D: Conversion> Kernel for Convert<'_, D> {
     type Output = ();
 
     #[inline(always)]
     fn run<I: Isa>(self, isa: I) {
-        let (Self { layout, first_lane, window, mut direction }, lanes) = (self, I::Vector::LANES);
+        let (Self { layout, first_lane, window, mut conversion }, lanes) = (self, I::Vector::LANES);
         let end = window.start + window.length;
         // The strip before the window's first may end in a copy of its first cell.
         let (first, first_column) =
@@ -110,20 +110,20 @@ impl<D: Direction> Kernel for Convert<'_, D> {
                     offset: column as i64 - window.start as i64,
                 };
                 match columns {
-                    1 => direction.convert::<1, I>(isa, block),
-                    2 => direction.convert::<2, I>(isa, block),
-                    3..=4 => direction.convert::<4, I>(isa, block),
-                    5..=8 => direction.convert::<8, I>(isa, block),
-                    9..=16 => direction.convert::<16, I>(isa, block),
-                    17..=32 => direction.convert::<32, I>(isa, block),
-                    _ => direction.convert::<64, I>(isa, block),
+                    1 => conversion.convert::<1, I>(isa, block),
+                    2 => conversion.convert::<2, I>(isa, block),
+                    3..=4 => conversion.convert::<4, I>(isa, block),
+                    5..=8 => conversion.convert::<8, I>(isa, block),
+                    9..=16 => conversion.convert::<16, I>(isa, block),
+                    17..=32 => conversion.convert::<32, I>(isa, block),
+                    _ => conversion.convert::<64, I>(isa, block),
                 }
             }
         }
     }
 }
 
-impl Direction for Read<'_> {
+impl Conversion for Read<'_> {
     #[inline(always)]
     fn convert<const SIDE: usize, I: Isa>(&mut self, _: I, block: &Block<'_>) {
         let lanes = I::Vector::LANES;
@@ -131,25 +131,25 @@ impl Direction for Read<'_> {
         for (column, word) in words.iter_mut().enumerate().take(block.columns) {
             *word = stored[column * lanes];
         }
-        bring_together(OneLane, &mut words);
+        transpose_block(OneLane, &mut words);
         block.unpack::<SIDE>(|index| words[index], self.words);
     }
 }
 
-impl Direction for Insert<'_> {
+impl Conversion for Insert<'_> {
     #[inline(always)]
     fn convert<const SIDE: usize, I: Isa>(&mut self, _: I, block: &Block<'_>) {
         let lanes = I::Vector::LANES;
         let (stored, mut words) = (&mut self.stored[block.words.clone()], [0; SIDE]);
         block.pack::<SIDE>(self.words, |index, word| words[index] |= word);
-        take_apart(OneLane, &mut words);
+        untranspose_block(OneLane, &mut words);
         for (column, word) in words.iter().enumerate().take(block.columns) {
             stored[column * lanes] = stored[column * lanes] & !word | word & bits::all(self.alive);
         }
     }
 }
 
-impl Direction for AllLanes<Read<'_>> {
+impl Conversion for AllLanes<Read<'_>> {
     const ALL_LANES: bool = true;
 
     #[inline(always)]
@@ -160,7 +160,7 @@ impl Direction for AllLanes<Read<'_>> {
             Some(all) => vectors = *all,
             None => vectors[..stored.len()].copy_from_slice(stored),
         }
-        bring_together(isa, &mut vectors);
+        transpose_block(isa, &mut vectors);
         if SIDE >= lanes && block.is_whole::<SIDE>() && self.0.words.len() == SIDE * lanes {
             for first in (0..SIDE).step_by(lanes) {
                 let mut square = [vectors[0]; MAX_LANES];
@@ -181,7 +181,7 @@ impl Direction for AllLanes<Read<'_>> {
     }
 }
 
-impl Direction for AllLanes<Insert<'_>> {
+impl Conversion for AllLanes<Insert<'_>> {
     const ALL_LANES: bool = true;
 
     #[inline(always)]
@@ -205,7 +205,7 @@ impl Direction for AllLanes<Insert<'_>> {
                 });
             }
         }
-        take_apart(isa, &mut vectors);
+        untranspose_block(isa, &mut vectors);
         let stored =
             isa.vectors_mut(&mut self.0.stored[block.words.start..][..block.columns * lanes]);
         let state = isa.splat(bits::all(self.0.alive));
@@ -215,14 +215,14 @@ impl Direction for AllLanes<Insert<'_>> {
     }
 }
 
-/// Those of some strips that lie in a lane.
+/// The part of `strips` that lies in a lane.
 #[inline(always)]
 fn in_lane(strips: Range<usize>, lane: usize) -> Range<usize> {
     strips.start.max(64 * lane)..strips.end.min(64 * lane + 64)
 }
 
 /// Where a block spans whole strips, the pieces that share a word are neighbours in the row too.
-/// They move as a *group*.
+/// They are converted together, as a *group*.
 impl Block<'_> {
     /// Sets in a row's window the pieces of a transposed block, whose words `word` gives.
     #[inline(always)]
@@ -274,8 +274,8 @@ impl Block<'_> {
         }
     }
 
-    /// The block of each lane that meets the window, out of one that has them all, and which of so
-    /// many words are its row's.
+    /// Splits a block of all lanes. For each lane that meets the window, it gives that lane's block,
+    /// the lane, and the range of its row among `words` words.
     #[inline(always)]
     fn each_lane(
         &self,
@@ -325,7 +325,7 @@ impl Block<'_> {
         (0..64 / SIDE).map(move |piece| (piece * SIDE, piece * columns - piece.min(short)))
     }
 
-    /// Whether those two bits are always the same.
+    /// Whether a piece has the same position in its word as among the cells of its group.
     #[inline(always)]
     fn is_gapless<const SIDE: usize>(&self) -> bool {
         self.columns == SIDE && self.layout.short_strips == 0

@@ -2,19 +2,19 @@
 
 use std::ops::Range;
 
-use super::cells::Cells;
-use super::ends::Edges;
-use super::layout::{Arrangement, Layout};
+use super::row_ends::Edges;
 use crate::cells::bits;
+use crate::engine::dense::storage::Cells;
+use crate::engine::dense::storage::layout::{Arrangement, Layout};
 use crate::simd::{Isa, Kernel, Vector};
 
 /// Copies the `depth` stored rows above a band, and those below it.
-pub(super) struct Halos<'a> {
-    pub(super) cells: &'a Cells,
-    pub(super) edges: Edges,
-    pub(super) band: Range<usize>,
-    pub(super) depth: usize,
-    pub(super) halos: &'a mut [u64],
+pub(crate) struct Halos<'a> {
+    pub(crate) cells: &'a Cells,
+    pub(crate) edges: Edges,
+    pub(crate) band: Range<usize>,
+    pub(crate) depth: usize,
+    pub(crate) halos: &'a mut [u64],
 }
 
 impl Kernel for Halos<'_> {
@@ -60,9 +60,9 @@ fn wrapped(layout: &Layout, y: isize) -> usize {
 }
 
 impl Cells {
-    /// Makes the phantom rows continue the torus. They then evolve as their originals do.
-    pub(super) fn wrap_phantoms(&mut self) {
-        self.for_each_phantom(|layout, words, y, first| {
+    /// Fills the padding rows with copies of the first rows of the torus. They then evolve alike.
+    pub(crate) fn wrap_padding(&mut self) {
+        self.for_each_padding_row(|layout, words, y, first| {
             let from = wrapped(layout, y as isize);
             for at in (0..layout.stride()).step_by(layout.lanes) {
                 words[first + at] = words[from + at];
@@ -70,23 +70,23 @@ impl Cells {
         });
     }
 
-    pub(super) fn clear_phantoms(&mut self) {
-        self.for_each_phantom(|layout, words, _, first| {
+    pub(crate) fn clear_padding(&mut self) {
+        self.for_each_padding_row(|layout, words, _, first| {
             (0..layout.stride()).step_by(layout.lanes).for_each(|at| words[first + at] = 0);
         });
     }
 
-    /// Clears the bits that stand for no cell, after a step has left rubbish in them.
-    pub(super) fn tidy(&mut self) {
-        self.clear_phantoms();
+    /// Clears the bits that stand for no cell, in which a step leaves meaningless values.
+    pub(crate) fn clear_unused_bits(&mut self) {
+        self.clear_padding();
         if self.layout.strips < 64 {
             let strips = bits::low(self.layout.strips);
             self.words.iter_mut().for_each(|word| *word &= strips);
         }
     }
 
-    /// Visits each phantom row, with its number and its first word.
-    fn for_each_phantom(&mut self, visit: impl Fn(&Layout, &mut [u64], usize, usize)) {
+    /// Visits each padding row, with its number and its first word.
+    fn for_each_padding_row(&mut self, visit: impl Fn(&Layout, &mut [u64], usize, usize)) {
         let layout = &self.layout;
         for y in layout.height..layout.row_at(layout.rows as isize, layout.lanes - 1) as usize {
             let (row, lane) = layout.place_of_row(y);

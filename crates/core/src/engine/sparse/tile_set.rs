@@ -10,7 +10,7 @@ const GROUP: usize = 16;
 
 /// A set of tile numbers.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Marks {
+pub(super) struct TileSet {
     words: Vec<u64>,
     /// Whether each group of words may hold a mark.
     groups: Vec<bool>,
@@ -18,12 +18,12 @@ pub(super) struct Marks {
 
 /// One word of a set: bit `i` of `tiles` stands for tile `64 * word + i`.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Bunch {
+pub(super) struct TileWord {
     pub(super) word: usize,
     pub(super) tiles: u64,
 }
 
-impl Bunch {
+impl TileWord {
     pub(super) fn numbers(self) -> impl Iterator<Item = usize> {
         bits::ones(self.tiles).map(move |bit| 64 * self.word + bit)
     }
@@ -37,15 +37,15 @@ pub(super) struct Marker<'a> {
 
 impl Marker<'_> {
     #[inline(always)]
-    pub(super) fn add(&mut self, bunch: Bunch) {
-        self.words[bunch.word] |= bunch.tiles;
-        self.groups[bunch.word / GROUP] = true;
+    pub(super) fn add(&mut self, tile_word: TileWord) {
+        self.words[tile_word.word] |= tile_word.tiles;
+        self.groups[tile_word.word / GROUP] = true;
     }
 
-    /// Marks the tile if that is wanted. It has no branch, since the processor could not predict one.
+    /// TileSet the tile if that is wanted. It has no branch, since the processor could not predict one.
     #[inline(always)]
     pub(super) fn mark_if(&mut self, tile: usize, wanted: bool) {
-        self.add(Bunch { word: tile / 64, tiles: u64::from(wanted) << (tile % 64) });
+        self.add(TileWord { word: tile / 64, tiles: u64::from(wanted) << (tile % 64) });
     }
 
     /// Unmarks tile 0, which stands for every tile that does not exist, and says whether it was marked.
@@ -59,7 +59,7 @@ impl Marker<'_> {
     }
 }
 
-impl Marks {
+impl TileSet {
     /// Makes room for this many tiles, and for no more.
     pub(super) fn fit(&mut self, tiles: usize) {
         let words = tiles.div_ceil(64);
@@ -76,8 +76,8 @@ impl Marks {
     }
 
     #[inline(always)]
-    pub(super) fn add(&mut self, bunch: Bunch) {
-        self.marker().add(bunch);
+    pub(super) fn add(&mut self, tile_word: TileWord) {
+        self.marker().add(tile_word);
     }
 
     pub(super) fn mark(&mut self, tile: usize) {
@@ -95,12 +95,12 @@ impl Marks {
 
     /// Empties the set, and hands over its words that are not zero in ascending order.
     #[inline]
-    pub(super) fn drain(&mut self, mut take: impl FnMut(Bunch)) {
+    pub(super) fn drain(&mut self, mut take: impl FnMut(TileWord)) {
         for (group, marked) in self.groups.iter_mut().enumerate().filter(|(_, marked)| **marked) {
             *marked = false;
             for (word, tiles) in self.words.iter_mut().enumerate().skip(group * GROUP).take(GROUP) {
                 if *tiles != 0 {
-                    take(Bunch { word, tiles: std::mem::take(tiles) });
+                    take(TileWord { word, tiles: std::mem::take(tiles) });
                 }
             }
         }

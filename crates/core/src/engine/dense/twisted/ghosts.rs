@@ -1,4 +1,4 @@
-//! Filling a twisted grid's [border](super::border) with the cells behind it.
+//! Filling a twisted grid's [border](super) with *ghosts*: copies of the cells across the edges.
 //!
 //! Both the cells just inside the edges and the ghosts are kept as *lines* in natural order, so that
 //! a ghost's line is mostly a copy of another, a word at a time. The rows come first, one after
@@ -6,34 +6,34 @@
 
 use arrayvec::ArrayVec;
 
-use super::Board;
-use super::layout::Layout;
-use super::plan::MAX_DEPTH;
-use super::transpose::Window;
+use crate::Board;
 use crate::Error;
 use crate::cells::bits;
 use crate::cells::words::Words;
+use crate::engine::dense::step::schedule::MAX_DEPTH;
+use crate::engine::dense::storage::layout::Layout;
+use crate::engine::dense::storage::transpose::Window;
 
 /// The words of ghosts that a thread looks up at a time.
 const CHUNK_WORDS: usize = 256;
 
 /// Room for the lines inside the edges, and for those outside.
 #[derive(Default)]
-pub(super) struct Ghosts {
+pub(crate) struct Ghosts {
     inside: Words,
     outside: Words,
 }
 
 impl Ghosts {
-    pub(super) fn new(board: &Board, depth: usize) -> Result<Self, Error> {
+    pub(crate) fn new(board: &Board, depth: usize) -> Result<Self, Error> {
         match Lines::outside(board, depth).words() {
             0 => Ok(Self::default()),
             words => Ok(Self { inside: Words::zeroed(words)?, outside: Words::zeroed(words)? }),
         }
     }
 
-    /// Writes so many lines of ghosts on each side.
-    pub(super) fn fill(&mut self, board: &mut Board, depth: usize) {
+    /// Writes `depth` lines of ghosts on each side.
+    pub(crate) fn fill(&mut self, board: &mut Board, depth: usize) {
         let (inside, outside) = (Lines::inside(board, depth), Lines::outside(board, depth));
         inside.read(board, &mut self.inside[..inside.words()]);
         let ghosts = &mut self.outside[..outside.words()];
@@ -47,8 +47,8 @@ impl Ghosts {
         outside.write(board, Some(ghosts));
     }
 
-    /// Kills so many lines of ghosts on each side.
-    pub(super) fn clear(board: &mut Board, depth: usize) {
+    /// Kills `depth` lines of ghosts on each side.
+    pub(crate) fn clear(board: &mut Board, depth: usize) {
         Lines::outside(board, depth).write(board, None);
     }
 }
@@ -132,7 +132,7 @@ impl Lines {
     }
 }
 
-/// Finds the cells behind ghosts.
+/// Finds the cells that ghosts are copies of.
 struct Finder<'a> {
     board: &'a Board,
     inside: Lines,

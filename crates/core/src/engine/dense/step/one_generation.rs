@@ -1,24 +1,24 @@
 //! A pass of one generation, straight on the board.
 //!
-//! Copying rows to a [wave](super::wave) and back would take as long as the generation does. Here
+//! Copying rows to a [wavefront](super::wavefront) and back would take as long as the generation does. Here
 //! each row is overwritten where it lies. Its old cells, which the next row needs, go to the halo
 //! above the band.
 
-use super::ends::Ends;
-use super::layout::Mask;
+use super::row_ends::RowEnds;
 use crate::circuit::{Triple, life};
+use crate::engine::dense::storage::layout::Mask;
 use crate::simd::{Isa, Kernel, Vector};
 
 /// Only for Conway's rule. It does not look for life on dead edges, nor kill it beyond them.
-pub(super) struct Single<'a> {
-    pub(super) ends: &'a Ends<Mask>,
+pub(crate) struct OneGeneration<'a> {
+    pub(crate) ends: &'a RowEnds<Mask>,
     /// A band.
-    pub(super) cells: &'a mut [u64],
+    pub(crate) cells: &'a mut [u64],
     /// The row above it, and the row below.
-    pub(super) halos: &'a mut [u64],
+    pub(crate) halos: &'a mut [u64],
 }
 
-impl Kernel for Single<'_> {
+impl Kernel for OneGeneration<'_> {
     type Output = ();
 
     #[inline(always)]
@@ -40,7 +40,7 @@ impl Kernel for Single<'_> {
 
 /// The vectors to the west and to the east of a row.
 #[inline(always)]
-fn margins<V: Vector>(ends: &Ends<V>, row: &[V]) -> [V; 2] {
+fn margins<V: Vector>(ends: &RowEnds<V>, row: &[V]) -> [V; 2] {
     // With one column there are no short strips, and so the further vector is not used.
     let (last, further) = (row.len() - 1, usize::from(row.len() > 1));
     [ends.west(row[last], row[last - further]), ends.east(row[0], row[further])]

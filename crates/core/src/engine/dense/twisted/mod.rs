@@ -1,7 +1,7 @@
-//! Twisted grids. Their cells are stored inside a *border* of ghosts, which is filled from the edges
-//! before each pass; the kernel then needs to know nothing of twists.
+//! Grids whose edges join with a twist or a shift. Their cells are stored inside a *border* of ghost
+//! cells, which is filled from the edges before each pass. The kernel then knows nothing of twists.
 //!
-//! A border of k cells lasts for k generations, since the ghosts evolve as the cells behind them do.
+//! A border of k cells lasts for k generations, since the ghosts evolve as their originals do.
 //! There are two exceptions. Ghosts in a mirror need a rule that is the same in a mirror, so other
 //! rules get passes of one generation. And a sphere or a cross-surface is not flat at its corners,
 //! so these are stepped a generation at a time on a small board of their own:
@@ -12,10 +12,12 @@
 //!     C . . . D          C D
 //! ```
 
-use super::Board;
-use super::ghosts::Ghosts;
-use super::layout::Layout;
-use super::plan::{MAX_DEPTH, Plan};
+mod ghosts;
+
+use self::ghosts::Ghosts;
+use crate::Board;
+use crate::engine::dense::step::schedule::{MAX_DEPTH, Schedule};
+use crate::engine::dense::storage::layout::Layout;
 use crate::{Error, Grid, Options, Rule, Topology};
 
 /// A border is no wider than this part of the shorter side.
@@ -25,7 +27,7 @@ const SIDE_OVER_BORDER: usize = 16;
 const LEAST_WITH_CORNERS: usize = 8;
 
 #[derive(Default)]
-pub(super) struct Border {
+pub(crate) struct Border {
     /// The most generations in a pass.
     depth: usize,
     ghosts: Ghosts,
@@ -34,14 +36,14 @@ pub(super) struct Border {
 
 /// The width of the border to the left and right, and above and below.
 #[derive(Clone, Copy)]
-pub(super) struct Inset {
-    pub(super) x: usize,
-    pub(super) y: usize,
+pub(crate) struct Inset {
+    pub(crate) x: usize,
+    pub(crate) y: usize,
 }
 
 impl Inset {
-    /// Edges that need no border get none. At the sides it would cost two trips through memory.
-    pub(super) fn new(grid: Grid, width: usize) -> Self {
+    /// Edges that need no border get none. One at the sides costs two more trips through memory.
+    pub(crate) fn new(grid: Grid, width: usize) -> Self {
         Self {
             x: if grid.has_twisted_sides() { width } else { 0 },
             y: if grid.is_twisted() { width } else { 0 },
@@ -49,7 +51,7 @@ impl Inset {
     }
 
     /// For a grid with this shorter side.
-    pub(super) fn best(grid: Grid, side: usize) -> Self {
+    pub(crate) fn best(grid: Grid, side: usize) -> Self {
         let width = match side / SIDE_OVER_BORDER {
             ..LEAST_WITH_CORNERS if has_corners(grid) => 1,
             width => width.clamp(1, MAX_DEPTH),
@@ -59,20 +61,21 @@ impl Inset {
 }
 
 impl Border {
-    pub(super) fn new(board: &Board, rule: Rule) -> Result<Self, Error> {
+    pub(crate) fn new(board: &Board, rule: Rule) -> Result<Self, Error> {
         let topology = board.grid.topology();
         let mirrors = topology != Topology::Torus;
-        let is_lopsided = || !rule.stored_tables()[0].is_isotropic();
-        let depth = if board.inset.y > 1 && mirrors && is_lopsided() { 1 } else { board.inset.y };
+        let is_anisotropic = || !rule.stored_tables()[0].is_isotropic();
+        let depth =
+            if board.inset.y > 1 && mirrors && is_anisotropic() { 1 } else { board.inset.y };
         let ghosts = Ghosts::new(board, depth)?;
         let mut corners = None;
         if depth > 1 && has_corners(board.grid) {
             let (side, cpu) = (4 * depth, board.cells.cpu);
             let grid = Grid::new(topology, side as u64, side as u64)?;
             let layout = Layout::best(side + 2, side + 2, cpu.lanes());
-            let plan = Plan::new(&layout, 1);
+            let schedule = Schedule::new(&layout, 1);
             let options = Options::new().code_generation(board.options.get_code_generation());
-            corners = Some(Box::new(Board::build(grid, rule, &options, cpu, layout, plan)?));
+            corners = Some(Box::new(Board::build(grid, rule, &options, cpu, layout, schedule)?));
         }
         Ok(Self { depth, ghosts, corners })
     }
@@ -85,11 +88,11 @@ fn has_corners(grid: Grid) -> bool {
 impl Board {
     /// The generations that share one trip through memory, at the most.
     pub(crate) fn pass_depth(&self) -> usize {
-        let depth = self.stepper.plan.depth;
+        let depth = self.stepper.schedule.depth;
         if self.inset.y == 0 { depth } else { depth.min(self.border.depth) }
     }
 
-    pub(super) fn step_twisted(&mut self, generations: u64) {
+    pub(crate) fn step_twisted(&mut self, generations: u64) {
         let mut border = std::mem::take(&mut self.border);
         let mut done = 0;
         for passes_left in (1..=generations.div_ceil(border.depth as u64)).rev() {
@@ -108,7 +111,7 @@ impl Board {
             }
             done += depth as u64;
         }
-        // Ghosts spread by a cell in each generation, and literal B0 bears them anywhere.
+        // Ghosts spread by a cell in each generation, and under literal B0 they are born anywhere.
         let reach =
             if self.rule.is_literal_b0() { u64::MAX } else { generations.saturating_mul(2) };
         Ghosts::clear(self, reach.min(self.inset.y as u64) as usize);

@@ -2,63 +2,64 @@
 
 use std::ops::Range;
 
-use super::ends::{Edges, Ends};
-use super::layout::{Layout, Mask};
-use super::plan::Plan;
-use super::wave::{self, Ring};
+use super::row_ends::{Edges, RowEnds};
+use super::schedule::Schedule;
+use super::wavefront::{self, Ring};
 use crate::cells::words::LINE;
 use crate::circuit::{Circuit, Logic, RuleKernel};
+use crate::engine::dense::storage::layout::{Layout, Mask};
 use crate::simd::{self, Isa, Kernel, Vector};
 
 /// What all the bands of one trip through memory share.
-pub(super) struct Pass<'a> {
-    pub(super) layout: &'a Layout,
-    pub(super) plan: &'a Plan,
-    pub(super) logic: &'a Logic,
-    pub(super) edges: Edges,
-    pub(super) ends: &'a Ends<Mask>,
-    pub(super) depth: usize,
+pub(crate) struct Pass<'a> {
+    pub(crate) layout: &'a Layout,
+    pub(crate) schedule: &'a Schedule,
+    pub(crate) logic: &'a Logic,
+    pub(crate) edges: Edges,
+    pub(crate) ends: &'a RowEnds<Mask>,
+    pub(crate) depth: usize,
     /// Whether the pass starts from an odd generation.
-    pub(super) odd: bool,
+    pub(crate) odd: bool,
 }
 
-/// A band at work. Its rows are counted from the top of its upper halo.
-pub(super) struct Band<'a> {
-    pub(super) pass: &'a Pass<'a>,
+/// A band during a pass. Its rows are counted from the top of its upper halo.
+pub(crate) struct Band<'a> {
+    pub(crate) pass: &'a Pass<'a>,
     /// The stored row that `cells` start at.
-    pub(super) first_row: usize,
-    pub(super) cells: &'a mut [u64],
+    pub(crate) first_row: usize,
+    pub(crate) cells: &'a mut [u64],
     /// `depth` rows from above the band, then as many from below.
-    pub(super) halos: &'a [u64],
-    pub(super) ring: &'a mut [u64],
+    pub(crate) halos: &'a [u64],
+    pub(crate) ring: &'a mut [u64],
     /// Whether the ring is as the band above left it, and so already holds the first `depth` slots.
-    pub(super) chained: bool,
+    pub(crate) chained: bool,
     /// For each row, the margins that later panels need from cells that earlier ones overwrite.
-    pub(super) seams: &'a mut [u64],
+    pub(crate) seams: &'a mut [u64],
     /// Whether to look for a live cell on a dead edge. Finding one clears it.
-    pub(super) watching: &'a mut bool,
+    pub(crate) watching: &'a mut bool,
 }
 
-/// The slots `pairs` of one panel.
-pub(super) struct Batch<'a, 'b> {
-    pub(super) band: &'a mut Band<'b>,
-    pub(super) panel: Range<usize>,
+/// The pairs of rows of one panel that go through the generations together.
+pub(crate) struct RowBatch<'a, 'b> {
+    pub(crate) band: &'a mut Band<'b>,
+    pub(crate) panel: Range<usize>,
     pairs: Range<usize>,
     /// The rows of the band with its halos.
-    pub(super) rows: usize,
-    pub(super) margin: usize,
+    pub(crate) rows: usize,
+    pub(crate) margin: usize,
 }
 
 impl Band<'_> {
-    pub(super) fn advance(&mut self) {
-        let Pass { layout, plan, logic, depth, .. } = *self.pass;
+    pub(crate) fn advance(&mut self) {
+        let Pass { layout, schedule, logic, depth, .. } = *self.pass;
         let rows = self.cells.len() / layout.stride() + 2 * depth;
-        let margin = if plan.panels == 1 { 1 } else { depth };
+        let margin = if schedule.panels == 1 { 1 } else { depth };
         let first = if self.chained { depth } else { 0 };
-        for panel in (0..plan.panels).map(|index| plan.panel(layout, index)) {
-            let mut batch = Batch { band: self, panel, pairs: first..first, rows, margin };
+        for panel in (0..schedule.panels).map(|index| schedule.panel(layout, index)) {
+            let mut batch = RowBatch { band: self, panel, pairs: first..first, rows, margin };
             while batch.pairs.end < rows.div_ceil(2) {
-                batch.pairs = batch.pairs.end..rows.div_ceil(2).min(batch.pairs.end + plan.batch);
+                batch.pairs =
+                    batch.pairs.end..rows.div_ceil(2).min(batch.pairs.end + schedule.batch);
                 logic.cpu.call(Load(&mut batch));
                 logic.call(Generations(&mut batch));
                 logic.cpu.call(Store(&mut batch));
@@ -67,7 +68,7 @@ impl Band<'_> {
     }
 }
 
-/// The columns of a row of a band with `depth` rows of halo on each side.
+/// One row of a band with `depth` rows of halo on each side.
 #[inline(always)]
 fn row_of<'a, T>(
     cells: &'a [T],
@@ -86,34 +87,34 @@ fn row_of<'a, T>(
     }
 }
 
-impl Batch<'_, '_> {
+impl RowBatch<'_, '_> {
     #[inline(always)]
-    pub(super) fn slots(&self) -> (usize, usize) {
+    pub(crate) fn slots(&self) -> (usize, usize) {
         let pass = self.band.pass;
-        (pass.depth + pass.plan.batch, self.panel.len() + 2 * self.margin)
+        (pass.depth + pass.schedule.batch, self.panel.len() + 2 * self.margin)
     }
 
     /// Where in the ring slot `p` is. A band's slots follow on from those of the band above.
     #[inline(always)]
-    pub(super) fn slot_index(&self, p: usize) -> usize {
+    pub(crate) fn slot_index(&self, p: usize) -> usize {
         (self.band.first_row / 2 + p) % self.slots().0
     }
 
     /// The slots that reach generation `g` in this batch.
     #[inline(always)]
-    pub(super) fn reaching(&self, g: usize) -> Range<usize> {
+    pub(crate) fn reaching(&self, g: usize) -> Range<usize> {
         self.pairs.start.saturating_sub(g)..self.pairs.end.saturating_sub(g)
     }
 
     /// The stored row of a row of the band; beyond the storage for the outermost halos.
     #[inline(always)]
-    pub(super) fn stored(&self, row: usize) -> isize {
+    pub(crate) fn stored(&self, row: usize) -> isize {
         (self.band.first_row + row) as isize - self.band.pass.depth as isize
     }
 }
 
 /// Copies a batch into the ring, and gives it its margins.
-struct Load<'a, 'b, 'c>(&'a mut Batch<'b, 'c>);
+struct Load<'a, 'b, 'c>(&'a mut RowBatch<'b, 'c>);
 
 impl Kernel for Load<'_, '_, '_> {
     type Output = ();
@@ -122,8 +123,8 @@ impl Kernel for Load<'_, '_, '_> {
     fn run<I: Isa>(self, isa: I) {
         let (slots, width) = self.0.slots();
         let mut place = self.0.slot_index(self.0.pairs.start) * width;
-        let Batch { ref mut band, ref panel, ref pairs, rows, margin } = *self.0;
-        let Pass { layout, plan, depth, .. } = *band.pass;
+        let RowBatch { ref mut band, ref panel, ref pairs, rows, margin } = *self.0;
+        let Pass { layout, schedule, depth, .. } = *band.pass;
         let (cells, halos) = (isa.vectors(band.cells), isa.vectors(band.halos));
         let ends = band.pass.ends.load(isa);
         let mut ring = Ring::new(isa.vectors_mut(band.ring), slots, width);
@@ -136,8 +137,8 @@ impl Kernel for Load<'_, '_, '_> {
             for (pair, (&first, &second)) in slot[margin..].iter_mut().zip(sources) {
                 *pair = [first, second];
             }
-            if plan.panels == 1 {
-                wave::join_ends(&ends, slot);
+            if schedule.panels == 1 {
+                wavefront::join_ends(&ends, slot);
             } else {
                 let seams = &mut isa.vectors_mut(band.seams)[4 * margin * p..][..4 * margin];
                 let (first_seams, second_seams) = seams.split_at_mut(2 * margin);
@@ -152,7 +153,7 @@ impl Kernel for Load<'_, '_, '_> {
 /// Fills the margins of one row of a panel's slot. Panels go from west to east.
 #[inline(always)]
 fn panel_margins<V: Vector>(
-    ends: &Ends<V>,
+    ends: &RowEnds<V>,
     row: &[V],
     panel: &Range<usize>,
     seams: &mut [V],
@@ -174,7 +175,7 @@ fn panel_margins<V: Vector>(
 }
 
 /// Takes a batch through every generation of the pass.
-struct Generations<'a, 'b, 'c>(&'a mut Batch<'b, 'c>);
+struct Generations<'a, 'b, 'c>(&'a mut RowBatch<'b, 'c>);
 
 impl RuleKernel for Generations<'_, '_, '_> {
     type Output = ();
@@ -182,33 +183,34 @@ impl RuleKernel for Generations<'_, '_, '_> {
     #[inline(always)]
     fn run<I: Isa>(self, isa: I, circuit: Circuit<'_>) {
         let batch = self.0;
-        let Pass { plan, depth, odd, .. } = *batch.band.pass;
+        let Pass { schedule, depth, odd, .. } = *batch.band.pass;
         let (slots, width) = batch.slots();
         let ends = batch.band.pass.ends.load(isa);
-        let mut ahead = Ahead::new(batch);
+        let mut prefetcher = Prefetcher::new(batch);
         let mut place = batch.slot_index(batch.pairs.start) * width;
-        if batch.meets_walls(0) {
-            batch.tend_walls(0);
+        if batch.meets_dead_edges(0) {
+            batch.enforce_dead_edges(0);
         }
         for g in 1..=depth {
-            ahead.fetch_some(batch.band.cells);
+            prefetcher.fetch_some(batch.band.cells);
             let count = batch.reaching(g).len();
             let mut ring = Ring::new(isa.vectors_mut(batch.band.ring), slots, width);
             if g <= batch.pairs.start {
                 place = ring.before(place);
             }
             let parity = (usize::from(odd) + g - 1) % 2;
-            let (worn, ends) = if plan.panels == 1 { (0, Some(&ends)) } else { (g - 1, None) };
-            ring.advance(isa, (circuit, parity), place, count, worn..width - worn, ends);
-            if batch.meets_walls(g) {
-                batch.tend_walls(g);
+            let (invalid, ends) =
+                if schedule.panels == 1 { (0, Some(&ends)) } else { (g - 1, None) };
+            ring.advance(isa, (circuit, parity), place, count, invalid..width - invalid, ends);
+            if batch.meets_dead_edges(g) {
+                batch.enforce_dead_edges(g);
             }
         }
     }
 }
 
-/// Fetches the next batch from memory a little in each generation, so that loading it never waits.
-struct Ahead {
+/// Prefetches a part of the next batch in each generation, so that loading it never waits.
+struct Prefetcher {
     /// The words left in the current row.
     run: Range<usize>,
     length: usize,
@@ -216,19 +218,19 @@ struct Ahead {
     lines_at_a_time: usize,
 }
 
-impl Ahead {
+impl Prefetcher {
     #[inline(never)]
-    fn new(batch: &Batch<'_, '_>) -> Self {
-        let Pass { layout, plan, depth, .. } = *batch.band.pass;
+    fn new(batch: &RowBatch<'_, '_>) -> Self {
+        let Pass { layout, schedule, depth, .. } = *batch.band.pass;
         let (stride, length) =
             (layout.stride(), layout.columns.min(batch.panel.len() + batch.margin) * layout.lanes);
         let start =
             (2 * batch.pairs.end).saturating_sub(depth) * stride + batch.panel.start * layout.lanes;
         let cached = batch.band.cells.len() < 1 << 16;
         let lines_at_a_time =
-            if cached { 0 } else { (2 * plan.batch * length).div_ceil(LINE * depth) };
+            if cached { 0 } else { (2 * schedule.batch * length).div_ceil(LINE * depth) };
         // Whole rows follow one another without a gap.
-        let end = if plan.panels == 1 { usize::MAX } else { start + length };
+        let end = if schedule.panels == 1 { usize::MAX } else { start + length };
         Self { run: start..end, length, stride, lines_at_a_time }
     }
 
@@ -246,7 +248,7 @@ impl Ahead {
 }
 
 /// Copies the slots that have been through every generation back to the board.
-struct Store<'a, 'b, 'c>(&'a mut Batch<'b, 'c>);
+struct Store<'a, 'b, 'c>(&'a mut RowBatch<'b, 'c>);
 
 impl Kernel for Store<'_, '_, '_> {
     type Output = ();
@@ -256,7 +258,7 @@ impl Kernel for Store<'_, '_, '_> {
         let Pass { layout, depth, .. } = *self.0.band.pass;
         let ((slots, width), pairs) = (self.0.slots(), self.0.reaching(depth));
         let mut place = self.0.slot_index(pairs.start) * width;
-        let Batch { ref mut band, ref panel, margin, .. } = *self.0;
+        let RowBatch { ref mut band, ref panel, margin, .. } = *self.0;
         let cells = isa.vectors_mut(band.cells);
         let mut ring = Ring::new(isa.vectors_mut(band.ring), slots, width);
         for p in pairs {

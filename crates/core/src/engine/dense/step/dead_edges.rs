@@ -5,27 +5,27 @@
 
 use std::ops::Range;
 
-use super::band::{Batch, Pass};
-use super::ends::Edges;
-use super::layout::{Arrangement, Mask};
+use super::band::{Pass, RowBatch};
+use super::row_ends::Edges;
 use crate::cells::bits;
+use crate::engine::dense::storage::layout::{Arrangement, Mask};
 
-impl Batch<'_, '_> {
-    /// Whether the slots at generation `g` may need [`Self::tend_walls`].
+impl RowBatch<'_, '_> {
+    /// Whether the slots at generation `g` may need [`Self::enforce_dead_edges`].
     #[inline(always)]
-    pub(super) fn meets_walls(&self, g: usize) -> bool {
+    pub(crate) fn meets_dead_edges(&self, g: usize) -> bool {
         let (pass, rows) = (self.band.pass, self.rows_at(g));
         pass.edges == Edges::Dead
             && (*self.band.watching
-                || pass.plan.panels > 1
+                || pass.schedule.panels > 1
                 || self.stored(rows.start) < 0
                 || self.stored(rows.end) > pass.layout.full_rows() as isize)
     }
 
-    /// Kills what generation `g` bore beyond the dead edges, and looks for life on them.
+    /// Kills the cells that were born beyond the dead edges in generation `g`, and looks for life on them.
     #[inline(never)]
-    pub(super) fn tend_walls(&mut self, g: usize) {
-        let Pass { layout, plan, ends, depth, .. } = *self.band.pass;
+    pub(crate) fn enforce_dead_edges(&mut self, g: usize) {
+        let Pass { layout, schedule, ends, depth, .. } = *self.band.pass;
         let (rows, (_, width), height) = (self.rows_at(g), self.slots(), layout.height as isize);
         let stacked = if layout.arrangement == Arrangement::Stacked { layout.lanes } else { 1 };
         for (y, lane) in (0..stacked).flat_map(|lane| [(-1, lane), (height, lane)]) {
@@ -46,7 +46,7 @@ impl Batch<'_, '_> {
             (self.panel.start == 0).then_some((first, first - 1, &ends.first_strip)),
             (self.panel.end == layout.columns).then_some((last, last + 1, &ends.last_strip)),
         ];
-        for (_, beyond, strip) in sides.into_iter().flatten().filter(|_| plan.panels > 1) {
+        for (_, beyond, strip) in sides.into_iter().flatten().filter(|_| schedule.panels > 1) {
             rows.clone().for_each(|row| self.kill(g, row, beyond..beyond + 1, strip));
         }
 
@@ -66,15 +66,16 @@ impl Batch<'_, '_> {
                 sides.into_iter().flatten().any(on_side)
                     || strips != Mask::default() && self.any(g, row, first..last + 1, &strips)
             };
-            // Most rows are cleared at a glance.
-            let suspect =
+            // A quick test rules out most rows.
+            let side_has_life =
                 sides.into_iter().flatten().any(|(x, _, strip)| self.any_in_column(g, x, strip));
             let outermost = [0, layout.place_of_row(layout.height - 1).0 as isize];
             // The lower halo counts too, since a chained band does not compute those rows again.
             let end = (self.rows - g).min(layout.rows + depth - self.band.first_row);
             let valid = rows.start.max(depth)..rows.end.min(end);
-            let touched =
-                valid.filter(|&row| suspect || outermost.contains(&self.stored(row))).any(touches);
+            let touched = valid
+                .filter(|&row| side_has_life || outermost.contains(&self.stored(row)))
+                .any(touches);
             *self.band.watching = !touched;
         }
     }

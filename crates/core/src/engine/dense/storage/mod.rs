@@ -1,27 +1,31 @@
 //! The stored cells of a rectangle: reading, writing and measuring them.
 
+pub(crate) mod layout;
+mod shuffle;
+pub(crate) mod transpose;
+
 use std::convert::Infallible;
 use std::ops::Range;
 
-use super::layout::{Arrangement, Layout};
-use super::transpose::{AllLanes, Convert, Insert, Read, Window};
+use self::layout::{Arrangement, Layout};
+use self::transpose::{AllLanes, Convert, Insert, Read, Window};
 use crate::cells::bits;
 use crate::cells::words::Words;
 use crate::executor::Pool;
 use crate::simd::Cpu;
 use crate::{Error, Rect, Span};
 
-/// A sweep over the board gives each thread this many words at a time.
-pub(super) const CHUNK_WORDS: usize = 1 << 15;
+/// A parallel loop over the board gives each thread at least this many words at a time.
+pub(crate) const CHUNK_WORDS: usize = 1 << 15;
 
-pub(super) struct Cells {
-    pub(super) layout: Layout,
-    pub(super) cpu: Cpu,
-    pub(super) words: Words,
+pub(crate) struct Cells {
+    pub(crate) layout: Layout,
+    pub(crate) cpu: Cpu,
+    pub(crate) words: Words,
 }
 
 impl Cells {
-    pub(super) fn new(layout: Layout, cpu: Cpu) -> Result<Self, Error> {
+    pub(crate) fn new(layout: Layout, cpu: Cpu) -> Result<Self, Error> {
         // With 32-bit addresses, a board's words may be too many even to count.
         let words = layout.rows as u64 * layout.stride() as u64;
         let words = words.try_into().or(Err(Error::Allocation { needed: 8 * words }))?;
@@ -37,13 +41,13 @@ impl Cells {
     }
 
     #[inline]
-    pub(super) fn get(&self, x: usize, y: usize) -> bool {
+    pub(crate) fn get(&self, x: usize, y: usize) -> bool {
         let (word, bit) = self.address(self.layout.place_of_column(x), y);
         self.words[word] & bit != 0
     }
 
     #[inline]
-    pub(super) fn set(&mut self, x: usize, y: usize, alive: bool) {
+    pub(crate) fn set(&mut self, x: usize, y: usize, alive: bool) {
         for place in self.layout.places_of_column(x) {
             let (word, bit) = self.address(place, y);
             self.words[word] = self.words[word] & !bit | if alive { bit } else { 0 };
@@ -51,7 +55,7 @@ impl Cells {
     }
 
     /// Sets every cell of some columns in some rows.
-    pub(super) fn set_rect(&mut self, columns: Range<usize>, rows: Range<usize>, alive: bool) {
+    pub(crate) fn set_rect(&mut self, columns: Range<usize>, rows: Range<usize>, alive: bool) {
         let layout = &self.layout;
         // In any one vector, the strips that have a cell in these columns are consecutive.
         let firsts: Vec<_> = (0..layout.strips).map(|strip| layout.start_of(strip)).collect();
@@ -73,12 +77,12 @@ impl Cells {
     }
 
     /// Copies up to 64 columns: a word of each for the first 64 rows, then for the next 64, and so on.
-    pub(super) fn read_columns(&self, pool: &Pool, columns: &[usize], words: &mut [u64]) {
+    pub(crate) fn read_columns(&self, pool: &Pool, columns: &[usize], words: &mut [u64]) {
         let mut places = arrayvec::ArrayVec::<_, 64>::new();
         places.extend(columns.iter().map(|&x| self.address(self.layout.place_of_column(x), 0)));
         let blocks = words.chunks_mut(columns.len()).zip((0..self.layout.height).step_by(64));
         // Row by row, which is the order that memory is fast in.
-        pool.for_each(self.sweep(pool).0, blocks, |(words, first)| {
+        pool.for_each(self.parallel_chunks(pool).0, blocks, |(words, first)| {
             words.fill(0);
             for y in first..self.layout.height.min(first + 64) {
                 let row = &self.words[self.address((0, 0), y).0..];
@@ -90,8 +94,8 @@ impl Cells {
     }
 
     /// Replaces up to 64 columns with words in the order of [`Self::read_columns`], or clears them.
-    pub(super) fn write_columns(&mut self, pool: &Pool, columns: &[usize], words: Option<&[u64]>) {
-        let (threads, rows) = self.sweep(pool);
+    pub(crate) fn write_columns(&mut self, pool: &Pool, columns: &[usize], words: Option<&[u64]>) {
+        let (threads, rows) = self.parallel_chunks(pool);
         let layout = &self.layout;
         let mut places = arrayvec::ArrayVec::<_, 128>::new();
         for (index, &x) in columns.iter().enumerate() {
@@ -116,21 +120,26 @@ impl Cells {
     }
 
     /// Fills `words` with a window of row `y`, and zeros.
-    pub(super) fn read(&self, y: usize, window: Window, words: &mut [u64]) {
+    pub(crate) fn read(&self, y: usize, window: Window, words: &mut [u64]) {
         let (row, first_lane) = self.layout.place_of_row(y);
         let stride = self.layout.stride();
         let stored = &self.words[row * stride..][..stride];
         words.fill(0);
         if window.length > 0 {
-            Convert { layout: &self.layout, first_lane, window, direction: Read { stored, words } }
-                .on(self.cpu);
+            Convert {
+                layout: &self.layout,
+                first_lane,
+                window,
+                conversion: Read { stored, words },
+            }
+            .on(self.cpu);
             bits::truncate(words, window.length);
         }
     }
 
     /// Visits the same window of every row in some stored rows, with the row's number. Rows that
     /// share a stored row are read together, so they do not come in order.
-    pub(super) fn read_rows<E>(
+    pub(crate) fn read_rows<E>(
         &self,
         stored_rows: Range<usize>,
         window: Window,
@@ -141,8 +150,8 @@ impl Cells {
         for row in stored_rows {
             words.fill(0);
             let stored = &self.words[row * layout.stride()..][..layout.stride()];
-            let direction = AllLanes(Read { stored, words: &mut words });
-            self.cpu.call(Convert { layout, first_lane: 0, window, direction });
+            let conversion = AllLanes(Read { stored, words: &mut words });
+            self.cpu.call(Convert { layout, first_lane: 0, window, conversion });
             for (words, (y, _)) in words.chunks_mut(length).zip(layout.rows_in(row)) {
                 bits::truncate(words, window.length);
                 visit(y, words)?;
@@ -152,7 +161,7 @@ impl Cells {
     }
 
     /// Row `y`, to write to.
-    pub(super) fn row_mut(&mut self, y: usize) -> Row<'_> {
+    pub(crate) fn row_mut(&mut self, y: usize) -> Row<'_> {
         let (row, first_lane) = self.layout.place_of_row(y);
         let stride = self.layout.stride();
         let stored = &mut self.words[row * stride..][..stride];
@@ -160,7 +169,7 @@ impl Cells {
     }
 
     /// Replaces every row, in any order. `fill` gets its number and the zeroed words of a window.
-    pub(super) fn try_rewrite<E>(
+    pub(crate) fn try_rewrite<E>(
         &mut self,
         window: Window,
         fill: impl FnMut(usize, &mut [u64]) -> Result<(), E>,
@@ -169,13 +178,13 @@ impl Cells {
     }
 
     /// The same in parallel.
-    pub(super) fn rewrite(
+    pub(crate) fn rewrite(
         &mut self,
         pool: &Pool,
         window: Window,
         fill: &(dyn Fn(usize, &mut [u64]) + Sync),
     ) {
-        let (threads, rows) = self.sweep(pool);
+        let (threads, rows) = self.parallel_chunks(pool);
         let (layout, cpu) = (&self.layout, self.cpu);
         // A page goes to the memory node of the thread that touches it first. So each thread takes
         // the share that it will step.
@@ -195,8 +204,8 @@ impl Cells {
         });
     }
 
-    /// The threads for a sweep over the board, and the stored rows that each takes at a time.
-    pub(super) fn sweep(&self, pool: &Pool) -> (usize, usize) {
+    /// The threads for a parallel loop over the board, and the stored rows that each takes at a time.
+    pub(crate) fn parallel_chunks(&self, pool: &Pool) -> (usize, usize) {
         // Whole huge pages, where the board has enough of them, so that threads fault on different ones.
         let words = (self.words.len() / 1024).clamp(CHUNK_WORDS, 16 * CHUNK_WORDS);
         (
@@ -205,8 +214,8 @@ impl Cells {
         )
     }
 
-    pub(super) fn population(&self, pool: &Pool) -> u64 {
-        let (threads, rows) = self.sweep(pool);
+    pub(crate) fn population(&self, pool: &Pool) -> u64 {
+        let (threads, rows) = self.parallel_chunks(pool);
         let Layout { lanes, short_strips, .. } = self.layout;
         let (stride, short) = (self.layout.stride(), self.layout.strip_mask(0, short_strips));
         let copies = |row: &[u64]| -> u64 {
@@ -222,8 +231,8 @@ impl Cells {
         pool.reduce(threads, chunks, count, |a, b| a + b).unwrap_or(0)
     }
 
-    pub(super) fn bounding_box(&self, pool: &Pool) -> Option<Rect> {
-        let (threads, rows) = self.sweep(pool);
+    pub(crate) fn bounding_box(&self, pool: &Pool) -> Option<Rect> {
+        let (threads, rows) = self.parallel_chunks(pool);
         let chunks = self.words.chunks(rows * self.layout.stride()).zip((0..).step_by(rows));
         let union = |a: Option<Rect>, b| a.into_iter().chain(b).reduce(Rect::union);
         pool.reduce(threads, chunks, |(chunk, first)| self.box_of(chunk, first), union).flatten()
@@ -259,7 +268,7 @@ impl Cells {
     }
 }
 
-/// Replaces some stored rows, which come with the number of the first.
+/// Replaces the stored rows in `chunk`, of which the first has the number `first`.
 fn write_rows<E>(
     layout: &Layout,
     cpu: Cpu,
@@ -276,14 +285,14 @@ fn write_rows<E>(
             bits::truncate(words, window.length);
         }
         stored.fill(0);
-        let direction = AllLanes(Insert { stored, words: &words, alive: true });
-        cpu.call(Convert { layout, first_lane: 0, window, direction });
+        let conversion = AllLanes(Insert { stored, words: &words, alive: true });
+        cpu.call(Convert { layout, first_lane: 0, window, conversion });
     }
     Ok(())
 }
 
 /// One row, to write to.
-pub(super) struct Row<'a> {
+pub(crate) struct Row<'a> {
     layout: &'a Layout,
     cpu: Cpu,
     stored: &'a mut [u64],
@@ -291,7 +300,7 @@ pub(super) struct Row<'a> {
 }
 
 impl Row<'_> {
-    pub(super) fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         match self.layout.arrangement {
             Arrangement::Across => self.stored.fill(0),
             Arrangement::Stacked => {
@@ -302,16 +311,16 @@ impl Row<'_> {
     }
 
     /// Sets the live cells of `words` from column `start`. Those past the row's end are dropped.
-    pub(super) fn insert(&mut self, start: usize, words: &[u64]) {
+    pub(crate) fn insert(&mut self, start: usize, words: &[u64]) {
         self.set(start, words, true);
     }
 
     /// Like [`insert`](Self::insert), but makes those cells alive or dead.
-    pub(super) fn set(&mut self, start: usize, words: &[u64], alive: bool) {
+    pub(crate) fn set(&mut self, start: usize, words: &[u64], alive: bool) {
         let window = Window { start, length: (64 * words.len()).min(self.layout.width - start) };
         if window.length > 0 {
-            let direction = Insert { stored: self.stored, words, alive };
-            Convert { layout: self.layout, first_lane: self.first_lane, window, direction }
+            let conversion = Insert { stored: self.stored, words, alive };
+            Convert { layout: self.layout, first_lane: self.first_lane, window, conversion }
                 .on(self.cpu);
         }
     }

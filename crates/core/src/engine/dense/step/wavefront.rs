@@ -13,16 +13,17 @@
 //! ```
 //!
 //! A slot has a *margin* of extra vectors at each end. For a whole row that is one vector, made
-//! anew in each generation. For a panel it is as wide as the pass is deep, and wears away.
+//! anew in each generation. For a panel it is as wide as the pass is deep, and one more of its vectors
+//! becomes invalid in each generation.
 
 use std::ops::Range;
 
-use super::ends::Ends;
+use super::row_ends::RowEnds;
 use crate::circuit::{Circuit, Direction, Lines, Triple, life};
 use crate::simd::{Isa, Vector};
 
-/// The slots in flight. A slot's *place* is the index of its first pair.
-pub(super) struct Ring<'a, V> {
+/// The slots that are being worked on. A slot's *place* is the index of its first pair.
+pub(crate) struct Ring<'a, V> {
     pairs: &'a mut [[V; 2]],
     /// The length of a slot, margins included.
     width: usize,
@@ -30,36 +31,36 @@ pub(super) struct Ring<'a, V> {
 
 impl<'a, V: Vector> Ring<'a, V> {
     #[inline(always)]
-    pub(super) fn new(vectors: &'a mut [V], slots: usize, width: usize) -> Self {
+    pub(crate) fn new(vectors: &'a mut [V], slots: usize, width: usize) -> Self {
         Self { pairs: &mut vectors.as_chunks_mut().0[..slots * width], width }
     }
 
     #[inline(always)]
-    pub(super) fn after(&self, place: usize) -> usize {
+    pub(crate) fn after(&self, place: usize) -> usize {
         if place + self.width == self.pairs.len() { 0 } else { place + self.width }
     }
 
     #[inline(always)]
-    pub(super) fn before(&self, place: usize) -> usize {
+    pub(crate) fn before(&self, place: usize) -> usize {
         (if place == 0 { self.pairs.len() } else { place }) - self.width
     }
 
     #[inline(always)]
-    pub(super) fn slot(&mut self, place: usize) -> &mut [[V; 2]] {
+    pub(crate) fn slot(&mut self, place: usize) -> &mut [[V; 2]] {
         &mut self.pairs[place..][..self.width]
     }
 
     /// Advances `count` slots from `place` by a generation, from an even or an odd one.
     /// Only `columns` are still valid.
     #[inline(always)]
-    pub(super) fn advance(
+    pub(crate) fn advance(
         &mut self,
         isa: impl Isa<Vector = V>,
         (circuit, parity): (Circuit<'_>, usize),
         mut place: usize,
         count: usize,
         columns: Range<usize>,
-        ends: Option<&Ends<V>>,
+        ends: Option<&RowEnds<V>>,
     ) {
         for _ in 0..count {
             let next = self.after(place);
@@ -109,7 +110,7 @@ fn step_rows<V: Vector>(rows: Range<usize>, upper: &mut [[V; 2]], lower: &[[V; 2
     let lower = &lower[..upper.len()];
     let mut behind = [triples(upper[0], lower[0]), triples(upper[1], lower[1])];
     let (mut upper, mut lower) = (&mut upper[1..], &lower[1..]);
-    // Unrolling spares the loop most of the copying of `behind` from register to register.
+    // Unrolling avoids most of the copying of `behind` from register to register.
     let turn = 8 / rows.len();
     while upper.len() > turn {
         for x in 0..turn / 2 {
@@ -159,7 +160,7 @@ fn triples<V: Vector>([top, first]: [V; 2], [second, bottom]: [V; 2]) -> [Triple
 
 /// Makes the margins of a slot that holds whole rows.
 #[inline(always)]
-pub(super) fn join_ends<V: Vector>(ends: &Ends<V>, slot: &mut [[V; 2]]) {
+pub(crate) fn join_ends<V: Vector>(ends: &RowEnds<V>, slot: &mut [[V; 2]]) {
     let last = slot.len() - 2;
     let (first, second, end, before_end) = (slot[1], slot[2], slot[last], slot[last - 1]);
     slot[0] = [ends.west(end[0], before_end[0]), ends.west(end[1], before_end[1])];

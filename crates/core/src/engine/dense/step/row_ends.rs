@@ -1,18 +1,18 @@
-//! The ends of a stored row: the only place where bits change position.
+//! The vectors just beyond the ends of a stored row. Only they need their bits shifted.
 
-use super::layout::{Arrangement, Layout, Mask};
+use crate::engine::dense::storage::layout::{Arrangement, Layout, Mask};
 use crate::simd::{Isa, Vector};
 
 /// What lies beyond the edges of the stored rectangle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Edges {
+pub(crate) enum Edges {
     Dead,
     Wrapped,
 }
 
 /// The masks that join each strip to its neighbours.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Ends<V> {
+pub(crate) struct RowEnds<V> {
     across: bool,
     any_short: bool,
     /// The highest bit of a lane that holds a strip.
@@ -23,12 +23,12 @@ pub(super) struct Ends<V> {
     carry_west: V,
     short: V,
     after_short: V,
-    pub(super) first_strip: V,
-    pub(super) last_strip: V,
+    pub(crate) first_strip: V,
+    pub(crate) last_strip: V,
 }
 
-impl Ends<Mask> {
-    pub(super) fn new(layout: &Layout, edges: Edges) -> Self {
+impl RowEnds<Mask> {
+    pub(crate) fn new(layout: &Layout, edges: Edges) -> Self {
         let top = layout.strips.min(64) as u32 - 1;
         let dead = usize::from(edges == Edges::Dead);
         Self {
@@ -46,8 +46,8 @@ impl Ends<Mask> {
     }
 
     #[inline(always)]
-    pub(super) fn load<I: Isa>(&self, isa: I) -> Ends<I::Vector> {
-        Ends {
+    pub(crate) fn load<I: Isa>(&self, isa: I) -> RowEnds<I::Vector> {
+        RowEnds {
             across: self.across,
             any_short: self.any_short,
             top: self.top,
@@ -62,10 +62,10 @@ impl Ends<Mask> {
     }
 }
 
-impl<V: Vector> Ends<V> {
+impl<V: Vector> RowEnds<V> {
     /// Vector `-i` of a row of `n`, given its vectors `n - i` and `n - i - 1`.
     #[inline(always)]
-    pub(super) fn west(&self, nearer: V, further: V) -> V {
+    pub(crate) fn west(&self, nearer: V, further: V) -> V {
         let strips = if self.any_short { self.short.select(further, nearer) } else { nearer };
         let lane_before = if self.across { strips.lanes_up(strips) } else { strips };
         strips.shl(1) | (lane_before.shr(self.top) & self.carry_east)
@@ -73,7 +73,7 @@ impl<V: Vector> Ends<V> {
 
     /// Vector `n + i` of a row of `n`, given its vectors `i` and `i + 1`.
     #[inline(always)]
-    pub(super) fn east(&self, nearer: V, further: V) -> V {
+    pub(crate) fn east(&self, nearer: V, further: V) -> V {
         let strips = if self.any_short { self.after_short.select(further, nearer) } else { nearer };
         let lane_after = if self.across { strips.lanes_down(strips) } else { strips };
         (strips.shr(1) & self.below_top) | (lane_after.shl(self.top) & self.carry_west)

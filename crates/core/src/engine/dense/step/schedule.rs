@@ -2,19 +2,20 @@
 
 use std::ops::Range;
 
-use super::layout::Layout;
-use super::whole;
+use super::small_board;
 use crate::cells::words::LINE;
+use crate::engine::dense::storage::layout::Layout;
 use crate::executor::Pool;
 
 /// The most generations in one trip through memory.
-pub(super) const MAX_DEPTH: usize = 32;
+pub(crate) const MAX_DEPTH: usize = 32;
 
-/// The largest board that is stepped without a wave: 1,024². It gains a tenth, and its two copies
-/// still fit any second-level cache.
-const MOST_WHOLE_WORDS: usize = 1 << 14;
+/// The largest board that is stepped as a [`small_board`]: 1,024². That is a tenth faster than a
+/// wavefront, and its two copies still fit any second-level cache.
+const MOST_SMALL_BOARD_WORDS: usize = 1 << 14;
 
-/// A panel is at least so many times as wide as its pass is deep, since its margins are wasted work.
+/// A panel is at least this many times as wide as its pass is deep, since its margins are wasted
+/// work.
 const PANEL_OVER_DEPTH: usize = 10;
 
 /// A band with fewer vectors than this is computed faster than a thread is woken.
@@ -23,18 +24,19 @@ const LEAST_BAND_VECTORS: usize = 1 << 12;
 /// With fewer stored rows than this, a band is mostly halo.
 const LEAST_BAND_ROWS: usize = 8;
 
-/// A thread's share is cut into up to this many bands, so that others can make up for a slow core.
+/// A thread's share is cut into up to this many bands, so that fast cores can help a slow one.
 const MOST_BANDS: usize = 8;
 
 /// Bands of this many rows lose under 1% to their halos, and have shorter seams between panels.
-const AMPLE_BAND_ROWS: usize = 4096;
+const LONG_BAND_ROWS: usize = 4096;
 
-/// Bands that [chain](Plan::chains) cost only the copying of their halos. They may be this short,
-/// while the halos of a share take no more than this many bytes.
+/// Bands that [chain](Schedule::chains) cost only the copying of their halos, so they may be this short.
 const CHAINED_BAND_ROWS: usize = 256;
+
+/// The most that the halos of one thread's chained bands may take.
 const CHAINED_HALO_BYTES: usize = 1 << 20;
 
-/// Fewer chained bands than this in a share are too coarse to win back their halos.
+/// Fewer chained bands than this in a share balance the load too coarsely to be worth their halos.
 const LEAST_CHAINED_BANDS: usize = 4;
 
 /// The unused words between two threads' workspaces. A core's prefetcher runs far past the end of
@@ -42,34 +44,34 @@ const LEAST_CHAINED_BANDS: usize = 4;
 const GAP_WORDS: usize = 4096;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Plan {
-    pub(super) threads: usize,
+pub(crate) struct Schedule {
+    pub(crate) threads: usize,
     /// The stored rows of every band but the last.
-    pub(super) band_rows: usize,
+    pub(crate) band_rows: usize,
     /// The generations in one pass; no more than the stored rows.
-    pub(super) depth: usize,
+    pub(crate) depth: usize,
     /// The pairs of rows that go through a generation before the next generation starts.
-    pub(super) batch: usize,
+    pub(crate) batch: usize,
     /// The vertical panels that a band is advanced in. If there are several, each is wider than `depth`.
-    pub(super) panels: usize,
-    /// Whether the board is so small that it is stepped [whole](super::whole) where that can be done.
-    pub(super) whole: bool,
+    pub(crate) panels: usize,
+    /// Whether the board is stepped as a [`small_board`] where that can be done.
+    pub(crate) is_small: bool,
 }
 
-impl Plan {
-    pub(super) fn threads_for(layout: &Layout, pool: &Pool) -> usize {
+impl Schedule {
+    pub(crate) fn threads_for(layout: &Layout, pool: &Pool) -> usize {
         let vectors = layout.rows.saturating_mul(layout.columns);
         pool.threads_for((vectors / LEAST_BAND_VECTORS).min(layout.rows / LEAST_BAND_ROWS))
     }
 
-    pub(super) fn new(layout: &Layout, threads: usize) -> Self {
+    pub(crate) fn new(layout: &Layout, threads: usize) -> Self {
         let share_rows = layout.rows.div_ceil(threads);
         // A pass costs about two generations in copying, and a row for each generation in halos.
         let mut depth = share_rows.saturating_mul(2).isqrt().min(MAX_DEPTH).min(layout.rows);
         // A slot of the ring holds a pair of rows.
         let slot_bytes = layout.stride().saturating_mul(2 * size_of::<u64>());
         let (mut panels, mut batch) = (1, share_rows.div_ceil(2) + depth);
-        // A board that fits any first-level cache is one batch, and spares the look at the caches.
+        // A board that fits any first-level cache is one batch, so the cache sizes are not needed.
         if slot_bytes.saturating_mul(batch) > Caches::LEAST.first / 2 {
             let caches = Caches::detect();
             if slot_bytes > caches.widest_slot() {
@@ -79,7 +81,7 @@ impl Plan {
             depth = depth.min(caches.ring() / (slot_bytes / panels)).max(1);
             batch = caches.batch().div_ceil(slot_bytes / panels).min(batch);
         }
-        let mut bands = share_rows / AMPLE_BAND_ROWS;
+        let mut bands = share_rows / LONG_BAND_ROWS;
         let chained = (CHAINED_HALO_BYTES / slot_bytes.saturating_mul(depth))
             .min(share_rows / CHAINED_BAND_ROWS);
         if threads > 1 && panels == 1 && chained >= LEAST_CHAINED_BANDS {
@@ -89,21 +91,22 @@ impl Plan {
             0 | 1 => share_rows,
             bands => share_rows.div_ceil(bands).next_multiple_of(2),
         };
-        let whole = threads == 1 && layout.rows.saturating_mul(layout.stride()) <= MOST_WHOLE_WORDS;
-        Self { threads, band_rows, depth, batch, panels, whole }
+        let is_small =
+            threads == 1 && layout.rows.saturating_mul(layout.stride()) <= MOST_SMALL_BOARD_WORDS;
+        Self { threads, band_rows, depth, batch, panels, is_small }
     }
 
-    /// Whether a band can go on from the ring that the band above it has left.
-    pub(super) fn chains(&self) -> bool {
+    /// Whether a band can continue with the ring as the band above it left it.
+    pub(crate) fn chains(&self) -> bool {
         self.panels == 1 && self.band_rows.is_multiple_of(2)
     }
 
-    pub(super) fn bands(&self, layout: &Layout) -> usize {
+    pub(crate) fn bands(&self, layout: &Layout) -> usize {
         layout.rows.div_ceil(self.band_rows)
     }
 
     /// The columns of a panel.
-    pub(super) fn panel(&self, layout: &Layout, index: usize) -> Range<usize> {
+    pub(crate) fn panel(&self, layout: &Layout, index: usize) -> Range<usize> {
         let (width, wider) = (layout.columns / self.panels, layout.columns % self.panels);
         let start = |index: usize| index * width + index.min(wider);
         start(index)..start(index + 1)
@@ -111,13 +114,13 @@ impl Plan {
 
     /// The words of a band's halos, a thread's ring, and its seams with the gap that follows them,
     /// each in whole cache lines.
-    pub(super) fn scratch_words(&self, layout: &Layout) -> [usize; 3] {
+    pub(crate) fn scratch_words(&self, layout: &Layout) -> [usize; 3] {
         let (margin, seams) = if self.panels == 1 { (1, 0) } else { (self.depth, 2 * self.depth) };
         let slot = 2 * (self.panel(layout, 0).len() + 2 * margin);
         let vectors = [
             layout.columns.saturating_mul(2 * self.depth),
-            (slot * (self.depth + self.batch)).max(if self.whole {
-                whole::scratch_vectors(layout)
+            (slot * (self.depth + self.batch)).max(if self.is_small {
+                small_board::scratch_vectors(layout)
             } else {
                 0
             }),
@@ -143,7 +146,7 @@ impl Caches {
     /// Assumed where the CPU does not tell.
     const USUAL: Self = Self { first: 32 << 10, second: 512 << 10 };
 
-    /// The bytes of a slot from which a board is cut into panels. A generation reads two slots, and
+    /// A board with larger slots than this many bytes is cut into panels. A generation reads two slots, and
     /// loses little while most of both stay in the first level.
     fn widest_slot(self) -> usize {
         self.first * 2 / 3
