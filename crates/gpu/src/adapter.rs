@@ -3,6 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
 
+use bitlife_core::GateSet;
 use pollster::block_on;
 use wgpu::{AdapterInfo, Backends, BufferUsages, DeviceType};
 
@@ -17,6 +18,9 @@ const MOST_BUFFER_BYTES: u64 = 1 << 30;
 /// The hardware, from the usually fastest.
 const HARDWARE: [DeviceType; 4] =
     [DeviceType::DiscreteGpu, DeviceType::IntegratedGpu, DeviceType::VirtualGpu, DeviceType::Other];
+
+/// AMD's number on the PCI bus.
+const AMD: u32 = 0x1002;
 
 /// An open device. Clones share it.
 #[derive(Clone, Debug)]
@@ -38,7 +42,8 @@ impl Gpu {
         Self::open(None)
     }
 
-    /// The best adapter, software included, that has this in its name, in any case.
+    /// The best adapter, software included, that has this in its name, in any case. A number that
+    /// an adapter has in the list of [`Error::NoAdapter`], counted from 0, names that one.
     ///
     /// # Errors
     /// As for [`best`](Self::best).
@@ -47,16 +52,19 @@ impl Gpu {
     }
 
     fn open(wanted: Option<&str>) -> Result<Self> {
-        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
+        let defaults = wgpu::InstanceDescriptor {
             backends: Backends::PRIMARY,
             flags: wgpu::InstanceFlags::empty(),
+            ..wgpu::InstanceDescriptor::new_without_display_handle()
+        };
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
             memory_budget_thresholds: wgpu::MemoryBudgetThresholds {
                 for_resource_creation: Some(MOST_MEMORY),
                 for_device_loss: None,
             },
-            ..wgpu::InstanceDescriptor::new_without_display_handle()
+            ..defaults.with_env()
         });
-        let adapters = block_on(instance.enumerate_adapters(Backends::PRIMARY));
+        let adapters = block_on(instance.enumerate_adapters(Backends::all()));
         let known: Vec<_> = adapters
             .iter()
             .map(wgpu::Adapter::get_info)
@@ -108,6 +116,12 @@ impl Gpu {
         message.starts_with("Error in Device::poll")
     }
 
+    /// The gates that it is likely to run fastest. AMD's compiler needs a quarter more instructions
+    /// for gates of three inputs.
+    pub(crate) fn gates(&self) -> GateSet {
+        if self.info.vendor == AMD { GateSet::TwoInputs } else { GateSet::ThreeInputs }
+    }
+
     pub(crate) fn check(&self) -> Result<()> {
         self.failure.get().map_or(Ok(()), |cause| Err(Error::Lost(cause.clone())))
     }
@@ -141,7 +155,9 @@ impl Gpu {
 /// The index of the adapter to take.
 fn choose(adapters: &[(String, DeviceType)], wanted: Option<&str>) -> Result<usize> {
     let rank = |index: &usize| HARDWARE.iter().position(|&kind| kind == adapters[*index].1);
+    let number = wanted.and_then(|it| it.parse().ok()).filter(|&number| number < adapters.len());
     let suits = |index: &usize| match wanted {
+        _ if number.is_some() => number == Some(*index),
         Some(part) => adapters[*index].0.to_lowercase().contains(&part.to_lowercase()),
         None => rank(index).is_some(),
     };
@@ -149,12 +165,15 @@ fn choose(adapters: &[(String, DeviceType)], wanted: Option<&str>) -> Result<usi
         .filter(suits)
         .min_by_key(|index| rank(index).unwrap_or(HARDWARE.len()))
         .ok_or_else(|| {
-            let describe = |(name, kind): &(String, _)| {
-                format!("{name}{}", if *kind == DeviceType::Cpu { ", in software" } else { "" })
+            let describe = |(number, (name, kind)): (usize, &(String, _))| {
+                format!(
+                    "{number}: {name}{}",
+                    if *kind == DeviceType::Cpu { ", in software" } else { "" }
+                )
             };
             Error::NoAdapter {
                 wanted: wanted.map(Into::into),
-                found: adapters.iter().map(describe).collect(),
+                found: adapters.iter().enumerate().map(describe).collect(),
             }
         })
 }
@@ -171,10 +190,10 @@ mod tests {
             ("Intel Arc", DeviceType::DiscreteGpu),
         ];
         let adapters = kinds.map(|(name, kind)| (name.to_owned(), kind));
-        let chosen = [None, Some("intel"), Some("uhd"), Some("PIPE")]
+        let chosen = [None, Some("intel"), Some("uhd"), Some("PIPE"), Some("1")]
             .map(|part| choose(&adapters, part).unwrap());
-        assert_eq!(chosen, [2, 2, 1, 0]);
+        assert_eq!(chosen, [2, 2, 1, 0, 1]);
         let refusal = choose(&adapters[..1], None).unwrap_err().to_string();
-        assert_eq!(refusal, "no GPU was found; the adapters are: llvmpipe, in software");
+        assert_eq!(refusal, "no GPU was found; the adapters are: 0: llvmpipe, in software");
     }
 }

@@ -9,11 +9,11 @@ use bitlife_io::{Header, Sink, Source};
 
 use crate::adapter::Gpu;
 use crate::error::{Error, Result};
+use crate::kernel::Kernels;
 use crate::kernel::Tuning;
-use crate::stepper::Stepper;
+use crate::kernel::tune;
 use crate::storage::Storage;
-use crate::transfer::{Census, Transfers};
-use crate::tune;
+use crate::transfer::{Measures, Transfers};
 
 /// A board tunes itself once its stepping has taken this long, or is seen to be going to.
 const WORTH_TUNING: Duration = Duration::from_secs(4);
@@ -28,10 +28,10 @@ const PACE_TIME: Duration = Duration::from_millis(200);
 #[derive(Debug)]
 pub struct Board {
     header: Header,
-    census: Census,
+    measures: Measures,
     pub(crate) storage: RefCell<Storage>,
     transfers: Transfers,
-    stepper: Stepper,
+    kernels: Kernels,
     pub(crate) tuning: Tuning,
     /// The time spent stepping, until it is tuned.
     pub(crate) untuned: Option<Duration>,
@@ -57,20 +57,20 @@ impl Board {
             fill(&mut loader).map_err(|error| loader.refusal.take().unwrap_or(error.into()))?;
         let mut board = loader.board.expect("the header comes first");
         board.transfers.send(board.storage.get_mut())?;
-        board.census = board.transfers.census(board.storage.get_mut())?;
+        board.measures = board.transfers.measure(board.storage.get_mut())?;
         Ok((board, extra))
     }
 
     fn empty(gpu: &Gpu, header: Header, max_memory: u64) -> Result<Self> {
-        let storage = Storage::new(gpu, header.grid, max_memory)?.into();
-        let (mut stepper, transfers) = (Stepper::new(header.rule), Transfers::new(gpu));
-        let tuning = tune::guess(&mut stepper);
+        let storage = Storage::new(gpu, header.grid, max_memory)?;
+        let (mut kernels, transfers) = (Kernels::new(header.rule), Transfers::new(gpu));
+        let tuning = tune::guess(&mut kernels, &storage);
         Ok(Self {
             header,
-            census: Census::default(),
-            storage,
+            measures: Measures::default(),
+            storage: storage.into(),
             transfers,
-            stepper,
+            kernels,
             tuning,
             untuned: Some(Duration::ZERO),
         })
@@ -102,7 +102,7 @@ impl Board {
             let storage = self.storage.get_mut();
             let depth = self.tuning.depth.min(1 << (end - queued).min(u32::MAX.into()).ilog2());
             let submissions = storage.queue.submissions;
-            self.stepper.pass(storage, Tuning { depth, ..self.tuning }, queued)?;
+            self.kernels.pass(storage, Tuning { depth, ..self.tuning }, queued)?;
             queued += u64::from(depth);
             let is_overdue = self.untuned.is_some_and(|before| before > WORTH_TUNING);
             if !is_overdue && (storage.queue.submissions == submissions || queued == end) {
@@ -124,7 +124,7 @@ impl Board {
                 break;
             }
         }
-        self.census = self.transfers.census(self.storage.get_mut())?;
+        self.measures = self.transfers.measure(self.storage.get_mut())?;
         self.header.generation = queued;
         self.untuned = self.untuned.map(|before| before + began.elapsed());
         Ok(())
@@ -140,7 +140,7 @@ impl Board {
     }
 
     fn tune_while(&mut self, go_on: &mut dyn FnMut() -> bool) -> Result<()> {
-        self.tuning = tune::search(&mut self.stepper, self.storage.get_mut(), self.tuning, go_on)?;
+        self.tuning = tune::search(&mut self.kernels, self.storage.get_mut(), self.tuning, go_on)?;
         self.untuned = None;
         Ok(())
     }
@@ -173,7 +173,7 @@ impl Board {
         within: Rect,
         visit: &mut dyn FnMut(Span<'_>) -> bitlife_io::Result<()>,
     ) -> Result<()> {
-        let Some(mut rest) = self.census.bounding_box.and_then(|live| live.intersection(within))
+        let Some(mut rest) = self.measures.bounding_box.and_then(|live| live.intersection(within))
         else {
             return Ok(());
         };
@@ -205,11 +205,11 @@ impl Source for Board {
     }
 
     fn population(&self) -> u64 {
-        self.census.population
+        self.measures.population
     }
 
     fn bounding_box(&self) -> Option<Rect> {
-        self.census.bounding_box
+        self.measures.bounding_box
     }
 
     fn for_each_span(

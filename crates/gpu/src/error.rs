@@ -16,7 +16,7 @@ pub enum Error {
     NoAdapter {
         /// The part of a name that was asked for.
         wanted: Option<String>,
-        /// The names of those that there are.
+        /// The number and the name of each one that there is.
         found: Vec<String>,
     },
     /// The grid is not finite, or has twisted or shifted edges.

@@ -34,7 +34,7 @@ const TRANSFER_BYTES: u64 = 8 << 20;
 const LEAST_TRANSFER_BYTES: u64 = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Layout {
+pub(crate) struct StripLayout {
     pub(crate) bounds: Rect,
     pub(crate) wraps: bool,
     pub(crate) strips: u32,
@@ -42,7 +42,7 @@ pub(crate) struct Layout {
     pub(crate) band_rows: u32,
 }
 
-impl Layout {
+impl StripLayout {
     /// With the fewest bands that fit buffers of this size.
     pub(crate) fn new(grid: Grid, buffer_bytes: u64) -> Result<Self> {
         let is_plain = |it: &Rect| {
@@ -65,7 +65,7 @@ impl Layout {
     }
 
     /// This one, and then those with more bands, as long as they need less memory.
-    pub(crate) fn and_leaner(self) -> impl Iterator<Item = Self> {
+    pub(crate) fn and_smaller_bands(self) -> impl Iterator<Item = Self> {
         std::iter::successors(Some(self), |last| {
             let next = Self { band_rows: last.band_rows.div_ceil(2), ..*last };
             (next.memory() + last.memory() / 128 < last.memory()).then_some(next)
@@ -104,17 +104,17 @@ impl Layout {
     }
 
     pub(crate) fn transfer_bytes(self) -> u64 {
-        (self.band_bytes() / 8)
+        (self.band_bytes() / 12)
             .min(TRANSFER_BYTES)
             .max(self.row_bytes())
             .next_multiple_of(LEAST_TRANSFER_BYTES)
     }
 
-    /// The bytes of the bands, the spare, and a buffer for transfers on each side.
+    /// The bytes of the bands, the spare, and the three buffers for transfers.
     pub(crate) fn memory(self) -> u64 {
         (self.bands() as u64 + 1)
             .saturating_mul(self.band_bytes())
-            .saturating_add(2 * self.transfer_bytes())
+            .saturating_add(3 * self.transfer_bytes())
     }
 }
 
@@ -125,9 +125,9 @@ mod tests {
     #[test]
     fn a_board_that_fills_a_card_takes_little_more_than_its_strips() {
         for side in [65_536, 700_000] {
-            let leanest = Layout::new(Grid::torus(side, side).unwrap(), 1 << 30)
+            let leanest = StripLayout::new(Grid::torus(side, side).unwrap(), 1 << 30)
                 .unwrap()
-                .and_leaner()
+                .and_smaller_bands()
                 .last()
                 .unwrap();
             let bits = 8.0 * leanest.memory() as f64 / (side * side) as f64;
@@ -137,7 +137,7 @@ mod tests {
 
     #[test]
     fn the_widest_board_that_an_error_names_fits() {
-        let layout = |width| Layout::new(Grid::torus(width, 5).unwrap(), 1 << 27);
+        let layout = |width| StripLayout::new(Grid::torus(width, 5).unwrap(), 1 << 27);
         let Err(Error::TooWide { most, .. }) = layout(Grid::MAX_SIDE) else {
             panic!("it cannot fit")
         };

@@ -30,12 +30,10 @@ mod error;
 mod kernel;
 mod layout;
 mod queue;
-mod stepper;
 mod storage;
 #[cfg(test)]
 mod tests;
 mod transfer;
-mod tune;
 
 pub use adapter::Gpu;
 pub use board::Board;

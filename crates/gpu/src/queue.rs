@@ -3,9 +3,10 @@
 //! Work is counted in about cell updates. How much of it goes into one submission is learnt from how
 //! long the last ones took, and a dispatch with more is cut up. The host records a submission while the card runs the one before.
 
+use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use wgpu::{Buffer, BufferUsages, ComputePipeline};
+use wgpu::{BindGroup, Buffer, BufferUsages, CommandEncoder, ComputePass, ComputePipeline};
 
 use crate::adapter::Gpu;
 use crate::error::Result;
@@ -53,9 +54,22 @@ impl Program {
         });
         Self { pipeline, workgroup }
     }
+
+    fn bind(&self, gpu: &Gpu, buffers: &[&Buffer]) -> BindGroup {
+        let resources = buffers.iter().map(|buffer| buffer.as_entire_binding());
+        let entries: Vec<_> = (0..)
+            .zip(resources)
+            .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
+            .collect();
+        gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: None,
+            layout: &self.pipeline.get_bind_group_layout(0),
+            entries: &entries,
+        })
+    }
 }
 
-/// One call of a program's `run` for each of so many invocations.
+/// One call of a program's `run` for each of `invocations`.
 pub(crate) struct Dispatch<'a> {
     pub(crate) program: &'a Program,
     pub(crate) buffers: &'a [&'a Buffer],
@@ -68,7 +82,11 @@ pub(crate) struct Dispatch<'a> {
 #[derive(Debug)]
 pub(crate) struct Queue {
     pub(crate) gpu: Gpu,
-    encoder: Option<wgpu::CommandEncoder>,
+    /// Open from one dispatch to the next. It must end before anything else uses the encoder.
+    pass: Option<ComputePass<'static>>,
+    encoder: Option<CommandEncoder>,
+    /// Making one for every dispatch would take longer than a pass over a small board.
+    bind_groups: HashMap<(ComputePipeline, Vec<Buffer>), BindGroup>,
     dispatches: usize,
     /// The work that is recorded, and the most for a submission.
     work: u64,
@@ -77,8 +95,8 @@ pub(crate) struct Queue {
     /// How many have been made, and the card's own count of those that it has completed. On Metal,
     /// nothing else tells that one was aborted.
     pub(crate) submissions: u32,
-    pub(crate) ticks: Buffer,
-    tick: Program,
+    pub(crate) completed: Buffer,
+    counter: Program,
 }
 
 #[derive(Debug)]
@@ -92,10 +110,12 @@ impl Queue {
     pub(crate) fn new(gpu: &Gpu) -> Option<Self> {
         Some(Self {
             gpu: gpu.clone(),
+            pass: None,
             encoder: None,
+            bind_groups: HashMap::new(),
             dispatches: 0,
-            ticks: gpu.buffer(4, BufferUsages::STORAGE | BufferUsages::COPY_SRC)?,
-            tick: Program::new(gpu, include_str!("shaders/tick.wgsl"), 1),
+            completed: gpu.buffer(4, BufferUsages::STORAGE | BufferUsages::COPY_SRC)?,
+            counter: Program::new(gpu, include_str!("shaders/completed.wgsl"), 1),
             work: 0,
             most_work: FIRST_WORK,
             running: None,
@@ -103,7 +123,8 @@ impl Queue {
         })
     }
 
-    pub(crate) fn encoder(&mut self) -> &mut wgpu::CommandEncoder {
+    pub(crate) fn encoder(&mut self) -> &mut CommandEncoder {
+        self.pass = None;
         self.encoder
             .get_or_insert_with(|| self.gpu.device.create_command_encoder(&Default::default()))
     }
@@ -133,21 +154,15 @@ impl Queue {
         count: u32,
     ) {
         self.dispatches += 1;
-        let resources = buffers.iter().map(|buffer| buffer.as_entire_binding());
-        let entries: Vec<_> = (0..)
-            .zip(resources)
-            .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
-            .collect();
-        let layout = &program.pipeline.get_bind_group_layout(0);
-        let group = self.gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: None,
-            layout,
-            entries: &entries,
-        });
-
-        let mut pass = self.encoder().begin_compute_pass(&Default::default());
+        if self.pass.is_none() {
+            self.pass =
+                Some(self.encoder().begin_compute_pass(&Default::default()).forget_lifetime());
+        }
+        let key = (program.pipeline.clone(), buffers.iter().copied().cloned().collect());
+        let group = self.bind_groups.entry(key).or_insert_with(|| program.bind(&self.gpu, buffers));
+        let pass = self.pass.as_mut().expect("it was just begun");
         pass.set_pipeline(&program.pipeline);
-        pass.set_bind_group(0, &group, &[]);
+        pass.set_bind_group(0, &*group, &[]);
         // An immediate needs no buffer, which a full card might refuse.
         pass.set_immediates(0, bytemuck::cast_slice(&[&[first, first + count], *job].concat()));
         pass.dispatch_workgroups(count.div_ceil(program.workgroup), 1, 1);
@@ -158,14 +173,15 @@ impl Queue {
         if self.encoder.is_none() {
             return self.gpu.check();
         }
-        let (program, ticks) = (&self.tick.clone(), &self.ticks.clone());
+        let (program, completed) = (&self.counter.clone(), &self.completed.clone());
         self.record(
-            &Dispatch { program, buffers: &[ticks], job: &[], invocations: 1, work_of_each: 1 },
+            &Dispatch { program, buffers: &[completed], job: &[], invocations: 1, work_of_each: 1 },
             0,
             1,
         );
         self.dispatches = 0;
-        let commands = self.encoder.take().map(wgpu::CommandEncoder::finish);
+        self.pass = None;
+        let commands = self.encoder.take().map(CommandEncoder::finish);
         let index = self
             .gpu
             .queue

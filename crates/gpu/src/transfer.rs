@@ -16,12 +16,16 @@ const PIECE_WORDS: usize = 15;
 /// The work of converting 32 cells.
 const WORD_WORK: u64 = 512;
 
-/// The rows that one invocation counts, and the work for each of their cells, which is a trip to memory.
-const COUNTED_ROWS: u32 = 256;
+/// The least and the most rows that one invocation counts. Within those, a band gets about
+/// `COUNT_INVOCATIONS`.
+const COUNTED_ROWS: (u32, u32) = (8, 256);
+const COUNT_INVOCATIONS: u32 = 1 << 13;
+
+/// The work of counting a cell, which is a trip to memory.
 const COUNT_WORK: u64 = 4;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Census {
+pub(crate) struct Measures {
     pub(crate) population: u64,
     pub(crate) bounding_box: Option<Rect>,
 }
@@ -68,14 +72,13 @@ impl Transfers {
     }
 
     pub(crate) fn send(&mut self, storage: &mut Storage) -> Result<()> {
+        if self.pieces.is_empty() {
+            return Ok(());
+        }
         let (layout, mut sent) = (storage.layout, 0);
         let band_of = |piece: &Piece| layout.place(piece[0] as u32).0;
         self.pieces.sort_unstable_by_key(band_of);
-        storage.queue.gpu.queue.write_buffer(
-            &storage.transfer,
-            0,
-            bytemuck::cast_slice(self.pieces.as_flattened()),
-        );
+        storage.upload(bytemuck::cast_slice(self.pieces.as_flattened()))?;
         for pieces in self.pieces.chunk_by(|a, b| band_of(a) == band_of(b)) {
             let band = band_of(&pieces[0]);
             storage.queue.dispatch(&Dispatch {
@@ -117,7 +120,7 @@ impl Transfers {
     }
 
     /// Counts on the card, once all work is done.
-    pub(crate) fn census(&self, storage: &mut Storage) -> Result<Census> {
+    pub(crate) fn measure(&self, storage: &mut Storage) -> Result<Measures> {
         let (layout, mut totals) = (storage.layout, [0_u32; 6]);
         storage.queue.encoder().clear_buffer(
             &storage.transfer,
@@ -126,13 +129,14 @@ impl Transfers {
         );
         for (index, band) in storage.bands.iter().enumerate() {
             let rows = layout.rows(index);
+            let each = rows.len() as u32 * layout.strips / COUNT_INVOCATIONS;
+            let each = each.clamp(COUNTED_ROWS.0, COUNTED_ROWS.1);
             storage.queue.dispatch(&Dispatch {
                 program: &self.count,
                 buffers: &[band, &storage.transfer],
-                job: &[layout.strips, layout.width(), rows.start, rows.len() as u32, COUNTED_ROWS],
-                invocations: layout.strips * (rows.len() as u32).div_ceil(COUNTED_ROWS),
-                work_of_each: COUNT_WORK
-                    * u64::from(STRIP_CELLS * COUNTED_ROWS.min(rows.len() as u32)),
+                job: &[layout.strips, layout.width(), rows.start, rows.len() as u32, each],
+                invocations: layout.strips * (rows.len() as u32).div_ceil(each),
+                work_of_each: COUNT_WORK * u64::from(STRIP_CELLS * each.min(rows.len() as u32)),
             })?;
         }
         storage.read_back(&mut totals)?;
@@ -142,6 +146,6 @@ impl Transfers {
             let (x, y) = (layout.bounds.x + i64::from(left), layout.bounds.y + i64::from(top));
             Rect::new(x, y, u64::from(right - left) + 1, u64::from(bottom - top) + 1)
         });
-        Ok(Census { population, bounding_box })
+        Ok(Measures { population, bounding_box })
     }
 }

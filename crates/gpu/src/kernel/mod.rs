@@ -11,14 +11,17 @@
 //!     write      rows y - depth, y - depth + 1
 //! ```
 
+mod cache;
 mod formula;
 mod generation;
+pub(crate) mod tune;
 
 use std::fmt;
 
 use bitlife_core::GateSet;
 
-pub(crate) use self::generation::Generation;
+pub(crate) use self::cache::Kernels;
+use self::generation::Generation;
 
 /// The shape of a kernel. It changes speed, and never a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -46,7 +49,7 @@ impl fmt::Display for Tuning {
 }
 
 /// The shader for a pass of these generations.
-pub(crate) fn source<'a>(generations: impl Iterator<Item = &'a Generation>, wraps: bool) -> String {
+fn source<'a>(generations: impl Iterator<Item = &'a Generation>, wraps: bool) -> String {
     let (mut kept, mut body, mut depth) = (String::new(), String::new(), 0);
     for generation in generations {
         depth += 1;

@@ -1,4 +1,4 @@
-// Copies the ends of one row of a torus to its rims.
+// Copies one cell from the end of a torus's row to the rim at its other end.
 
 struct Job {
     first: u32,
@@ -7,29 +7,23 @@ struct Job {
     width: u32,
 }
 
-@group(0) @binding(0) var<storage, read_write> cells: array<u32>;
+// Atomic, since one invocation may read a word in which another changes other bits.
+@group(0) @binding(0) var<storage, read_write> cells: array<atomic<u32>>;
 
+// The state of a stored column's cell.
 fn cell(row: u32, column: u32) -> u32 {
     let place = first_in_word(column, column % 4u);
-    return (cells[row + place.word] >> (FIRST_OWN + place.bit)) & 1u;
-}
-
-fn set_cell(row: u32, column: u32, state: u32) {
-    let place = first_in_word(column, column % 4u);
-    cells[row + place.word] = insertBits(cells[row + place.word], state, FIRST_OWN + place.bit, 1u);
+    return (atomicLoad(&cells[row + place.word]) >> (FIRST_OWN + place.bit)) & 1u;
 }
 
 fn run(id: u32) {
-    let row = 4u * (HALO + id) * job.strips;
-    // All are read before any is written, so that the reads do not wait for one another.
-    var west = 0u;
-    var east = 0u;
-    for (var i = 0u; i < HALO; i++) {
-        west |= cell(row, HALO + job.width - 1u - i % job.width) << i;
-        east |= cell(row, HALO + i % job.width) << i;
-    }
-    for (var i = 0u; i < HALO; i++) {
-        set_cell(row, HALO - 1u - i, west >> i);
-        set_cell(row, HALO + job.width + i, east >> i);
+    let row = 4u * (HALO + id / (2u * HALO)) * job.strips;
+    let distance = id % HALO;
+    let is_west = id / HALO % 2u == 0u;
+    let rim = select(HALO + job.width + distance, HALO - 1u - distance, is_west);
+    let original = HALO + select(distance % job.width, job.width - 1u - distance % job.width, is_west);
+    if cell(row, rim) != cell(row, original) {
+        let place = first_in_word(rim, rim % 4u);
+        atomicXor(&cells[row + place.word], 1u << (FIRST_OWN + place.bit));
     }
 }

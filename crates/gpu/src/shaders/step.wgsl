@@ -11,6 +11,8 @@ struct Job {
     // The rows to write, and those for each invocation.
     rows: u32,
     strip_rows: u32,
+    // The height of a torus that lies in one buffer, and so needs no halos. Otherwise 0.
+    period: u32,
 }
 
 @group(0) @binding(0) var<storage, read> old_cells: array<vec4u>;
@@ -32,16 +34,30 @@ fn load(index: u32) -> vec4u {
     return beside ^ ((beside ^ old_cells[index]) & vec4(OWN));
 }
 
+// Where the buffer has the cells of a row, which may be above the top of a torus.
+fn stored_row(y: u32) -> u32 {
+    let above = y < HALO && job.period > 0u;
+    return select(y, HALO + job.period - 1u - (HALO - 1u - y) % job.period, above);
+}
+
+fn stored_row_after(row: u32) -> u32 {
+    // With a period of 0, this changes nothing.
+    return select(row + 1u, HALO, WRAPS && row + 1u == HALO + job.period);
+}
+
 fn run(id: u32) {
     let strip = id % job.strips;
     let first = HALO + id / job.strips * job.strip_rows;
     let rows = min(job.strip_rows, HALO + job.rows - first);
     let columns = board_columns(strip, job.width);
+    var source = stored_row(first - DEPTH);
     // KEPT
     for (var y = first - DEPTH; y < first + rows + DEPTH; y += 2u) {
         let index = y * job.strips + strip;
-        var upper = on_board(load(index), columns, y);
-        var lower = on_board(load(index + job.strips), columns, y + 1u);
+        var upper = on_board(load(source * job.strips + strip), columns, y);
+        source = stored_row_after(source);
+        var lower = on_board(load(source * job.strips + strip), columns, y + 1u);
+        source = stored_row_after(source);
         // GENERATIONS
         let written = y - DEPTH - first;
         if written < rows {

@@ -5,8 +5,8 @@ struct Job {
     end: u32,
 }
 
-@group(0) @binding(0) var<storage, read_write> ticks: u32;
+@group(0) @binding(0) var<storage, read_write> completed: u32;
 
 fn run(id: u32) {
-    ticks += 1u;
+    completed += 1u;
 }

@@ -4,30 +4,31 @@ use std::collections::HashMap;
 
 use bitlife_core::{GateSet, Netlist, Rule};
 
+use super::Tuning;
+use super::generation::Generation;
 use crate::error::Result;
-use crate::kernel::{Generation, Tuning};
 use crate::layout::{HALO, STRIP_CELLS};
 use crate::queue::{Dispatch, Program};
 use crate::storage::Storage;
 
-/// A generation with so many operations counts as a unit of work for each cell.
+/// A generation with this many operations counts as one unit of work for each cell.
 const CONWAYS_OPERATIONS: usize = 64;
 
 #[derive(Debug)]
-pub(crate) struct Stepper {
+pub(crate) struct Kernels {
     rule: Rule,
     /// For a step from an even generation, and from an odd one if that differs.
     generations: HashMap<GateSet, Vec<Generation>>,
     /// By their tuning without the strip's height, which is an argument, and by their first generation.
-    kernels: HashMap<(Tuning, usize), Program>,
+    programs: HashMap<(Tuning, usize), Program>,
 }
 
-impl Stepper {
+impl Kernels {
     pub(crate) fn new(rule: Rule) -> Self {
-        Self { rule, generations: HashMap::new(), kernels: HashMap::new() }
+        Self { rule, generations: HashMap::new(), programs: HashMap::new() }
     }
 
-    pub(crate) fn generations(&mut self, gates: GateSet) -> &[Generation] {
+    pub(super) fn generations(&mut self, gates: GateSet) -> &[Generation] {
         self.generations.entry(gates).or_insert_with(|| {
             let mut netlists =
                 vec![Netlist::new(self.rule, 0, gates), Netlist::new(self.rule, 1, gates)];
@@ -43,7 +44,7 @@ impl Stepper {
 
     /// Queues as many generations as the tuning is deep.
     pub(crate) fn pass(&mut self, storage: &mut Storage, tuning: Tuning, from: u64) -> Result<()> {
-        storage.join(0..storage.bands.len())?;
+        storage.fill_borders(0..storage.bands.len())?;
         for band in 0..storage.bands.len() {
             self.step_into_spare(
                 storage,
@@ -66,16 +67,17 @@ impl Stepper {
         band: usize,
         rows: u32,
     ) -> Result<()> {
-        let (layout, top) = (storage.layout, storage.layout.rows(band).start);
+        let layout = storage.layout;
+        let (top, rows_of_band) = (layout.rows(band).start, layout.rows(band).len() as u32);
         let first = (from % self.generations(tuning.gates).len() as u64) as usize;
         let (weight, generations) = (self.weight(tuning.gates), &self.generations[&tuning.gates]);
         let program =
-            self.kernels.entry((Tuning { strip_rows: 0, ..tuning }, first)).or_insert_with(|| {
+            self.programs.entry((Tuning { strip_rows: 0, ..tuning }, first)).or_insert_with(|| {
                 let generations =
                     generations.iter().cycle().skip(first).take(tuning.depth as usize);
                 Program::new(
                     &storage.queue.gpu,
-                    &crate::kernel::source(generations, layout.wraps),
+                    &super::source(generations, layout.wraps),
                     tuning.workgroup,
                 )
             });
@@ -90,6 +92,7 @@ impl Stepper {
                 top.wrapping_sub(HALO),
                 rows,
                 tuning.strip_rows,
+                if layout.wraps && layout.bands() == 1 { rows_of_band } else { 0 },
             ],
             invocations: layout.strips * rows.div_ceil(tuning.strip_rows),
             work_of_each: u64::from(STRIP_CELLS * walked) * u64::from(tuning.depth + 1) * weight,

@@ -4,10 +4,10 @@ use std::time::{Duration, Instant};
 
 use bitlife_core::GateSet;
 
+use super::Tuning;
+use super::cache::Kernels;
 use crate::error::Result;
-use crate::kernel::Tuning;
-use crate::layout::{HALO, STRIP_CELLS};
-use crate::stepper::Stepper;
+use crate::layout::{HALO, STRIP_CELLS, StripLayout};
 use crate::storage::Storage;
 
 /// No trial starts after this long, most of which goes into compiling.
@@ -22,6 +22,12 @@ const MOST_PASSES: u64 = 32;
 /// A kernel with more operations than this in its loop is slow to compile, and spills its registers.
 const MOST_OPERATIONS: usize = 2500;
 
+/// About the invocations that a large card runs at once, when each has the most registers.
+const CARD_INVOCATIONS: u32 = 1 << 15;
+
+const LEAST_STRIP_ROWS: u32 = 8;
+const MOST_STRIP_ROWS: u32 = 512;
+
 /// What each choice may be. They are settled one after another.
 const CHOICES: [fn(Tuning) -> Vec<Tuning>; 5] = [
     strip_heights,
@@ -35,40 +41,47 @@ fn strip_heights(best: Tuning) -> Vec<Tuning> {
     [16, 32, 64, 96, 128, 192, 256, 384, 512].map(|strip_rows| Tuning { strip_rows, ..best }).into()
 }
 
-fn is_sensible(stepper: &mut Stepper, tuning: Tuning) -> bool {
-    stepper.generations(tuning.gates)[0].operations() * tuning.depth as usize <= MOST_OPERATIONS
+fn is_sensible(kernels: &mut Kernels, tuning: Tuning) -> bool {
+    kernels.generations(tuning.gates)[0].operations() * tuning.depth as usize <= MOST_OPERATIONS
 }
 
-/// What a board starts with.
-pub(crate) fn guess(stepper: &mut Stepper) -> Tuning {
-    let deep =
-        |depth| Tuning { depth, strip_rows: 128, workgroup: 64, gates: GateSet::ThreeInputs };
+/// The kernel that a board starts with.
+pub(crate) fn guess(kernels: &mut Kernels, storage: &Storage) -> Tuning {
+    let (gates, strip_rows) = (storage.queue.gpu.gates(), strip_rows(storage.layout));
+    let deep = |depth| Tuning { depth, strip_rows, workgroup: 64, gates };
     [HALO, 4, 2]
         .map(deep)
         .into_iter()
-        .find(|&tuning| is_sensible(stepper, tuning))
+        .find(|&tuning| is_sensible(kernels, tuning))
         .unwrap_or(deep(1))
+}
+
+/// The height that fills a large card a whole number of times.
+fn strip_rows(layout: StripLayout) -> u32 {
+    let parts = layout.band_rows.div_ceil(MOST_STRIP_ROWS);
+    let invocations = (parts * layout.strips).next_multiple_of(CARD_INVOCATIONS);
+    layout.band_rows.div_ceil(invocations / layout.strips).next_multiple_of(2).max(LEAST_STRIP_ROWS)
 }
 
 /// The fastest that it finds from `start` on, while `go_on` holds. No cell changes.
 pub(crate) fn search(
-    stepper: &mut Stepper,
+    kernels: &mut Kernels,
     storage: &mut Storage,
     start: Tuning,
     go_on: &mut dyn FnMut() -> bool,
 ) -> Result<Tuning> {
     // The queue learns meanwhile how much work makes a fair trial.
-    (0..WARM_UPS).try_for_each(|_| speed(stepper, storage, start).map(drop))?;
+    (0..WARM_UPS).try_for_each(|_| speed(kernels, storage, start).map(drop))?;
     let (began, mut best) = (Instant::now(), start);
     for choice in CHOICES {
         // The best so far is timed again, since a card's clock rises as it works.
-        let (settled, mut fastest) = (best, speed(stepper, storage, best)?);
+        let (settled, mut fastest) = (best, speed(kernels, storage, best)?);
         for tuning in choice(settled).into_iter().filter(|&tuning| tuning != settled) {
             if began.elapsed() > MOST_TIME || !go_on() {
                 return Ok(best);
             }
-            if is_sensible(stepper, tuning) {
-                let speed = speed(stepper, storage, tuning)?;
+            if is_sensible(kernels, tuning) {
+                let speed = speed(kernels, storage, tuning)?;
                 (best, fastest) = if speed > fastest { (tuning, speed) } else { (best, fastest) };
             }
         }
@@ -77,21 +90,21 @@ pub(crate) fn search(
 }
 
 /// Rows times generations a second, on the first band. The first of three trials may also compile.
-fn speed(stepper: &mut Stepper, storage: &mut Storage, tuning: Tuning) -> Result<f64> {
+fn speed(kernels: &mut Kernels, storage: &mut Storage, tuning: Tuning) -> Result<f64> {
     let mut fastest = 0.0_f64;
     for _ in 0..3 {
         let row_work = u64::from(storage.layout.strips * STRIP_CELLS)
             * u64::from(tuning.depth)
-            * stepper.weight(tuning.gates);
+            * kernels.weight(tuning.gates);
         let wanted =
             (storage.queue.most_work / TRIAL_SHARE / row_work).max(tuning.strip_rows.into());
         let rows = wanted.min(storage.layout.band_rows.into());
         let (passes, began) = ((wanted / rows).min(MOST_PASSES), Instant::now());
         for _ in 0..passes {
             if rows == storage.layout.band_rows.into() {
-                storage.join(0..1)?;
+                storage.fill_borders(0..1)?;
             }
-            stepper.step_into_spare(storage, tuning, 0, 0, rows as u32)?;
+            kernels.step_into_spare(storage, tuning, 0, 0, rows as u32)?;
         }
         storage.queue.finish()?;
         fastest = fastest
