@@ -40,7 +40,7 @@ impl Gate {
     }
 
     /// The same gate on other signals, in a form that equal gates share.
-    pub(super) fn rewired(self, signal: impl Fn(Signal) -> Signal) -> Self {
+    fn rewired(self, signal: impl Fn(Signal) -> Signal) -> Self {
         match self {
             Self::Cell { .. } | Self::Ones => self,
             Self::Two(Operator::NotAnd, inputs) => Self::Two(Operator::NotAnd, inputs.map(signal)),

@@ -7,11 +7,14 @@
 //!                                interpreter              simd::native: machine code
 //! ```
 //!
+//! Without machine code, a Life-like rule takes a shortcut past the search: see [`life_like`].
+//!
 //! Everything here goes along three *lines* of vectors. For the dense engine those are rows of the
 //! board. The other engines and small boards go down the board, and so get the gates of the
 //! transposed rule.
 
 mod interpreter;
+mod life_like;
 mod list;
 mod network;
 mod registers;
@@ -27,8 +30,9 @@ use std::sync::Arc;
 use crate::CodeGeneration;
 use crate::rule::table::{self, Table};
 use crate::simd::native::{Routine, Spills, Target};
-use crate::simd::{Cpu, Isa};
-use interpreter::{Interpret, Program};
+use crate::simd::{Cpu, Isa, Vector};
+use interpreter::Interpret;
+use life_like::{StepLifeLike, Terms};
 pub use list::GateSet;
 pub(super) use list::{Gate, GateList, Operator, Signal};
 pub(super) use network::INPUTS;
@@ -36,8 +40,8 @@ pub(super) use network::INPUTS;
 /// The most vectors that one call of machine code computes, and the most gates that it has for
 /// several. The more there are, the more the vectors share; but the code should fit
 /// the CPU's cache of decoded instructions.
-const MOST_WIDTH: usize = 16;
-const MOST_ROUTINE_GATES: usize = 400;
+const MOST_WIDTH: usize = 32;
+const MOST_ROUTINE_GATES: usize = 800;
 
 /// The circuits that a thread caches, since a program makes many boards under one rule.
 const CACHED: usize = 32;
@@ -104,7 +108,8 @@ pub(crate) struct General {
 enum Code {
     /// Routine `i` computes 2ⁱ vectors.
     Native(Vec<Routine>),
-    Interpreted(Program),
+    LifeLike(Terms),
+    Interpreted(GateList),
 }
 
 impl General {
@@ -141,7 +146,8 @@ impl General {
             if direction == Direction::Down { rule.after(table::transposed) } else { rule };
         let target = Target::of(cpu).filter(|_| code_generation == CodeGeneration::Allowed);
         let native = target.and_then(|target| compile(rule_along_lines, target, direction));
-        let (code, cost) = native.unwrap_or_else(|| interpret(rule_along_lines, direction));
+        let (code, cost) =
+            native.unwrap_or_else(|| without_machine_code(rule_along_lines, direction));
         Self { rule, cpu, direction, code_generation, code, cost }
     }
 
@@ -156,14 +162,16 @@ impl General {
         lines: Lines,
     ) {
         debug_assert_eq!(direction, self.direction);
+        let stride = direction.stride();
         let routines = match &self.code {
             Code::Native(routines) => routines,
-            Code::Interpreted(program) => {
-                let words = crate::simd::Vector::words_mut(vectors);
-                return match direction.stride() {
-                    1 => isa.call(Interpret::<1> { program, words, lines }),
-                    _ => isa.call(Interpret::<2> { program, words, lines }),
-                };
+            &Code::LifeLike(terms) => {
+                let words = Vector::words_mut(vectors);
+                return isa.call(StepLifeLike { terms, words, lines, stride });
+            }
+            Code::Interpreted(list) => {
+                let words = Vector::words_mut(vectors);
+                return isa.call(Interpret { list, words, lines, stride });
             }
         };
         let Lines { mut inputs, mut output, length } = lines;
@@ -174,7 +182,7 @@ impl General {
             while left >= 1 << index {
                 let last = routine.call(vectors, inputs, output, &mut spills);
                 vectors[output] = std::mem::replace(&mut delayed, last);
-                let step = direction.stride() << index;
+                let step = stride << index;
                 inputs = [inputs[0] + step, inputs[1] + step, inputs[2] + step];
                 (output, left) = (output + step, left - (1 << index));
             }
@@ -219,8 +227,11 @@ fn compile(rule: Table, target: Target, direction: Direction) -> Option<(Code, f
     Some((Code::Native(routines), cost.max(1.0)))
 }
 
-fn interpret(rule: Table, direction: Direction) -> (Code, f64) {
-    let program = Program::new(&search::gates_for(rule, GateSet::TwoInputs, direction.effort()));
-    let cost = program.cost();
-    (Code::Interpreted(program), cost)
+fn without_machine_code(rule: Table, direction: Direction) -> (Code, f64) {
+    if let Some(terms) = Terms::new(rule) {
+        return (Code::LifeLike(terms), 2.0);
+    }
+    let list = search::gates_for(rule, GateSet::TwoInputs, direction.effort());
+    let cost = 1.0 + list.gates.len() as f64 / 8.0;
+    (Code::Interpreted(list), cost)
 }

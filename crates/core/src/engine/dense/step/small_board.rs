@@ -48,40 +48,61 @@ impl RuleKernel for SmallBoard<'_> {
         let (columns, length) = (layout.columns, column_length(layout));
         let outer_rows = OuterRows::new(isa, layout, self.edges);
         let scratch = &mut isa.vectors_mut(self.scratch)[..scratch_vectors(layout)];
-        // The first vectors of the two copies.
-        let (mut now, mut next) = (0, (columns + 2) * length);
+        let half = (columns + 2) * length;
         for y in 0..layout.rows {
             for x in 0..columns {
                 scratch[(x + 1) * length + y + 1] = cells[y * columns + x];
             }
         }
-        for generation in self.generations {
-            let (first, second) = scratch.split_at_mut((columns + 2) * length);
-            let (old, new) = if now == 0 { (first, second) } else { (second, first) };
-            for x in 1..=columns {
-                outer_rows.fill(isa, &mut old[x * length..][..length]);
-            }
-            join_ends(&ends, old, columns, length);
-            match circuit {
-                Circuit::Life => {
+        let surroundings = Surroundings { outer_rows, ends, columns, length };
+        let result = match circuit {
+            Circuit::Life => {
+                let (mut now, mut next) = scratch.split_at_mut(half);
+                for _ in self.generations {
+                    surroundings.fill(isa, now);
                     for x in 1..=columns {
-                        step(&old[(x - 1) * length..], &mut new[x * length..][..length]);
+                        step(&now[(x - 1) * length..], &mut next[x * length..][..length]);
                     }
+                    std::mem::swap(&mut now, &mut next);
                 }
-                // All the columns as one line. That also computes the rows beyond, which is harmless.
-                Circuit::General(circuits) => {
+                now
+            }
+            Circuit::General(circuits) => {
+                let (mut now, mut next) = (0, half);
+                for generation in self.generations {
+                    surroundings.fill(isa, &mut scratch[now..]);
+                    // All the columns are one line. That also computes their outer rows, to no harm.
                     let inputs = [now, now + length, now + 2 * length];
                     let lines = Lines { inputs, output: next + length, length: columns * length };
                     circuits[generation as usize % 2].step(isa, Direction::Down, scratch, lines);
+                    (now, next) = (next, now);
                 }
+                &mut scratch[now..]
             }
-            (now, next) = (next, now);
-        }
+        };
         for y in 0..layout.rows {
             for x in 0..columns {
-                cells[y * columns + x] = scratch[now + (x + 1) * length + y + 1];
+                cells[y * columns + x] = result[(x + 1) * length + y + 1];
             }
         }
+    }
+}
+
+/// All that lies around a copy of the board.
+struct Surroundings<V> {
+    outer_rows: OuterRows<V>,
+    ends: RowEnds<V>,
+    columns: usize,
+    length: usize,
+}
+
+impl<V: Vector> Surroundings<V> {
+    #[inline(always)]
+    fn fill(&self, isa: impl Isa<Vector = V>, copy: &mut [V]) {
+        for x in 1..=self.columns {
+            self.outer_rows.fill(isa, &mut copy[x * self.length..][..self.length]);
+        }
+        join_ends(&self.ends, copy, self.columns, self.length);
     }
 }
 
