@@ -37,6 +37,7 @@ impl Comment {
     }
 
     /// The memory that it takes at the most, while it is read or written.
+    #[doc(hidden)]
     pub fn memory_needed(&self) -> u64 {
         memory_of(self.text().len(), 1)
     }

@@ -53,6 +53,7 @@ pub use comment::Comment;
 pub use element::Element;
 pub use error::{Error, ErrorKind, Location, Result};
 pub use format::{Format, extension, is_gzip_path};
+#[doc(hidden)]
 pub use formats::snapshot::SnapshotRows;
 pub use read::{Info, Reader};
 pub use safe_file::SafeFile;

@@ -15,13 +15,9 @@ pub trait Source {
     /// The generation that the cells are in.
     fn generation(&self) -> u64;
 
-    /// The number of live cells, or `u64::MAX` if there are more.
+    /// The number of live cells, or `u64::MAX` if there are more. Only a universe can have more:
+    /// see [`Universe::exact_population`].
     fn population(&self) -> u64;
-
-    /// The number of live cells, however many.
-    fn exact_population(&self) -> u128 {
-        self.as_universe().map_or_else(|| self.population().into(), Universe::exact_population)
-    }
 
     /// The least rectangle around the live cells, if there are any.
     fn bounding_box(&self) -> Option<Rect>;

@@ -92,7 +92,7 @@ fn scan_in_bands(universe: &Universe, frame: Frame, emit: Emit<'_>) -> Result<()
         let bottom = frame.rows().min(top + strip_rows);
         let bands: Vec<Mutex<Result<Vec<u8>>>> =
             (top..bottom).step_by(band_rows).map(|_| Mutex::new(Ok(Vec::new()))).collect();
-        universe.run_parts(bands.len(), |band| {
+        universe.options().in_parallel(0..bands.len(), |band| {
             let first = top + band * band_rows;
             let mut shades = Vec::new();
             let scanned = scan(universe, frame, first..bottom.min(first + band_rows), &mut |row| {

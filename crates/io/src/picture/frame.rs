@@ -144,11 +144,6 @@ impl Shades {
         self.rows().nth(y as usize / side)?.get(x as usize / side).copied()
     }
 
-    /// All of the [`rows`](Self::rows), one after the other.
-    pub fn as_slice(&self) -> &[u8] {
-        &self.blocks
-    }
-
     /// The rows from the top. They have a shade for each pixel of a density map, but only one for
     /// each enlarged cell, which is for the screen to enlarge.
     pub fn rows(&self) -> std::slice::ChunksExact<'_, u8> {

@@ -2,10 +2,9 @@
 
 use std::num::NonZeroU64;
 
-use bitlife_core::{Grid, Rect, Universe};
+use bitlife_core::{Grid, Rect};
 
-use super::extent::Extent;
-use super::{Frame, Run, Scale};
+use super::{Frame, LiveArea, Scale};
 use crate::{Result, Source};
 
 /// Dead cells shown beside a pattern, unless the caller chose the region or the scale.
@@ -56,7 +55,7 @@ impl Framing {
     /// # Errors
     /// As [`Frame::new`].
     pub fn check(&self, grid: Grid) -> Result<()> {
-        self.choose(grid, &STILL, || Ok(Extent::default())).map(drop)
+        self.choose(grid, &STILL, || Ok(LiveArea::default())).map(drop)
     }
 
     /// The frame for a still of `source` as it is now.
@@ -64,40 +63,38 @@ impl Framing {
     /// # Errors
     /// As [`Frame::new`].
     pub fn frame(&self, source: &dyn Source) -> Result<Frame> {
-        self.choose(source.grid(), &STILL, || Ok(Extent::of(source)))
+        self.choose(source.grid(), &STILL, || Ok(LiveArea::of(source)))
     }
 
-    /// One steady frame for every picture of a run that is about to start.
+    /// One frame for all the pictures of an animation on `grid`.
     ///
-    /// With an infinite side and no region, this rehearses the run on a copy to see where the cells
-    /// go. The rehearsal ends early if it is `interrupted`, if the universe and its copy outgrow
-    /// `max_memory` bytes, or where the run itself will fail.
+    /// `live_area` is called only if the frame depends on the cells, which is when the grid has an
+    /// infinite side and no region was given. It must find where the cells will go, for example by
+    /// running a copy of the universe.
     ///
     /// # Errors
-    /// As [`Frame::new`], or if there is no room to begin the rehearsal.
-    pub fn frame_run(
+    /// As [`Frame::new`], or the error of `live_area`.
+    pub fn animation_frame(
         &self,
-        universe: &Universe,
-        run: Run,
-        max_memory: u64,
-        interrupted: impl Fn() -> bool,
+        grid: Grid,
+        live_area: impl FnOnce() -> Result<LiveArea>,
     ) -> Result<Frame> {
-        self.choose(universe.grid(), &ANIMATION, || run.extent(universe, max_memory, &interrupted))
+        self.choose(grid, &ANIMATION, live_area)
     }
 
     fn choose(
         &self,
         grid: Grid,
         sides: &Sides,
-        live: impl FnOnce() -> Result<Extent>,
+        live_area: impl FnOnce() -> Result<LiveArea>,
     ) -> Result<Frame> {
-        let mut vast = false;
+        let mut is_huge_tree = false;
         let region = match self.region.or(grid.bounds()) {
             Some(region) => region,
             None => {
-                let extent = live()?;
-                let live = extent.live.unwrap_or(Rect::new(0, 0, 1, 1));
-                vast = extent.vast;
+                let area = live_area()?;
+                let live = area.bounds.unwrap_or(Rect::new(0, 0, 1, 1));
+                is_huge_tree = area.is_huge_tree;
                 let margin = if self.scale.is_none() { MARGIN } else { 0 };
                 let whole = grid.extent();
                 let axis = |side: Option<u64>, edge: i64, start: i64, length: u64| match side {
@@ -115,7 +112,7 @@ impl Framing {
             let enlarged = within(sides.enlarged);
             if enlarged.cells_per_pixel() == 1 { enlarged } else { within(sides.reduced) }
         });
-        if vast && self.scale.is_none() {
+        if is_huge_tree && self.scale.is_none() {
             return aligned(region, scale.cells_per_pixel(), sides.reduced);
         }
         Frame::new(region, scale)

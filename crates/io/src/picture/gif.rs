@@ -128,6 +128,7 @@ impl<W: Write> fmt::Debug for GifWriter<W> {
 impl Frame {
     /// About the most memory that a [`GifWriter`] takes for this frame: two pictures, and one more
     /// compressed.
+    #[doc(hidden)]
     pub fn gif_memory(self) -> u64 {
         let blocks = self.columns() as u64 * self.rows() as u64;
         // Noise takes up to 12 bits for a shade and little over one for a cell. Enlarging adds runs.

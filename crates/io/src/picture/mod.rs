@@ -20,19 +20,18 @@
 //! ```
 
 mod density;
-mod extent;
 mod frame;
 mod framing;
 mod gif;
+mod live_area;
 mod png;
-mod run;
 mod scale;
 mod shade;
 
 pub use self::frame::{Frame, Shades};
 pub use self::framing::Framing;
 pub use self::gif::GifWriter;
-pub use self::png::{write_commented_png, write_png};
-pub use self::run::Run;
+pub use self::live_area::LiveArea;
+pub use self::png::{Png, write_png};
 pub use self::scale::Scale;
 pub use self::shade::color;

@@ -14,25 +14,39 @@ const CHUNK_BYTES: usize = 1 << 16;
 const NO_FILTER: u8 = 0;
 const EFFORT: Compression = Compression::new(2);
 
+/// What goes into a PNG besides the cells. [`write_png`] also takes a plain [`Frame`].
+#[derive(Clone, Copy, Debug)]
+pub struct Png<'a> {
+    /// The region and the scale.
+    pub frame: Frame,
+    /// They become the file's description.
+    pub comments: &'a [Comment],
+}
+
+impl From<Frame> for Png<'_> {
+    fn from(frame: Frame) -> Self {
+        Self { frame, comments: &[] }
+    }
+}
+
 /// Writes a picture of `source` as a PNG, row by row, in one pass over its cells.
 ///
 /// The file's comment gives the rule, the generation, the region and the scale.
 ///
 /// # Errors
 /// If the source or `out` fails.
-pub fn write_png(source: &dyn Source, frame: Frame, out: impl Write) -> Result<()> {
-    write_commented_png(source, frame, &[], out)
+pub fn write_png<'a>(
+    source: &dyn Source,
+    png: impl Into<Png<'a>>,
+    mut out: impl Write,
+) -> Result<()> {
+    encode(source, png.into(), &mut out)
 }
 
-/// Like [`write_png`], with these comments as the file's description.
-///
-/// # Errors
-/// If the source or `out` fails.
-pub fn write_commented_png(
+fn encode(
     source: &dyn Source,
-    frame: Frame,
-    comments: &[Comment],
-    out: impl Write,
+    Png { frame, comments }: Png<'_>,
+    out: &mut dyn Write,
 ) -> Result<()> {
     let mut encoder = Encoder::new(BufWriter::new(out), frame.width(), frame.height());
     encoder.set_color(ColorType::Indexed);

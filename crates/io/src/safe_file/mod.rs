@@ -104,6 +104,7 @@ impl SafeFile {
     /// # Errors
     ///
     /// If it cannot be opened.
+    #[doc(hidden)]
     pub fn in_place(path: impl AsRef<Path>) -> io::Result<File> {
         match Target::of(path.as_ref())? {
             Target::Descriptor(path) => system::open_descriptor(&path),
@@ -116,6 +117,7 @@ impl SafeFile {
     /// # Errors
     ///
     /// If the content could not be stored.
+    #[doc(hidden)]
     pub fn sync(file: &File) -> io::Result<()> {
         file.sync_all()
             .or_else(|error| if system::is_unsupported(&error) { Ok(()) } else { Err(error) })
@@ -129,6 +131,7 @@ impl SafeFile {
 
     /// Where the replacement is until it is committed, for other processes to write their parts.
     /// There is none when the target is written directly.
+    #[doc(hidden)]
     pub fn temporary_path(&self) -> Option<&Path> {
         self.rename.as_ref().map(|rename| rename.claim.partial.as_path())
     }

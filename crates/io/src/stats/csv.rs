@@ -34,15 +34,8 @@ impl<W: Write> StatsWriter<W> {
     ///
     /// # Errors
     /// If the output fails.
-    pub fn record(&mut self, generation: u64, population: u64) -> io::Result<()> {
-        self.record_exact(generation, population.into())
-    }
-
-    /// [`record`](Self::record), for a population of any size.
-    ///
-    /// # Errors
-    /// If the output fails.
-    pub fn record_exact(&mut self, generation: u64, population: u128) -> io::Result<()> {
+    pub fn record(&mut self, generation: u64, population: impl Into<u128>) -> io::Result<()> {
+        let population = population.into();
         if self.latest.replace(generation) == Some(generation) {
             return Ok(());
         }

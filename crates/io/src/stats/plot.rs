@@ -42,13 +42,8 @@ impl PopulationPlot {
     }
 
     /// Adds a sample, unless the latest is of the same generation.
-    pub fn record(&mut self, generation: u64, population: u64) {
-        self.record_exact(generation, population.into());
-    }
-
-    /// [`record`](Self::record), for a population of any size.
-    pub fn record_exact(&mut self, generation: u64, population: u128) {
-        self.curve.push(Sample { generation, population });
+    pub fn record(&mut self, generation: u64, population: impl Into<u128>) {
+        self.curve.push(Sample { generation, population: population.into() });
     }
 
     /// Draws the curve so far.

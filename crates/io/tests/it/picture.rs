@@ -2,13 +2,12 @@
 
 use std::cell::Cell;
 use std::io::{self, Cursor, Write};
-use std::num::NonZeroU64;
 use std::time::Duration;
 
 use bitlife_core::{
     COORDINATE_LIMIT, Engine, Executor, Grid, Options, Rect, Rule, Soup, Span, Universe,
 };
-use bitlife_io::picture::{Frame, Framing, GifWriter, Run, Scale, color, write_png};
+use bitlife_io::picture::{Frame, Framing, GifWriter, LiveArea, Scale, color, write_png};
 use bitlife_io::{ErrorKind, Result, Source};
 
 type Pixels = Vec<[u8; 3]>;
@@ -283,28 +282,15 @@ fn the_frame_of_a_run_holds_every_picture_and_no_more() {
         [(&GLIDER[..], 41, 7), (&row, 17, 1), (&row, 17, 100), (&row, 0, 1)]
     {
         let mut universe = cells("", live);
-        let run = Run::new(generations, NonZeroU64::new(every).unwrap());
-        let frame = framing.frame_run(&universe, run, u64::MAX, || false).unwrap();
+        let mut area = LiveArea::of(&universe);
         let mut extent = universe.bounding_box().unwrap();
         while universe.generation() < generations {
             universe.step(every.min(generations - universe.generation())).unwrap();
             extent = extent.union(universe.bounding_box().unwrap());
+            area.include(&universe);
         }
-        assert_eq!(frame.region(), extent);
+        assert_eq!(framing.animation_frame(universe.grid(), || Ok(area)).unwrap().region(), extent);
     }
-}
-
-#[test]
-fn an_endless_rehearsal_ends_at_a_cycle_or_an_interruption_and_needs_room() {
-    let (glider, framing) = (cells("", &GLIDER), Framing::new().scale(scale("1")));
-    let endless = Run::new(u64::MAX, NonZeroU64::MIN);
-    let region =
-        |run, memory, stop| framing.frame_run(&glider, run, memory, || stop).map(Frame::region);
-    assert_eq!(region(endless.until_cycle(), u64::MAX, false).unwrap(), Rect::new(0, 0, 4, 4));
-    assert_eq!(region(endless, u64::MAX, true).unwrap(), Rect::new(0, 0, 3, 4));
-    assert!(
-        region(endless, glider.memory_used(), false).unwrap_err().to_string().contains("region")
-    );
 }
 
 /// A pipe that closes after so many bytes.

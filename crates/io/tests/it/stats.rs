@@ -24,9 +24,9 @@ fn curve(svg: &str) -> Vec<(f64, f64)> {
 fn rows_reach_the_file_during_the_run_and_none_is_written_twice() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let mut stats = StatsWriter::new(file.as_file()).unwrap();
-    stats.record(0, 5).unwrap();
+    stats.record(0, 5_u64).unwrap();
     assert_eq!(fs::read_to_string(&file).unwrap(), "generation,population\n0,5\n");
-    for (generation, population) in [(64, 7), (64, 7), (65, 0)] {
+    for (generation, population) in [(64, 7_u64), (64, 7), (65, 0)] {
         stats.record(generation, population).unwrap();
     }
     stats.finish().unwrap();
