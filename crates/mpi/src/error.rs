@@ -1,4 +1,4 @@
-//! What can go wrong.
+//! The crate's error type.
 
 use bitlife_core::Grid;
 
@@ -17,19 +17,19 @@ pub enum Error {
     #[error("there are more ranks ({ranks}) than rows ({rows})")]
     #[non_exhaustive]
     TooManyRanks {
-        /// The size of the job.
+        /// The number of ranks.
         ranks: usize,
         /// The height of the board.
         rows: u64,
     },
 
-    /// A band and its halos would pass the rank's memory limit.
+    /// A band and its halos would exceed the rank's memory limit.
     #[error("this rank's band needs {needed} bytes of memory, and its limit is {limit}")]
     #[non_exhaustive]
     Memory {
-        /// In bytes.
+        /// The bytes that they need.
         needed: u64,
-        /// In bytes.
+        /// The limit, in bytes.
         limit: u64,
     },
 
@@ -55,7 +55,7 @@ pub enum Error {
     #[error("cannot start MPI: {0}")]
     Start(&'static str),
 
-    /// The engine refused.
+    /// An error of the engine.
     #[error(transparent)]
     Core(#[from] bitlife_core::Error),
 

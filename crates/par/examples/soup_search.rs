@@ -12,16 +12,16 @@ const SOUPS: u64 = 100_000;
 /// The period of the cycle that a board ends in, by Brent's algorithm.
 fn period(start: &Board) -> u64 {
     let mut board = start.clone();
-    let mut patience = 64;
+    let mut max_period = 64;
     loop {
         let earlier = board.clone();
-        for period in 1..=patience {
+        for period in 1..=max_period {
             board.step(1);
             if board == earlier {
                 return period;
             }
         }
-        patience *= 2;
+        max_period *= 2;
     }
 }
 

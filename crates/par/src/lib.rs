@@ -11,10 +11,10 @@
 //! # Ok::<(), bitlife_core::Error>(())
 //! ```
 //!
-//! The dense engine gives each thread bands of rows, the sparse engine a run of active tiles, and
-//! HashLife a share of the squares that it has not met before.
-//! Filling, counting and the digest are parallel too. Work that is too small to gain stays on the
-//! calling thread, and the cells are the same for every number of threads.
+//! The dense engine gives each thread bands of rows, the sparse engine a range of active tiles, and
+//! HashLife some of the nodes whose results are not yet cached. Filling, counting and the digest
+//! are parallel too. Work that is too small to benefit stays on the calling thread, and the cells
+//! are the same for every number of threads.
 
 use std::num::NonZeroUsize;
 use std::sync::{Arc, OnceLock};
@@ -33,31 +33,33 @@ pub struct Threads(Option<Arc<OwnPool>>);
 struct OwnPool {
     threads: NonZeroUsize,
     prepare: Option<Prepare>,
-    started: OnceLock<Started>,
+    started: OnceLock<ProcessPool>,
 }
 
 /// The threads of one process. A forked child inherits the pool without them, and starts its own.
 #[derive(Debug)]
-struct Started {
+struct ProcessPool {
     process: u32,
-    /// None if the system refused.
+    /// `None` if the system refused to start the threads.
     pool: Option<ThreadPool>,
-    in_child: Box<OnceLock<Self>>,
+    /// The pool that a forked child starts in place of this one.
+    child: Box<OnceLock<Self>>,
 }
 
-impl Started {
+impl ProcessPool {
     fn new(pool: Option<ThreadPool>) -> Self {
-        // WebAssembly has no threads, and panics when asked for its process.
-        Self { process: pool.as_ref().map_or(0, |_| process::id()), pool, in_child: Box::default() }
+        // WebAssembly has no threads, and `process::id` panics there.
+        Self { process: pool.as_ref().map_or(0, |_| process::id()), pool, child: Box::default() }
     }
 
+    /// Whether the pool belongs to a parent process, so that its threads do not exist here.
     fn is_inherited(&self) -> bool {
         let is_outside = |pool: &ThreadPool| pool.current_thread_index().is_none();
         self.pool.as_ref().is_some_and(is_outside) && self.process != process::id()
     }
 }
 
-impl Drop for Started {
+impl Drop for ProcessPool {
     fn drop(&mut self) {
         if self.is_inherited() {
             // Stopping threads takes locks that they may have held at the fork.
@@ -70,17 +72,17 @@ impl OwnPool {
     fn get(&self) -> Option<&ThreadPool> {
         let mut slot = &self.started;
         loop {
-            let started =
-                slot.get_or_init(|| Started::new(start(self.threads, self.prepare.clone()).ok()));
+            let started = slot
+                .get_or_init(|| ProcessPool::new(start(self.threads, self.prepare.clone()).ok()));
             if !started.is_inherited() {
                 return started.pool.as_ref();
             }
-            slot = &started.in_child;
+            slot = &started.child;
         }
     }
 }
 
-/// What each thread does first.
+/// The function that each new thread calls first.
 #[derive(Clone)]
 struct Prepare(Arc<dyn Fn(usize) + Send + Sync>);
 
@@ -99,8 +101,8 @@ pub struct Error {
 }
 
 impl Threads {
-    /// Whichever pool the caller is in at each call: their own inside
-    /// [`install`](ThreadPool::install), and otherwise rayon's global one. This is the default.
+    /// The pool that the caller is in at each call: inside [`install`](ThreadPool::install) that
+    /// pool, and otherwise the global one. This is the default.
     pub fn current() -> Self {
         Self(None)
     }
@@ -110,7 +112,7 @@ impl Threads {
     /// # Errors
     /// If the system refuses to start them.
     pub fn new(threads: NonZeroUsize) -> Result<Self, Error> {
-        let started = OnceLock::from(Started::new(Some(start(threads, None)?)));
+        let started = OnceLock::from(ProcessPool::new(Some(start(threads, None)?)));
         Ok(Self(Some(Arc::new(OwnPool { threads, prepare: None, started }))))
     }
 
@@ -120,8 +122,9 @@ impl Threads {
         Self(Some(Arc::new(OwnPool { threads, prepare: None, started: OnceLock::new() })))
     }
 
-    /// Like [`on_demand`](Self::on_demand), but each thread first calls `prepare` with its number,
-    /// for example to pin itself to a core. The thread of that number keeps that share of a board.
+    /// Like [`on_demand`](Self::on_demand), but each thread first calls `prepare` with its index,
+    /// for example to pin itself to a core. A thread works on the same part of a board in every
+    /// step.
     pub fn on_demand_with(
         threads: NonZeroUsize,
         prepare: impl Fn(usize) + Send + Sync + 'static,
@@ -130,8 +133,9 @@ impl Threads {
         Self(Some(Arc::new(OwnPool { threads, prepare, started: OnceLock::new() })))
     }
 
-    /// Runs `work` on one of the threads, if there are any.
-    fn inside(&self, work: impl FnOnce() + Send) -> Option<()> {
+    /// Runs `work` on a thread of the pool. Returns `None`, without running it, if the pool could
+    /// not be started.
+    fn run_in_pool(&self, work: impl FnOnce() + Send) -> Option<()> {
         match &self.0 {
             None => rayon::scope(|_| work()),
             Some(own) => own.get()?.install(work),
@@ -149,7 +153,8 @@ fn start(threads: NonZeroUsize, prepare: Option<Prepare>) -> Result<ThreadPool, 
         .map_err(|source| Error { threads, source })
 }
 
-/// Forks in a tree, so that waking many threads takes logarithmic time.
+/// Runs `task` `tasks` times, forking as a binary tree so that waking many threads takes
+/// logarithmic time.
 fn fork(tasks: usize, task: &(dyn Fn() + Sync)) {
     match tasks {
         0 => {}
@@ -170,13 +175,13 @@ impl Executor for Threads {
     }
 
     fn run(&self, tasks: usize, task: &(dyn Fn() + Sync)) {
-        if self.inside(|| fork(tasks, task)).is_none() {
+        if self.run_in_pool(|| fork(tasks, task)).is_none() {
             (0..tasks).for_each(|_| task());
         }
     }
 
     fn enter(&self, work: &mut (dyn FnMut() + Send)) {
-        if self.inside(&mut *work).is_none() {
+        if self.run_in_pool(&mut *work).is_none() {
             work();
         }
     }

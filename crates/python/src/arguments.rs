@@ -1,4 +1,4 @@
-//! Python's values as the libraries' types.
+//! Converts Python's values to the types of the Rust crates.
 
 use std::fmt::Display;
 use std::str::FromStr;
@@ -64,14 +64,14 @@ impl<T: FromStr<Err: Display>> FromPyObject<'_, '_> for Parsed<T> {
 }
 
 /// An enum whose values have names.
-pub(crate) trait Choice: Copy + 'static {
+pub(crate) trait NamedValues: Copy + 'static {
     const NAMED: &[(&str, Self)];
 }
 
-/// One of those names.
-pub(crate) struct Chosen<T>(pub(crate) T);
+/// An enum value that is given by its name.
+pub(crate) struct Choice<T>(pub(crate) T);
 
-impl<T: Choice> FromPyObject<'_, '_> for Chosen<T> {
+impl<T: NamedValues> FromPyObject<'_, '_> for Choice<T> {
     type Error = PyErr;
 
     fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
@@ -84,7 +84,7 @@ impl<T: Choice> FromPyObject<'_, '_> for Chosen<T> {
     }
 }
 
-impl Choice for Topology {
+impl NamedValues for Topology {
     const NAMED: &[(&str, Self)] = &[
         ("bounded", Self::Bounded),
         ("torus", Self::Torus),
@@ -95,7 +95,7 @@ impl Choice for Topology {
     ];
 }
 
-impl Choice for Engine {
+impl NamedValues for Engine {
     const NAMED: &[(&str, Self)] = &[
         ("auto", Self::Auto),
         ("dense", Self::Dense),
@@ -104,7 +104,7 @@ impl Choice for Engine {
     ];
 }
 
-impl Choice for Blend {
+impl NamedValues for Blend {
     const NAMED: &[(&str, Self)] =
         &[("add", Self::Add), ("replace", Self::Replace), ("toggle", Self::Toggle)];
 }

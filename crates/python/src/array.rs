@@ -11,12 +11,12 @@ use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyFloat, PyInt, PySequence, PyString, PyTuple};
 
 use crate::errors::{exception, invalid};
-use crate::settings::memory_to_spare;
+use crate::settings::available_memory;
 use crate::strided;
 use crate::universe::Universe;
 
-/// A new array from this size up is first compared with the free memory, since the system may
-/// promise more than it has and kill the process later.
+/// A new array of at least this size is first compared with the free memory, since the system may
+/// overcommit memory and kill the process later.
 const LARGE_BYTES: u128 = 256 << 20;
 
 /// Cells in C order, without gaps.
@@ -25,21 +25,22 @@ pub(crate) struct Array<'py> {
     element: Element,
 }
 
-/// Whatever NumPy can make an array of.
+/// Converts a value to an array, as `numpy.asarray` does.
 pub(crate) fn as_array<'py>(value: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyUntypedArray>> {
     static AS_ARRAY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
     match value.cast_exact::<PyUntypedArray>() {
         Ok(array) => Ok(array.clone()),
         Err(_) => {
-            refuse_losses(value, 0)?;
+            check_convertible(value, 0)?;
             Ok(AS_ARRAY.import(value.py(), "numpy", "asarray")?.call1((value,))?.cast_into()?)
         }
     }
 }
 
-/// Refuses what would lose a part of its meaning as an array, also within lists.
-fn refuse_losses(value: &Bound<'_, PyAny>, depth: usize) -> PyResult<()> {
-    /// A batch, a board, a row and a cell.
+/// Refuses a `Universe` or a masked array, also inside lists, since a plain array would lose its
+/// rule or its mask.
+fn check_convertible(value: &Bound<'_, PyAny>, depth: usize) -> PyResult<()> {
+    /// The deepest nesting: a batch, a board, a row and a cell.
     const LEVELS: usize = 4;
     if value.is_instance_of::<PyInt>() || value.is_instance_of::<PyFloat>() || depth == LEVELS {
         Ok(())
@@ -50,7 +51,7 @@ fn refuse_losses(value: &Bound<'_, PyAny>, depth: usize) -> PyResult<()> {
     } else if let Ok(items) = value.cast::<PySequence>()
         && !value.is_instance_of::<PyString>()
     {
-        items.try_iter()?.try_for_each(|item| refuse_losses(&item?, depth + 1))
+        items.try_iter()?.try_for_each(|item| check_convertible(&item?, depth + 1))
     } else if let Some(mask) = value.getattr_opt(intern!(value.py(), "_mask"))?
         && mask.call_method0("any")?.is_truthy()?
     {
@@ -60,7 +61,8 @@ fn refuse_losses(value: &Bound<'_, PyAny>, depth: usize) -> PyResult<()> {
     }
 }
 
-/// None for floats of more than 8 bytes, whose padding may hold anything.
+/// The element type of a dtype, or `None` for floats of more than 8 bytes, whose padding may hold
+/// anything.
 fn element(kind: &Bound<'_, PyArrayDescr>) -> PyResult<Option<Element>> {
     match (kind.kind(), kind.itemsize()) {
         (b'b', _) => Ok(Some(Element::BOOLEAN)),
@@ -74,10 +76,10 @@ fn element(kind: &Bound<'_, PyArrayDescr>) -> PyResult<Option<Element>> {
     }
 }
 
-pub(crate) fn check_room(shape: &[usize], item_bytes: usize) -> PyResult<()> {
+pub(crate) fn check_memory(shape: &[usize], item_bytes: usize) -> PyResult<()> {
     let bytes =
         shape.iter().fold(item_bytes as u128, |bytes, &side| bytes.saturating_mul(side as u128));
-    if bytes >= LARGE_BYTES && bytes > memory_to_spare().min(isize::MAX as u64).into() {
+    if bytes >= LARGE_BYTES && bytes > available_memory().min(isize::MAX as u64).into() {
         let sides: Vec<_> = shape.iter().map(usize::to_string).collect();
         return Err(PyMemoryError::new_err(format!(
             "an array of shape ({}) needs {bytes} bytes, which is more than is free",
@@ -88,14 +90,15 @@ pub(crate) fn check_room(shape: &[usize], item_bytes: usize) -> PyResult<()> {
 }
 
 impl<'py> Array<'py> {
-    /// The array itself, or a copy if it is laid out in another way.
+    /// The array itself, or a copy if it is not contiguous in C order or has no supported element
+    /// type.
     pub(crate) fn of(array: &Bound<'py, PyUntypedArray>) -> PyResult<Self> {
         let (kind, py) = (array.dtype(), array.py());
         let element = element(&kind)?;
         if let Some(element) = element.filter(|_| array.is_c_contiguous()) {
             return Ok(Self { array: array.clone(), element });
         }
-        check_room(array.shape(), kind.itemsize())?;
+        check_memory(array.shape(), kind.itemsize())?;
         let copy = match element {
             Some(_) if array.is_aligned() && matches!(array.ndim(), 2 | 3) => {
                 let copy = Self::empty(array.shape(), &kind)?;
@@ -113,12 +116,12 @@ impl<'py> Array<'py> {
         Self::of(&copy.cast_into()?)
     }
 
-    /// A new array, yet to be filled.
+    /// A new array whose elements are not initialised.
     pub(crate) fn empty(shape: &[usize], kind: &Bound<'py, PyArrayDescr>) -> PyResult<Self> {
         static EMPTY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
         let py = kind.py();
         let stored = if element(kind)?.is_some() { kind } else { &dtype::<u8>(py) };
-        check_room(shape, kind.itemsize())?;
+        check_memory(shape, kind.itemsize())?;
         Self::of(
             &EMPTY
                 .import(py, "numpy", "empty")?
@@ -127,7 +130,7 @@ impl<'py> Array<'py> {
         )
     }
 
-    /// The finished array, with the type that it was made for.
+    /// The filled array, converted to the dtype that was passed to [`empty`](Self::empty).
     pub(crate) fn finish(self, kind: &Bound<'py, PyArrayDescr>) -> PyResult<Bound<'py, PyAny>> {
         match self.array.dtype().itemsize() == kind.itemsize() {
             true => Ok(self.array.into_any()),
@@ -135,14 +138,14 @@ impl<'py> Array<'py> {
         }
     }
 
-    /// The layout of its last two axes, if it has from two to so many.
-    pub(crate) fn layout(&self, most_axes: usize) -> PyResult<Arrays> {
+    /// The element type and the size of its last two axes. It must have from 2 to `max_axes` axes.
+    pub(crate) fn arrays(&self, max_axes: usize) -> PyResult<Arrays> {
         match *self.array.shape() {
-            [ref batch @ .., height, width] if batch.len() + 2 <= most_axes => {
+            [ref batch @ .., height, width] if batch.len() + 2 <= max_axes => {
                 Ok(Arrays::new(self.element, width, height))
             }
             ref shape => {
-                let batch = if most_axes > 2 { ", and a batch 3" } else { "" };
+                let batch = if max_axes > 2 { ", and a batch 3" } else { "" };
                 Err(invalid(format!(
                     "a board has 2 axes, [y, x]{batch}; this array has {}",
                     shape.len()
@@ -162,8 +165,9 @@ impl<'py> Array<'py> {
     }
 }
 
-/// The exception for an error in reading this array, which says where a wrong value is.
-pub(crate) fn fault(array: &Bound<'_, PyUntypedArray>, error: &Error) -> PyErr {
+/// The exception for an error in reading `array`. For a value that is not a cell, it gives the
+/// position.
+pub(crate) fn exception_for(array: &Bound<'_, PyUntypedArray>, error: &Error) -> PyErr {
     let &Error::NotACell { index, .. } = error else { return exception(error) };
     let shape = array.shape();
     let place = (0..shape.len())

@@ -1,4 +1,5 @@
-//! The libraries' errors as Python's usual exceptions, and their warnings as Python's.
+//! Converts the crates' errors to Python's standard exceptions, and their warnings to Python's
+//! warnings.
 
 use std::ffi::CString;
 use std::fmt::Display;
@@ -24,10 +25,10 @@ pub(crate) fn exception(error: &Error) -> PyErr {
         std::iter::successors(Some(error as &dyn std::error::Error), |error| error.source());
     let message = causes.map(ToString::to_string).collect::<Vec<_>>().join(": ");
     match error.root() {
-        Error::Core(cause) => of_engine(cause, message),
+        Error::Core(cause) => engine_exception(cause, message),
         Error::Io(cause) => match cause.kind() {
-            ErrorKind::Core(cause) => of_engine(cause, message),
-            ErrorKind::Io(cause) => of_system(cause, error, message),
+            ErrorKind::Core(cause) => engine_exception(cause, message),
+            ErrorKind::Io(cause) => os_exception(cause, error, message),
             ErrorKind::WhichIsAlive { .. } => {
                 invalid(format!("{message}; name the live one with alive="))
             }
@@ -48,7 +49,7 @@ pub(crate) fn exception(error: &Error) -> PyErr {
     }
 }
 
-fn of_engine(cause: &bitlife_core::Error, message: String) -> PyErr {
+fn engine_exception(cause: &bitlife_core::Error, message: String) -> PyErr {
     use bitlife_core::Error::*;
     match cause {
         Memory { .. } | Allocation { .. } => PyMemoryError::new_err(message),
@@ -57,8 +58,8 @@ fn of_engine(cause: &bitlife_core::Error, message: String) -> PyErr {
     }
 }
 
-/// With a number, Python picks the subclass, such as `FileNotFoundError`.
-fn of_system(cause: &io::Error, error: &Error, message: String) -> PyErr {
+/// Given an error number, Python picks the subclass, such as `FileNotFoundError`.
+fn os_exception(cause: &io::Error, error: &Error, message: String) -> PyErr {
     let file = match error {
         Error::During { task: Task::Reading(name), .. } => Some(name.clone()),
         Error::During { task: Task::Writing(Some(path)), .. } => Some(path.display().to_string()),

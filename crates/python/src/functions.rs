@@ -11,18 +11,19 @@ use numpy::prelude::*;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::arguments::{Chosen, Count};
+use crate::arguments::{Choice, Count};
 use crate::array::{self, Array};
 use crate::errors::{Raise, invalid};
 use crate::settings::{self, Keywords, ThreadCount};
 use crate::signals::interruptibly;
 use crate::universe::Universe;
 
-/// Returns a board after so many generations, as a new array of the same shape and type.
+/// Returns the board after `generations` steps, as a new array of the same shape and type.
 ///
 /// The board is an array of 0 and 1, indexed [y, x], or a list of lists. With a leading third axis
-/// it is a batch of boards, which the threads share out. The topology is "bounded" (dead edges),
-/// "torus", "klein", "cross" or "sphere"; by default it is the rule's own, and else "bounded".
+/// it is a batch of boards, which are stepped in parallel. The topology is "bounded" (dead edges),
+/// "torus", "klein", "cross" or "sphere". By default it is that of the rule's suffix, or else
+/// "bounded".
 ///
 /// >>> step([[0, 0, 0], [1, 1, 1], [0, 0, 0]])
 /// array([[0, 1, 0],
@@ -37,17 +38,17 @@ pub(crate) fn step<'py>(
     board: &Bound<'py, PyAny>,
     generations: Count,
     rule: Option<&str>,
-    topology: Option<Chosen<Topology>>,
+    topology: Option<Choice<Topology>>,
     threads: Option<ThreadCount>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let (rule, suffix) = rule.map_or(Ok((Rule::LIFE, None)), parse_rule)?;
     let given = array::as_array(board)?;
     let before = Array::of(&given)?;
-    let (arrays, kind) = (before.layout(3)?, given.dtype());
+    let (arrays, kind) = (before.arrays(3)?, given.dtype());
     let area = arrays.area();
     let grid = settings::grid(
         suffix,
-        topology.map(|Chosen(it)| it),
+        topology.map(|Choice(it)| it),
         Some((area.width, area.height)),
         Topology::Bounded,
     )?;
@@ -62,11 +63,12 @@ pub(crate) fn step<'py>(
     let stepped = interruptibly(board.py(), |interrupted| {
         arrays.step(bytes, (grid, rule), generations.0, &options, interrupted)
     })?;
-    stepped.map_err(|error| array::fault(&given, &error))?;
+    stepped.map_err(|error| array::exception_for(&given, &error))?;
     after.finish(&kind)
 }
 
-/// Parsing takes as long as stepping a small array, and a loop gives the same rule each time.
+/// Parses a rule and caches the last one. Parsing takes as long as stepping a small array, and a
+/// loop usually passes the same rule each time.
 fn parse_rule(text: &str) -> PyResult<(Rule, Option<Grid>)> {
     thread_local! {
         static LAST: RefCell<(String, Rule, Option<Grid>)> = RefCell::new((Rule::LIFE.to_string(), Rule::LIFE, None));
@@ -80,12 +82,12 @@ fn parse_rule(text: &str) -> PyResult<(Rule, Option<Grid>)> {
     })
 }
 
-/// Reads a file in any of bitlife's formats, perhaps compressed, into a Universe.
+/// Reads a file in any of bitlife's formats, optionally gzipped, into a Universe.
 ///
 /// The keywords override what the file says. Besides those of Universe, there are `width` and
-/// `height` for a board to put the pattern on, `center` to ignore its position, `clip` to drop cells
-/// that lie off the board, `alive` for the live character of a picture that does not tell, and
-/// `format` for a text that has more than one reading.
+/// `height` for a board to put the pattern on, `center` to ignore its position, `clip` to drop
+/// cells that lie off the board, `alive` to name the live character of a text picture, and `format`
+/// for a text that could be in more than one format.
 ///
 /// >>> Universe.named("acorn").save("acorn.rle")
 /// >>> load("acorn.rle", width=20, height=10)

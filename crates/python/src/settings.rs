@@ -1,4 +1,4 @@
-//! The keyword arguments that every way of making a universe shares.
+//! The keyword arguments that all constructors of a universe share.
 
 use std::num::NonZeroUsize;
 use std::sync::OnceLock;
@@ -11,12 +11,12 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::arguments::{Chosen, Count, Parsed};
+use crate::arguments::{Choice, Count, Parsed};
 use crate::errors::{Raise, invalid};
 
-const MOST_THREADS: u64 = 4096;
+const MAX_THREADS: u64 = 4096;
 
-/// Keyword arguments that are yet to be taken. `None` stands for the default.
+/// Keyword arguments, which are removed as they are read. A value of `None` means the default.
 pub(crate) struct Keywords<'a, 'py>(pub(crate) Option<&'a Bound<'py, PyDict>>);
 
 impl<'py> Keywords<'_, 'py> {
@@ -35,20 +35,20 @@ impl<'py> Keywords<'_, 'py> {
         })
     }
 
-    /// Takes the settings, and refuses whatever is left.
+    /// Reads the common settings, and refuses any other keyword.
     pub(crate) fn settings(self) -> PyResult<Settings> {
         let rule = self.take::<String>("rule")?;
         let rule = rule.as_deref().map(Rule::parse_with_grid).transpose().raise()?;
         let settings = Settings {
             rule: rule.map(|(rule, _)| rule),
             suffix: rule.and_then(|(_, grid)| grid),
-            topology: self.take("topology")?.map(|Chosen(topology)| topology),
-            lasting: Lasting {
+            topology: self.take("topology")?.map(|Choice(topology)| topology),
+            config: Config {
                 b0: self
                     .take("literal_b0")?
                     .map(|literal| if literal { B0::Literal } else { B0::Emulated }),
                 threads: self.take("threads")?,
-                engine: self.take("engine")?.map_or(Engine::Auto, |Chosen(engine)| engine),
+                engine: self.take("engine")?.map_or(Engine::Auto, |Choice(engine)| engine),
                 max_memory: self.take("max_memory")?.map(|Count(bytes)| bytes),
             },
         };
@@ -60,8 +60,8 @@ impl<'py> Keywords<'_, 'py> {
         }
     }
 
-    /// Like [`settings`](Self::settings), with the further ones of a file.
-    pub(crate) fn reader(self) -> PyResult<(Reader, Lasting)> {
+    /// Like [`settings`](Self::settings), but also reads the keywords for files.
+    pub(crate) fn reader(self) -> PyResult<(Reader, Config)> {
         let (center, clip) =
             (self.take("center")?.unwrap_or(false), self.take("clip")?.unwrap_or(false));
         let reader = self
@@ -73,10 +73,10 @@ impl<'py> Keywords<'_, 'py> {
         let size = size(self.take("width")?, self.take("height")?)?;
         let reader =
             size.into_iter().fold(reader, |reader, (width, height)| reader.size(width, height));
-        let Settings { rule, suffix, topology, lasting } = self.settings()?;
+        let Settings { rule, suffix, topology, config } = self.settings()?;
         let reader = rule.into_iter().fold(reader, Reader::rule);
         let reader = suffix.into_iter().fold(reader, Reader::grid);
-        Ok((topology.into_iter().fold(reader, Reader::topology), lasting))
+        Ok((topology.into_iter().fold(reader, Reader::topology), config))
     }
 }
 
@@ -84,18 +84,22 @@ pub(crate) struct Settings {
     rule: Option<Rule>,
     suffix: Option<Grid>,
     topology: Option<Topology>,
-    pub(crate) lasting: Lasting,
+    pub(crate) config: Config,
 }
 
 impl Settings {
     pub(crate) fn rule(&self, grid: Grid) -> PyResult<Rule> {
         let rule = self.rule.unwrap_or(Rule::LIFE);
-        self.lasting.b0.map_or(Ok(rule), |b0| b0.apply(rule, grid)).raise()
+        self.config.b0.map_or(Ok(rule), |b0| b0.apply(rule, grid)).raise()
     }
 
-    /// The grid for cells of this size, if they have one.
-    pub(crate) fn grid(&self, size: Option<(u64, u64)>, usual: Topology) -> PyResult<Grid> {
-        grid(self.suffix, self.topology, size, usual)
+    /// The grid that the keywords and `size` describe.
+    pub(crate) fn grid(
+        &self,
+        size: Option<(u64, u64)>,
+        default_topology: Topology,
+    ) -> PyResult<Grid> {
+        grid(self.suffix, self.topology, size, default_topology)
     }
 }
 
@@ -107,33 +111,35 @@ pub(crate) fn size(width: Option<Count>, height: Option<Count>) -> PyResult<Opti
     }
 }
 
-/// A rule's own grid, or else one of this size.
+/// The grid of the rule's suffix, or else a grid of `size` and `topology`.
 pub(crate) fn grid(
     suffix: Option<Grid>,
     topology: Option<Topology>,
     size: Option<(u64, u64)>,
-    usual: Topology,
+    default_topology: Topology,
 ) -> PyResult<Grid> {
     match (suffix, topology) {
         (Some(grid), Some(topology)) => grid.check_topology(topology).map(|()| grid).raise(),
         (Some(grid), _) => Ok(grid),
-        (None, _) => Grid::INFINITE.reshaped(topology.or(size.map(|_| usual)), size).raise(),
+        (None, _) => {
+            Grid::INFINITE.reshaped(topology.or(size.map(|_| default_topology)), size).raise()
+        }
     }
 }
 
-/// The settings that outlast the making of a universe, as they were given.
+/// The settings that a universe keeps after it is constructed, as the user gave them.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Lasting {
+pub(crate) struct Config {
     pub(crate) threads: Option<ThreadCount>,
     pub(crate) engine: Engine,
     pub(crate) max_memory: Option<u64>,
-    /// For a B0 rule that it gets later.
+    /// How to apply a B0 rule that is assigned later.
     pub(crate) b0: Option<B0>,
 }
 
-impl Lasting {
+impl Config {
     pub(crate) fn options(self) -> Options {
-        let bytes = self.max_memory.unwrap_or_else(memory_to_spare);
+        let bytes = self.max_memory.unwrap_or_else(available_memory);
         threads(self.threads).engine(self.engine).max_memory(bytes)
     }
 
@@ -147,8 +153,8 @@ impl Lasting {
     }
 }
 
-/// Most of what is free now.
-pub(crate) fn memory_to_spare() -> u64 {
+/// The default memory limit: nine tenths of what is free now.
+pub(crate) fn available_memory() -> u64 {
     Resources::new(Options::new(), Some(hardware_threads()), Share::WHOLE).budget().bytes
 }
 
@@ -160,10 +166,10 @@ impl FromPyObject<'_, '_> for ThreadCount {
 
     fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
         let count = value.extract::<i64>()?;
-        let valid = u64::try_from(count).ok().filter(|&count| count <= MOST_THREADS);
+        let valid = u64::try_from(count).ok().filter(|&count| count <= MAX_THREADS);
         let valid = valid.and_then(|count| NonZeroUsize::new(count as usize)).map(Self);
         valid.ok_or_else(|| {
-            invalid(format!("expected from 1 to {MOST_THREADS} threads, not {count}"))
+            invalid(format!("expected from 1 to {MAX_THREADS} threads, not {count}"))
         })
     }
 }
@@ -173,7 +179,8 @@ fn hardware_threads() -> NonZeroUsize {
     *COUNT.get_or_init(|| std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN))
 }
 
-/// Options with so many threads of their own, or else with the pool that the whole process shares.
+/// Options with a pool of `count` threads, or by default with the pool that the whole process
+/// shares.
 pub(crate) fn threads(count: Option<ThreadCount>) -> Options {
     static SHARED: OnceLock<Options> = OnceLock::new();
     let with_pool = |count: NonZeroUsize| match count.get() {

@@ -1,7 +1,8 @@
 //! Copying an array of any strides into C order.
 //!
-//! NumPy's own copy cannot be interrupted. It also gives up the interpreter's lock, and if a daemon
-//! thread asks for that again while Python exits, the thread is ended in a way that aborts Rust code.
+//! NumPy's own copy cannot be interrupted. It also releases the interpreter's lock. If a daemon
+//! thread tries to take the lock back while Python exits, Python ends the thread in a way that
+//! aborts Rust code.
 
 use numpy::ndarray::{Axis, Ix3, s};
 use numpy::prelude::*;
@@ -11,10 +12,11 @@ use pyo3::prelude::*;
 use crate::errors::invalid;
 use crate::signals::interruptibly;
 
-/// The side of the squares that are copied, whose rows and columns both stay in the cache.
+/// The array is copied in square tiles of this side, whose rows and columns both stay in the cache.
 const TILE: usize = 128;
 
-/// Both are aligned arrays of one shape, with 2 or 3 axes, and of one type of 1, 2, 4 or 8 bytes.
+/// Both arrays must be aligned, and have the same shape of 2 or 3 axes and the same dtype of 1, 2,
+/// 4 or 8 bytes.
 pub(crate) fn copy(
     from: &Bound<'_, PyUntypedArray>,
     to: &Bound<'_, PyUntypedArray>,

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import bitlife
 import matplotlib
+import pytest
 
 
 def test_the_docstrings_examples_hold(tmp_path, monkeypatch):
@@ -18,9 +19,12 @@ def test_the_docstrings_examples_hold(tmp_path, monkeypatch):
     assert results.attempted > 25 and results.failed == 0
 
 
-def test_the_manuals_examples_run(tmp_path, monkeypatch):
-    manual = (Path(__file__).parents[3] / "docs" / "python.md").read_text()
+@pytest.mark.parametrize("page", ["README.md", "crates/python/README.md", "docs/python.md"])
+def test_the_manuals_examples_run(page, tmp_path, monkeypatch):
+    text = (Path(__file__).parents[3] / page).read_text()
+    examples = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
+    assert examples
     monkeypatch.chdir(tmp_path)
     matplotlib.use("agg")
-    exec("\n".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)), {})
-    assert (tmp_path / "density.png").exists()
+    exec("\n".join(examples), {})
+    assert (tmp_path / "density.png").exists() == (page == "docs/python.md")

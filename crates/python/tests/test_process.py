@@ -1,4 +1,4 @@
-"""Living in a process: Ctrl-C, other threads and forks."""
+"""Ctrl-C, other threads and forks."""
 
 import multiprocessing
 import signal
@@ -15,7 +15,7 @@ FOREVER = 10**15
 
 
 def interrupted(work):
-    """Only a thread that gets the interpreter's lock during the work can end it."""
+    """Sends Ctrl-C from a timer thread, which can run only if `work` releases the lock."""
     timer = threading.Timer(0.3, signal.raise_signal, [signal.SIGINT])
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     with pytest.raises(KeyboardInterrupt):

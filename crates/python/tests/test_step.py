@@ -35,7 +35,7 @@ def test_every_type_and_layout_comes_back_with_its_type_and_shape(kind):
         assert_array_equal(board, before)
 
 
-def test_lists_any_true_negative_zeros_and_counts_like_1e1_are_taken():
+def test_lists_nonzero_bools_negative_zeros_and_float_counts_are_accepted():
     board = soup(7, 9)
     assert_array_equal(bitlife.step(board.tolist(), 1e1), reference.step(board, 10))
     assert_array_equal(bitlife.step((board * 255).view(bool), 0), board)
@@ -45,7 +45,7 @@ def test_lists_any_true_negative_zeros_and_counts_like_1e1_are_taken():
 
 @pytest.mark.parametrize("threads", [None, 1, 3, 9])
 @pytest.mark.parametrize("shape", [(0, 4, 4), (1, 5, 6), (7, 9, 11), (5, 130, 170)])
-def test_a_batch_is_each_of_its_boards(shape, threads):
+def test_a_batch_gives_the_same_cells_as_its_boards_one_by_one(shape, threads):
     batch = soup(*shape).astype("f4")[:, ::-1]
     after = bitlife.step(batch, 3, "B36/S23", "torus", threads=threads)
     assert after.shape == shape

@@ -16,7 +16,7 @@ from reference import soup
 GLIDER = [[0, 1, 0], [0, 0, 1], [1, 1, 1]]
 
 
-def test_a_soup_is_the_command_lines():
+def test_a_soup_is_the_same_as_on_the_command_line():
     u = Universe.random(width=100, height=70, seed=1, density=0.3, rule="B36/S23")
     u.step(10)
     # From `bitlife run --random 100x70 --seed 1 --density 0.3 --rule B36/S23 -g 10 --json`.
@@ -43,7 +43,7 @@ def test_every_engine_gives_the_references_cells_and_populations(engine, topolog
     assert (u.engine, u.generation, u.topology) == (engine, 25, topology)
 
 
-def test_an_array_is_the_board_or_the_live_cells_and_a_region_may_hang_over():
+def test_an_array_is_the_board_or_the_live_cells_or_the_given_region():
     board = soup(5, 8)
     u = Universe.from_numpy(board)
     assert_array_equal(u.to_numpy((-3, -1, 7, 4), dtype=float), board[1:, 1:])
@@ -98,7 +98,7 @@ def test_a_pattern_warns_once_when_it_reaches_a_dead_edge():
     assert len(warnings) == 1
 
 
-def test_a_doubtful_text_needs_its_format():
+def test_an_ambiguous_text_needs_its_format():
     with pytest.raises(ValueError, match='format="coordinates" or format="csv"'):
         Universe.from_text("1,2\n1,1\n0,1\n")
     with pytest.warns(UserWarning, match="header"):
@@ -107,7 +107,7 @@ def test_a_doubtful_text_needs_its_format():
         Universe.named("glider", rule="B3/S23:T64,64", topology="bounded")
 
 
-def test_what_would_lose_its_meaning_as_an_array_is_refused():
+def test_a_universe_or_a_masked_array_is_refused_as_a_board():
     glider, masked = Universe.named("glider"), np.ma.masked_equal(GLIDER, 1)
     for board in glider, [glider, glider]:
         with pytest.raises(TypeError, match="its own rule"):
@@ -125,7 +125,7 @@ def test_a_population_beyond_64_bits_is_exact():
     assert pickle.loads(pickle.dumps(u)) == u
 
 
-def test_edits_are_numpys():
+def test_edits_match_the_same_edits_in_numpy():
     board, patch = soup(20, 30), soup(4, 6, seed=1)
     u = Universe.from_numpy(board, topology="torus")
     u.paste(patch, -15, -10, orientation="rot90", blend="replace")
@@ -151,12 +151,12 @@ def test_a_search_finds_a_period_or_gives_up():
 
 
 @pytest.mark.parametrize(
-    "twin", [copy.copy, copy.deepcopy, lambda u: pickle.loads(pickle.dumps(u))]
+    "duplicate", [copy.copy, copy.deepcopy, lambda u: pickle.loads(pickle.dumps(u))]
 )
-def test_a_copy_has_everything_and_is_independent(twin):
+def test_a_copy_has_everything_and_is_independent(duplicate):
     u = Universe.random(50, 40, rule="B03/S23:K50*,40", literal_b0=True, max_memory=1e6)
     u.step(3)
-    other = twin(u)
+    other = duplicate(u)
     assert (other, other.generation, other.max_memory) == (u, 3, 10**6)
     assert other.to_text() == u.to_text()
     other.step()

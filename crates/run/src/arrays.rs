@@ -11,19 +11,20 @@ use bitlife_io::Element;
 
 use crate::error::{Error, Result};
 
-/// A conversion asks whether it is interrupted once in about so many cells, and counts so many more
-/// for each row.
-const CELLS_PER_LOOK: usize = 1 << 22;
-const CELLS_FOR_A_ROW: usize = 256;
+/// A conversion checks for an interruption after about this many cells.
+const CELLS_PER_CHECK: usize = 1 << 22;
+/// The fixed cost of a row, as a number of cells.
+const ROW_OVERHEAD: usize = 256;
 
-/// A batch with fewer bytes and cell updates than this is done before threads have woken.
-const LEAST_SHARED_BYTES: usize = 1 << 15;
-const LEAST_SHARED_UPDATES: u64 = 1 << 22;
+/// A batch below both of these sizes is done sooner than threads could wake up.
+const MIN_PARALLEL_BYTES: usize = 1 << 15;
+const MIN_PARALLEL_UPDATES: u64 = 1 << 22;
 
 /// How often the caller of a batch asks whether it is interrupted.
 const POLL: Duration = Duration::from_millis(50);
 
-/// The layout of arrays that each hold a rectangle of cells, row by row and without gaps.
+/// The element type and the shape of arrays that each hold a rectangle of cells, row by row and
+/// without gaps.
 ///
 /// Each method calls `interrupted` many times a second, on the calling thread.
 ///
@@ -46,7 +47,7 @@ pub struct Arrays {
 }
 
 impl Arrays {
-    /// Arrays of so many columns and rows.
+    /// Arrays of `width` columns and `height` rows.
     pub fn new(element: Element, width: usize, height: usize) -> Self {
         Self { element, width, height }
     }
@@ -60,16 +61,16 @@ impl Arrays {
         self.width * self.element.size()
     }
 
-    /// A function to call for each row, which now and then fails if the work is interrupted.
-    fn watch(self, interrupted: &dyn Fn() -> bool) -> impl FnMut() -> Result<()> {
+    /// Returns a function to call for each row, which checks at intervals for an interruption.
+    fn interrupt_check(self, interrupted: &dyn Fn() -> bool) -> impl FnMut() -> Result<()> {
         let mut cells = 0;
         move || {
-            cells = cells % CELLS_PER_LOOK + self.width + CELLS_FOR_A_ROW;
-            if cells >= CELLS_PER_LOOK && interrupted() { Err(Error::Interrupted) } else { Ok(()) }
+            cells = cells % CELLS_PER_CHECK + self.width + ROW_OVERHEAD;
+            if cells >= CELLS_PER_CHECK && interrupted() { Err(Error::Interrupted) } else { Ok(()) }
         }
     }
 
-    /// Visits each row's number, with room for its packed cells.
+    /// Calls `visit` with each row's index and a buffer for its packed cells.
     fn each_row(self, mut visit: impl FnMut(usize, &mut [u64]) -> Result<()>) -> Result<()> {
         let (mut words, length) =
             (Vec::new(), if self.height == 0 { 0 } else { self.width.div_ceil(64) });
@@ -81,7 +82,8 @@ impl Arrays {
     /// A universe with one array's cells in its middle.
     ///
     /// # Errors
-    /// [`Error::NotACell`], [`Error::Interrupted`], or if the cells do not fit the grid or the memory.
+    /// [`Error::NotACell`], [`Error::Interrupted`], or if the cells do not fit the grid or the
+    /// memory.
     ///
     /// # Panics
     /// If the bytes are not those of one array.
@@ -94,9 +96,9 @@ impl Arrays {
         interrupted: &dyn Fn() -> bool,
     ) -> Result<Universe> {
         assert_eq!(bytes.len(), self.row_bytes() * self.height, "the bytes must be one array's");
-        let (area, mut watch) = (self.area(), self.watch(interrupted));
+        let (area, mut check_interrupt) = (self.area(), self.interrupt_check(interrupted));
         let mut pack = |y: usize, words: &mut [u64]| {
-            watch()?;
+            check_interrupt()?;
             let packed =
                 self.element.pack(&bytes[y * self.row_bytes()..][..self.row_bytes()], words);
             packed.map_err(|x| Error::NotACell { index: y * self.width + x })
@@ -118,7 +120,8 @@ impl Arrays {
     /// Fills one array with the cells from (`x`, `y`) on.
     ///
     /// # Errors
-    /// [`Error::Interrupted`], if the cells are not all on the grid, or if there is no memory for a row.
+    /// [`Error::Interrupted`], if the cells are not all on the grid, or if there is no memory for a
+    /// row.
     ///
     /// # Panics
     /// If the bytes are not those of one array.
@@ -131,10 +134,10 @@ impl Arrays {
     ) -> Result<()> {
         assert_eq!(bytes.len(), self.row_bytes() * self.height, "the bytes must be one array's");
         universe.grid().check_region(Rect { x, y, ..self.area() })?;
-        let mut watch = self.watch(interrupted);
+        let mut check_interrupt = self.interrupt_check(interrupted);
         let mut unpack = |down: usize, words: &[u64]| {
             self.element.unpack(words, &mut bytes[down * self.row_bytes()..][..self.row_bytes()]);
-            watch()
+            check_interrupt()
         };
         match universe.as_board() {
             Some(board) if board.grid().extent() == (Rect { x, y, ..self.area() }) => {
@@ -147,8 +150,8 @@ impl Arrays {
         }
     }
 
-    /// Steps each of a batch of arrays, which are whole boards of this grid, into the same place in `after`.
-    /// The threads of the options share out the boards.
+    /// Steps each array in `before`, which is a whole board of `grid`, and writes the result to the
+    /// same place in `after`. The boards are divided among the threads of `options`.
     ///
     /// # Errors
     /// Those of [`load`](Self::load). `after` may then be partly written.
@@ -164,19 +167,21 @@ impl Arrays {
         interrupted: &dyn Fn() -> bool,
     ) -> Result<()> {
         assert_eq!(before.len(), after.len(), "the two batches must be as long");
-        let each = (self.row_bytes() * self.height).max(1);
-        let mut boards = before.chunks(each).zip(after.chunks_mut(each)).enumerate();
-        // With a board for each thread, they have no help to give one another.
-        let alone = options.clone().single_threaded();
-        let own = if boards.len() < options.get_threads() { options } else { &alone };
+        let board_bytes = (self.row_bytes() * self.height).max(1);
+        let mut boards = before.chunks(board_bytes).zip(after.chunks_mut(board_bytes)).enumerate();
+        // With at least as many boards as threads, each board runs on one thread.
+        let single_threaded = options.clone().single_threaded();
+        let per_board =
+            if boards.len() < options.get_threads() { options } else { &single_threaded };
         let step = |(number, (before, after)): (usize, _), interrupted: &dyn Fn() -> bool| {
-            let mut universe =
-                self.load(before, grid, rule, own, interrupted).map_err(|error| match error {
+            let mut universe = self.load(before, grid, rule, per_board, interrupted).map_err(
+                |error| match error {
                     Error::NotACell { index } => {
                         Error::NotACell { index: index + number * self.width * self.height }
                     }
                     error => error,
-                })?;
+                },
+            )?;
             universe.step_watched(generations, |_| {
                 if interrupted() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             })?;
@@ -185,17 +190,18 @@ impl Arrays {
             }
             self.store(&universe, (self.area().x, self.area().y), after, interrupted)
         };
-        let is_small = before.len() < LEAST_SHARED_BYTES
-            && generations.saturating_mul(before.len() as u64) < LEAST_SHARED_UPDATES;
+        let is_small = before.len() < MIN_PARALLEL_BYTES
+            && generations.saturating_mul(before.len() as u64) < MIN_PARALLEL_UPDATES;
         if boards.len() == 1 || options.get_threads() == 1 || is_small {
             return boards.try_for_each(|board| step(board, interrupted));
         }
-        share_out(boards, step, options, interrupted)
+        run_in_parallel(boards, step, options, interrupted)
     }
 }
 
-/// Does the work on the threads of the options until the first error, while this one only watches.
-fn share_out<I: ExactSizeIterator + Send>(
+/// Does the work on the threads of `options` until the first error. The calling thread only polls
+/// `interrupted`.
+fn run_in_parallel<I: ExactSizeIterator + Send>(
     items: I,
     work: impl Fn(I::Item, &dyn Fn() -> bool) -> Result<()> + Sync,
     options: &Options,
@@ -212,12 +218,12 @@ fn share_out<I: ExactSizeIterator + Send>(
         }
     };
     thread::scope(|scope| {
-        let (working, watch) = mpsc::channel::<()>();
+        let (working, finished) = mpsc::channel::<()>();
         thread::Builder::new().spawn_scoped(scope, || {
             let _working = working;
             options.in_parallel(items, work);
         })?;
-        while watch.recv_timeout(POLL) == Err(mpsc::RecvTimeoutError::Timeout) {
+        while finished.recv_timeout(POLL) == Err(mpsc::RecvTimeoutError::Timeout) {
             if interrupted() {
                 fail(Error::Interrupted);
             }

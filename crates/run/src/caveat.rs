@@ -1,4 +1,4 @@
-//! What a user should know about a result that was made all the same.
+//! Warnings about a result that was written, but may not work as the user expects.
 
 use std::fmt;
 
@@ -6,16 +6,17 @@ use bitlife_io::picture::Frame;
 use bitlife_io::{Format, Loss, Source, Writer};
 
 /// libpng's default limit on a side, which most programs keep.
-const PNG_SIDE: u32 = 1_000_000;
+const MAX_PNG_SIDE: u32 = 1_000_000;
 
 /// The longest row of plaintext that Golly reads.
-const GOLLY_ROW: u64 = 20_000;
+const MAX_GOLLY_ROW: u64 = 20_000;
 
-/// Why a result may not serve as its user expects.
+/// Why a result may not work as its user expects.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Caveat {
-    /// The format does not hold these, and a later run would compute something else.
+    /// The format cannot store these properties, so a run from the file would give different
+    /// results.
     Loses(Format, Vec<Loss>),
     /// A side of the PNG is too long for libpng.
     LargePng,
@@ -35,9 +36,9 @@ impl Caveat {
         // The generation matters to the evolution only where odd ones are stored inverted.
         let is_inverted = board.rule().alternates() && board.generation() % 2 == 1;
         losses.retain(|&loss| loss != Loss::Generation || is_inverted);
-        let elsewhere = match format {
+        let in_golly = match format {
             Format::Plaintext
-                if board.bounding_box().is_some_and(|live| live.width > GOLLY_ROW) =>
+                if board.bounding_box().is_some_and(|live| live.width > MAX_GOLLY_ROW) =>
             {
                 Some(Self::LongRows)
             }
@@ -50,12 +51,12 @@ impl Caveat {
         (!losses.is_empty())
             .then_some(Self::Loses(format, losses))
             .into_iter()
-            .chain(elsewhere)
+            .chain(in_golly)
             .collect()
     }
 
     pub(crate) fn of_png(frame: Frame) -> Vec<Self> {
-        Vec::from_iter((frame.width().max(frame.height()) > PNG_SIDE).then_some(Self::LargePng))
+        Vec::from_iter((frame.width().max(frame.height()) > MAX_PNG_SIDE).then_some(Self::LargePng))
     }
 }
 
@@ -79,11 +80,11 @@ impl fmt::Display for Caveat {
                 "live cells have reached a dead edge, so the result may differ from the infinite plane's"
             ),
             Self::LargePng => {
-                write!(f, "most programs cannot open a PNG with a side above {PNG_SIDE} pixels")
+                write!(f, "most programs cannot open a PNG with a side above {MAX_PNG_SIDE} pixels")
             }
             Self::LongRows => write!(
                 f,
-                "Golly cannot open plaintext with rows above {GOLLY_ROW} cells; it can open RLE"
+                "Golly cannot open plaintext with rows above {MAX_GOLLY_ROW} cells; it can open RLE"
             ),
             Self::AlternatingMacrocell => {
                 write!(f, "Golly cannot open a macrocell file with this B0 rule; it can open RLE")

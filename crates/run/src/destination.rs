@@ -7,10 +7,10 @@ use bitlife_io::{SafeFile, extension};
 use same_file::Handle;
 
 use crate::error::{During, Error, Result, Task};
-use crate::start::Input;
+use crate::start::input::Input;
 
-/// Well-known kinds of file that bitlife does not write.
-const FOREIGN: &[&str] = &[
+/// Extensions of well-known formats that bitlife does not write.
+const UNSUPPORTED_EXTENSIONS: &[&str] = &[
     "bmp", "jpeg", "jpg", "mp4", "pdf", "ppm", "svg", "tif", "tiff", "webm", "webp", "html", "xml",
     "npz", "h5", "hdf5", "hdf", "mat", "nc", "pkl", "pickle", "parquet", "pt", "xls", "xlsx",
     "ods", "7z", "bz2", "tar", "xz", "zip", "zst",
@@ -26,9 +26,9 @@ pub enum Destination {
     File(PathBuf),
 }
 
-/// A destination that is being written. Dropped without `commit`, a file stays as it was.
+/// A destination that is being written. If it is dropped without `commit`, a file stays unchanged.
 #[derive(Debug)]
-pub(crate) enum Draft {
+pub(crate) enum PendingOutput {
     Stdout(io::Stdout),
     File(SafeFile),
 }
@@ -46,20 +46,22 @@ impl Destination {
         Task::Writing(if let Self::File(path) = self { Some(path.clone()) } else { None })
     }
 
-    /// Refuses a name that promises another program's kind of file, such as `.jpg` or `.npz`.
+    /// Refuses the extension of a well-known format that bitlife does not write, such as `.jpg` or
+    /// `.npz`.
     ///
     /// # Errors
-    /// [`Error::ForeignName`].
+    /// [`Error::UnsupportedExtension`].
     pub fn check_name(&self) -> Result<()> {
         let Self::File(path) = self else { return Ok(()) };
-        let foreign = extension(path).filter(|extension| FOREIGN.contains(&extension.as_str()));
-        foreign.map_or(Ok(()), |extension| Err(Error::ForeignName(extension)))
+        let unsupported = extension(path)
+            .filter(|extension| UNSUPPORTED_EXTENSIONS.contains(&extension.as_str()));
+        unsupported.map_or(Ok(()), |extension| Err(Error::UnsupportedExtension(extension)))
     }
 
-    /// Finds out now whether writing later is sure to fail.
+    /// Checks now for problems that would make a later write fail.
     ///
     /// # Errors
-    /// If it is.
+    /// If the file cannot be created or replaced.
     pub fn check(&self) -> Result<()> {
         match self {
             Self::Stdout => Ok(()),
@@ -67,10 +69,10 @@ impl Destination {
         }
     }
 
-    pub(crate) fn draft(&self) -> io::Result<Draft> {
+    pub(crate) fn open(&self) -> io::Result<PendingOutput> {
         match self {
-            Self::Stdout => Ok(Draft::Stdout(io::stdout())),
-            Self::File(path) => SafeFile::create_or_keep(path).map(Draft::File),
+            Self::Stdout => Ok(PendingOutput::Stdout(io::stdout())),
+            Self::File(path) => SafeFile::create_or_keep(path).map(PendingOutput::File),
         }
     }
 
@@ -83,14 +85,14 @@ impl Destination {
         write: impl FnOnce(&mut dyn Write) -> bitlife_io::Result<()>,
     ) -> Result<()> {
         let attempt = || -> bitlife_io::Result<()> {
-            let mut draft = self.draft()?;
-            write(&mut draft)?;
-            Ok(draft.commit()?)
+            let mut pending = self.open()?;
+            write(&mut pending)?;
+            Ok(pending.commit()?)
         };
         attempt().during(|| self.task())
     }
 
-    /// Whether writing to one would destroy the other, however the two are spelt.
+    /// Whether writing to one would destroy the other, even if their paths differ.
     pub fn collides_with(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::File(one), Self::File(other)) => {
@@ -105,7 +107,8 @@ impl Destination {
         }
     }
 
-    /// Whether writing here would destroy an input, also one that is redirected from a file.
+    /// Whether writing here would destroy `input`. That includes a file that is redirected to
+    /// standard input.
     pub fn overwrites(&self, input: &Input) -> bool {
         match (self, input) {
             (_, Input::Path(path)) => self.collides_with(&Self::File(path.clone())),
@@ -116,7 +119,7 @@ impl Destination {
     }
 }
 
-/// The path without links, also for a file that does not exist yet.
+/// The canonical path, also for a file that does not exist yet.
 fn resolve(path: &Path) -> PathBuf {
     let through_parent = || {
         let parent = std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?;
@@ -125,7 +128,7 @@ fn resolve(path: &Path) -> PathBuf {
     path.canonicalize().ok().or_else(through_parent).unwrap_or_else(|| path.into())
 }
 
-impl Draft {
+impl PendingOutput {
     pub(crate) fn commit(self) -> io::Result<()> {
         match self {
             Self::Stdout(mut out) => out.flush(),
@@ -141,7 +144,7 @@ impl Draft {
     }
 }
 
-impl Write for Draft {
+impl Write for PendingOutput {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.inner().write(bytes)
     }

@@ -1,4 +1,4 @@
-//! What can go wrong, and during what.
+//! The crate's error type.
 
 use std::path::PathBuf;
 use std::{fmt, io};
@@ -10,7 +10,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The engine refused.
+    /// An error of the engine.
     #[error(transparent)]
     Core(#[from] bitlife_core::Error),
     /// A file could not be read or written.
@@ -19,25 +19,25 @@ pub enum Error {
     /// The ranks of a job could not share the board.
     #[cfg(feature = "mpi")]
     #[error(transparent)]
-    Cluster(#[from] bitlife_mpi::Error),
+    Cluster(bitlife_mpi::Error),
     /// A GPU could not hold or run the board.
     #[cfg(feature = "gpu")]
     #[error(transparent)]
-    Gpu(#[from] bitlife_gpu::Error),
-    /// The run cannot reach its [`Goal`](crate::Goal), which lies behind it.
+    Gpu(bitlife_gpu::Error),
+    /// The board is already past the [`Goal`](crate::Goal).
     #[error("the board is at generation {generation}, already past generation {goal}")]
     #[non_exhaustive]
     PastGoal {
-        /// The board's.
+        /// The board's generation.
         generation: u64,
-        /// The one to reach.
+        /// The generation that the goal asks for.
         goal: u64,
     },
     /// The run's last generation would be beyond [`u64::MAX`].
     #[error("the board is at generation {generation}, and the last possible is {}", u64::MAX)]
     #[non_exhaustive]
-    TooFar {
-        /// The board's.
+    GenerationOverflow {
+        /// The board's generation.
         generation: u64,
     },
     /// The board does not fit its memory limit together with the pictures and the comments.
@@ -46,34 +46,34 @@ pub enum Error {
     )]
     #[non_exhaustive]
     Memory {
-        /// In bytes.
+        /// The bytes that they need together.
         needed: u64,
     },
     /// An array holds something other than 0 and 1.
     #[error("element {index} is neither 0 nor 1")]
     #[non_exhaustive]
     NotACell {
-        /// Its place among all the elements, in the order of their bytes.
+        /// Its index among all the elements, in memory order.
         index: usize,
     },
-    /// A file's name has this extension, which promises what bitlife does not write.
+    /// A file's name has this extension, which belongs to a format that bitlife does not write.
     #[error(
         "bitlife does not write .{0}; use .png for a picture, .rle, .csv or .npy for the cells, and a final .gz to compress"
     )]
-    ForeignName(String),
+    UnsupportedExtension(String),
     /// The work was interrupted before it had any result, and has written no file.
     #[error("interrupted before the first generation")]
     Interrupted,
     /// The ranks of a job were asked for something that only one process can do.
     #[error("ranks that share a board cannot {0}")]
     NotOnRanks(&'static str),
-    /// Likewise a GPU.
+    /// A board on a GPU was asked for something that only the CPU can do.
     #[error("a board on a GPU cannot {0}")]
     NotOnGpu(&'static str),
     /// A [`Player`](crate::Player) has no copy from which to reach an earlier generation.
     #[error("no earlier generation is kept")]
-    Forgotten,
-    /// Another error, and what was being done. That error is this one's source.
+    NoHistory,
+    /// Another error, which is the source of this one, and the task during which it happened.
     #[error("{task}")]
     #[non_exhaustive]
     During {
@@ -85,7 +85,7 @@ pub enum Error {
     },
 }
 
-/// What was being done when an [`Error`] came.
+/// What was being done when an [`Error`] happened.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Task {
@@ -93,29 +93,29 @@ pub enum Task {
     Reading(String),
     /// Pasting the input of this name.
     Pasting(String),
-    /// Writing this file, or else standard output.
+    /// Writing this file, or standard output if it is `None`.
     Writing(Option<PathBuf>),
     /// Saving this checkpoint.
     Checkpointing(PathBuf),
-    /// Stepping on from this generation, the last complete one.
+    /// Stepping. The value is the last complete generation.
     Stepping(u64),
-    /// Making room to search for a cycle.
-    Searching,
+    /// Allocating the copy of the board that the search for a cycle needs.
+    CycleSearch,
 }
 
 impl Error {
-    /// Adds what was being done.
+    /// Wraps the error in [`Error::During`].
     #[must_use]
     pub fn during(self, task: Task) -> Self {
         Self::During { task, cause: Box::new(self) }
     }
 
-    /// The error itself, without what was being done.
+    /// The innermost error, without any [`Error::During`] around it.
     pub fn root(&self) -> &Self {
         if let Self::During { cause, .. } = self { cause.root() } else { self }
     }
 
-    /// Whether the cause is that whoever read the output has had enough.
+    /// Whether the cause is a broken pipe, which means that the reader of the output has closed it.
     pub fn is_closed_pipe(&self) -> bool {
         let Self::Io(error) = self.root() else { return false };
         matches!(error.kind(), bitlife_io::ErrorKind::Io(cause) if cause.kind() == io::ErrorKind::BrokenPipe)
@@ -128,7 +128,27 @@ impl From<io::Error> for Error {
     }
 }
 
-/// Adds to an error what was being done.
+/// A file error is [`Error::Io`] wherever the board is held.
+#[cfg(feature = "mpi")]
+impl From<bitlife_mpi::Error> for Error {
+    fn from(error: bitlife_mpi::Error) -> Self {
+        if let bitlife_mpi::Error::Io(error) = error {
+            Self::Io(error)
+        } else {
+            Self::Cluster(error)
+        }
+    }
+}
+
+/// A file error is [`Error::Io`] wherever the board is held.
+#[cfg(feature = "gpu")]
+impl From<bitlife_gpu::Error> for Error {
+    fn from(error: bitlife_gpu::Error) -> Self {
+        if let bitlife_gpu::Error::Io(error) = error { Self::Io(error) } else { Self::Gpu(error) }
+    }
+}
+
+/// Wraps an error in [`Error::During`].
 pub(crate) trait During<T> {
     fn during(self, task: impl FnOnce() -> Task) -> Result<T>;
 }
@@ -150,7 +170,7 @@ impl fmt::Display for Task {
                 write!(f, "cannot write the checkpoint {}, which is left as it was", path.display())
             }
             Self::Stepping(generation) => write!(f, "stopped at generation {generation}"),
-            Self::Searching => {
+            Self::CycleSearch => {
                 f.write_str("the search for a cycle keeps a second copy of the board")
             }
         }

@@ -1,4 +1,4 @@
-//! A run from start to finish: what any front end needs besides its own words and screens.
+//! A run from start to finish: everything that a front end needs except its user interface.
 //!
 //! ```
 //! use bitlife_core::{Grid, Options, Rect, Rule, Soup};
@@ -25,51 +25,40 @@
 //! | load, store and step arrays of numbers, such as NumPy's | [`Arrays`] |
 //! | let a person play, rewind and draw on it | [`Player`] and [`Camera`] |
 //!
-//! This crate prints nothing, reads no arguments and handles no signals. With the feature `mpi`,
-//! the module `cluster` puts the ranks of a job behind the same [`Simulation`], and with `gpu`, the module
-//! `gpu` a graphics card.
+//! This crate prints nothing, reads no arguments and handles no signals. The feature `mpi` adds the
+//! module `cluster`, a [`Simulation`] on the ranks of an MPI job. The feature `gpu` adds the module
+//! `gpu`, a [`Simulation`] on a graphics card.
 
 #![forbid(unsafe_code)]
 
 mod arrays;
-mod camera;
+mod batch;
 mod caveat;
-#[cfg(feature = "mpi")]
-pub mod cluster;
 mod destination;
-#[cfg(any(feature = "mpi", feature = "gpu"))]
-mod edge;
 mod error;
-#[cfg(feature = "gpu")]
-pub mod gpu;
-mod history;
-mod local;
-mod log;
-mod memory;
-mod outcome;
+mod host;
 mod output;
-mod plan;
-mod player;
-mod recorder;
-mod resources;
+mod play;
 mod simulation;
-mod speed;
 mod start;
-mod stepper;
-mod trend;
 
 pub use arrays::Arrays;
-pub use camera::{Camera, View};
+pub use batch::outcome::{Event, Outcome, Stop};
+pub use batch::plan::{Checkpoint, Goal, Plan};
+pub use batch::progress::ProgressEstimator;
 pub use caveat::Caveat;
 pub use destination::Destination;
 pub use error::{Error, Result, Task};
-pub use local::Local;
-pub use outcome::{Event, Outcome, Stop};
-pub use output::{Kind, Output};
-pub use plan::{Checkpoint, Goal, Plan};
-pub use player::Player;
-pub use resources::{Budget, Cap, Resources, Share};
-pub use simulation::{Adapter, Machinery, Simulation, Watch};
-pub use speed::Speed;
-pub use start::{Input, Origin, Start};
-pub use trend::Trend;
+pub use host::{Budget, LimitSource, Resources, Share};
+pub use output::{Output, OutputKind};
+pub use play::camera::{Camera, View};
+pub use play::player::Player;
+pub use play::speed::Speed;
+#[cfg(feature = "mpi")]
+pub use simulation::cluster;
+#[cfg(feature = "gpu")]
+pub use simulation::gpu;
+pub use simulation::local::Local;
+pub use simulation::{EngineInfo, GpuInfo, Simulation, Watcher};
+pub use start::input::Input;
+pub use start::{Origin, Start};

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use bitlife_io::picture::{self, Framing, GifWriter};
+use bitlife_io::picture::{self, Framing, GifWriter, Png};
 use bitlife_io::{Comment, Format, Source, Writer, extension, is_gzip_path};
 
 use crate::caveat::Caveat;
@@ -16,7 +16,7 @@ pub(crate) const FRAME_DELAY: Duration = Duration::from_millis(80);
 /// What an [`Output`] holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Kind {
+pub enum OutputKind {
     /// The cells, in this format.
     Cells(Format),
     /// A picture.
@@ -25,8 +25,8 @@ pub enum Kind {
     Gif,
 }
 
-impl Kind {
-    /// By the extension, before any `.gz`.
+impl OutputKind {
+    /// The kind that the extension before any `.gz` indicates.
     pub fn from_path(path: &Path) -> Option<Self> {
         match extension(path)?.as_str() {
             "png" => Some(Self::Png),
@@ -35,8 +35,8 @@ impl Kind {
         }
     }
 
-    /// The size of a file, well enough to tell small ones from large ones.
-    pub(crate) fn rough_bytes(self, board: &dyn Source, population: u64) -> u64 {
+    /// A rough size of the file, good enough to sort small files before large ones.
+    pub(crate) fn estimated_bytes(self, board: &dyn Source, population: u64) -> u64 {
         let is_tree = board.as_universe().is_some_and(|universe| universe.as_tree().is_some());
         let area = board.grid().bounds().or_else(|| board.bounding_box());
         let cells = area.map_or(0, |area| area.width.saturating_mul(area.height));
@@ -54,36 +54,37 @@ impl Kind {
     }
 }
 
-/// A file, or standard output, that is to get a board.
+/// A file, or standard output, to write a board to.
 #[derive(Debug, Clone)]
 #[must_use]
 pub struct Output {
     pub(crate) destination: Destination,
     pub(crate) framing: Framing,
-    /// None while nothing has decided it.
-    kind: Option<Kind>,
+    /// `None` until the name, the caller or the input has decided it.
+    kind: Option<OutputKind>,
     gzip: bool,
 }
 
 impl Output {
-    /// An output of the kind that its name says, and else RLE. A final `.gz` compresses cells.
+    /// An output of the kind that its extension indicates, or else RLE. With a final `.gz`, cells
+    /// are compressed.
     pub fn new(path: impl AsRef<Path>) -> Self {
         let path = path.as_ref();
-        let (kind, gzip) = (Kind::from_path(path), is_gzip_path(path));
+        let (kind, gzip) = (OutputKind::from_path(path), is_gzip_path(path));
         Self { destination: Destination::new(path), framing: Framing::new(), kind, gzip }
     }
 
     /// Writes this kind, whatever the name says.
-    pub fn with_kind(self, kind: Kind) -> Self {
+    pub fn with_kind(self, kind: OutputKind) -> Self {
         Self { kind: Some(kind), ..self }
     }
 
-    /// Takes an input's format, if nothing else has decided the kind.
-    pub fn or_like(self, input: Option<Format>) -> Self {
+    /// Uses the input's format, unless the kind is already decided.
+    pub fn or_input_format(self, input: Option<Format>) -> Self {
         Self {
             kind: self
                 .kind
-                .or(input.filter(|format| Format::ALL.contains(format)).map(Kind::Cells)),
+                .or(input.filter(|format| Format::ALL.contains(format)).map(OutputKind::Cells)),
             ..self
         }
     }
@@ -99,37 +100,35 @@ impl Output {
     }
 
     /// What it holds.
-    pub fn kind(&self) -> Kind {
-        self.kind.unwrap_or(Kind::Cells(Format::Rle))
+    pub fn kind(&self) -> OutputKind {
+        self.kind.unwrap_or(OutputKind::Cells(Format::Rle))
     }
 
-    /// Refuses a name that promises another program's kind of file, unless a kind was chosen.
-    ///
-    /// # Errors
-    /// [`Error::ForeignName`](crate::Error::ForeignName).
-    pub fn check_name(&self) -> Result<()> {
+    /// Refuses the extension of an unsupported format, unless the caller chose a kind.
+    pub(crate) fn check_name(&self) -> Result<()> {
         if self.kind.is_none() { self.destination.check_name() } else { Ok(()) }
     }
 
-    /// Fails now if no later generation of the board could be written either.
+    /// Fails now if the board cannot be written at any generation.
     pub(crate) fn check_board(&self, board: &dyn Source) -> Result<()> {
         let checked = match self.kind() {
-            Kind::Cells(format) if format.is_board() && board.grid().bounds().is_some() => {
+            OutputKind::Cells(format) if format.is_board() && board.grid().bounds().is_some() => {
                 Writer::new(format).check(board)
             }
-            Kind::Cells(_) => Ok(()),
-            Kind::Png | Kind::Gif => self.framing.check(board.grid()),
+            OutputKind::Cells(_) => Ok(()),
+            OutputKind::Png | OutputKind::Gif => self.framing.check(board.grid()),
         };
         checked.during(|| self.destination.task())
     }
 
-    /// Writes the board, and returns what its user should know about the file.
+    /// Writes the board, and returns any warnings about the file.
     ///
     /// # Errors
-    /// If the board passes a limit of the format, or writing fails. A file is then as it was.
+    /// If the board exceeds a limit of the format, or writing fails. An existing file is then
+    /// unchanged.
     pub fn write(&self, board: &dyn Source, comments: &[Comment]) -> Result<Vec<Caveat>> {
         self.check_name()?;
-        if let (Kind::Gif, Some(universe)) = (self.kind(), board.as_universe()) {
+        if let (OutputKind::Gif, Some(universe)) = (self.kind(), board.as_universe()) {
             let frame = self.framing.frame(board).during(|| self.destination.task())?;
             if frame.gif_memory() > universe.scratch_memory() {
                 return Err(Error::Memory { needed: universe.memory_used() + frame.gif_memory() });
@@ -137,16 +136,16 @@ impl Output {
         }
         let mut caveats = Vec::new();
         self.destination.replace(|out| match self.kind() {
-            Kind::Cells(format) => {
+            OutputKind::Cells(format) => {
                 caveats = Caveat::of_cells(format, board);
                 Writer::new(format).gzip(self.gzip).comments(comments).write(board, out)
             }
-            Kind::Png => {
+            OutputKind::Png => {
                 let frame = self.framing.frame(board)?;
                 caveats = Caveat::of_png(frame);
-                picture::write_commented_png(board, frame, comments, out)
+                picture::write_png(board, Png { frame, comments }, out)
             }
-            Kind::Gif => {
+            OutputKind::Gif => {
                 let mut gif = GifWriter::new(out, self.framing.frame(board)?, FRAME_DELAY)?;
                 gif.comment(comments)?;
                 gif.add(board)?;

@@ -1,6 +1,6 @@
 use bitlife_core::{Digest, Grid, Options, Rect, Rule, Soup, Span, Topology, Universe};
 use bitlife_io::{Format, Reader, Writer};
-use bitlife_mpi::{Band, Error, Network, Part, Trade};
+use bitlife_mpi::{Band, Error, Network, RankConfig, Transfer};
 
 use crate::channels::{Channels, on_ranks};
 
@@ -30,7 +30,7 @@ fn reference_step(cells: &Cells, rule: Rule, wraps: bool) -> Cells {
 }
 
 /// A random rule with no symmetry.
-fn lopsided(seed: u64) -> Rule {
+fn asymmetric_rule(seed: u64) -> Rule {
     let (mut table, mut case) = ([0; 8], 0);
     Soup::new(seed).row(0, &mut table);
     Rule::from_fn(|_| {
@@ -40,8 +40,8 @@ fn lopsided(seed: u64) -> Rule {
 }
 
 fn run(grid: Grid, rule: Rule, ranks: usize, steps: &[u64]) -> Vec<Band> {
-    on_ranks(ranks, |part, network| {
-        let mut band = Band::new(grid, rule, &part).unwrap();
+    on_ranks(ranks, |config, network| {
+        let mut band = Band::new(grid, rule, &config).unwrap();
         band.fill(Soup::new(3));
         steps.iter().for_each(|&generations| band.step(generations, network));
         band
@@ -71,7 +71,7 @@ fn bands_of_every_thickness_follow_the_reference() {
     let literal = "B03/S124".parse::<Rule>().unwrap().with_literal_b0();
     for topology in [Topology::Torus, Topology::Bounded] {
         for (width, height) in [(1, 5), (65, 5), (63, 7), (64, 11), (9, 81), (5, 260)] {
-            let random = [width, width + 100].map(|seed| lopsided(seed).with_literal_b0());
+            let random = [width, width + 100].map(|seed| asymmetric_rule(seed).with_literal_b0());
             for rule in [rules[0], rules[1], literal, random[0], random[1]] {
                 let grid = Grid::new(topology, width, height).unwrap();
                 let mut expected = cells(&run(grid, rule, 1, &[]));
@@ -92,7 +92,7 @@ fn bands_add_up_to_one_process_also_with_b0_and_deep_halos() {
     for grid in [":T130,8193", ":P130,32769", ":T70,50", ":P70,3"] {
         let rules = ["B3/S23", "B013/S2", "B0134/S01238", "B02/S3H"]
             .map(|text| text.parse::<Rule>().unwrap().with_emulated_b0());
-        for rule in rules.into_iter().chain([lopsided(grid.len() as u64)]) {
+        for rule in rules.into_iter().chain([asymmetric_rule(grid.len() as u64)]) {
             let grid = grid.parse().unwrap();
             for ranks in [2, 3] {
                 assert_same(&run(grid, rule, ranks, &[3, 70]), &whole(grid, rule, 73));
@@ -131,8 +131,8 @@ fn each_rank_keeps_its_rows_of_a_file() {
             let mut file = Vec::new();
             Writer::new(format).write(&universe, &mut file).unwrap();
             let reader = Reader::new().grid(universe.grid());
-            let bands = on_ranks(3, |part, _| {
-                Band::load(&part, |sink| reader.stream(&file[..], sink)).unwrap().0
+            let bands = on_ranks(3, |config, _| {
+                Band::load(&config, |sink| reader.stream(&file[..], sink)).unwrap().0
             });
             assert_same(&bands, &reader.load(&file[..], &Options::new()).unwrap().0);
             assert_eq!(bands.iter().map(Band::digest).sum::<Digest>(), universe.digest());
@@ -150,29 +150,29 @@ fn the_first_ranks_take_the_rows_left_over() {
 #[test]
 fn what_cannot_be_shared_is_refused_by_its_cause() {
     let refusal =
-        |grid: &str, part| Band::new(grid.parse().unwrap(), Rule::LIFE, &part).unwrap_err();
+        |grid: &str, config| Band::new(grid.parse().unwrap(), Rule::LIFE, &config).unwrap_err();
     for grid in ["", ":T0,20", ":T30+5,20", ":K30*,20", ":C30,20", ":S30"] {
-        assert!(matches!(refusal(grid, Part::new(0, 2)), Error::Topology(_)), "{grid}");
+        assert!(matches!(refusal(grid, RankConfig::new(0, 2)), Error::Topology(_)), "{grid}");
     }
-    assert!(matches!(refusal(":T9,2", Part::new(0, 3)), Error::TooManyRanks { .. }));
-    let part = Part::new(0, 2).max_memory(1 << 30);
-    assert!(matches!(refusal(":T1000000", part), Error::Memory { needed: 62_500_000_000.., .. }));
+    assert!(matches!(refusal(":T9,2", RankConfig::new(0, 3)), Error::TooManyRanks { .. }));
+    let config = RankConfig::new(0, 2).options(Options::new().max_memory(1 << 30));
+    assert!(matches!(refusal(":T1000000", config), Error::Memory { needed: 62_500_000_000.., .. }));
 
     let stream = |sink: &mut dyn bitlife_io::Sink| Reader::new().stream(&b"3o!"[..], sink);
-    assert!(matches!(Band::load(&Part::new(0, 2), stream), Err(Error::Topology(_))));
+    assert!(matches!(Band::load(&RankConfig::new(0, 2), stream), Err(Error::Topology(_))));
 }
 
 #[test]
 fn a_network_that_leaves_the_work_undone_gives_the_same_board() {
     struct Blocking<'a>(&'a Channels);
     impl Network for Blocking<'_> {
-        fn exchange(&self, trades: &mut [Trade<'_>], _: &mut dyn Iterator<Item = ()>) {
-            self.0.exchange(trades, &mut std::iter::empty());
+        fn exchange(&self, transfers: &mut [Transfer<'_>], _: &mut dyn Iterator<Item = ()>) {
+            self.0.exchange(transfers, &mut std::iter::empty());
         }
     }
     let grid = Grid::torus(70, 90).unwrap();
-    let bands = on_ranks(2, |part, network| {
-        let mut band = Band::new(grid, Rule::LIFE, &part).unwrap();
+    let bands = on_ranks(2, |config, network| {
+        let mut band = Band::new(grid, Rule::LIFE, &config).unwrap();
         band.fill(Soup::new(3));
         band.step(12, &Blocking(network));
         band

@@ -1,30 +1,33 @@
 use std::sync::mpsc::{Receiver, Sender, channel};
 
-use bitlife_mpi::{Network, Part, Trade};
+use bitlife_mpi::{Network, RankConfig, Transfer};
 
-/// One rank's mailboxes, by side, and everyone's addresses.
+/// One rank's receivers, by side, and the senders to every rank.
 pub(crate) struct Channels {
     inboxes: [Receiver<Vec<u64>>; 2],
     everyone: Vec<[Sender<Vec<u64>>; 2]>,
 }
 
 impl Network for Channels {
-    fn exchange(&self, trades: &mut [Trade<'_>], work: &mut dyn Iterator<Item = ()>) {
-        for trade in trades.iter() {
-            let neighbour = &self.everyone[trade.rank][trade.side.opposite() as usize];
-            neighbour.send(trade.outgoing.to_vec()).unwrap();
+    fn exchange(&self, transfers: &mut [Transfer<'_>], work: &mut dyn Iterator<Item = ()>) {
+        for transfer in transfers.iter() {
+            let neighbour = &self.everyone[transfer.rank][transfer.side.opposite() as usize];
+            neighbour.send(transfer.outgoing.to_vec()).unwrap();
         }
         work.for_each(drop);
-        for trade in trades {
+        for transfer in transfers {
             let timeout = std::time::Duration::from_secs(60);
-            let rows = self.inboxes[trade.side as usize].recv_timeout(timeout).unwrap();
-            trade.incoming.copy_from_slice(&rows);
+            let rows = self.inboxes[transfer.side as usize].recv_timeout(timeout).unwrap();
+            transfer.incoming.copy_from_slice(&rows);
         }
     }
 }
 
 /// Runs `job` as every rank at once.
-pub(crate) fn on_ranks<T: Send>(ranks: usize, job: impl Fn(Part, &Channels) -> T + Sync) -> Vec<T> {
+pub(crate) fn on_ranks<T: Send>(
+    ranks: usize,
+    job: impl Fn(RankConfig, &Channels) -> T + Sync,
+) -> Vec<T> {
     let pair = |_| {
         let (top, bottom) = (channel(), channel());
         ([top.0, bottom.0], [top.1, bottom.1])
@@ -33,7 +36,7 @@ pub(crate) fn on_ranks<T: Send>(ranks: usize, job: impl Fn(Part, &Channels) -> T
     std::thread::scope(|scope| {
         let spawn = |(rank, inboxes)| {
             let (network, job) = (Channels { inboxes, everyone: everyone.clone() }, &job);
-            scope.spawn(move || job(Part::new(rank, ranks), &network))
+            scope.spawn(move || job(RankConfig::new(rank, ranks), &network))
         };
         let threads: Vec<_> = inboxes.into_iter().enumerate().map(spawn).collect();
         threads.into_iter().map(|thread| thread.join().unwrap()).collect()

@@ -1,4 +1,4 @@
-//! Everything that can be seen of a universe.
+//! A universe's cells and measurements, for comparing runs.
 
 use std::num::NonZeroUsize;
 
@@ -8,7 +8,7 @@ pub(crate) fn count(threads: usize) -> NonZeroUsize {
     NonZeroUsize::new(threads).unwrap()
 }
 
-/// A soup after some generations, of a rule with a suffix.
+/// A soup after `generations`. `rule` includes the grid as its suffix.
 pub(crate) fn run(rule: &str, generations: u64, options: &Options) -> Universe {
     let (rule, grid) = Rule::parse_with_grid(rule).unwrap();
     let mut universe =

@@ -1,4 +1,4 @@
-//! Whose threads do the work.
+//! Which pool does the work.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
@@ -16,7 +16,8 @@ fn callers_pool(threads: usize) -> ThreadPool {
     ThreadPoolBuilder::new().num_threads(threads).thread_name(|_| "caller".into()).build().unwrap()
 }
 
-/// Fills a large board, and fails unless every row is made on a thread with such a name.
+/// Fills a large board, and fails unless every row is made on a thread whose name starts with
+/// `name`.
 fn assert_works_on(threads: Threads, name: &str) {
     let options = Options::new().executor(threads);
     let grid = Grid::torus(8192, 2048).unwrap();

@@ -28,7 +28,7 @@ class Rect(NamedTuple):
 
 
 class Cycle(NamedTuple):
-    """How a universe repeats: after how long, moved by what (dx, dy), and whether it is empty."""
+    """How a universe repeats: its period, its (dx, dy) in each period, and whether it is empty."""
 
     period: int
     displacement: tuple[int, int]

@@ -4,16 +4,17 @@ use bitlife_core::{Blend, Error, Orientation, Paste, Rect, Soup};
 use pyo3::prelude::*;
 
 use super::Universe;
-use crate::arguments::{Chosen, Count, Parsed, Region};
+use crate::arguments::{Choice, Count, Parsed, Region};
 use crate::errors::{Raise, exception, invalid};
 
 impl Universe {
-    pub(super) fn on_board(&self, Region(rect): Region) -> PyResult<Rect> {
+    pub(super) fn checked_region(&self, Region(rect): Region) -> PyResult<Rect> {
         self.cells.grid().check_region(rect).map(|()| rect).raise()
     }
 
-    /// People who know arrays expect a board to start at (0, 0).
-    fn fault(&self, error: Error) -> PyErr {
+    /// For a cell off the board, the message gives the board's corners, since NumPy users expect it
+    /// to start at (0, 0).
+    fn edit_exception(&self, error: Error) -> PyErr {
         match (&error, self.cells.grid().bounds()) {
             (Error::Outside { .. }, Some(board)) => {
                 let (right, bottom) = (board.right() - 1, board.bottom() - 1);
@@ -31,7 +32,7 @@ impl Universe {
 impl Universe {
     /// Whether a cell is alive.
     fn get(&self, x: i64, y: i64) -> PyResult<bool> {
-        self.on_board(Region(Rect::new(x, y, 1, 1))).map(|_| self.cells.get(x, y))
+        self.checked_region(Region(Rect::new(x, y, 1, 1))).map(|_| self.cells.get(x, y))
     }
 
     /// Makes a cell alive or dead.
@@ -49,13 +50,13 @@ impl Universe {
             }
             _ => true,
         };
-        self.cells.set(x, y, alive).map_err(|error| self.fault(error))
+        self.cells.set(x, y, alive).map_err(|error| self.edit_exception(error))
     }
 
     /// Kills the cells in a region, or all of them.
     #[pyo3(signature = (region = None))]
     fn clear(&mut self, py: Python<'_>, region: Option<Region>) -> PyResult<()> {
-        let rect = region.map_or(Ok(Rect::ALL), |region| self.on_board(region))?;
+        let rect = region.map_or(Ok(Rect::ALL), |region| self.checked_region(region))?;
         py.detach(|| self.cells.clear_rect(rect)).raise()
     }
 
@@ -68,29 +69,29 @@ impl Universe {
     /// >>> u.population
     /// 18
     fn fill(&mut self, py: Python<'_>, region: Region) -> PyResult<()> {
-        let rect = self.on_board(region)?;
+        let rect = self.checked_region(region)?;
         py.detach(|| self.cells.fill_rect(rect)).raise()
     }
 
     /// Kills the cells outside a region.
     fn crop(&mut self, py: Python<'_>, region: Region) -> PyResult<()> {
-        let rect = self.on_board(region)?;
+        let rect = self.checked_region(region)?;
         py.detach(|| self.cells.crop(rect)).raise()
     }
 
     /// Replaces the cells in a region with a random soup.
     #[pyo3(signature = (region, *, seed = Count(0), density = 0.5), text_signature = "($self, region, *, seed=0, density=0.5)")]
     fn sow(&mut self, py: Python<'_>, region: Region, seed: Count, density: f64) -> PyResult<()> {
-        let rect = self.on_board(region)?;
+        let rect = self.checked_region(region)?;
         py.detach(|| self.cells.sow(rect, Soup::new(seed.0).with_density(density)?)).raise()
     }
 
     /// Pastes a whole array, or the bounding box of a universe, with its top left corner at (x, y).
     ///
-    /// It is first turned: "identity", "rot90", "rot180" or "rot270" (clockwise), "flip-x", "flip-y",
-    /// "transpose" or "anti-transpose". The blend "add" keeps the cells that are there, "replace"
-    /// copies dead cells too, and "toggle" changes those beneath live ones. What sticks out over a
-    /// joined edge comes in at the other, once.
+    /// The pattern is first oriented: "identity", "rot90", "rot180" or "rot270" (clockwise),
+    /// "flip-x", "flip-y", "transpose" or "anti-transpose". The blend "add" keeps the live cells
+    /// that are already there, "replace" copies dead cells too, and "toggle" inverts the cells
+    /// beneath live ones. A part that crosses a joined edge wraps around, at most once.
     ///
     /// >>> u = Universe.named("glider")
     /// >>> u.paste(Universe.named("glider"), 10, 0, orientation="flip-x")
@@ -98,7 +99,7 @@ impl Universe {
     /// >>> u.bounding_box
     /// Rect(x=0, y=0, width=13, height=22)
     #[pyo3(
-        signature = (pattern, x, y, *, orientation = Parsed(Orientation::Identity), blend = Chosen(Blend::Add)),
+        signature = (pattern, x, y, *, orientation = Parsed(Orientation::Identity), blend = Choice(Blend::Add)),
         text_signature = "($self, pattern, x, y, *, orientation='identity', blend='add')"
     )]
     fn paste(
@@ -107,7 +108,7 @@ impl Universe {
         x: i64,
         y: i64,
         orientation: Parsed<Orientation>,
-        blend: Chosen<Blend>,
+        blend: Choice<Blend>,
     ) -> PyResult<()> {
         let onto = |source: &Self, part: Option<Rect>| {
             let paste = part
@@ -116,7 +117,7 @@ impl Universe {
             let target = &mut *this.try_borrow_mut()?;
             this.py()
                 .detach(|| target.cells.paste(&source.cells, paste))
-                .map_err(|error| target.fault(error))
+                .map_err(|error| target.edit_exception(error))
         };
         match pattern.cast::<Self>() {
             Ok(source) if source.is(this) => {

@@ -1,7 +1,7 @@
-//! The class `Universe`, and what it tells about itself.
+//! The class `Universe` and its properties.
 
+mod constructors;
 mod editing;
-mod making;
 mod saving;
 mod stepping;
 
@@ -12,7 +12,7 @@ use pyo3::types::PyTuple;
 
 use crate::arguments::Count;
 use crate::errors::{Raise, invalid};
-use crate::settings::Lasting;
+use crate::settings::Config;
 
 /// Cells on a board or on the infinite plane, with their rule and generation.
 ///
@@ -24,14 +24,15 @@ use crate::settings::Lasting;
 /// topology
 ///     "bounded" (dead edges), "torus", "klein", "cross", "sphere" or "infinite".
 /// literal_b0
-///     True applies a B0 rule as written, and False stores the cells that differ from the background,
+///     True applies a B0 rule as written. False stores the cells that differ from the background,
 ///     as Golly does. The default is True on a finite board, except for Golly's files.
 /// threads, engine, max_memory
-///     These change no cell. By default there is every hardware thread, "auto" rather than "dense",
-///     "sparse" or "hashlife", and most of the bytes that are free.
+///     These affect speed and memory, never the cells. The engine is "auto", "dense", "sparse" or
+///     "hashlife". The defaults are every hardware thread, "auto", and 90% of the free memory.
 ///
 /// x grows to the right and y downwards, and (0, 0) is the middle of a board. A region is
-/// (x, y, width, height), and must be on the board. Universes are equal if their grids, rules and cells are.
+/// (x, y, width, height), and must be on the board. Universes are equal if their grids, rules and
+/// cells are.
 ///
 /// >>> u = Universe(8, 6, topology="bounded")
 /// >>> u.bounds
@@ -39,26 +40,28 @@ use crate::settings::Lasting;
 #[pyclass(module = "bitlife")]
 pub(crate) struct Universe {
     cells: bitlife_core::Universe,
-    /// For the files that it is saved in.
+    /// They are written into the files that it is saved to.
     comments: Vec<Comment>,
-    lasting: Lasting,
+    config: Config,
     /// Whether it is a pattern on a board with dead edges, and has not yet warned of reaching one.
     watching_edge: bool,
 }
 
-/// One of the package's named tuples.
-fn record<'py>(
+/// Creates an instance of one of the package's named tuples.
+fn named_tuple<'py>(
     py: Python<'py>,
     class: &str,
     fields: impl IntoPyObject<'py>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    // Its own constructor is Python code, during which the interpreter's lock could be given up.
+    // Bypass the class's own constructor. That is Python code, which could release the
+    // interpreter's lock.
     py.get_type::<PyTuple>()
         .call_method1("__new__", (py.import("bitlife")?.getattr(class)?, fields))
 }
 
 fn rect(py: Python<'_>, rect: Option<Rect>) -> PyResult<Option<Bound<'_, PyAny>>> {
-    rect.map(|Rect { x, y, width, height }| record(py, "Rect", (x, y, width, height))).transpose()
+    rect.map(|Rect { x, y, width, height }| named_tuple(py, "Rect", (x, y, width, height)))
+        .transpose()
 }
 
 #[pymethods]
@@ -86,7 +89,7 @@ impl Universe {
         if suffix.is_some_and(|grid| grid != self.cells.grid()) {
             return Err(invalid("a universe cannot change its grid; paste it into another"));
         }
-        let rule = match self.lasting.b0 {
+        let rule = match self.config.b0 {
             Some(b0) => b0.apply(rule, self.cells.grid()).raise()?,
             None if self.cells.rule().is_emulated_b0() => rule.with_emulated_b0(),
             None => rule,
@@ -149,7 +152,7 @@ impl Universe {
         self.cells.memory_used()
     }
 
-    /// The most bytes that it may take. It can be set, for instance to go on after a MemoryError.
+    /// The memory limit in bytes. It can be raised, for instance to continue after a MemoryError.
     #[getter]
     fn max_memory(&self) -> u64 {
         self.cells.options().get_max_memory().unwrap_or(u64::MAX)
@@ -158,7 +161,7 @@ impl Universe {
     #[setter]
     fn set_max_memory(&mut self, bytes: Count) -> PyResult<()> {
         self.cells.set_max_memory(bytes.0).raise()?;
-        self.lasting.max_memory = Some(bytes.0);
+        self.config.max_memory = Some(bytes.0);
         Ok(())
     }
 

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use bitlife_core::Rect;
 use bitlife_io::picture::{self, Framing, Scale};
 use bitlife_io::{Format, Writer, is_gzip_path};
-use bitlife_run::{Kind, Output};
+use bitlife_run::{Output, OutputKind};
 use numpy::prelude::*;
 use numpy::{PyArrayDescr, dtype};
 use pyo3::prelude::*;
@@ -16,23 +16,23 @@ use super::Universe;
 use crate::arguments::{Parsed, Region};
 use crate::array::Array;
 use crate::errors::{Raise, invalid, warn};
-use crate::settings::memory_to_spare;
+use crate::settings::available_memory;
 use crate::signals::interruptibly;
 
-/// The most pixels of a picture in a notebook, and of a cell's side in it.
+/// The largest size of a picture in a notebook, and the largest side of a cell in it, in pixels.
 const NOTEBOOK_PIXELS: (u32, u32) = (768, 512);
 const NOTEBOOK_CELL: u32 = 16;
 
-/// An output in memory that fails, rather than abort, when there is no more.
+/// An in-memory output that returns an error, rather than aborting, when memory runs out.
 struct Buffer<'a> {
     bytes: Vec<u8>,
-    most: u64,
+    limit: u64,
     interrupted: &'a dyn Fn() -> bool,
 }
 
 impl Write for Buffer<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if (self.bytes.len() + bytes.len()) as u64 > self.most || (self.interrupted)() {
+        if (self.bytes.len() + bytes.len()) as u64 > self.limit || (self.interrupted)() {
             return Err(io::ErrorKind::OutOfMemory.into());
         }
         self.bytes.try_reserve(bytes.len())?;
@@ -44,13 +44,15 @@ impl Write for Buffer<'_> {
     }
 }
 
-fn collect(
+/// Returns what `write` writes, as Python `bytes`.
+fn write_to_bytes(
     py: Python<'_>,
     write: impl FnOnce(&mut Buffer<'_>) -> bitlife_io::Result<()> + Send,
 ) -> PyResult<Bound<'_, PyBytes>> {
     let written = interruptibly(py, |interrupted| {
-        // Python gets a copy, and may decode that to another.
-        let mut buffer = Buffer { bytes: Vec::new(), most: memory_to_spare() / 3, interrupted };
+        // Leave room for the copy that Python gets, and for the string that it may decode from
+        // that.
+        let mut buffer = Buffer { bytes: Vec::new(), limit: available_memory() / 3, interrupted };
         write(&mut buffer).map(|()| buffer.bytes)
     });
     let bytes = written?.raise()?;
@@ -74,8 +76,10 @@ impl Universe {
         })
     }
 
-    fn written<'py>(&self, py: Python<'py>, format: Format) -> PyResult<Bound<'py, PyBytes>> {
-        collect(py, |out| Writer::new(format).comments(&self.comments).write(&self.cells, out))
+    fn encode<'py>(&self, py: Python<'py>, format: Format) -> PyResult<Bound<'py, PyBytes>> {
+        write_to_bytes(py, |out| {
+            Writer::new(format).comments(&self.comments).write(&self.cells, out)
+        })
     }
 }
 
@@ -103,7 +107,7 @@ impl Universe {
             &[area.height, area.width].map(|side| side.try_into().unwrap_or(usize::MAX)),
             &kind,
         )?;
-        let (arrays, mut writing) = (array.layout(2)?, array.bytes()?.try_readwrite()?);
+        let (arrays, mut writing) = (array.arrays(2)?, array.bytes()?.try_readwrite()?);
         let bytes = writing.as_slice_mut()?;
         interruptibly(py, |interrupted| {
             arrays.store(&self.cells, (area.x, area.y), bytes, interrupted)
@@ -127,7 +131,8 @@ impl Universe {
         }
     }
 
-    /// The pattern in a text format: "rle", "cells", "board", "life105", "life106", "mc", "json", "csv" or "coordinates".
+    /// The pattern in a text format: "rle", "cells", "board", "life105", "life106", "mc", "json",
+    /// "csv" or "coordinates".
     ///
     /// >>> print(Universe.from_text("bo$2bo$3o!").to_text("cells"), end="")
     /// .O.
@@ -138,13 +143,14 @@ impl Universe {
         if format.0.is_binary() {
             return Err(invalid(format!("{} is no text; save it in a file", format.0)));
         }
-        self.written(py, format.0)?.call_method0("decode")
+        self.encode(py, format.0)?.call_method0("decode")
     }
 
-    /// Writes a file, in the format of its extension unless one is named. A final .gz compresses it.
+    /// Writes a file, in the format of its extension unless one is named. A final .gz compresses
+    /// it.
     ///
-    /// A file is replaced only by a complete one, and a warning says what the format cannot hold.
-    /// A .png or .gif is a picture, perhaps of a region, and at a scale of so many pixels to a cell,
+    /// A file is replaced only by a complete one, and a warning says what the format cannot hold. A
+    /// .png or .gif is a picture. `region` chooses its cells, and `scale` is the pixels per cell,
     /// such as 8 or 1 / 16.
     ///
     /// >>> Universe.named("pulsar").save("pulsar.png", scale=8)
@@ -158,25 +164,25 @@ impl Universe {
         scale: Option<f64>,
     ) -> PyResult<()> {
         let kind = match format.map(str::to_ascii_lowercase).as_deref() {
-            Some("png") => Kind::Png,
-            Some("gif") => Kind::Gif,
-            Some(name) => Kind::Cells(name.parse().raise()?),
-            None => Kind::from_path(&path).ok_or_else(|| {
+            Some("png") => OutputKind::Png,
+            Some("gif") => OutputKind::Gif,
+            Some(name) => OutputKind::Cells(name.parse().raise()?),
+            None => OutputKind::from_path(&path).ok_or_else(|| {
                 invalid(format!("the name {path:?} tells no format; end it in .rle, .mc, .blife, .npy, .png or the like, or give format="))
             })?,
         };
         match kind {
-            Kind::Cells(_) if region.is_some() || scale.is_some() => {
+            OutputKind::Cells(_) if region.is_some() || scale.is_some() => {
                 return Err(invalid(
                     "region and scale are for pictures; to save a part, copy it first",
                 ));
             }
-            Kind::Png | Kind::Gif if is_gzip_path(&path) => {
+            OutputKind::Png | OutputKind::Gif if is_gzip_path(&path) => {
                 return Err(invalid("a picture cannot be compressed with gzip"));
             }
             _ => {}
         }
-        // Rounding to 32 bits finds the 49 in 1 / 49 again.
+        // Rounding to `f32` turns the reciprocal of 1 / 49 back into exactly 49.
         let text = |scale: f64| {
             if 0.0 < scale && scale < 1.0 {
                 format!("1/{}", scale.recip() as f32)
@@ -202,7 +208,7 @@ impl Universe {
 
     /// Its picture in a notebook.
     fn _repr_png_<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
-        collect(py, |out| {
+        write_to_bytes(py, |out| {
             let mut frame = Framing::new().frame(&self.cells)?;
             if frame.scale().cells_per_pixel() == 1 {
                 let area = frame.region();
@@ -215,7 +221,7 @@ impl Universe {
         })
     }
 
-    /// A pickle is a snapshot and the call that reads it, so every later release opens it.
+    /// A pickle holds a snapshot and a call of from_text, so every later release can open it.
     fn __reduce__<'py>(
         &self,
         py: Python<'py>,
@@ -224,8 +230,8 @@ impl Universe {
         let read = py.import("functools")?.call_method(
             "partial",
             read,
-            Some(&self.lasting.keywords(py)?),
+            Some(&self.config.keywords(py)?),
         )?;
-        Ok((read, (self.written(py, Format::Snapshot)?,)))
+        Ok((read, (self.encode(py, Format::Snapshot)?,)))
     }
 }

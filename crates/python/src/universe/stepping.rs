@@ -7,14 +7,14 @@ use bitlife_run::{Caveat, Error, Result, Task};
 use numpy::PyArray1;
 use pyo3::prelude::*;
 
-use super::{Universe, record};
+use super::{Universe, named_tuple};
 use crate::arguments::Count;
-use crate::array::check_room;
+use crate::array::check_memory;
 use crate::errors::{Raise, invalid, warn};
 use crate::signals::interruptibly;
 
 impl Universe {
-    fn warn_of_edge(&mut self, py: Python<'_>) -> PyResult<()> {
+    fn warn_if_edge_touched(&mut self, py: Python<'_>) -> PyResult<()> {
         if !self.watching_edge || !self.cells.touched_edge() {
             return Ok(());
         }
@@ -32,7 +32,7 @@ impl Universe {
 
 #[pymethods]
 impl Universe {
-    /// Advances by so many generations, in place. One long step is faster than many short ones.
+    /// Advances by `generations`, in place. One long step is faster than many short ones.
     ///
     /// After Ctrl-C or a MemoryError, the universe holds its last complete generation.
     ///
@@ -43,10 +43,11 @@ impl Universe {
     #[pyo3(signature = (generations = Count(1)), text_signature = "($self, generations=1)")]
     fn step(&mut self, py: Python<'_>, generations: Count) -> PyResult<()> {
         interruptibly(py, |interrupted| self.advance(generations.0, interrupted))?.raise()?;
-        self.warn_of_edge(py)
+        self.warn_if_edge_touched(py)
     }
 
-    /// Steps, and returns the populations on the way: now, after each `every` generations, and at the end.
+    /// Steps, and returns the populations on the way: now, after each `every` generations, and at
+    /// the end.
     ///
     /// The array is of int64, or of Python's integers if a population is too large for that.
     ///
@@ -70,7 +71,7 @@ impl Universe {
         }
         let samples =
             usize::try_from(generations.div_ceil(every)).unwrap_or(usize::MAX).saturating_add(1);
-        check_room(&[samples], size_of::<u128>() + size_of::<i64>())?;
+        check_memory(&[samples], size_of::<u128>() + size_of::<i64>())?;
         let (mut exact, mut narrow) = (Vec::new(), Vec::<i64>::new());
         exact
             .try_reserve_exact(samples)
@@ -87,7 +88,7 @@ impl Universe {
             Result::<_>::Ok(())
         });
         sampled?.raise()?;
-        self.warn_of_edge(py)?;
+        self.warn_if_edge_touched(py)?;
         narrow.extend(exact.iter().map_while(|&population| i64::try_from(population).ok()));
         match narrow.len() == exact.len() {
             true => Ok(PyArray1::from_vec(py, narrow).into_any()),
@@ -95,10 +96,11 @@ impl Universe {
         }
     }
 
-    /// Steps until the cells repeat, and returns how they do; or None after `limit` generations.
+    /// Steps until the cells repeat and returns the Cycle, or returns None after `limit`
+    /// generations.
     ///
-    /// The period is the least one of the whole pattern, so a gun has none. A long search may run
-    /// somewhat past the first repeat.
+    /// The period is the shortest one of the whole pattern, so a gun has none. A long search may
+    /// run somewhat past the first repeat.
     ///
     /// >>> Universe.named("glider").find_cycle()
     /// Cycle(period=4, displacement=(1, 1), dead=False)
@@ -114,10 +116,10 @@ impl Universe {
             CycleFinder::new(&self.cells, bytes)?.advance(&mut self.cells, limit, interrupted)
         });
         let describe = |cycle: bitlife_core::Cycle| {
-            record(py, "Cycle", (cycle.period(), cycle.displacement(), cycle.is_dead()))
+            named_tuple(py, "Cycle", (cycle.period(), cycle.displacement(), cycle.is_dead()))
         };
         let found = found?.raise()?;
-        self.warn_of_edge(py)?;
+        self.warn_if_edge_touched(py)?;
         found.map(describe).transpose()
     }
 }

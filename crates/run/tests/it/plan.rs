@@ -72,7 +72,7 @@ fn an_output_that_fails_costs_no_other_file() {
 fn an_interrupted_run_leaves_a_checkpoint_of_the_generation_that_it_reports() {
     let folder = tempfile::tempdir().unwrap();
     let (path, reached, mut ended) = (folder.path().join("run.blife"), Cell::new(0), None);
-    let mut plan = Plan::new(Goal::Open);
+    let mut plan = Plan::new(Goal::Unlimited);
     plan.checkpoint = Some(Checkpoint::new(&path, Duration::MAX));
     plan.stats = Some(Destination::new(folder.path().join("run.csv")));
     let interrupted = || reached.get() >= 7;
@@ -93,12 +93,15 @@ fn an_interrupted_run_leaves_a_checkpoint_of_the_generation_that_it_reports() {
 
 #[test]
 fn a_run_ends_at_a_cycle_and_refuses_a_goal_that_it_cannot_reach() {
-    let (mut local, mut plan) = (blinker(), Plan::new(Goal::Open));
+    let (mut local, mut plan) = (blinker(), Plan::new(Goal::Unlimited));
     plan.until_cycle = true;
     let outcome = plan.carry_out(&mut local, &Origin::default(), &mut |_| {}).unwrap();
     assert!(matches!(outcome.stop, Stop::Cycle(cycle) if cycle.period() == 2));
     let mut refusal =
         |goal| Plan::new(goal).carry_out(&mut local, &Origin::default(), &mut |_| {}).unwrap_err();
     assert!(matches!(refusal(Goal::Reach(1)), Error::PastGoal { generation: 2, goal: 1, .. }));
-    assert!(matches!(refusal(Goal::Advance(u64::MAX)), Error::TooFar { generation: 2, .. }));
+    assert!(matches!(
+        refusal(Goal::Advance(u64::MAX)),
+        Error::GenerationOverflow { generation: 2, .. }
+    ));
 }

@@ -49,7 +49,7 @@ fn stepping_back_shows_each_generation_as_it_was_left_and_undoes_later_edits() {
 
     player.restart().unwrap();
     assert_eq!(*player.universe(), seen[0]);
-    assert!(matches!(player.step_back(), Err(Error::Forgotten)));
+    assert!(matches!(player.step_back(), Err(Error::NoHistory)));
 }
 
 #[test]
@@ -57,7 +57,7 @@ fn without_room_for_a_copy_it_cannot_step_back_but_still_restarts() {
     let mut player = player(2048, Options::new().max_memory(1 << 20));
     let first = player.universe().clone();
     step(&mut player);
-    assert!(matches!(player.step_back(), Err(Error::Forgotten)));
+    assert!(matches!(player.step_back(), Err(Error::NoHistory)));
     player.restart().unwrap();
     assert_eq!((player.universe(), player.universe().generation()), (&first, 0));
 

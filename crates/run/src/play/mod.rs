@@ -1,0 +1,6 @@
+//! Interactive use: playing and rewinding a universe, and choosing which cells a window shows.
+
+pub(crate) mod camera;
+mod history;
+pub(crate) mod player;
+pub(crate) mod speed;

@@ -1,0 +1,98 @@
+//! A board in this process.
+
+use std::fmt;
+use std::ops::ControlFlow;
+
+use bitlife_core::{Cycle, CycleFinder, Digest, Universe};
+use bitlife_io::Source;
+
+use super::{EngineInfo, Simulation, Watcher};
+use crate::error::{During, Error, Result, Task};
+
+/// The most generations that a search for a cycle steps between two calls of the watcher.
+const SEARCH_SLICE: u64 = 64;
+
+/// A universe as a [`Simulation`].
+pub struct Local<'a> {
+    universe: Universe,
+    /// The memory limit before any of it was reserved.
+    limit: Option<u64>,
+    finder: Option<CycleFinder>,
+    interrupted: &'a dyn Fn() -> bool,
+}
+
+impl<'a> Local<'a> {
+    /// Wraps a universe. While stepping it calls `interrupted` many times a second, and stops at a
+    /// complete generation once that returns true.
+    pub fn new(universe: Universe, interrupted: &'a dyn Fn() -> bool) -> Self {
+        Self { limit: universe.options().get_max_memory(), universe, finder: None, interrupted }
+    }
+
+    /// Returns the universe, at the generation that it has reached.
+    pub fn into_universe(self) -> Universe {
+        self.universe
+    }
+
+    pub(crate) fn create_cycle_finder(&mut self) -> Result<(), bitlife_core::Error> {
+        let limit = self.universe.options().get_max_memory().unwrap_or(u64::MAX);
+        self.finder = Some(CycleFinder::new(&self.universe, limit)?);
+        Ok(())
+    }
+}
+
+impl Simulation for Local<'_> {
+    fn board(&self) -> &dyn Source {
+        &self.universe
+    }
+
+    fn advance(&mut self, generations: u64, watcher: Watcher<'_>) -> Result<Option<Cycle>> {
+        let (universe, interrupted) = (&mut self.universe, self.interrupted);
+        let mut watch = |generation, engine| match interrupted() {
+            true => ControlFlow::Break(()),
+            false => watcher(generation, engine),
+        };
+        let Some(finder) = &mut self.finder else {
+            universe.step_watched(generations, |now| watch(now.generation, now.engine))?;
+            return Ok(None);
+        };
+        let end = universe.generation().saturating_add(generations);
+        loop {
+            let slice = SEARCH_SLICE.min(end - universe.generation());
+            let cycle = finder.advance(universe, slice, interrupted)?;
+            if cycle.is_some()
+                || universe.generation() == end
+                || watch(universe.generation(), universe.engine()).is_break()
+            {
+                return Ok(cycle);
+            }
+        }
+    }
+
+    fn interrupted(&self) -> bool {
+        (self.interrupted)()
+    }
+
+    fn reserve_memory(&mut self, bytes: u64) -> Result<()> {
+        let Some(limit) = self.limit.filter(|_| bytes > 0) else { return Ok(()) };
+        let reserved = self.universe.set_max_memory(limit.saturating_sub(bytes));
+        reserved.map_err(|_| Error::Memory { needed: self.universe.memory_used() + bytes })
+    }
+
+    fn enable_cycle_search(&mut self) -> Result<()> {
+        self.create_cycle_finder().during(|| Task::CycleSearch)
+    }
+
+    fn digest(&self) -> Result<Option<Digest>> {
+        Ok(self.universe.try_digest().ok())
+    }
+
+    fn engine_info(&self) -> EngineInfo {
+        EngineInfo::new(self.universe.engine(), self.universe.backend(), self.universe.threads())
+    }
+}
+
+impl fmt::Debug for Local<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Local").field("universe", &self.universe).finish_non_exhaustive()
+    }
+}

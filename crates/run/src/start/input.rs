@@ -1,0 +1,77 @@
+//! Where a pattern is read from: a file, standard input or a text.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use bitlife_core::{Options, Universe};
+use bitlife_io::{Classic, Info, Reader, Sink};
+
+use crate::error::{During, Result, Task};
+
+/// A place to read a pattern from.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Input {
+    /// Standard input.
+    Stdin,
+    /// A file.
+    Path(PathBuf),
+    /// A name for messages, and the text of a pattern, such as an apgcode.
+    Text(String, String),
+}
+
+impl Input {
+    /// The file of this name, or standard input for `-`.
+    pub fn new(path: impl AsRef<Path>) -> Self {
+        let path = path.as_ref();
+        if path == Path::new("-") { Self::Stdin } else { Self::Path(path.into()) }
+    }
+
+    /// The [`Classic`] of this name, or the object of this apgcode.
+    pub fn named(name: &str) -> Option<Self> {
+        let is_code = ["xs", "xp", "xq"].iter().any(|kind| name.starts_with(kind))
+            && name.contains('_')
+            && !name.contains(['.', '/']);
+        // Classics are stored as RLE, but a B0 rule applies to them as written, not in Golly's way.
+        let classic = Classic::named(name).map(|classic| {
+            Self::Text(classic.name().into(), format!("#B0 literal\n{}", classic.rle()))
+        });
+        classic.or_else(|| is_code.then(|| Self::Text(name.into(), format!("#N {name}\n{name}"))))
+    }
+
+    /// Its name for messages. Control characters are not escaped.
+    pub fn name(&self) -> String {
+        match self {
+            Self::Stdin => "standard input".into(),
+            Self::Path(path) => path.display().to_string(),
+            Self::Text(name, _) => name.clone(),
+        }
+    }
+
+    pub(crate) fn open(&self) -> io::Result<Box<dyn Read + '_>> {
+        Ok(match self {
+            Self::Path(path) => Box::new(File::open(path)?),
+            Self::Stdin => Box::new(io::stdin().lock()),
+            Self::Text(_, text) => Box::new(text.as_bytes()),
+        })
+    }
+
+    /// Reads the pattern into a new universe.
+    pub(super) fn load(&self, reader: &Reader, options: &Options) -> Result<(Universe, Info)> {
+        let reader = reader.clone().max_memory(options.get_max_memory().unwrap_or(u64::MAX));
+        let load = || match self {
+            Self::Path(path) => reader.load_file(path, options),
+            _ => reader.load(self.open()?, options),
+        };
+        load().during(|| Task::Reading(self.name()))
+    }
+
+    /// Reads the pattern into `sink`.
+    pub(crate) fn stream(&self, reader: Reader, sink: &mut dyn Sink) -> bitlife_io::Result<Info> {
+        match self {
+            Self::Path(path) => reader.stream_file(path, sink),
+            _ => reader.stream(self.open()?, sink),
+        }
+    }
+}
