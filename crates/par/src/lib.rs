@@ -21,7 +21,7 @@ use std::sync::{Arc, OnceLock};
 use std::{fmt, process};
 
 use bitlife_core::Executor;
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
 /// Rayon's threads, for [`Options::executor`](bitlife_core::Options::executor). Clones share them.
 ///
@@ -93,11 +93,22 @@ impl fmt::Debug for Prepare {
 }
 
 /// The system would not start the threads.
-#[derive(Debug, thiserror::Error)]
-#[error("cannot start {threads} threads")]
+#[derive(Debug)]
 pub struct Error {
     threads: NonZeroUsize,
-    source: rayon::ThreadPoolBuildError,
+    source: rayon_core::ThreadPoolBuildError,
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "cannot start {} threads", self.threads)
+    }
+}
+
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(&self.source)
+    }
 }
 
 impl Threads {
@@ -137,7 +148,7 @@ impl Threads {
     /// not be started.
     fn run_in_pool(&self, work: impl FnOnce() + Send) -> Option<()> {
         match &self.0 {
-            None => rayon::scope(|_| work()),
+            None => rayon_core::scope(|_| work()),
             Some(own) => own.get()?.install(work),
         }
         Some(())
@@ -160,7 +171,7 @@ fn fork(tasks: usize, task: &(dyn Fn() + Sync)) {
         0 => {}
         1 => task(),
         _ => {
-            rayon::join(|| fork(tasks / 2, task), || fork(tasks - tasks / 2, task));
+            rayon_core::join(|| fork(tasks / 2, task), || fork(tasks - tasks / 2, task));
         }
     }
 }
@@ -168,7 +179,7 @@ fn fork(tasks: usize, task: &(dyn Fn() + Sync)) {
 impl Executor for Threads {
     fn threads(&self) -> usize {
         match &self.0 {
-            None => rayon::current_num_threads(),
+            None => rayon_core::current_num_threads(),
             Some(own) if own.started.get().is_some_and(|it| it.pool.is_none()) => 1,
             Some(own) => own.threads.get(),
         }
@@ -187,6 +198,6 @@ impl Executor for Threads {
     }
 
     fn thread_index(&self) -> Option<usize> {
-        rayon::current_thread_index()
+        rayon_core::current_thread_index()
     }
 }

@@ -63,15 +63,15 @@ fn check_convertible(value: &Bound<'_, PyAny>, depth: usize) -> PyResult<()> {
 
 /// The element type of a dtype, or `None` for floats of more than 8 bytes, whose padding may hold
 /// anything.
-fn element(kind: &Bound<'_, PyArrayDescr>) -> PyResult<Option<Element>> {
-    match (kind.kind(), kind.itemsize()) {
+fn element(descr: &Bound<'_, PyArrayDescr>) -> PyResult<Option<Element>> {
+    match (descr.kind(), descr.itemsize()) {
         (b'b', _) => Ok(Some(Element::BOOLEAN)),
         (b'i' | b'u', 1) => Ok(Some(Element::BYTE)),
         (b'i' | b'u' | b'f', _) => {
-            Ok(kind.getattr(intern!(kind.py(), "str"))?.extract::<&str>()?.parse().ok())
+            Ok(descr.getattr(intern!(descr.py(), "str"))?.extract::<&str>()?.parse().ok())
         }
         _ => Err(PyTypeError::new_err(format!(
-            "cells must be Booleans, integers or floats, not {kind}"
+            "cells must be Booleans, integers or floats, not {descr}"
         ))),
     }
 }
@@ -93,15 +93,15 @@ impl<'py> Array<'py> {
     /// The array itself, or a copy if it is not contiguous in C order or has no supported element
     /// type.
     pub(crate) fn of(array: &Bound<'py, PyUntypedArray>) -> PyResult<Self> {
-        let (kind, py) = (array.dtype(), array.py());
-        let element = element(&kind)?;
+        let (descr, py) = (array.dtype(), array.py());
+        let element = element(&descr)?;
         if let Some(element) = element.filter(|_| array.is_c_contiguous()) {
             return Ok(Self { array: array.clone(), element });
         }
-        check_memory(array.shape(), kind.itemsize())?;
+        check_memory(array.shape(), descr.itemsize())?;
         let copy = match element {
             Some(_) if array.is_aligned() && matches!(array.ndim(), 2 | 3) => {
-                let copy = Self::empty(array.shape(), &kind)?;
+                let copy = Self::empty(array.shape(), &descr)?;
                 return strided::copy(array, &copy.array).map(|()| copy);
             }
             Some(_) => array.call_method0("copy")?,
@@ -117,11 +117,11 @@ impl<'py> Array<'py> {
     }
 
     /// A new array whose elements are not initialised.
-    pub(crate) fn empty(shape: &[usize], kind: &Bound<'py, PyArrayDescr>) -> PyResult<Self> {
+    pub(crate) fn empty(shape: &[usize], descr: &Bound<'py, PyArrayDescr>) -> PyResult<Self> {
         static EMPTY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-        let py = kind.py();
-        let stored = if element(kind)?.is_some() { kind } else { &dtype::<u8>(py) };
-        check_memory(shape, kind.itemsize())?;
+        let py = descr.py();
+        let stored = if element(descr)?.is_some() { descr } else { &dtype::<u8>(py) };
+        check_memory(shape, descr.itemsize())?;
         Self::of(
             &EMPTY
                 .import(py, "numpy", "empty")?
@@ -131,10 +131,10 @@ impl<'py> Array<'py> {
     }
 
     /// The filled array, converted to the dtype that was passed to [`empty`](Self::empty).
-    pub(crate) fn finish(self, kind: &Bound<'py, PyArrayDescr>) -> PyResult<Bound<'py, PyAny>> {
-        match self.array.dtype().itemsize() == kind.itemsize() {
+    pub(crate) fn finish(self, descr: &Bound<'py, PyArrayDescr>) -> PyResult<Bound<'py, PyAny>> {
+        match self.array.dtype().itemsize() == descr.itemsize() {
             true => Ok(self.array.into_any()),
-            false => self.array.call_method1("astype", (kind,)),
+            false => self.array.call_method1("astype", (descr,)),
         }
     }
 

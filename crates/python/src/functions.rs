@@ -44,7 +44,7 @@ pub(crate) fn step<'py>(
     let (rule, suffix) = rule.map_or(Ok((Rule::LIFE, None)), parse_rule)?;
     let given = array::as_array(board)?;
     let before = Array::of(&given)?;
-    let (arrays, kind) = (before.arrays(3)?, given.dtype());
+    let (arrays, descr) = (before.arrays(3)?, given.dtype());
     let area = arrays.area();
     let grid = settings::grid(
         suffix,
@@ -57,14 +57,14 @@ pub(crate) fn step<'py>(
             "step needs a grid of the array's own size; for another, use Universe.from_numpy",
         ));
     }
-    let (after, options) = (Array::empty(given.shape(), &kind)?, settings::threads(threads));
+    let (after, options) = (Array::empty(given.shape(), &descr)?, settings::threads(threads));
     let (reading, mut writing) = (before.bytes()?.try_readonly()?, after.bytes()?.try_readwrite()?);
     let bytes = (reading.as_slice()?, writing.as_slice_mut()?);
     let stepped = interruptibly(board.py(), |interrupted| {
         arrays.step(bytes, (grid, rule), generations.0, &options, interrupted)
     })?;
     stepped.map_err(|error| array::exception_for(&given, &error))?;
-    after.finish(&kind)
+    after.finish(&descr)
 }
 
 /// Parses a rule and caches the last one. Parsing takes as long as stepping a small array, and a

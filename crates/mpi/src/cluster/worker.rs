@@ -113,8 +113,7 @@ impl Worker<'_> {
             self.world.send_to_leader(self.world.rank(), &mut partial);
             return Ok(());
         }
-        // Receive every rank's partial blocks even after a failure, or that rank would wait for
-        // ever.
+        // Keep receiving after a failure, or the other ranks would wait for ever.
         let mut written = Ok(());
         for rank in 0..self.world.ranks() {
             let [head, tail] = partial_blocks(part_of(rank));

@@ -50,8 +50,7 @@ fn write_to_bytes(
     write: impl FnOnce(&mut Buffer<'_>) -> bitlife_io::Result<()> + Send,
 ) -> PyResult<Bound<'_, PyBytes>> {
     let written = interruptibly(py, |interrupted| {
-        // Leave room for the copy that Python gets, and for the string that it may decode from
-        // that.
+        // Leave room for Python's copy, and for a string decoded from it.
         let mut buffer = Buffer { bytes: Vec::new(), limit: available_memory() / 3, interrupted };
         write(&mut buffer).map(|()| buffer.bytes)
     });
@@ -100,12 +99,12 @@ impl Universe {
         region: Option<Region>,
         dtype: Option<&Bound<'py, PyAny>>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let kind =
-            dtype.map_or_else(|| Ok(self::dtype::<u8>(py)), |kind| PyArrayDescr::new(py, kind))?;
+        let descr = dtype
+            .map_or_else(|| Ok(self::dtype::<u8>(py)), |descr| PyArrayDescr::new(py, descr))?;
         let area = region.map_or_else(|| self.extent(), |Region(rect)| rect);
         let array = Array::empty(
             &[area.height, area.width].map(|side| side.try_into().unwrap_or(usize::MAX)),
-            &kind,
+            &descr,
         )?;
         let (arrays, mut writing) = (array.arrays(2)?, array.bytes()?.try_readwrite()?);
         let bytes = writing.as_slice_mut()?;
@@ -113,7 +112,7 @@ impl Universe {
             arrays.store(&self.cells, (area.x, area.y), bytes, interrupted)
         })?
         .raise()?;
-        array.finish(&kind)
+        array.finish(&descr)
     }
 
     #[pyo3(signature = (dtype = None, copy = None))]

@@ -58,8 +58,7 @@ impl Runner<'_> {
             let advanced =
                 self.simulation.advance(next_stop - generation, &mut |reached, engine| {
                     (self.on_event)(Event::Reached { generation: reached, engine });
-                    // HashLife also calls this before it has advanced, when there is nothing new to
-                    // save.
+                    // Do not stop during HashLife's first jump: there is nothing new to save yet.
                     match reached > generation
                         && (checks_every_slice || saved_at.elapsed() >= interval)
                     {
