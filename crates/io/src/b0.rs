@@ -4,7 +4,7 @@ use std::io::Write;
 
 use bitlife_core::{Grid, Rule};
 
-use crate::{Result, Source};
+use crate::error::Result;
 
 /// What follows the `#` of the line by which a file in one of Golly's formats asks for
 /// [`B0::Literal`]. Golly passes over that line.
@@ -40,8 +40,8 @@ impl B0 {
     }
 }
 
-pub(crate) fn write_b0(source: &dyn Source, out: &mut impl Write) -> Result<()> {
-    if source.rule().is_literal_b0() {
+pub(crate) fn write_b0(rule: Rule, out: &mut impl Write) -> Result<()> {
+    if rule.is_literal_b0() {
         writeln!(out, "#{LITERAL_B0}")?;
     }
     Ok(())

@@ -2,8 +2,8 @@
 
 use std::io::Write;
 
+use crate::error::{Error, Result};
 use crate::limits::{COMMENT_BYTES, COMMENT_LINES};
-use crate::{Error, Result};
 
 /// One line of what a file says about its pattern.
 ///

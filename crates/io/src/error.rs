@@ -4,7 +4,7 @@ use std::{fmt, io};
 
 use bitlife_core::{Grid, Topology};
 
-use crate::Format;
+use crate::format::Format;
 
 /// The result of reading or writing.
 pub type Result<T, E = Error> = std::result::Result<T, E>;

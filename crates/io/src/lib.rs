@@ -33,18 +33,14 @@ mod element;
 mod error;
 mod format;
 mod formats;
+mod header;
 mod limits;
-mod output;
 mod parse;
 #[cfg(feature = "pictures")]
 pub mod picture;
 mod read;
 mod safe_file;
-mod scan;
-mod sink;
-mod source;
 pub mod stats;
-mod warning;
 mod write;
 
 pub use b0::B0;
@@ -55,9 +51,12 @@ pub use error::{Error, ErrorKind, Location, Result};
 pub use format::{Format, extension, is_gzip_path};
 #[doc(hidden)]
 pub use formats::snapshot::SnapshotRows;
-pub use read::{Info, Reader};
+pub use header::Header;
+pub use read::reader::{Info, Reader};
+pub use read::sink::Sink;
+pub use read::warning::Warning;
 pub use safe_file::SafeFile;
-pub use sink::{Header, Sink};
-pub use source::Source;
-pub use warning::Warning;
-pub use write::{Loss, Writer};
+#[doc(hidden)]
+pub use stats::number::with_commas;
+pub use write::source::Source;
+pub use write::writer::{Loss, Writer};

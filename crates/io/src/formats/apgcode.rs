@@ -4,8 +4,9 @@
 //! strip, with the top cell in its lowest bit. `w` and `x` are two and three empty columns, and `y`
 //! with a digit of base 36 is four and so many more.
 
-use crate::parse::Parse;
-use crate::{Error, Result, Warning};
+use crate::error::{Error, Result};
+use crate::parse::parser::Parse;
+use crate::read::warning::Warning;
 
 const STRIP_ROWS: i128 = 5;
 
@@ -23,7 +24,7 @@ pub(crate) fn is_code(line: &[u8]) -> bool {
 }
 
 pub(crate) fn read(parse: &mut Parse<'_>) -> Result<()> {
-    parse.top_remarks()?.iter().for_each(|remark| parse.notes.keep(remark));
+    parse.read_top_comments()?;
     let Parse { input, canvas, .. } = parse;
     let (kind, number, length) =
         prefix(input.peek_line()).ok_or_else(|| input.unexpected("an apgcode"))?;

@@ -6,37 +6,24 @@ use std::io::Write;
 
 use bitlife_core::{Grid, Rect};
 
-use super::matrix::brackets::{self, Item, Rows};
-use super::matrix::fields::{self, Separator, unquoted};
+use super::matrix::axes::{axes, column};
+use super::matrix::brackets;
+use super::matrix::fields::{self, Separator};
 use super::matrix::header::Header;
-use crate::error::excerpt;
+use super::matrix::list::{Item, Rows};
+use crate::error::{Error, ErrorKind, Location, Result, excerpt};
+use crate::format::Format;
 use crate::limits::VALUE_BYTES;
-use crate::output::Output;
-use crate::parse::Parse;
 use crate::parse::canvas::Canvas;
+use crate::parse::parser::Parse;
 use crate::parse::pen::Pen;
 use crate::parse::placement::{Anchor, top_left};
-use crate::{Error, ErrorKind, Format, Location, Result, Source, Warning};
+use crate::read::warning::Warning;
+use crate::write::output::Output;
+use crate::write::source::Source;
 
-/// The names of x and of y, the surest first, and parts of the name of a column that tells what is alive.
-const AXES: [&[&str]; 2] = [&["x", "col", "column"], &["y", "row"]];
+/// A column whose name contains one of these may say whether a cell is alive.
 const STATES: &[&str] = &["live", "dead", "state", "status", "value"];
-
-/// The column under the first of the `wanted` names that there is.
-fn column(names: &[impl AsRef<[u8]>], wanted: &[&str]) -> Option<usize> {
-    let is = |name: &[u8], wanted: &str| unquoted(name).eq_ignore_ascii_case(wanted.as_bytes());
-    wanted.iter().find_map(|wanted| names.iter().position(|name| is(name.as_ref(), wanted)))
-}
-
-pub(crate) fn is_axis(name: &[u8]) -> bool {
-    column(&[name], &AXES.concat()).is_some()
-}
-
-/// The columns of x and y, if the names have both and are not a spreadsheet's letters.
-pub(crate) fn axes(names: &[impl AsRef<[u8]>]) -> Option<[usize; 2]> {
-    let [x, y] = [column(names, AXES[0])?, column(names, AXES[1])?];
-    Some([x, y]).filter(|_| x < 2 || column(names, &["v"]) != Some(x - 2))
-}
 
 #[derive(Default)]
 struct List {

@@ -6,15 +6,15 @@ use bitlife_core::{Grid, Rule};
 
 use super::plaintext::rows::{RowReader, Spacing};
 use crate::b0::write_b0;
-use crate::comment::write_labelled;
-use crate::error::excerpt;
-use crate::output::Output;
-use crate::parse::Parse;
+use crate::comment::{Comment, write_labelled};
+use crate::error::{Error, Result, excerpt};
 use crate::parse::notes::{Remark, life_version};
+use crate::parse::parser::Parse;
 use crate::parse::pen::Pen;
 use crate::parse::placement::Anchor;
-use crate::scan::for_each_tile;
-use crate::{Comment, Error, Result, Source};
+use crate::write::output::Output;
+use crate::write::scan::for_each_tile;
+use crate::write::source::Source;
 
 pub(crate) fn read(parse: &mut Parse<'_>) -> Result<()> {
     parse.canvas.declared.anchor = Anchor::At(0, 0);
@@ -83,7 +83,7 @@ pub(crate) fn write(source: &dyn Source, comments: &[Comment], out: &mut Output<
             }
         }
     }
-    write_b0(source, out)?;
+    write_b0(source.rule(), out)?;
     let Some(live) = source.bounding_box() else { return Ok(()) };
     // Blocks of one word keep the lines within the format's 80 characters.
     for_each_tile::<64>(source, (live.x, live.y), |column, band, rows| {

@@ -5,12 +5,13 @@ use std::io::Write;
 use bitlife_core::Rect;
 
 use super::life105::take_rule_or_comment;
-use crate::output::Output;
-use crate::parse::Parse;
+use crate::error::Result;
 use crate::parse::input::is_blank;
+use crate::parse::parser::Parse;
 use crate::parse::pen::Pen;
 use crate::parse::placement::Anchor;
-use crate::{Result, Source};
+use crate::write::output::Output;
+use crate::write::source::Source;
 
 pub(crate) fn read(parse: &mut Parse<'_>) -> Result<()> {
     parse.canvas.declared.anchor = Anchor::At(0, 0);

@@ -10,16 +10,20 @@ use std::io::Write;
 use bitlife_core::Rect;
 
 use super::packed::{pack, pieces, unpack};
-use crate::comment::write_labelled;
-use crate::output::Output;
-use crate::parse::Parse;
+use crate::comment::{Comment, write_labelled};
+use crate::element::Element;
+use crate::error::{Error, Result};
+use crate::format::Format;
 use crate::parse::input::is_blank;
+use crate::parse::parser::Parse;
 use crate::parse::pen::Pen;
-use crate::scan::for_each_row;
-use crate::{Comment, Element, Error, Format, Result, Source, Warning};
+use crate::read::warning::Warning;
+use crate::write::output::Output;
+use crate::write::scan::for_each_row;
+use crate::write::source::Source;
 
 pub(crate) fn read(parse: &mut Parse<'_>) -> Result<Format> {
-    parse.top_remarks()?.iter().for_each(|remark| parse.notes.keep(remark));
+    parse.read_top_comments()?;
     let &[b'P' | b'p', kind @ (b'1' | b'2' | b'4' | b'5')] = parse.input.window(2) else {
         return Err(parse.input.unexpected("P1, P2, P4 or P5"));
     };

@@ -3,12 +3,15 @@
 use bitlife_core::Rect;
 use npyz::{DType, NpyHeader, Order, WriteOptions, WriterBuilder};
 
-use crate::output::Output;
-use crate::parse::Parse;
+use crate::element::Element;
+use crate::error::{Error, Result};
 use crate::parse::input::Input;
+use crate::parse::parser::Parse;
 use crate::parse::pen::Pen;
-use crate::scan::for_each_row;
-use crate::{Element, Error, Result, Source, Warning};
+use crate::read::warning::Warning;
+use crate::write::output::Output;
+use crate::write::scan::for_each_row;
+use crate::write::source::Source;
 
 pub(crate) const MAGIC: &[u8] = b"\x93NUMPY";
 

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::Result;
+use crate::error::Result;
 
 /// Cuts a row into `(first column, cells)`, so that no width in a header can size a buffer.
 pub(super) fn pieces(width: u64) -> impl Iterator<Item = (u64, usize)> {

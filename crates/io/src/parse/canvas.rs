@@ -8,8 +8,9 @@ use bitlife_core::{COORDINATE_LIMIT, Engine, Grid, Node, Rect, Span, TILE_BYTES,
 
 use super::placement::{Anchor, Declared, Overrides};
 use super::spool::{Cells, Spool};
-use crate::sink::Target;
-use crate::{Error, ErrorKind, Result, Sink, Warning};
+use crate::error::{Error, ErrorKind, Result};
+use crate::read::sink::{Sink, Target};
+use crate::read::warning::Warning;
 
 pub(crate) struct Canvas<'a> {
     /// A parser fills this in before it calls [`start`](Self::start), or else before it ends.

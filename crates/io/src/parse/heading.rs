@@ -1,9 +1,10 @@
 //! What may stand above a picture, a table or a list: comments, titles, `Generation 3:` and a size.
 
-use super::Parse;
 use super::input::{Input, Line};
+use super::parser::Parse;
+use crate::error::{Error, Location, Result};
 use crate::limits::{BLANK_BYTES, LINE_BYTES, LOOK_AHEAD, TITLE_ROWS};
-use crate::{Error, Location, Result, Warning};
+use crate::read::warning::Warning;
 
 /// What a format makes of a line near the top.
 #[derive(PartialEq)]

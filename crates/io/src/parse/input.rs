@@ -5,9 +5,8 @@ use std::io::{self, Read, Seek, SeekFrom};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
-use crate::error::excerpt;
+use crate::error::{Error, Location, Result, excerpt};
 use crate::limits::{BLANK_BYTES, LINE_BYTES};
-use crate::{Error, Location, Result};
 
 const CHUNK: usize = 64 << 10;
 
@@ -314,16 +313,7 @@ impl<'a> Input<'a> {
             let cause = format!("a line of text is over the limit of {LINE_BYTES} bytes");
             return Err(Error::limit(cause).at(self.location()));
         }
-        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(line, false);
-        // Without this, a last byte above 127 could be the start of a character in UTF-8.
-        detector.feed(b"\n", false);
-        // A line is little to go by, so the domain tips a close call towards Windows-1252.
-        let text = detector
-            .guess(Some(b"uk"), Utf8Detection::Allow)
-            .decode_without_bom_handling(line)
-            .0
-            .into_owned();
+        let text = str::from_utf8(line).map_or_else(|_| decode_legacy(line), String::from);
         self.consume(length);
         Ok(text)
     }
@@ -396,4 +386,15 @@ impl<'a> Input<'a> {
     pub(crate) fn location(&self) -> Location {
         Location { line: self.line, column: self.offset() - self.line_offset + 1 }
     }
+}
+
+/// Decodes a line that is not UTF-8, by guessing its encoding.
+fn decode_legacy(line: &[u8]) -> String {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(line, false);
+    // Without this, a last byte above 127 could be the start of a character in UTF-8.
+    detector.feed(b"\n", false);
+    // One line is little evidence. Naming a British domain makes Windows-1252 win a close contest.
+    let encoding = detector.guess(Some(b"uk"), Utf8Detection::Allow);
+    encoding.decode_without_bom_handling(line).0.into_owned()
 }

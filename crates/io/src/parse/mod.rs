@@ -1,102 +1,18 @@
-//! What every format's parser is built from. Bytes pass from an [`Input`] through the parser, which
-//! draws with a [`Pen`](pen::Pen) on a [`Canvas`], which places the cells and hands them to the
-//! [`Sink`](crate::Sink).
+//! The parts that the parsers of all formats share.
+//!
+//! ```text
+//! bytes -> Input -> a format's `read` -> RowPacker -> Canvas -> Sink
+//!          buffers   recognises cells    packs them   places
+//!                                        into words   them
+//! ```
 
 pub(crate) mod canvas;
 pub(crate) mod heading;
 pub(crate) mod input;
 pub(crate) mod notes;
 pub(crate) mod outline;
+pub(crate) mod parser;
 pub(crate) mod pen;
 pub(crate) mod placement;
 mod spool;
 pub(crate) mod states;
-
-use self::canvas::Canvas;
-use self::input::Input;
-use self::notes::{Notes, Remark};
-use crate::b0::{B0, LITERAL_B0};
-use crate::limits::LOOK_AHEAD;
-use crate::{Error, Format, Location, Result};
-
-/// What a format's parser works on.
-pub(crate) struct Parse<'a> {
-    pub(crate) input: Input<'a>,
-    pub(crate) notes: Notes,
-    pub(crate) canvas: Canvas<'a>,
-    /// The bytes that tell the format: the comments at the top, the next line, and [`LOOK_AHEAD`] more.
-    pub(crate) sample: usize,
-    /// A parser of a format without a signature sets this once the text has what marks that format.
-    pub(crate) is_recognised: bool,
-}
-
-impl<'a> Parse<'a> {
-    pub(crate) fn new(input: Input<'a>, canvas: Canvas<'a>) -> Self {
-        Self {
-            input,
-            notes: Notes::new(canvas.memory_limit()),
-            canvas,
-            sample: LOOK_AHEAD,
-            is_recognised: false,
-        }
-    }
-
-    /// A parse of `input` with the same settings, whose cells go nowhere.
-    pub(crate) fn trial(&self, input: Input<'a>) -> Self {
-        Self { sample: self.sample, ..Self::new(input, self.canvas.discarding()) }
-    }
-
-    /// Goes on with one of several readings only if the caller has named the format.
-    pub(crate) fn assume(
-        &self,
-        format: Format,
-        cause: impl Into<String>,
-        location: Location,
-    ) -> Result<()> {
-        match self.canvas.overrides().format {
-            Some(_) => Ok(()),
-            None => Err(Error::ambiguous(cause, vec![format]).at(location)),
-        }
-    }
-
-    /// Reads the `#` and `!` lines at the top, and the space after them.
-    pub(crate) fn top_remarks(&mut self) -> Result<Vec<Remark>> {
-        let mut remarks = Vec::new();
-        self.input.skip_space();
-        while matches!(self.input.peek(), Some(b'#' | b'!')) {
-            remarks.push(self.notes.remark(&mut self.input)?);
-            self.input.skip_space();
-        }
-        Ok(remarks)
-    }
-
-    /// Keeps a remark of one of Golly's formats as a comment, unless it says how to apply B0.
-    pub(crate) fn keep_remark(&mut self, remark: &Remark) {
-        match remark.mark == b'#' && remark.text == LITERAL_B0 {
-            true => self.canvas.declared.b0 = B0::Literal,
-            false => self.notes.keep(remark),
-        }
-    }
-
-    /// Passes space and `#` lines, which go to `take`, and returns whether anything else follows.
-    pub(crate) fn next_data(
-        &mut self,
-        mut take: impl FnMut(&mut Self, &Remark) -> Result<()>,
-    ) -> Result<bool> {
-        self.input.skip_space();
-        while self.input.peek() == Some(b'#') {
-            let remark = self.notes.remark(&mut self.input)?;
-            take(self, &remark)?;
-            self.input.skip_space();
-        }
-        Ok(self.input.peek().is_some())
-    }
-
-    /// The same, where every `#` line is a comment.
-    pub(crate) fn skip_comments(&mut self) -> Result<bool> {
-        self.next_data(|parse, remark| {
-            parse.notes.keep(remark);
-            Ok(())
-        })
-    }
-}

@@ -3,9 +3,10 @@
 use bitlife_core::Rule;
 
 use super::input::Input;
-use crate::comment::{memory_of, over_limits, printable, split_tag};
+use crate::comment::{Comment, memory_of, over_limits, printable, split_tag};
+use crate::error::{Error, Location, Result};
 use crate::limits::{COMMENT_BYTES, COMMENT_LINES, RULE_BYTES};
-use crate::{Comment, Error, Location, Result, Warning};
+use crate::read::warning::Warning;
 
 /// What a line's mark may add to its comment, as in `#D Author: `, and the lines of directives that a
 /// writer may add to the comments.

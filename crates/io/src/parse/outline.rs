@@ -4,8 +4,8 @@ use bitlife_core::Node;
 
 use super::canvas::{Area, Canvas};
 use super::placement::Anchor;
+use crate::error::{Error, Result};
 use crate::limits::TREE_DEPTH;
-use crate::{Error, Result};
 
 /// The level of a leaf, which is 8 × 8 cells: one `u64` with cell (x, y) in bit `8 y + x`.
 pub(crate) const LEAF: u16 = 3;

@@ -1,7 +1,7 @@
 //! Packs cells that come one by one, or in runs, into the words that a canvas takes.
 
 use super::canvas::Canvas;
-use crate::Result;
+use crate::error::Result;
 
 /// A longer row is handed over in pieces of about this many words.
 const PIECE_WORDS: usize = 1 << 14;

@@ -3,9 +3,11 @@
 use bitlife_core::{Grid, Rect, Rule, Topology};
 
 use super::states::States;
-use crate::error::excerpt;
+use crate::b0::B0;
+use crate::error::{Error, ErrorKind, Result, excerpt};
+use crate::format::Format;
+use crate::header::Header;
 use crate::limits::{DEFAULT_MEMORY, RULE_BYTES};
-use crate::{B0, Error, ErrorKind, Format, Header, Result};
 
 /// A [`Reader`](crate::Reader)'s settings.
 #[derive(Clone, Debug, Default)]

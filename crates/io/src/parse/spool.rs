@@ -5,7 +5,7 @@ use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
 use tempfile::SpooledTempFile;
 
 use super::placement::Extent;
-use crate::Result;
+use crate::error::Result;
 
 /// Beyond this many bytes the cells wait in a temporary file.
 const IN_MEMORY: usize = 4 << 20;

@@ -1,6 +1,6 @@
 //! Golly's rules that mark cells with further states, read as two.
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// The states that a file's cells may have. The odd ones are alive.
 #[derive(Clone, Copy, PartialEq)]

@@ -6,10 +6,11 @@ use std::sync::{Mutex, PoisonError};
 
 use bitlife_core::{Rect, Span, Tree, Universe};
 
-use super::Frame;
-use super::shade::shade;
-use crate::source::tree_of;
-use crate::{Result, Source};
+use super::frame::Frame;
+use super::palette::shade;
+use crate::error::Result;
+use crate::write::scan::zeros;
+use crate::write::source::{Source, tree_of};
 
 /// How many shades the threads may get ahead of the consumer.
 const STRIP_BLOCKS: usize = 1 << 21;
@@ -64,13 +65,6 @@ fn count_in_tree(tree: &Tree, side: NonZeroU64, frame: Frame, emit: Emit<'_>) ->
 fn has_room_for_threads(universe: &Universe, frame: Frame) -> bool {
     let row = frame.columns() * (size_of::<u64>() + 1);
     (row * universe.threads()) as u64 <= universe.scratch_memory() / 2
-}
-
-fn zeros<T: Clone + Default>(length: usize) -> std::io::Result<Vec<T>> {
-    let mut zeros = Vec::new();
-    zeros.try_reserve_exact(length)?;
-    zeros.resize(length, T::default());
-    Ok(zeros)
 }
 
 /// The cells of some rows of blocks.

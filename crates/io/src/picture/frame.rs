@@ -1,10 +1,10 @@
-//! A region at a scale, and the shades that it shows.
+//! A region at a scale.
 
 use bitlife_core::Rect;
 
-use super::shade::Palette;
-use super::{Scale, density};
-use crate::{Error, Result, Source};
+use super::palette::Palette;
+use super::scale::Scale;
+use crate::error::{Error, Result};
 
 /// The most pixels, to a side and in all, that a kind of picture may have.
 pub(super) struct Limit {
@@ -13,8 +13,7 @@ pub(super) struct Limit {
     pub(super) pixels: u64,
 }
 
-const STREAMED: Limit = Limit { kind: "a picture", side: 1 << 20, pixels: 1 << 32 };
-const IN_MEMORY: Limit = Limit { kind: "a picture in memory", pixels: 1 << 28, ..STREAMED };
+pub(super) const STREAMED: Limit = Limit { kind: "a picture", side: 1 << 20, pixels: 1 << 32 };
 
 /// The cells that a picture shows, and how large.
 ///
@@ -57,21 +56,6 @@ impl Frame {
     /// The height in pixels.
     pub fn height(self) -> u32 {
         self.pixels(self.region.height) as u32
-    }
-
-    /// Draws the picture in memory. A universe is read on its own threads.
-    ///
-    /// # Errors
-    /// If the picture has more than 2²⁸ pixels, the system has no memory for it, or the source fails.
-    pub fn render(self, source: &dyn Source) -> Result<Shades> {
-        self.check(&IN_MEMORY)?;
-        let mut blocks = Vec::new();
-        blocks.try_reserve_exact(self.columns() * self.rows()).map_err(std::io::Error::from)?;
-        density::for_each_row(source, self, &mut |row| {
-            blocks.extend_from_slice(row);
-            Ok(())
-        })?;
-        Ok(Shades { frame: self, blocks })
     }
 
     /// Blocks across. A block has one shade: it is an enlarged cell, or a pixel of a density map.
@@ -120,33 +104,4 @@ fn check_region(Rect { x, y, width, height }: Rect) -> Result<()> {
         return Ok(());
     };
     Err(Error::malformed(format!("the region {x},{y},{width},{height} {fault}")))
-}
-
-/// A picture in memory, from [`Frame::render`].
-///
-/// A pixel's shade is 0 if none of its cells is alive, and otherwise 1 + 254 √density, rounded.
-/// So a single cell is 0 or 255. [`color`](super::color) gives a shade's colour.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Shades {
-    frame: Frame,
-    blocks: Vec<u8>,
-}
-
-impl Shades {
-    /// What the picture shows, and its size.
-    pub fn frame(&self) -> Frame {
-        self.frame
-    }
-
-    /// The shade of a pixel, counted from the top left, or `None` outside the picture.
-    pub fn get(&self, x: u32, y: u32) -> Option<u8> {
-        let side = self.frame.block_pixels();
-        self.rows().nth(y as usize / side)?.get(x as usize / side).copied()
-    }
-
-    /// The rows from the top. They have a shade for each pixel of a density map, but only one for
-    /// each enlarged cell, which is for the screen to enlarge.
-    pub fn rows(&self) -> std::slice::ChunksExact<'_, u8> {
-        self.blocks.chunks_exact(self.frame.columns())
-    }
 }

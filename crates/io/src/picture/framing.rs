@@ -4,8 +4,11 @@ use std::num::NonZeroU64;
 
 use bitlife_core::{Grid, Rect};
 
-use super::{Frame, LiveArea, Scale};
-use crate::{Result, Source};
+use super::frame::Frame;
+use super::live_area::LiveArea;
+use super::scale::Scale;
+use crate::error::Result;
+use crate::write::source::Source;
 
 /// Dead cells shown beside a pattern, unless the caller chose the region or the scale.
 const MARGIN: u64 = 2;

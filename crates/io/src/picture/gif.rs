@@ -9,10 +9,12 @@ use std::time::Duration;
 use gif::{DisposalMethod, Encoder, EncodingError, Extension, Repeat};
 use weezl::{BitOrder, LzwStatus};
 
-use super::frame::Limit;
-use super::shade::Palette;
-use super::{Frame, Shades};
-use crate::{Comment, Result, Source};
+use super::frame::{Frame, Limit};
+use super::palette::Palette;
+use super::shades::Shades;
+use crate::comment::Comment;
+use crate::error::Result;
+use crate::write::source::Source;
 
 const LIMIT: Limit = Limit { kind: "a GIF", side: u16::MAX as u64, pixels: 1 << 26 };
 

@@ -2,7 +2,7 @@
 
 use bitlife_core::Rect;
 
-use crate::source::{Source, tree_of};
+use crate::write::source::{Source, tree_of};
 
 /// A tree with live cells in more tiles than this counts as huge. Pixels that cut through its nodes
 /// could take seconds to draw, and pixels that are whole nodes are a hundred times faster.

@@ -5,9 +5,12 @@ use std::io::{self, BufWriter, Write};
 use flate2::{Compression, write::ZlibEncoder};
 use png::{BitDepth, ColorType, Encoder, EncodingError, chunk::IDAT};
 
-use super::shade::Palette;
-use super::{Frame, density};
-use crate::{Comment, Result, Source};
+use super::density;
+use super::frame::Frame;
+use super::palette::Palette;
+use crate::comment::Comment;
+use crate::error::Result;
+use crate::write::source::Source;
 
 const CHUNK_BYTES: usize = 1 << 16;
 /// A soup is noise: neither filters nor a long search for matches gain much.

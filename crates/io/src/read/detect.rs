@@ -3,15 +3,14 @@
 //! A file that starts with a signature is in that signature's format. Any other text must have
 //! exactly one reading: each parser is tried on its start, and none is preferred.
 
-use super::parse_as;
-use crate::error::excerpt;
-use crate::formats::{apgcode, npy, rle, snapshot};
+use crate::error::{Error, ErrorKind, Result, excerpt};
+use crate::format::Format;
+use crate::formats::{self, apgcode, npy, rle, snapshot};
 use crate::limits::{LINE_BYTES, LOOK_AHEAD, TITLE_ROWS, VALUE_BYTES};
-use crate::parse::Parse;
 use crate::parse::heading::next_line;
 use crate::parse::input::Input;
 use crate::parse::notes::{Notes, Remark, life_version};
-use crate::{Error, ErrorKind, Format, Result};
+use crate::parse::parser::Parse;
 
 /// The formats that need no signature. If none fits, the error is that of the one which got
 /// furthest, and of those the last.
@@ -108,7 +107,7 @@ pub(super) fn only_reading(parse: &mut Parse<'_>) -> Result<Format> {
     let (mut readings, mut unproven, mut errors) = (Vec::new(), Vec::new(), Vec::new());
     for format in UNSIGNED {
         let mut trial = parse.trial(Input::from_bytes(sample.clone(), location));
-        let result = parse_as(format, &mut trial);
+        let result = formats::read(format, &mut trial);
         let unread = trial.input.look(0).len();
         let error = result.err().filter(|error| {
             let is_only_cut_off = !is_whole && unread <= VALUE_BYTES;

@@ -5,9 +5,9 @@ use std::io::{self, Read};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 
+use crate::error::{Error, Result};
 use crate::formats::snapshot;
 use crate::parse::input::Input;
-use crate::{Error, Result};
 
 /// The input as plain bytes, and whether it was compressed.
 pub(super) fn decode(mut input: Input<'_>) -> Result<(Input<'_>, bool)> {

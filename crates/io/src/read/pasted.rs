@@ -1,10 +1,11 @@
 //! What a pattern brings along from a forum or a chat: `[code]` tags, a code fence, "Code: Select all".
 
+use super::warning::Warning;
+use crate::error::{Error, Result};
 use crate::limits::PASTED_BYTES;
-use crate::parse::Parse;
 use crate::parse::heading::take_rule;
 use crate::parse::input::is_line_end;
-use crate::{Error, Result, Warning};
+use crate::parse::parser::Parse;
 
 /// Where the pattern starts in a line that has an opening mark, and the mark that closes it.
 fn opening(line: &[u8]) -> Option<(usize, Option<&'static [u8]>)> {
@@ -46,7 +47,7 @@ pub(super) fn unwrap(parse: &mut Parse<'_>) -> Result<bool> {
     if first_mark(parse.input.window(sample)).is_none() {
         return Ok(false);
     }
-    parse.top_remarks()?.iter().for_each(|remark| parse.notes.keep(remark));
+    parse.read_top_comments()?;
     let Some((prose, mark, closing)) = first_mark(parse.input.window(sample)) else {
         return Ok(false);
     };

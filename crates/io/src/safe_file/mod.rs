@@ -1,7 +1,7 @@
 //! Replacing a file so that, whenever the writer dies, it is either the old or the new one.
 
 mod access;
-mod claim;
+mod partial;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(not(unix), path = "other.rs")]
 mod system;
@@ -10,7 +10,7 @@ use std::fs::{self, File, Metadata, OpenOptions};
 use std::io::{self, ErrorKind, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use self::claim::Claim;
+use self::partial::PartialFile;
 
 /// A file that takes its target's place only when it is complete.
 ///
@@ -29,10 +29,10 @@ pub struct SafeFile {
 
 #[derive(Debug)]
 struct Rename {
-    claim: Claim,
+    partial: PartialFile,
     target: PathBuf,
     /// Why the target must be left alone.
-    refusal: Option<(ErrorKind, String)>,
+    target_error: Option<io::Error>,
 }
 
 enum Target {
@@ -87,15 +87,19 @@ impl SafeFile {
     ///
     /// If no file can be made beside the target.
     pub fn create_or_keep(path: impl AsRef<Path>) -> io::Result<Self> {
-        Self::create(&path).or_else(|refusal| {
-            let target = std::path::absolute(&path)?;
-            let is_in_the_way = target.is_file() || target.is_dir();
-            let existing = target.metadata().ok().filter(Metadata::is_file);
-            match is_in_the_way.then(|| Self::claim(target, existing, Some(&refusal))) {
-                Some(Ok(file)) => Ok(file),
-                _ => Err(refusal),
+        let error = match Self::create(&path) {
+            Ok(file) => return Ok(file),
+            Err(error) => error,
+        };
+        let target = std::path::absolute(&path)?;
+        let is_in_the_way = target.is_file() || target.is_dir();
+        let existing = target.metadata().ok().filter(Metadata::is_file);
+        match is_in_the_way.then(|| Rename::start(target, existing)) {
+            Some(Ok((file, rename))) => {
+                Ok(Self { file, rename: Some(Rename { target_error: Some(error), ..rename }) })
             }
-        })
+            _ => Err(error),
+        }
     }
 
     /// Opens `path` to be written in place, as a log is. Unlike [`File::create`], this never empties
@@ -126,14 +130,14 @@ impl SafeFile {
     /// Removes the unfinished files of every thread and then calls `exit`, for a program that is about
     /// to end without dropping them. No new one can be begun meanwhile.
     pub fn abandon_all<T>(exit: impl FnOnce() -> T) -> T {
-        claim::abandon_all(exit)
+        partial::abandon_all(exit)
     }
 
     /// Where the replacement is until it is committed, for other processes to write their parts.
     /// There is none when the target is written directly.
     #[doc(hidden)]
     pub fn temporary_path(&self) -> Option<&Path> {
-        self.rename.as_ref().map(|rename| rename.claim.partial.as_path())
+        self.rename.as_ref().map(|rename| rename.partial.path.as_path())
     }
 
     /// Syncs the content to the disk and puts it in the target's place.
@@ -142,18 +146,14 @@ impl SafeFile {
     ///
     /// If syncing or renaming fails. The target is then as it was. If only the rename was refused,
     /// the content is kept beside it, in a file that the error names.
-    pub fn commit(mut self) -> io::Result<()> {
-        self.rename.iter().try_for_each(|_| Self::sync(&self.file))?;
-        let Some(Rename { mut claim, target, refusal }) = self.rename.take() else { return Ok(()) };
-        let refusal = refusal.map(|(kind, cause)| io::Error::new(kind, cause));
-        refusal.map_or_else(|| fs::rename(&claim.partial, &target), Err).map_err(|error| {
-            let kept = keep(&claim.partial, &target);
-            claim.is_kept = true;
-            io::Error::new(
-                error.kind(),
-                format!("{error}; the result is kept as {}", kept.display()),
-            )
-        })?;
+    pub fn commit(self) -> io::Result<()> {
+        let Some(Rename { partial, target, target_error }) = self.rename else { return Ok(()) };
+        Self::sync(&self.file)?;
+        if let Some(error) = target_error.or_else(|| fs::rename(&partial.path, &target).err()) {
+            let message =
+                format!("{error}; the result is kept as {}", partial.keep(&target).display());
+            return Err(io::Error::new(error.kind(), message));
+        }
         // Not every system can sync a directory, and the file is whole either way.
         let _ = File::open(directory_of(&target)).and_then(|directory| directory.sync_all());
         Ok(())
@@ -164,20 +164,19 @@ impl SafeFile {
             // A rename would pass over the file's own write protection.
             OpenOptions::new().write(true).open(&target)?;
         }
-        Self::claim(target, existing, None)
+        let (file, rename) = Rename::start(target, existing)?;
+        Ok(Self { file, rename: Some(rename) })
     }
+}
 
-    fn claim(
-        target: PathBuf,
-        existing: Option<Metadata>,
-        refusal: Option<&io::Error>,
-    ) -> io::Result<Self> {
-        let (claim, file) = Claim::new(&target, existing.is_some())?;
+impl Rename {
+    /// Creates the partial file, with the permissions of the `existing` target.
+    fn start(target: PathBuf, existing: Option<Metadata>) -> io::Result<(File, Self)> {
+        let (partial, file) = PartialFile::create(&target, existing.is_some())?;
         if let Some(existing) = &existing {
-            access::copy((&target, existing), (&claim.partial, &file))?;
+            access::copy((&target, existing), (&partial.path, &file))?;
         }
-        let refusal = refusal.map(|error| (error.kind(), error.to_string()));
-        Ok(Self { file, rename: Some(Rename { claim, target, refusal }) })
+        Ok((file, Self { partial, target, target_error: None }))
     }
 }
 
@@ -211,20 +210,6 @@ impl Target {
             _ => Self::Replaceable(path, existing),
         })
     }
-}
-
-/// Gives a finished file a name beside its target that no later writer takes, or leaves it where it is.
-fn keep(partial: &Path, target: &Path) -> PathBuf {
-    let prefix = format!("{}.kept-", claim::short_name(target).unwrap_or_default());
-    let rename = || {
-        let name = tempfile::Builder::new()
-            .prefix(&prefix)
-            .tempfile_in(directory_of(target))?
-            .into_temp_path();
-        fs::rename(partial, &name)?;
-        io::Result::Ok(name.keep()?)
-    };
-    rename().unwrap_or_else(|_| partial.into())
 }
 
 fn directory_of(path: &Path) -> &Path {

@@ -19,6 +19,7 @@
 mod csv;
 #[cfg(feature = "plots")]
 mod curve;
+pub(crate) mod number;
 #[cfg(feature = "plots")]
 mod plot;
 

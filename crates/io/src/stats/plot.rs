@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use plotters::prelude::*;
 
 use super::curve::{Curve, Sample};
+use super::number::with_commas;
 
 const SIZE: (u32, u32) = (880, 460);
 /// Plotters rounds to whole units, which makes a curve ragged, so a pixel is this many units.
@@ -97,7 +98,7 @@ impl PopulationPlot {
             .y_label_formatter(&label)
             .x_desc(match origin {
                 0 => "generation".into(),
-                _ => format!("generations after {}", grouped(origin.into())),
+                _ => format!("generations after {}", with_commas(origin)),
             })
             .y_desc("population")
             .label_style(font(12, &FAINT_TEXT))
@@ -127,7 +128,7 @@ fn summary(samples: &[Sample], peak: u128) -> String {
     let (Some(first), Some(last)) = (samples.first(), samples.last()) else {
         return "no samples".into();
     };
-    let [first, peak, last] = [first.population, peak, last.population].map(grouped);
+    let [first, peak, last] = [first.population, peak, last.population].map(with_commas);
     format!("first {first} · peak {peak} · last {last}")
 }
 
@@ -137,15 +138,8 @@ fn label(value: &f64) -> String {
     if whole >= LONGEST_LABEL {
         format!("{whole:.2e}")
     } else if (value - whole).abs() < 0.01 {
-        grouped(whole as u128)
+        with_commas(whole as u128)
     } else {
         String::new()
-    }
-}
-
-fn grouped(number: u128) -> String {
-    match number {
-        0..1000 => number.to_string(),
-        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
     }
 }

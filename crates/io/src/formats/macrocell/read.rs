@@ -1,11 +1,11 @@
 //! The lines of a macrocell file.
 
-use crate::parse::Parse;
+use crate::error::{Error, Result};
 use crate::parse::input::Input;
 use crate::parse::notes::Remark;
 use crate::parse::outline::{LEAF, Outline};
+use crate::parse::parser::Parse;
 use crate::parse::states::States;
-use crate::{Error, Result};
 
 pub(crate) fn read(parse: &mut Parse<'_>) -> Result<()> {
     parse.top_remarks()?.iter().try_for_each(|remark| take_remark(parse, remark))?;

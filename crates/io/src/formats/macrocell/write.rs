@@ -8,12 +8,12 @@ use std::io::Write;
 use bitlife_core::Rect;
 
 use crate::b0::write_b0;
-use crate::comment::write_tagged;
-use crate::output::Output;
+use crate::comment::{Comment, write_tagged};
+use crate::error::Result;
 use crate::parse::outline::LEAF;
-use crate::scan::{for_each_tile_in, is_narrow};
-use crate::source::{scratch_memory, tree_of};
-use crate::{Comment, Result, Source};
+use crate::write::output::Output;
+use crate::write::scan::{for_each_tile_in, is_narrow};
+use crate::write::source::{Source, scratch_memory, tree_of};
 
 /// At this many nodes, or at as many as the memory limit leaves room for, the table of what has been
 /// written starts afresh. A square that is then written twice is still valid, and a soup has no
@@ -29,7 +29,7 @@ pub(crate) fn write(source: &dyn Source, comments: &[Comment], out: &mut Output<
     if source.generation() != 0 {
         writeln!(out, "#G {}", source.generation())?;
     }
-    write_b0(source, out)?;
+    write_b0(source.rule(), out)?;
     write_tagged(out, comments)?;
     if let Some(tree) = tree_of(source) {
         return tree.try_for_each_node(|node| match node {

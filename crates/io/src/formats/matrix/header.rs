@@ -1,12 +1,11 @@
 //! The top of a table: its titles, the names of its columns, and how its rows are laid out.
 
+use super::axes::axes;
 use super::fields::{self, Separator, is_value, split, starts_comment};
-use crate::error::excerpt;
-use crate::formats::coordinates::axes;
+use crate::error::{Error, Result, excerpt};
 use crate::limits::LOOK_AHEAD;
-use crate::parse::Parse;
 use crate::parse::heading::{Heading, Kind, next_line};
-use crate::{Error, Result};
+use crate::parse::parser::Parse;
 
 pub(crate) struct Header {
     pub(crate) heading: Heading,

@@ -1,22 +1,25 @@
 //! Matrices of 0 and 1: in brackets, or as a table with one row on each line.
 
+pub(crate) mod axes;
 pub(crate) mod brackets;
 pub(crate) mod fields;
 pub(crate) mod header;
+pub(crate) mod list;
 mod object;
 mod rows;
 pub(crate) mod table;
-mod tokens;
+pub(crate) mod tokens;
 
 use std::io::Write;
 
 use bitlife_core::Rect;
 
 use self::rows::Matrix;
-use crate::output::Output;
-use crate::parse::Parse;
-use crate::scan::for_each_row;
-use crate::{Result, Source};
+use crate::error::Result;
+use crate::parse::parser::Parse;
+use crate::write::output::Output;
+use crate::write::scan::for_each_row;
+use crate::write::source::Source;
 
 pub(crate) fn read_brackets(parse: &mut Parse<'_>) -> Result<()> {
     let mut matrix = Matrix::new(parse.canvas.overrides().alive);

@@ -1,12 +1,13 @@
 //! A JSON object with the cells in one of its members, and perhaps their rule and size in others.
 
-use super::brackets::{Rows, read_list};
+use super::axes::is_axis;
+use super::list::{Rows, read_list};
 use super::tokens::{self, Token};
-use crate::formats::coordinates::is_axis;
-use crate::parse::Parse;
+use crate::error::{Error, Result};
 use crate::parse::heading::Size;
 use crate::parse::input::Input;
-use crate::{Error, Result, Warning};
+use crate::parse::parser::Parse;
+use crate::read::warning::Warning;
 
 /// The keys under which even a list of strings or numbers is the cells.
 const CELLS: &[&str] =

@@ -1,15 +1,14 @@
 //! Gathers a matrix's cells, and holds its rows to one width.
 
-use super::brackets::{Item, Rows};
 use super::fields;
-use crate::error::excerpt;
+use super::list::{Item, Rows};
+use crate::error::{Error, Location, Result, excerpt};
 use crate::formats::plaintext::alphabet::{Alphabet, looks_dead};
 use crate::limits::VALUE_BYTES;
 use crate::parse::canvas::Canvas;
 use crate::parse::heading::Size;
 use crate::parse::input::Input;
 use crate::parse::pen::Pen;
-use crate::{Error, Location, Result};
 
 #[derive(Default)]
 pub(super) struct Matrix {

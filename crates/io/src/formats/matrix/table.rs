@@ -1,16 +1,18 @@
 //! A matrix with one row on each line, as spreadsheets, pandas, R and `numpy.savetxt` write it.
 
-use super::brackets::Rows;
+use super::axes::axes;
 use super::fields::{self, Separator, starts_comment};
 use super::header::Header;
+use super::list::Rows;
 use super::rows::Matrix;
-use crate::formats::coordinates::axes;
+use crate::error::{Error, ErrorKind, Result};
+use crate::format::Format;
 use crate::formats::plaintext::alphabet::looks_dead;
 use crate::limits::{LOOK_AHEAD, VALUE_BYTES};
-use crate::parse::Parse;
 use crate::parse::heading::sample;
 use crate::parse::input::{Input, is_line_end};
-use crate::{Error, ErrorKind, Format, Result, Warning};
+use crate::parse::parser::Parse;
+use crate::read::warning::Warning;
 
 struct Table {
     matrix: Matrix,

@@ -1,8 +1,8 @@
 //! The tokens of lists and objects, as JSON, Python, NumPy, MATLAB and C write them.
 
+use crate::error::{Error, Location, Result};
 use crate::limits::{LINE_BYTES, VALUE_BYTES};
 use crate::parse::input::{Input, is_blank, is_line_end};
-use crate::{Error, Location, Result};
 
 #[derive(PartialEq)]
 pub(super) enum Token {

@@ -1,6 +1,6 @@
 //! Which of a picture's characters is alive.
 
-use crate::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 /// Dots, dashes and their kin, and hollow or white shapes.
 const DEAD: &str = ".·∙⋅・-‐‑‒–—−_0b□▢▫◻◽⬜☐⬚○◌◦◯⚪◇♢☆△▽♡🤍░";

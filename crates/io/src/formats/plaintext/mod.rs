@@ -13,13 +13,15 @@ use bitlife_core::Rect;
 
 use self::rows::{RowReader, Spacing};
 use self::survey::{Survey, kind};
-use crate::comment::write_labelled;
-use crate::output::Output;
-use crate::parse::Parse;
+use crate::comment::{Comment, write_labelled};
+use crate::error::{Error, Result};
+use crate::format::Format;
 use crate::parse::heading::{Heading, Kind, sample};
+use crate::parse::parser::Parse;
 use crate::parse::pen::Pen;
-use crate::scan::for_each_row;
-use crate::{Comment, Error, Format, Result, Source};
+use crate::write::output::Output;
+use crate::write::scan::for_each_row;
+use crate::write::source::Source;
 
 /// What has been read of a picture, counted from the margin and from its first line.
 #[derive(Default)]

@@ -1,11 +1,11 @@
 //! One line of a picture.
 
 use super::alphabet::{self, Alphabet};
-use crate::parse::Parse;
+use crate::error::{Error, Result};
 use crate::parse::canvas::Canvas;
 use crate::parse::input::Input;
+use crate::parse::parser::Parse;
 use crate::parse::pen::Pen;
-use crate::{Error, Result};
 
 /// What the blanks in a picture are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,11 +1,11 @@
 //! The cells of RLE.
 
+use crate::error::{Error, Result};
 use crate::limits::RUN_LENGTH;
-use crate::parse::Parse;
 use crate::parse::input::Input;
+use crate::parse::parser::Parse;
 use crate::parse::pen::{Pen, Tip};
 use crate::parse::states::States;
-use crate::{Error, Result};
 
 /// Whether a text starts with what only RLE has: runs up to a `!` on their line, or with a `$` and a
 /// live cell among them.

@@ -2,13 +2,12 @@
 
 use bitlife_core::Rule;
 
-use crate::error::excerpt;
+use crate::error::{Error, Location, Result, excerpt};
 use crate::limits::RULE_BYTES;
-use crate::parse::Parse;
 use crate::parse::input::{Input, is_blank_char, is_line_end};
 use crate::parse::notes::Remark;
+use crate::parse::parser::Parse;
 use crate::parse::placement::{Anchor, Declared};
-use crate::{Error, Location, Result};
 
 /// So many bytes of nothing but runs are cells, even if no row ends within them.
 const CELLS_AHEAD: usize = 256;
@@ -30,18 +29,12 @@ pub(crate) fn is_header(line: &[u8]) -> bool {
 pub(super) fn read(parse: &mut Parse<'_>) -> Result<(u64, u64)> {
     let mut header = Fields::default();
     for remark in parse.top_remarks()? {
-        header.take_remark(parse, remark)?;
+        header.take_remark(parse, &remark)?;
     }
-    loop {
-        parse.input.skip_space();
-        if parse.input.peek() == Some(b'#') {
-            let remark = parse.notes.remark(&mut parse.input)?;
-            header.take_remark(parse, remark)?;
-        } else if is_header(parse.input.peek_line()) {
-            header.read_line(parse)?;
-        } else {
-            break;
-        }
+    while parse.next_data(|parse, remark| header.take_remark(parse, remark))?
+        && is_header(parse.input.peek_line())
+    {
+        header.read_line(parse)?;
     }
     if let Some((rule, location)) = header.rule.or(header.remarked_rule) {
         parse.canvas.set_rule(&rule).map_err(|error| error.at(location))?;
@@ -62,14 +55,14 @@ struct Fields {
 }
 
 impl Fields {
-    fn take_remark(&mut self, parse: &mut Parse<'_>, remark: Remark) -> Result<()> {
+    fn take_remark(&mut self, parse: &mut Parse<'_>, remark: &Remark) -> Result<()> {
         let extended = remark.text.split_at_checked("CXRLE".len());
         if let Some((_, pairs)) = extended.filter(|(word, _)| word.eq_ignore_ascii_case("CXRLE")) {
             read_extension(pairs, &mut parse.canvas.declared).map_err(|e| e.at(remark.location))?;
-        } else if let Some(rule) = remark.rule().filter(|rule| is_meant_as_rule(rule, &remark)) {
+        } else if let Some(rule) = remark.rule().filter(|rule| is_meant_as_rule(rule, remark)) {
             self.remarked_rule = Some((rule.into(), remark.location));
         } else {
-            parse.keep_remark(&remark);
+            parse.keep_remark(remark);
         }
         Ok(())
     }

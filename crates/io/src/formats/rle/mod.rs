@@ -7,9 +7,11 @@ mod write;
 use self::body::is_body;
 pub(crate) use self::header::is_header;
 pub(crate) use self::write::write;
+use crate::comment::Comment;
+use crate::error::{Error, Result};
 use crate::limits::LOOK_AHEAD;
-use crate::parse::Parse;
-use crate::{Comment, Error, Result, Warning};
+use crate::parse::parser::Parse;
+use crate::read::warning::Warning;
 
 pub(crate) fn read(parse: &mut Parse<'_>) -> Result<()> {
     let (width, height) = header::read(parse)?;

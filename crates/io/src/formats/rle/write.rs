@@ -5,10 +5,11 @@ use std::io::{self, Write};
 use bitlife_core::Rect;
 
 use crate::b0::write_b0;
-use crate::comment::write_tagged;
-use crate::output::Output;
-use crate::scan::for_each_word;
-use crate::{Comment, Result, Source};
+use crate::comment::{Comment, write_tagged};
+use crate::error::Result;
+use crate::write::output::Output;
+use crate::write::scan::for_each_word;
+use crate::write::source::Source;
 
 const LINE_LENGTH: usize = 70;
 
@@ -20,7 +21,7 @@ pub(crate) fn write(source: &dyn Source, comments: &[Comment], out: &mut Output<
         0 => writeln!(out)?,
         generation => writeln!(out, " Gen={generation}")?,
     }
-    write_b0(source, out)?;
+    write_b0(source.rule(), out)?;
     write_tagged(out, comments)?;
     writeln!(out, "x = {width}, y = {height}, rule = {}{}", source.rule(), source.grid())?;
 

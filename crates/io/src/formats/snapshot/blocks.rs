@@ -2,10 +2,10 @@
 
 use std::io::Write;
 
-use super::{Seal, cut_short, damaged, take};
-use crate::Result;
-use crate::output::Output;
+use super::integrity::{Seal, cut_short, damaged, take};
+use crate::error::Result;
 use crate::parse::input::Input;
+use crate::write::output::Output;
 
 const BLOCK_BYTES: usize = 1 << 16;
 

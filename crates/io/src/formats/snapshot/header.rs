@@ -3,12 +3,14 @@
 use bitlife_core::{Rect, Rule};
 use crc32fast::Hasher;
 
-use super::{Seal, cut_short, damaged, take};
-use crate::comment::{check_limits, printable};
+use super::integrity::{Seal, cut_short, damaged, take};
+use crate::b0::B0;
+use crate::comment::{Comment, check_limits, printable};
+use crate::error::{ErrorKind, Result};
+use crate::header::Header;
 use crate::limits::{COMMENT_BYTES, COMMENT_LINES};
-use crate::parse::Parse;
+use crate::parse::parser::Parse;
 use crate::parse::placement::Anchor;
-use crate::{B0, Comment, ErrorKind, Header, Result};
 
 pub(super) const MAGIC: [u8; 8] = *b"\x89BLIFE\r\n";
 /// The latest version. It adds the tree layout, and only that is written as such.

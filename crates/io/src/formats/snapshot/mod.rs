@@ -2,6 +2,7 @@
 
 mod blocks;
 mod header;
+mod integrity;
 mod rows;
 mod spans;
 mod tree;
@@ -12,13 +13,16 @@ use bitlife_core::{Rect, Tree};
 use crc32fast::Hasher;
 
 use self::header::{Layout, MAGIC};
+use self::integrity::{Seal, damaged};
 pub use self::rows::SnapshotRows;
-use crate::output::Output;
-use crate::parse::Parse;
+use crate::comment::Comment;
+use crate::error::Result;
+use crate::header::Header;
 use crate::parse::input::Input;
-use crate::scan::for_each_word;
-use crate::source::tree_of;
-use crate::{Comment, Error, ErrorKind, Header, Result, Source};
+use crate::parse::parser::Parse;
+use crate::write::output::Output;
+use crate::write::scan::for_each_word;
+use crate::write::source::{Source, tree_of};
 
 /// Whether a snapshot comes next, even one with a damaged or incomplete signature.
 pub(crate) fn is_next(input: &mut Input<'_>) -> bool {
@@ -107,31 +111,4 @@ fn is_crowded(source: &dyn Source, board: Rect) -> Result<bool> {
         }
     }
     Ok(false)
-}
-
-/// Ties each part's checksum to its header and its number, so that a part which is missing,
-/// moved, or left over from another snapshot is noticed.
-#[derive(Clone, Debug)]
-struct Seal(Hasher);
-
-impl Seal {
-    fn part(&self, number: u64) -> Hasher {
-        let mut hasher = self.0.clone();
-        hasher.update(&number.to_le_bytes());
-        hasher
-    }
-}
-
-fn take<const N: usize>(input: &mut Input<'_>) -> Result<[u8; N]> {
-    let bytes = *input.look(N).first_chunk().ok_or_else(cut_short)?;
-    input.consume(N);
-    Ok(bytes)
-}
-
-fn cut_short() -> Error {
-    Error::truncated("the end of the snapshot is missing")
-}
-
-fn damaged(cause: impl Into<String>) -> Error {
-    ErrorKind::DamagedSnapshot(cause.into()).into()
 }

@@ -6,13 +6,16 @@ use std::ops::Range;
 use bitlife_core::Rect;
 
 use super::header::{self, Layout};
-use super::{Seal, cut_short, damaged, take};
+use super::integrity::{Seal, cut_short, damaged, take};
+use crate::comment::Comment;
+use crate::error::{ErrorKind, Result};
 use crate::formats::packed::{clear_padding, pack, pieces, unpack};
-use crate::output::Output;
-use crate::parse::Parse;
+use crate::header::Header;
 use crate::parse::canvas::Area;
-use crate::scan::{empty_row, for_each_row};
-use crate::{Comment, ErrorKind, Header, Result, Source};
+use crate::parse::parser::Parse;
+use crate::write::output::Output;
+use crate::write::scan::{empty_row, for_each_row};
+use crate::write::source::Source;
 
 /// A snapshot of a finite board that is written in parts, in any order, even by several processes.
 ///

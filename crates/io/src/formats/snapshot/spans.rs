@@ -2,13 +2,14 @@
 
 use bitlife_core::Rect;
 
-use super::Seal;
 use super::blocks::{self, Blocks};
-use crate::output::Output;
-use crate::parse::Parse;
+use super::integrity::Seal;
+use crate::error::Result;
 use crate::parse::canvas::Canvas;
-use crate::scan::for_each_word;
-use crate::{Result, Source};
+use crate::parse::parser::Parse;
+use crate::write::output::Output;
+use crate::write::scan::for_each_word;
+use crate::write::source::Source;
 
 /// A span's x, y and number of words.
 const SPAN_HEADER: usize = 8 + 8 + 4;

@@ -2,12 +2,12 @@
 
 use bitlife_core::{Node, Tree};
 
-use super::Seal;
 use super::blocks::{self, Blocks};
-use crate::Result;
-use crate::output::Output;
-use crate::parse::Parse;
+use super::integrity::Seal;
+use crate::error::Result;
 use crate::parse::outline::{LEAF, Outline};
+use crate::parse::parser::Parse;
+use crate::write::output::Output;
 
 /// A branch's level and four numbers. A leaf is shorter.
 const NODE_BYTES: usize = 1 + 4 * 4;

@@ -8,13 +8,14 @@ use bitlife_core::{Grid, Rect, Rule, Topology, Tree};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
-use crate::formats::{
-    coordinates, life105, life106, macrocell, matrix, netpbm, npy, plaintext, rle, snapshot,
-};
+use super::output::Output;
+use super::source::{Source, tree_of};
+use crate::comment::Comment;
+use crate::error::{Error, Result};
+use crate::format::Format;
+use crate::formats;
 use crate::limits::{SPELT_OUT_CELLS, SPELT_OUT_SPARSITY};
-use crate::output::Output;
-use crate::source::tree_of;
-use crate::{Comment, Error, Format, Result, SafeFile, Source};
+use crate::safe_file::SafeFile;
 
 /// Streams cells out in one format.
 ///
@@ -137,13 +138,18 @@ impl<'a> Writer<'a> {
     ///
     /// As [`check`](Self::check), or if `out` or the source fails.
     pub fn write(&self, source: &dyn Source, mut out: impl Write) -> Result<()> {
+        self.write_dyn(source, &mut out)
+    }
+
+    /// Not generic, so that the compressor is compiled only once.
+    fn write_dyn(&self, source: &dyn Source, out: &mut dyn Write) -> Result<()> {
         let area = self.checked_area(source)?;
         if self.gzip {
-            let mut encoder = GzEncoder::new(&mut out, Compression::new(GZIP_LEVEL));
+            let mut encoder = GzEncoder::new(&mut *out, Compression::new(GZIP_LEVEL));
             self.encode(source, area, &mut encoder)?;
             encoder.finish()?;
         } else {
-            self.encode(source, area, &mut out)?;
+            self.encode(source, area, out)?;
         }
         Ok(out.flush()?)
     }
@@ -190,23 +196,7 @@ impl<'a> Writer<'a> {
 
     fn encode(&self, source: &dyn Source, area: Option<Rect>, out: &mut dyn Write) -> Result<()> {
         let out = &mut Output::new(out);
-        let area = area.unwrap_or(Rect::ALL);
-        match self.format {
-            Format::Rle => rle::write(source, self.comments, out),
-            Format::Plaintext => plaintext::write(source, area, self.comments, out),
-            Format::Life105 => life105::write(source, self.comments, out),
-            Format::Life106 => life106::write(source, out),
-            Format::Macrocell => macrocell::write(source, self.comments, out),
-            Format::Json => matrix::write_json(source, area, out),
-            Format::Csv => matrix::write_csv(source, area, out),
-            Format::Pbm => netpbm::write_pbm(source, area, self.comments, out),
-            Format::Pgm => netpbm::write_pgm(source, area, self.comments, out),
-            Format::Coordinates => coordinates::write(source, out),
-            Format::Snapshot => snapshot::write(source, self.comments, out),
-            Format::Npy => npy::write(source, area, out),
-            Format::Board => plaintext::write_board(source, area, out),
-            Format::Apgcode => Err(Error::unknown_format("an apgcode is only read, never written")),
-        }?;
+        formats::write(self.format, source, area.unwrap_or(Rect::ALL), self.comments, out)?;
         Ok(out.drain()?)
     }
 }

@@ -1,30 +1,12 @@
 //! Where readers put their cells.
 
-use bitlife_core::{Engine, Grid, Options, Rect, Rule, Span, Universe};
+use bitlife_core::{Engine, Grid, Options, Rect, Span, Universe};
 
-use crate::Result;
+use crate::error::Result;
+use crate::header::Header;
 
 /// A run of more live cells than this would take over 100 MB in tiles, and goes into a tree.
 const TREE_RUN: u64 = 1 << 24;
-
-/// All that a simulation needs to know besides its cells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Header {
-    /// The rule, with its reading of B0.
-    pub rule: Rule,
-    /// The grid.
-    pub grid: Grid,
-    /// The generation that the cells are in.
-    pub generation: u64,
-}
-
-impl Header {
-    /// A header of these parts.
-    pub const fn new(rule: Rule, grid: Grid, generation: u64) -> Self {
-        Self { rule, grid, generation }
-    }
-}
 
 /// Takes the cells of a file as they are read. See [`Reader::stream`](crate::Reader::stream).
 ///

@@ -2,7 +2,7 @@
 
 use bitlife_core::{Grid, Rect, Rule, Span, Tree, Universe};
 
-use crate::Result;
+use crate::error::Result;
 
 /// Cells that can be streamed out: a [`Universe`], or a board that is held elsewhere.
 pub trait Source {

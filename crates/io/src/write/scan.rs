@@ -6,8 +6,8 @@ use std::collections::{BTreeMap, HashSet};
 
 use bitlife_core::Rect;
 
-use crate::source::scratch_memory;
-use crate::{Error, Result, Source};
+use super::source::{Source, scratch_memory};
+use crate::error::{Error, Result};
 
 /// Visits `(y, column, word)` for the words of `within` that hold a live cell, in reading order.
 /// Column `k` covers the 64 cells from `left + 64 k`.
@@ -65,11 +65,15 @@ pub(crate) fn for_each_row(
 
 /// A row of dead cells, or an error where there is no memory for one.
 pub(crate) fn empty_row(width: u64) -> Result<Vec<u64>> {
-    let words = usize::try_from(width.div_ceil(64)).unwrap_or(usize::MAX);
-    let mut row = Vec::new();
-    row.try_reserve_exact(words).map_err(std::io::Error::from)?;
-    row.resize(words, 0);
-    Ok(row)
+    zeros(usize::try_from(width.div_ceil(64)).unwrap_or(usize::MAX))
+}
+
+/// Like `vec![0; length]`, but a lack of memory is an error.
+pub(crate) fn zeros<T: Clone + Default>(length: usize) -> Result<Vec<T>> {
+    let mut zeros = Vec::new();
+    zeros.try_reserve_exact(length).map_err(std::io::Error::from)?;
+    zeros.resize(length, T::default());
+    Ok(zeros)
 }
 
 /// ORs `words` into `row` from the bit `offset`, leaving out what overhangs either end.
