@@ -3,7 +3,6 @@
 use std::str::FromStr;
 
 use bitlife_core::{pack_cells, unpack_cells};
-use npyz::{DType, Endianness, TypeChar};
 
 use crate::error::{Error, excerpt};
 
@@ -47,27 +46,28 @@ impl Element {
         }
     }
 
-    pub(crate) fn of(dtype: &DType) -> Option<Self> {
-        let DType::Plain(kind) = dtype else { return None };
-        let size = kind.num_bytes()?;
-        let (one, negative_zero) = match (kind.type_char(), size) {
-            (TypeChar::Bool, 1) => return Some(Self::BOOLEAN),
-            (TypeChar::Int | TypeChar::Uint, 1 | 2 | 4 | 8) => (1, 0),
-            (TypeChar::Float, 2) => (0x3c00, 1 << 15),
-            (TypeChar::Float, 4) => (1_f32.to_bits().into(), 1 << 31),
-            (TypeChar::Float, 8) => (1_f64.to_bits(), 1 << 63),
+    /// The element of a NumPy type string such as `<f8`: the byte order, the kind and the size.
+    fn from_type_string(text: &str) -> Option<Self> {
+        let (is_big_endian, kind) = match text.split_at_checked(1)? {
+            ("<", kind) | ("|", kind @ ("b1" | "i1" | "u1")) => (false, kind),
+            (">", kind) => (true, kind),
             _ => return None,
         };
-        let stored = |value: u64| match kind.endianness() {
-            Endianness::Big => value.swap_bytes() >> (64 - 8 * size),
-            _ => value,
+        let (size, one, negative_zero) = match kind {
+            "b1" => return Some(Self::BOOLEAN),
+            "i1" | "u1" => (1, 1, 0),
+            "i2" | "u2" => (2, 1, 0),
+            "i4" | "u4" => (4, 1, 0),
+            "i8" | "u8" => (8, 1, 0),
+            "f2" => (2, 0x3c00, 1 << 15),
+            "f4" => (4, 1_f32.to_bits().into(), 1 << 31),
+            "f8" => (8, 1_f64.to_bits(), 1 << 63),
+            _ => return None,
         };
-        Some(Self {
-            size,
-            one: stored(one),
-            negative_zero: stored(negative_zero),
-            is_boolean: false,
-        })
+        let [one, negative_zero] = [one, negative_zero].map(|value: u64| {
+            if is_big_endian { value.swap_bytes() >> (64 - 8 * size) } else { value }
+        });
+        Some(Self { size, one, negative_zero, is_boolean: false })
     }
 
     /// Its bytes.
@@ -158,7 +158,7 @@ impl FromStr for Element {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        text.parse().ok().and_then(|kind| Self::of(&DType::Plain(kind))).ok_or_else(|| {
+        Self::from_type_string(text).ok_or_else(|| {
             Error::unknown_format(format!(
                 "{} is no type of Booleans, integers or floats of up to 8 bytes",
                 excerpt(text)

@@ -1,13 +1,17 @@
-//! NumPy's `.npy`: a header that `npyz` reads and writes, and then the elements.
+//! NumPy's `.npy`: a signature, a version, the length of the header, the header, and the elements.
+//!
+//! The header is a Python dictionary: `{'descr': '<f8', 'fortran_order': False, 'shape': (3, 4), }`.
+
+use std::io::Write;
 
 use bitlife_core::Rect;
-use npyz::{DType, NpyHeader, Order, WriteOptions, WriterBuilder};
 
 use crate::element::Element;
 use crate::error::{Error, Result};
 use crate::parse::input::Input;
 use crate::parse::parser::Parse;
 use crate::parse::pen::Pen;
+use crate::parse::tokens::{self, Token};
 use crate::read::warning::Warning;
 use crate::write::output::Output;
 use crate::write::scan::for_each_row;
@@ -18,9 +22,19 @@ pub(crate) const MAGIC: &[u8] = b"\x93NUMPY";
 /// NumPy's own limit.
 const HEADER_BYTES: usize = 10_000;
 
+/// The elements start at a multiple of this many bytes.
+const ALIGNMENT: usize = 64;
+
+struct ArrayHeader {
+    /// The type string, such as `<f8`.
+    element: String,
+    is_column_major: bool,
+    shape: Vec<u64>,
+}
+
 pub(crate) fn read(parse: &mut Parse<'_>) -> Result<()> {
     let header = read_header(&mut parse.input)?;
-    let (height, width) = match *header.shape() {
+    let (height, width) = match header.shape[..] {
         [height, width] => (height, width),
         [width] => (1, width),
         ref shape => {
@@ -30,20 +44,18 @@ pub(crate) fn read(parse: &mut Parse<'_>) -> Result<()> {
             )));
         }
     };
-    let element = Element::of(&header.dtype()).ok_or_else(|| {
-        Error::malformed(format!(
-            "the array holds {}, not Booleans, integers or floats",
-            header.dtype().descr()
-        ))
+    let element = header.element.parse().map_err(|_| {
+        let name = header.element;
+        Error::malformed(format!("the array holds '{name}', not Booleans, integers or floats"))
     })?;
     if width.min(height) == 0 {
         return Err(Error::malformed("the array is empty"));
     }
     parse.canvas.declared.set_board(width, height)?;
     parse.canvas.start()?;
-    match header.order() {
-        Order::C => read_rows(parse, element, width, height)?,
-        Order::Fortran => read_columns(parse, element, width, height)?,
+    match header.is_column_major {
+        false => read_rows(parse, element, width, height)?,
+        true => read_columns(parse, element, width, height)?,
     }
     if parse.input.starts_with(MAGIC) {
         parse.notes.warnings.push(Warning::MorePatterns);
@@ -55,34 +67,74 @@ pub(crate) fn read(parse: &mut Parse<'_>) -> Result<()> {
     Ok(())
 }
 
-/// The header is a Python literal, whose parser trusts its length, its nesting and its numbers.
-fn read_header(input: &mut Input<'_>) -> Result<NpyHeader> {
+fn read_header(input: &mut Input<'_>) -> Result<ArrayHeader> {
     let cut_short = || Error::truncated("it ends within its header");
     let (start, length) = match input.exactly(12).ok_or_else(cut_short)?[MAGIC.len()..] {
-        [1, _, a, b, ..] => (10, u16::from_le_bytes([a, b]).into()),
-        [_, _, a, b, c, d] => (12, u32::from_le_bytes([a, b, c, d]) as usize),
-        _ => return Err(cut_short()),
+        [1, 0, a, b, ..] => (10, u16::from_le_bytes([a, b]).into()),
+        [2 | 3, 0, a, b, c, d] => (12, u32::from_le_bytes([a, b, c, d]) as usize),
+        _ => return Err(invalid_header()),
     };
     if length > HEADER_BYTES {
         return Err(Error::limit(format!("the header is over the limit of {HEADER_BYTES} bytes")));
     }
-    let bytes = input.exactly(start + length).ok_or_else(cut_short)?;
-    let text = String::from_utf8_lossy(&bytes[start..]);
-    if text.matches(['(', '[', '{']).count() > 2 {
-        return Err(Error::malformed("the array holds records, not Booleans, integers or floats"));
-    }
-    let words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
-    let mut numbers = words.filter(|word| word.starts_with(|c: char| c.is_ascii_digit()));
-    if numbers
-        .try_fold(1_u64, |product, number| product.checked_mul(number.parse::<u64>().ok()?.max(2)))
-        .is_none()
-    {
-        return Err(Error::malformed("the array's shape is impossible"));
-    }
-    let header = NpyHeader::from_reader(bytes)
-        .map_err(|_| Error::malformed("the header is none that NumPy writes"))?;
+    let text = input.exactly(start + length).ok_or_else(cut_short)?[start..].to_vec();
     input.consume(start + length);
-    Ok(header)
+    read_dictionary(&mut Input::from_bytes(text, input.location()))
+}
+
+/// Reads the header's text. Its keys may come in any order, and unknown ones are ignored.
+fn read_dictionary(text: &mut Input<'_>) -> Result<ArrayHeader> {
+    let mut next = || tokens::next(text).map(|(_, token)| token).map_err(|_| invalid_header());
+    if next()? != Token::Open(b'{') {
+        return Err(invalid_header());
+    }
+    let (mut element, mut is_column_major, mut shape) = (None, None, None);
+    loop {
+        let key = match next()? {
+            Token::Key(key) => key,
+            Token::Close(b'{') => break,
+            _ => return Err(invalid_header()),
+        };
+        match (&*key, next()?) {
+            ("descr", Token::String(name)) => element = Some(name),
+            ("descr", Token::Open(_)) => {
+                let cause = "the array holds records, not Booleans, integers or floats";
+                return Err(Error::malformed(cause));
+            }
+            ("fortran_order", Token::Word(word)) if word == "True" || word == "False" => {
+                is_column_major = Some(word == "True");
+            }
+            ("shape", Token::Open(bracket)) => shape = Some(read_shape(bracket, &mut next)?),
+            (_, Token::String(_) | Token::Word(_)) => {}
+            _ => return Err(invalid_header()),
+        }
+    }
+    text.skip_space();
+    match (element, is_column_major, shape, text.peek()) {
+        (Some(element), Some(is_column_major), Some(shape), None) => {
+            Ok(ArrayHeader { element, is_column_major, shape })
+        }
+        _ => Err(invalid_header()),
+    }
+}
+
+/// Reads the numbers after an opening `bracket`. Their product must fit 64 bits.
+fn read_shape(bracket: u8, next: &mut dyn FnMut() -> Result<Token>) -> Result<Vec<u64>> {
+    let impossible = || Error::malformed("the array's shape is impossible");
+    let (mut shape, mut elements) = (Vec::new(), 1_u64);
+    loop {
+        let side: u64 = match next()? {
+            Token::Word(word) => word.parse().map_err(|_| impossible())?,
+            token if token == Token::Close(bracket) => return Ok(shape),
+            _ => return Err(invalid_header()),
+        };
+        elements = elements.checked_mul(side).ok_or_else(impossible)?;
+        shape.push(side);
+    }
+}
+
+fn invalid_header() -> Error {
+    Error::malformed("the header is not one that NumPy writes")
 }
 
 impl Element {
@@ -167,11 +219,13 @@ fn read_columns(
 
 /// As `uint8`, row by row.
 pub(crate) fn write(source: &dyn Source, area: Rect, out: &mut Output<'_>) -> Result<()> {
-    let bytes = DType::Plain("|u1".parse().expect("the type is NumPy's uint8"));
-    WriteOptions::new_header_only()
-        .dtype(bytes)
-        .shape(&[area.height, area.width])
-        .writer(&mut *out)
-        .write_header_only()?;
+    let Rect { width, height, .. } = area;
+    let header =
+        format!("{{'descr': '|u1', 'fortran_order': False, 'shape': ({height}, {width}, ), }}");
+    // Before the header stand the signature, two bytes of version and two of length.
+    let start = MAGIC.len() + 4;
+    let length = (start + header.len() + 1).next_multiple_of(ALIGNMENT) - start;
+    out.write_all(&[MAGIC, &[1, 0], &(length as u16).to_le_bytes()].concat())?;
+    writeln!(out, "{header:0$}", length - 1)?;
     for_each_row(source, area, |row| Ok(out.cells(row, area.width, [[0], [1]])?))
 }

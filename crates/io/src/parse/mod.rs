@@ -16,3 +16,4 @@ pub(crate) mod pen;
 pub(crate) mod placement;
 mod spool;
 pub(crate) mod states;
+pub(crate) mod tokens;

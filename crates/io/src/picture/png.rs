@@ -1,9 +1,11 @@
 //! PNG stills.
+//!
+//! The file is a signature and then chunks: the size, the palette, the comments, and the rows of
+//! pixels as one zlib stream. Rows are compressed as they are counted, so none has to be kept.
 
 use std::io::{self, BufWriter, Write};
 
 use flate2::{Compression, write::ZlibEncoder};
-use png::{BitDepth, ColorType, Encoder, EncodingError, chunk::IDAT};
 
 use super::density;
 use super::frame::Frame;
@@ -12,6 +14,9 @@ use crate::comment::Comment;
 use crate::error::Result;
 use crate::write::source::Source;
 
+const SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
+/// The colour type in which a pixel is an index into the palette.
+const INDEXED: u8 = 3;
 const CHUNK_BYTES: usize = 1 << 16;
 /// A soup is noise: neither filters nor a long search for matches gain much.
 const NO_FILTER: u8 = 0;
@@ -51,22 +56,25 @@ fn encode(
     Png { frame, comments }: Png<'_>,
     out: &mut dyn Write,
 ) -> Result<()> {
-    let mut encoder = Encoder::new(BufWriter::new(out), frame.width(), frame.height());
-    encoder.set_color(ColorType::Indexed);
-    encoder.set_palette(frame.palette().colors());
-    encoder.set_depth(match frame.palette() {
-        Palette::Cells => BitDepth::One,
-        Palette::Density => BitDepth::Eight,
-    });
-    encoder.add_text_chunk("Comment".into(), describe(source, frame)).map_err(io_error)?;
-
+    let out = &mut BufWriter::new(out);
+    let bits_per_pixel = if frame.palette() == Palette::Cells { 1 } else { 8 };
+    let [width, height] = [frame.width(), frame.height()].map(u32::to_be_bytes);
+    out.write_all(SIGNATURE)?;
+    // The zeros choose deflate, the standard filters, and no interlacing.
+    write_chunk(
+        out,
+        b"IHDR",
+        &[&width[..], &height, &[bits_per_pixel, INDEXED, 0, 0, 0]].concat(),
+    )?;
+    write_chunk(out, b"PLTE", &frame.palette().colors())?;
+    write_chunk(out, b"tEXt", format!("Comment\0{}", describe(source, frame)).as_bytes())?;
     if !comments.is_empty() {
         let lines: Vec<_> = comments.iter().flat_map(Comment::lines).collect();
-        encoder.add_itxt_chunk("Description".into(), lines.join("\n")).map_err(io_error)?;
+        // The zeros end the keyword, and say that the text is not compressed and names no language.
+        let text = format!("Description\0\0\0\0\0{}", lines.join("\n"));
+        write_chunk(out, b"iTXt", text.as_bytes())?;
     }
 
-    let mut writer = encoder.write_header().map_err(io_error)?;
-    // The encoder's own stream of rows drops some errors, and the kinds of the others.
     let mut rows = ZlibEncoder::new(Vec::new(), EFFORT);
     let mut bits = vec![0; frame.width().div_ceil(8) as usize];
     density::for_each_row(source, frame, &mut |shades| {
@@ -78,13 +86,25 @@ fn encode(
             rows.write_all(&[NO_FILTER])?;
             rows.write_all(row)?;
             if rows.get_ref().len() >= CHUNK_BYTES {
-                writer.write_chunk(IDAT, &std::mem::take(rows.get_mut())).map_err(io_error)?;
+                write_chunk(out, b"IDAT", &std::mem::take(rows.get_mut()))?;
             }
         }
         Ok(())
     })?;
-    writer.write_chunk(IDAT, &rows.finish()?).map_err(io_error)?;
-    Ok(writer.finish().map_err(io_error)?)
+    write_chunk(out, b"IDAT", &rows.finish()?)?;
+    write_chunk(out, b"IEND", &[])?;
+    Ok(out.flush()?)
+}
+
+/// A chunk is the length of its data, its name, the data, and a checksum of the name and the data.
+fn write_chunk(out: &mut dyn Write, name: &[u8; 4], data: &[u8]) -> io::Result<()> {
+    let length = u32::try_from(data.len()).map_err(io::Error::other)?;
+    let mut checksum = crc32fast::Hasher::new();
+    checksum.update(name);
+    checksum.update(data);
+    [&length.to_be_bytes()[..], name, data, &checksum.finalize().to_be_bytes()]
+        .iter()
+        .try_for_each(|part| out.write_all(part))
 }
 
 /// Packs a row of cells, each `side` pixels wide, at a bit to a pixel.
@@ -111,12 +131,4 @@ fn describe(source: &dyn Source, frame: Frame) -> String {
         region.height,
         frame.scale(),
     )
-}
-
-/// Keeps the kind of an I/O error, which the encoder's own conversion loses.
-fn io_error(error: EncodingError) -> io::Error {
-    match error {
-        EncodingError::IoError(error) => error,
-        other => io::Error::other(other),
-    }
 }

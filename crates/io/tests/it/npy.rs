@@ -44,6 +44,21 @@ fn a_board_is_written_as_bytes_after_an_aligned_header() {
 }
 
 #[test]
+fn a_header_may_have_any_version_order_of_keys_quotes_and_spacing() {
+    for header in [
+        "{'descr': '|u1', 'fortran_order': False, 'shape': (1, 2), }   \n",
+        r#"{"shape":[1,2],"fortran_order":False,"descr":"<u1"}"#,
+        "{ 'fortran_order' : True , 'by' : 'me', 'descr' : '|b1' , 'shape' : ( 2 , ) }\n",
+    ] {
+        let length = (header.len() as u32).to_le_bytes();
+        for (version, length) in [(1, &length[..2]), (2, &length), (3, &length)] {
+            let bytes = [b"\x93NUMPY", &[version, 0][..], length, header.as_bytes(), &[0, 1]];
+            assert_eq!(read(bytes.concat()), Model::new("Life:P2,1", [(0, 0)]), "{header}");
+        }
+    }
+}
+
+#[test]
 fn what_is_no_board_is_refused_by_name() {
     for (bytes, cause) in [
         (file("'|u1'", "False", "(2, 1, 1)", &[0, 0]), "3 dimensions"),
@@ -56,7 +71,12 @@ fn what_is_no_board_is_refused_by_name() {
         (file("'<c8'", "False", "(1, 1)", &[0; 8]), "not Booleans"),
         (file("'|O'", "False", "(1, 1)", &[0; 8]), "not Booleans"),
         (file(&"[".repeat(5000), "False", "(1, 1)", &[]), "records"),
-        (file("'|u1'", "Maybe", "(1, 1)", &[0]), "none that NumPy writes"),
+        (file("'|u1'", "Maybe", "(1, 1)", &[0]), "not one that NumPy writes"),
+        (file("'|u1'", "False", "(1, 1]", &[0]), "not one that NumPy writes"),
+        (file("'|u1'", "False", "(1, 1)} {", &[0]), "not one that NumPy writes"),
+        (file("'|u1'", "False", "(-1, 1)", &[0]), "impossible"),
+        (file("'|u2'", "False", "(1, 1)", &[0, 0]), "not Booleans"),
+        (b"\x93NUMPY\x04\x00\x02\0\0\0{}".into(), "not one that NumPy writes"),
         (b"\x93NUMPY\x02\x00\xff\xff\xff\xff".into(), "limit"),
         (b"\x93NUMPY\x01".into(), "truncated"),
     ] {

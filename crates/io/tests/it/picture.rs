@@ -7,8 +7,8 @@ use std::time::Duration;
 use bitlife_core::{
     COORDINATE_LIMIT, Engine, Executor, Grid, Options, Rect, Rule, Soup, Span, Universe,
 };
-use bitlife_io::picture::{Frame, Framing, GifWriter, LiveArea, Scale, color, write_png};
-use bitlife_io::{ErrorKind, Result, Source};
+use bitlife_io::picture::{Frame, Framing, GifWriter, LiveArea, Png, Scale, color, write_png};
+use bitlife_io::{Comment, ErrorKind, Result, Source};
 
 type Pixels = Vec<[u8; 3]>;
 
@@ -159,6 +159,19 @@ fn a_png_shows_its_cells_at_every_scale_and_alignment_from_every_source() {
             }
         }
     }
+}
+
+#[test]
+fn a_png_names_its_board_and_keeps_the_comments() {
+    let (glider, mut file) = (cells(":T9,7", &GLIDER), Vec::new());
+    let frame = Framing::new().scale(scale("2")).frame(&glider).unwrap();
+    let comments = &[Comment::Name("Planeur é".into()), Comment::Text("a\nb".into())];
+    write_png(&glider, Png { frame, comments }, &mut file).unwrap();
+    let reader = png::Decoder::new(Cursor::new(file)).read_info().unwrap();
+    let (board, text) = (&reader.info().uncompressed_latin1_text[0], &reader.info().utf8_text[0]);
+    assert_eq!((&*board.keyword, &*text.keyword), ("Comment", "Description"));
+    assert_eq!(board.text, "rule B3/S23:T9,7, generation 0, region -4,-3,9,7, scale 2");
+    assert_eq!(text.get_text().unwrap(), "Planeur é\na\nb");
 }
 
 #[test]

@@ -1,10 +1,10 @@
 //! A list of rows in brackets.
 
-use super::tokens::{self, Token};
 use crate::error::{Error, Location, Result};
 use crate::parse::canvas::Canvas;
 use crate::parse::input::Input;
 use crate::parse::parser::Parse;
+use crate::parse::tokens::{self, Token};
 
 /// A part of a row.
 pub(crate) enum Item<'a> {

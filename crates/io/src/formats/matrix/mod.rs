@@ -8,7 +8,6 @@ pub(crate) mod list;
 mod object;
 mod rows;
 pub(crate) mod table;
-pub(crate) mod tokens;
 
 use std::io::Write;
 

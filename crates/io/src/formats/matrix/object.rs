@@ -2,11 +2,11 @@
 
 use super::axes::is_axis;
 use super::list::{Rows, read_list};
-use super::tokens::{self, Token};
 use crate::error::{Error, Result};
 use crate::parse::heading::Size;
 use crate::parse::input::Input;
 use crate::parse::parser::Parse;
+use crate::parse::tokens::{self, Token};
 use crate::read::warning::Warning;
 
 /// The keys under which even a list of strings or numbers is the cells.

@@ -1,11 +1,11 @@
 //! The tokens of lists and objects, as JSON, Python, NumPy, MATLAB and C write them.
 
+use super::input::{Input, is_blank, is_line_end};
 use crate::error::{Error, Location, Result};
 use crate::limits::{LINE_BYTES, VALUE_BYTES};
-use crate::parse::input::{Input, is_blank, is_line_end};
 
 #[derive(PartialEq)]
-pub(super) enum Token {
+pub(crate) enum Token {
     Open(u8),
     /// With the bracket that it closes.
     Close(u8),
@@ -18,7 +18,7 @@ pub(super) enum Token {
 }
 
 /// Reads past a comma and any comments, and then one token.
-pub(super) fn next(input: &mut Input<'_>) -> Result<(Location, Token)> {
+pub(crate) fn next(input: &mut Input<'_>) -> Result<(Location, Token)> {
     input.skip_blanks();
     if input.eat(b',') {
         input.skip_space();
