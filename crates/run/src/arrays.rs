@@ -52,7 +52,7 @@ impl Arrays {
         Self { element, width, height }
     }
 
-    /// The cells that an array stands for when it is in the middle of a grid.
+    /// The rectangle that an array covers when it is centred on a grid.
     pub fn area(self) -> Rect {
         Rect::centered(self.width as u64, self.height as u64)
     }
@@ -86,7 +86,7 @@ impl Arrays {
     /// memory.
     ///
     /// # Panics
-    /// If the bytes are not those of one array.
+    /// If `bytes` does not have the length of one array.
     pub fn load(
         self,
         bytes: &[u8],
@@ -124,7 +124,7 @@ impl Arrays {
     /// row.
     ///
     /// # Panics
-    /// If the bytes are not those of one array.
+    /// If `bytes` does not have the length of one array.
     pub fn store(
         self,
         universe: &Universe,
@@ -157,7 +157,7 @@ impl Arrays {
     /// Those of [`load`](Self::load). `after` may then be partly written.
     ///
     /// # Panics
-    /// Unless both are the bytes of the same number of arrays.
+    /// If `before` and `after` differ in length, or do not hold a whole number of arrays.
     pub fn step(
         self,
         (before, after): (&[u8], &mut [u8]),

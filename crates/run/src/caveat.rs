@@ -33,7 +33,7 @@ pub enum Caveat {
 impl Caveat {
     pub(crate) fn of_cells(format: Format, board: &dyn Source) -> Vec<Self> {
         let mut losses = Writer::new(format).losses(board);
-        // The generation matters to the evolution only where odd ones are stored inverted.
+        // The generation number affects later cells only if odd generations are stored inverted.
         let is_inverted = board.rule().alternates() && board.generation() % 2 == 1;
         losses.retain(|&loss| loss != Loss::Generation || is_inverted);
         let in_golly = match format {

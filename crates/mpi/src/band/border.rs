@@ -17,7 +17,7 @@ use bitlife_core::Board;
 use super::border_board::BorderBoard;
 use super::network::{Side, Transfer};
 
-/// Copying less is not worth a thread.
+/// The words that one parallel task copies. A smaller task would not be worth a thread.
 const WORDS_PER_TASK: usize = 1 << 13;
 
 #[derive(Debug, Clone)]

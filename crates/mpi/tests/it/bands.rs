@@ -39,13 +39,20 @@ fn asymmetric_rule(seed: u64) -> Rule {
     })
 }
 
-fn run(grid: Grid, rule: Rule, ranks: usize, steps: &[u64]) -> Vec<Band> {
-    on_ranks(ranks, |config, network| {
-        let mut band = Band::new(grid, rule, &config).unwrap();
+/// The bands of a soup. They are made on this thread, which caches the rule's circuit.
+fn soup(grid: Grid, rule: Rule, ranks: usize) -> Vec<Band> {
+    let band = |rank| {
+        let mut band = Band::new(grid, rule, &RankConfig::new(rank, ranks)).unwrap();
         band.fill(Soup::new(3));
-        steps.iter().for_each(|&generations| band.step(generations, network));
         band
-    })
+    };
+    (0..ranks).map(band).collect()
+}
+
+fn run(grid: Grid, rule: Rule, ranks: usize, steps: &[u64]) -> Vec<Band> {
+    let mut bands = soup(grid, rule, ranks);
+    on_ranks(&mut bands, |band, network| steps.iter().for_each(|&step| band.step(step, network)));
+    bands
 }
 
 fn whole(grid: Grid, rule: Rule, generations: u64) -> Universe {
@@ -74,7 +81,7 @@ fn bands_of_every_thickness_follow_the_reference() {
             let random = [width, width + 100].map(|seed| asymmetric_rule(seed).with_literal_b0());
             for rule in [rules[0], rules[1], literal, random[0], random[1]] {
                 let grid = Grid::new(topology, width, height).unwrap();
-                let mut expected = cells(&run(grid, rule, 1, &[]));
+                let mut expected = cells(&soup(grid, rule, 1));
                 for _ in 0..21 {
                     expected = reference_step(&expected, rule, topology == Topology::Torus);
                 }
@@ -131,7 +138,8 @@ fn each_rank_keeps_its_rows_of_a_file() {
             let mut file = Vec::new();
             Writer::new(format).write(&universe, &mut file).unwrap();
             let reader = Reader::new().grid(universe.grid());
-            let bands = on_ranks(3, |config, _| {
+            let bands = [0, 1, 2].map(|rank| {
+                let config = RankConfig::new(rank, 3);
                 Band::load(&config, |sink| reader.stream(&file[..], sink)).unwrap().0
             });
             assert_same(&bands, &reader.load(&file[..], &Options::new()).unwrap().0);
@@ -142,7 +150,7 @@ fn each_rank_keeps_its_rows_of_a_file() {
 
 #[test]
 fn the_first_ranks_take_the_rows_left_over() {
-    let bands = run(Grid::torus(4, 8).unwrap(), Rule::LIFE, 3, &[]);
+    let bands = soup(Grid::torus(4, 8).unwrap(), Rule::LIFE, 3);
     let areas: Vec<_> = bands.iter().map(Band::area).collect();
     assert_eq!(areas, [Rect::new(-2, -4, 4, 3), Rect::new(-2, -1, 4, 3), Rect::new(-2, 2, 4, 2)]);
 }
@@ -171,11 +179,7 @@ fn a_network_that_leaves_the_work_undone_gives_the_same_board() {
         }
     }
     let grid = Grid::torus(70, 90).unwrap();
-    let bands = on_ranks(2, |config, network| {
-        let mut band = Band::new(grid, Rule::LIFE, &config).unwrap();
-        band.fill(Soup::new(3));
-        band.step(12, &Blocking(network));
-        band
-    });
+    let mut bands = soup(grid, Rule::LIFE, 2);
+    on_ranks(&mut bands, |band, network| band.step(12, &Blocking(network)));
     assert_same(&bands, &whole(grid, Rule::LIFE, 12));
 }

@@ -1,6 +1,6 @@
 use std::sync::mpsc::{Receiver, Sender, channel};
 
-use bitlife_mpi::{Network, RankConfig, Transfer};
+use bitlife_mpi::{Band, Network, Transfer};
 
 /// One rank's receivers, by side, and the senders to every rank.
 pub(crate) struct Channels {
@@ -23,22 +23,17 @@ impl Network for Channels {
     }
 }
 
-/// Runs `job` as every rank at once.
-pub(crate) fn on_ranks<T: Send>(
-    ranks: usize,
-    job: impl Fn(RankConfig, &Channels) -> T + Sync,
-) -> Vec<T> {
+/// Runs `job` on all bands at once, each on its own thread.
+pub(crate) fn on_ranks(bands: &mut [Band], job: impl Fn(&mut Band, &Channels) + Sync) {
     let pair = |_| {
         let (top, bottom) = (channel(), channel());
         ([top.0, bottom.0], [top.1, bottom.1])
     };
-    let (everyone, inboxes): (Vec<_>, Vec<_>) = (0..ranks).map(pair).unzip();
+    let (everyone, inboxes): (Vec<_>, Vec<_>) = (0..bands.len()).map(pair).unzip();
     std::thread::scope(|scope| {
-        let spawn = |(rank, inboxes)| {
+        for (band, inboxes) in bands.iter_mut().zip(inboxes) {
             let (network, job) = (Channels { inboxes, everyone: everyone.clone() }, &job);
-            scope.spawn(move || job(RankConfig::new(rank, ranks), &network))
-        };
-        let threads: Vec<_> = inboxes.into_iter().enumerate().map(spawn).collect();
-        threads.into_iter().map(|thread| thread.join().unwrap()).collect()
-    })
+            scope.spawn(move || job(band, &network));
+        }
+    });
 }

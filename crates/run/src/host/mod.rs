@@ -85,7 +85,7 @@ impl Resources {
         let hardware =
             || NonZeroUsize::new(std::thread::available_parallelism().ok()?.get() / share.cores);
         let threads = threads.or_else(hardware).unwrap_or(NonZeroUsize::MIN);
-        // Threads may take half of a limited address space.
+        // Start no more threads than fit in half of a limited address space.
         let address_space = system::free_address_space();
         let max_threads = address_space
             .and_then(|free| usize::try_from(free / 2 / ADDRESS_SPACE_PER_THREAD).ok());

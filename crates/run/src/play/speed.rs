@@ -7,8 +7,8 @@ const PICTURES_PER_SECOND: u64 = 32;
 /// The highest speed, as a power of two.
 const MAX_POWER: u32 = 60;
 
-/// A power of two of generations per second, or as many as the machine can do. The default
-/// is 16.
+/// A speed in generations per second: a power of two, or the maximum that the machine can do. The
+/// default is 16.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Speed {
     power: u32,

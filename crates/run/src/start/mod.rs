@@ -53,7 +53,7 @@ impl Start {
         Self { base: Base::File(input, reader), pastes: Vec::new() }
     }
 
-    /// A soup that covers `area`, as far as that is on the grid.
+    /// A soup that covers the part of `area` that is on the grid.
     pub fn soup(soup: Soup, area: Rect, grid: Grid, rule: Rule) -> Self {
         Self { base: Base::Soup { soup, area, grid, rule }, pastes: Vec::new() }
     }

@@ -16,7 +16,8 @@ const EFFICIENT_MULTIPLE: u64 = 32;
 
 /// Chooses how many generations to step next, from how long the last chunk took.
 ///
-/// Chunks shrink at once but at most double, so a sudden slowdown costs one late chunk.
+/// A chunk can shrink by any factor but can only double, so a sudden slowdown makes just one chunk
+/// too long.
 #[derive(Debug, Clone)]
 pub(super) struct ChunkSizer {
     size: u64,
