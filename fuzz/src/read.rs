@@ -1,4 +1,4 @@
-//! Any bytes as a file. The seeds decide which reader gets the most of them.
+//! Reads any bytes as a file. The seeds decide which format gets the most testing.
 
 #![no_main]
 

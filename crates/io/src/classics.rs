@@ -92,14 +92,15 @@ impl Classic {
         Self("rabbits", Methuselah(17_331), "o3b3o$3o2bo$bo!"),
     ];
 
-    /// The one of this name. Only letters and digits count, in either case.
+    /// Looks a pattern up by name, ignoring case, spaces and punctuation. A name with a dot or a
+    /// slash is taken for a path, and finds nothing.
     pub fn named(name: &str) -> Option<Self> {
         let plain = |name: &str| name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
         let wanted = Some(plain(name)).filter(|_| !name.contains(['.', '/', '\\']))?;
         Self::ALL.iter().copied().find(|classic| plain(classic.0) == wanted)
     }
 
-    /// In lower case, with hyphens.
+    /// Its name, in lower case and with hyphens.
     pub fn name(self) -> &'static str {
         self.0
     }
@@ -109,7 +110,7 @@ impl Classic {
         self.1
     }
 
-    /// A file with its name and its cells, for a [`Reader`](crate::Reader).
+    /// The pattern as an RLE file, for a [`Reader`](crate::Reader).
     pub fn rle(self) -> String {
         format!("#N {}\n{}\n", self.0, self.2)
     }

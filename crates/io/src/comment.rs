@@ -20,23 +20,24 @@ pub enum Comment {
     Text(String),
 }
 
-/// Golly reads the tail of a line longer than 10,000 bytes as cells.
+/// Longer comments are split, because Golly reads the rest of a line over 10,000 bytes as cells.
 const WRITTEN_LINE_BYTES: usize = 8000;
 
-/// A comment may exist as a line, as itself and as part of a header, each with its bookkeeping.
+/// The most memory that comments of this size take. There may be three copies at once: the line
+/// that was read, the `Comment`, and a snapshot's header.
 pub(crate) fn memory_of(bytes: usize, lines: usize) -> u64 {
     3 * bytes as u64 + 256 * lines as u64
 }
 
 impl Comment {
-    /// The words, without any mark of their kind.
+    /// The text, without the tag or label that marks a name or an author.
     pub fn text(&self) -> &str {
         match self {
             Self::Name(text) | Self::Author(text) | Self::Text(text) => text,
         }
     }
 
-    /// The memory that it takes at the most, while it is read or written.
+    /// The most memory that the comment takes while it is read or written.
     #[doc(hidden)]
     pub fn memory_needed(&self) -> u64 {
         memory_of(self.text().len(), 1)
@@ -66,7 +67,7 @@ impl Comment {
         }
     }
 
-    /// The text as lines that cannot break out of a comment in any reader.
+    /// The text as printable lines that are short enough for every reader to keep them as comments.
     pub(crate) fn lines(&self) -> Vec<String> {
         let mut lines = Vec::new();
         for line in self.text().replace("\r\n", "\n").split(['\n', '\r']).map(printable) {
@@ -83,7 +84,7 @@ impl Comment {
     }
 }
 
-/// Measures comments as they would be written, so that whatever passes can be read back.
+/// Checks the limits on the comments as they would be written, so that the file can be read back.
 pub(crate) fn check_limits(comments: &[Comment]) -> Result<()> {
     let lines = comments.iter().flat_map(Comment::lines);
     let (lines, bytes) = lines.fold((0, 0), |(lines, bytes), line| (lines + 1, bytes + line.len()));

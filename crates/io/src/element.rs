@@ -6,10 +6,11 @@ use bitlife_core::{pack_cells, unpack_cells};
 
 use crate::error::{Error, excerpt};
 
-/// Wider elements go through a buffer of so many cells, a byte each.
+/// Elements wider than a byte are first converted to a byte per cell, this many at a time.
 const PIECE: usize = 1024;
 
-/// How an array stores 0 and 1: as Booleans, integers or floats of up to 8 bytes, in either byte order.
+/// How an array stores 0 and 1: as Booleans, integers or floats of up to 8 bytes, in either byte
+/// order.
 ///
 /// It parses from NumPy's type strings.
 ///
@@ -24,7 +25,7 @@ const PIECE: usize = 1024;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Element {
     size: usize,
-    /// The bytes of these values, read as little-endian numbers.
+    /// How 1 and −0.0 are stored, with the bytes read as a little-endian number.
     one: u64,
     negative_zero: u64,
     /// Whether every byte but 0 is alive, as in NumPy.
@@ -70,12 +71,12 @@ impl Element {
         Some(Self { size, one, negative_zero, is_boolean: false })
     }
 
-    /// Its bytes.
+    /// The size of an element in bytes.
     pub fn size(self) -> usize {
         self.size
     }
 
-    /// Whether one element is alive, if it is a cell.
+    /// Whether an element is alive, or `None` if it is neither 0 nor 1.
     #[inline]
     pub(crate) fn cell(self, bytes: &[u8]) -> Option<bool> {
         let value = bytes.iter().rfold(0, |value, &byte| value << 8 | u64::from(byte));
@@ -99,10 +100,11 @@ impl Element {
             4 => self.pack_wide(row, words, u32::from_le_bytes),
             _ => self.pack_wide(row, words, u64::from_le_bytes),
         };
-        let fault = || row.chunks(self.size).position(|bytes| self.cell(bytes).is_none());
-        if are_cells { Ok(()) } else { fault().map_or(Ok(()), Err) }
+        let first_invalid = || row.chunks(self.size).position(|bytes| self.cell(bytes).is_none());
+        if are_cells { Ok(()) } else { first_invalid().map_or(Ok(()), Err) }
     }
 
+    /// Returns whether every element was 0 or 1.
     fn pack_wide<const N: usize, T: Copy + Eq>(
         self,
         row: &[u8],
@@ -136,7 +138,7 @@ impl Element {
         }
     }
 
-    /// Four cells at a time, from a table.
+    /// Unpacks four cells at a time, with a lookup table.
     fn unpack_wide<const N: usize>(self, words: &[u64], row: &mut [u8]) {
         let table: [[[u8; N]; 4]; 16] = std::array::from_fn(|bits| {
             std::array::from_fn(|bit| first_bytes(self.one * (bits as u64 >> bit & 1)))
@@ -160,7 +162,7 @@ impl FromStr for Element {
     fn from_str(text: &str) -> Result<Self, Error> {
         Self::from_type_string(text).ok_or_else(|| {
             Error::unknown_format(format!(
-                "{} is no type of Booleans, integers or floats of up to 8 bytes",
+                "{} is not a type of Booleans, integers or floats of up to 8 bytes",
                 excerpt(text)
             ))
         })

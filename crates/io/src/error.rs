@@ -13,14 +13,14 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 ///
 /// It displays as `line 2, column 5: cause`, with any control characters from the file escaped.
 #[derive(Debug)]
-pub struct Error(Box<(ErrorKind, Whereabouts)>);
+pub struct Error(Box<(ErrorKind, MaybeLocation)>);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Whereabouts {
-    /// A caller may still know it.
-    Unknown,
-    /// The cause is not in the text.
-    Nowhere,
+enum MaybeLocation {
+    /// A function further up the call stack may still add the location.
+    NotSetYet,
+    /// The cause is not in the text, so no location may be added.
+    NotInText,
     At(Location),
 }
 
@@ -56,17 +56,18 @@ pub enum ErrorKind {
     /// The content, or a name, is none of the known formats.
     #[error("{0}")]
     UnknownFormat(String),
-    /// The text has several readings, or one that is too doubtful to take unasked. Name a format with
-    /// [`Reader::format`](crate::Reader::format) to take its reading.
+    /// The text can be read in several ways, or in one way that is too uncertain to assume. Choose
+    /// a format with [`Reader::format`](crate::Reader::format).
     #[error("{cause}")]
     #[non_exhaustive]
     Ambiguous {
-        /// What is in doubt.
+        /// What is uncertain.
         cause: String,
         /// The formats in which the text can be read.
         formats: Vec<Format>,
     },
-    /// A board is flattened into one row, and the caller gave no [size](crate::Reader::size) that fits it.
+    /// A board is flattened into one row, and the caller gave no [size](crate::Reader::size) that
+    /// fits it.
     #[error(
         "one row of {cells} cells under numbered names is a flattened board, which needs a size of as many cells"
     )]
@@ -75,12 +76,12 @@ pub enum ErrorKind {
         /// The cells in the row.
         cells: u64,
     },
-    /// Nothing tells which of a picture's two characters is alive: see
+    /// It is not clear which of a picture's two characters is alive: see
     /// [`Reader::alive`](crate::Reader::alive).
     #[error("if this is a picture, it does not tell whether {:?} or {:?} is alive", .characters[0], .characters[1])]
     #[non_exhaustive]
     WhichIsAlive {
-        /// The two.
+        /// The two characters.
         characters: [char; 2],
     },
     /// A live cell lies off the grid.
@@ -91,7 +92,7 @@ pub enum ErrorKind {
         x: i64,
         /// The cell's row.
         y: i64,
-        /// The grid that it misses.
+        /// The grid.
         grid: Grid,
     },
     /// A finite topology was asked for, but neither the file nor the caller gave a size.
@@ -117,20 +118,20 @@ impl Error {
 
     /// Where in the text the cause lies, if it lies in one place.
     pub fn location(&self) -> Option<Location> {
-        if let Whereabouts::At(location) = self.0.1 { Some(location) } else { None }
+        if let MaybeLocation::At(location) = self.0.1 { Some(location) } else { None }
     }
 
-    /// Gives the error a place, unless it has one or is no fault of the text.
+    /// Sets the location, unless the error has one already or was not caused by the text.
     pub(crate) fn at(mut self, location: Location) -> Self {
-        if self.0.1 == Whereabouts::Unknown {
-            self.0.1 = Whereabouts::At(location);
+        if self.0.1 == MaybeLocation::NotSetYet {
+            self.0.1 = MaybeLocation::At(location);
         }
         self
     }
 
-    /// Marks the error as no fault of the text.
-    pub(crate) fn nowhere(mut self) -> Self {
-        self.0.1 = Whereabouts::Nowhere;
+    /// Marks the error as not caused by the text, so that it never gets a location.
+    pub(crate) fn without_location(mut self) -> Self {
+        self.0.1 = MaybeLocation::NotInText;
         self
     }
 
@@ -172,9 +173,9 @@ impl std::error::Error for Error {}
 impl From<ErrorKind> for Error {
     fn from(kind: ErrorKind) -> Self {
         let place = if matches!(kind, ErrorKind::Io(_)) {
-            Whereabouts::Nowhere
+            MaybeLocation::NotInText
         } else {
-            Whereabouts::Unknown
+            MaybeLocation::NotSetYet
         };
         Self(Box::new((kind, place)))
     }

@@ -29,14 +29,15 @@ pub enum Format {
     Pbm,
     /// A portable greymap in black and white, where white is alive: P5, and on input also P2.
     Pgm,
-    /// The columns `x,y` of the live cells, and on input any table or list of pairs. On a finite board
-    /// they count from its top left corner.
+    /// The columns `x,y` of the live cells, and on input any table or list of pairs. On a finite
+    /// board they count from its top left corner.
     Coordinates,
     /// bitlife's own checksummed `.blife`, which holds everything.
     Snapshot,
     /// NumPy's array of two dimensions: of `uint8`, and on input of any Booleans or numbers.
     Npy,
-    /// A picture below its size, and perhaps its generation, as katas and courses have it.
+    /// A text picture below a line with its size, and perhaps one with its generation. Programming
+    /// exercises often use this.
     Board,
     /// Catagolue's code for an object, such as `xq4_153`. It is only read.
     Apgcode,
@@ -91,7 +92,7 @@ impl Format {
         }
     }
 
-    /// Whether what is written is not text.
+    /// Whether the format is written as binary data rather than text.
     pub const fn is_binary(self) -> bool {
         matches!(self, Self::Pbm | Self::Pgm | Self::Snapshot | Self::Npy)
     }
@@ -106,13 +107,13 @@ impl Format {
         !self.is_board() && !matches!(self, Self::Snapshot)
     }
 
-    /// Whether Golly's conventions hold for a file's position and for B0.
-    pub(crate) const fn is_of_golly(self) -> bool {
+    /// Whether this is one of Golly's formats, in which B0 is emulated by default.
+    pub(crate) const fn follows_golly(self) -> bool {
         matches!(self, Self::Rle | Self::Life105 | Self::Life106 | Self::Macrocell)
     }
 }
 
-/// A file's extension in lower case, and before any `.gz`.
+/// A file's extension in lower case. A final `.gz` is skipped, so `a.RLE.gz` gives `rle`.
 pub fn extension(path: &Path) -> Option<String> {
     let name = if is_gzip_path(path) { Path::new(path.file_stem()?) } else { path };
     Some(name.extension()?.to_str()?.to_ascii_lowercase())
@@ -140,7 +141,11 @@ impl FromStr for Format {
             .find(|f| f.name().eq_ignore_ascii_case(name))
             .ok_or_else(|| {
                 let names: Vec<_> = Self::ALL.iter().map(|format| format.name()).collect();
-                Error::unknown_format(format!("{} is none of {}", excerpt(name), names.join(", ")))
+                Error::unknown_format(format!(
+                    "{} is not one of {}",
+                    excerpt(name),
+                    names.join(", ")
+                ))
             })
     }
 }

@@ -17,7 +17,7 @@
 //! # Ok::<(), bitlife_io::Error>(())
 //! ```
 //!
-//! A [`Reader`] tells the [`Format`] from the content and streams the cells into a universe, or
+//! A [`Reader`] detects the [`Format`] from the content and streams the cells into a universe, or
 //! into any other [`Sink`]. A [`Writer`] streams them out of any [`Source`]. Neither makes a second
 //! copy of the board in memory. A [`SafeFile`] replaces its target only once it is complete.
 //!

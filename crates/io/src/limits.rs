@@ -9,10 +9,10 @@ pub(crate) const COMMENT_BYTES: usize = 16 << 20;
 /// Lines in all of a file's comments, as text formats write them: long ones in pieces.
 pub(crate) const COMMENT_LINES: usize = 1 << 18;
 
-/// Bytes below the first line that tell the format.
+/// Bytes after the first line that are used to detect the format.
 pub(crate) const LOOK_AHEAD: usize = 64 << 10;
 
-/// Bytes of blank rows that are passed to find the first cells.
+/// Bytes of blank rows that are skipped to find the first cells.
 pub(crate) const BLANK_BYTES: usize = 8 << 20;
 
 /// Bytes after a `[code]` tag or a code fence.
@@ -36,8 +36,8 @@ pub(crate) const TREE_DEPTH: u16 = 4096;
 /// The memory that a pattern may expand to when the caller names no limit.
 pub(crate) const DEFAULT_MEMORY: u64 = 16 << 30;
 
-/// Cells that a format which spells out dead cells always writes.
-pub(crate) const SPELT_OUT_CELLS: u128 = 1 << 30;
+/// A format that writes every dead cell may always write this many cells.
+pub(crate) const MAX_CELLS_WRITTEN: u128 = 1 << 30;
 
-/// Beyond [`SPELT_OUT_CELLS`], such a format needs one live cell in this many.
-pub(crate) const SPELT_OUT_SPARSITY: u128 = 1024;
+/// Beyond [`MAX_CELLS_WRITTEN`], at least one cell in this many must be alive.
+pub(crate) const MAX_SPARSITY: u128 = 1024;

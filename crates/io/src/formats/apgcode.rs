@@ -1,11 +1,11 @@
 //! An apgcode, such as `xq4_153`: Catagolue's name for a still life, an oscillator or a spaceship.
 //!
-//! After the `_` come strips of five rows, with `z` between them. Each of `0` to `v` is a column of a
-//! strip, with the top cell in its lowest bit. `w` and `x` are two and three empty columns, and `y`
-//! with a digit of base 36 is four and so many more.
+//! After the `_` come strips of five rows, with `z` between them. Each of `0` to `v` is a column of
+//! a strip, with the top cell in its lowest bit. `w` and `x` are two and three empty columns, and
+//! `y` followed by a base-36 digit `n` is `4 + n` of them.
 
 use crate::error::{Error, Result};
-use crate::parse::parser::Parse;
+use crate::parse::parser::Parser;
 use crate::read::warning::Warning;
 
 const STRIP_ROWS: i128 = 5;
@@ -23,9 +23,9 @@ pub(crate) fn is_code(line: &[u8]) -> bool {
     })
 }
 
-pub(crate) fn read(parse: &mut Parse<'_>) -> Result<()> {
-    parse.read_top_comments()?;
-    let Parse { input, canvas, .. } = parse;
+pub(crate) fn read(parser: &mut Parser<'_>) -> Result<()> {
+    parser.read_top_comments()?;
+    let Parser { input, canvas, .. } = parser;
     let (kind, number, length) =
         prefix(input.peek_line()).ok_or_else(|| input.unexpected("an apgcode"))?;
     input.consume(length);
@@ -61,11 +61,11 @@ pub(crate) fn read(parse: &mut Parse<'_>) -> Result<()> {
             "the apgcode promises {promised} live cells, but has {population}"
         )));
     }
-    if parse.skip_comments()? {
-        if !is_code(parse.input.peek_line()) {
-            return Err(parse.input.unexpected("nothing after the apgcode"));
+    if parser.skip_comments()? {
+        if !is_code(parser.input.peek_line()) {
+            return Err(parser.input.unexpected("nothing after the apgcode"));
         }
-        parse.notes.warnings.push(Warning::MorePatterns);
+        parser.notes.warnings.push(Warning::MorePatterns);
     }
     Ok(())
 }

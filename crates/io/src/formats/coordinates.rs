@@ -1,4 +1,4 @@
-//! A list of live cells without Life 1.06's first line: columns of a table, or pairs in brackets.
+//! A list of the live cells' coordinates, as columns of a table or as pairs in brackets.
 //!
 //! On a finite board they count from its top left corner, unless one is negative.
 
@@ -9,14 +9,14 @@ use bitlife_core::{Grid, Rect};
 use super::matrix::axes::{axes, column};
 use super::matrix::brackets;
 use super::matrix::fields::{self, Separator};
-use super::matrix::header::Header;
-use super::matrix::list::{Item, Rows};
+use super::matrix::header::TableHeader;
+use super::matrix::list::{Item, RowSink};
 use crate::error::{Error, ErrorKind, Location, Result, excerpt};
 use crate::format::Format;
 use crate::limits::VALUE_BYTES;
 use crate::parse::canvas::Canvas;
-use crate::parse::parser::Parse;
-use crate::parse::pen::Pen;
+use crate::parse::packer::RowPacker;
+use crate::parse::parser::Parser;
 use crate::parse::placement::{Anchor, top_left};
 use crate::read::warning::Warning;
 use crate::write::output::Output;
@@ -26,35 +26,37 @@ use crate::write::source::Source;
 const STATES: &[&str] = &["live", "dead", "state", "status", "value"];
 
 #[derive(Default)]
-struct List {
-    pen: Pen,
+struct CellList {
+    packer: RowPacker,
     /// The header, or the keys of the latest row.
     names: Vec<Vec<u8>>,
     row: Vec<Vec<u8>>,
     /// The columns of x and y, where they are the same in every row.
     columns: Option<[usize; 2]>,
     grid: Option<Grid>,
-    /// Whether it has had a tuple, or a value that no matrix has.
-    is_no_matrix: bool,
+    /// Whether there was a tuple or a value other than 0 and 1, either of which rules out a matrix.
+    cannot_be_matrix: bool,
     has_negative: bool,
-    /// The first row whose other columns may matter, and why.
-    doubt: Option<(&'static str, Location)>,
+    /// The first row whose other columns may change its meaning: why, and where it is.
+    ambiguity: Option<(&'static str, Location)>,
     generation: Option<Vec<u8>>,
-    /// The first cell that is off the grid if they count from the corner, and from the middle.
+    /// The error for the first cell off the grid, if coordinates count from the corner and if they
+    /// count from the middle. Which applies is known only at the end.
     outside: [Option<Error>; 2],
+    /// The first pair, which may turn out to be the board's size.
     first: Option<([i64; 2], Location)>,
-    /// The least and the greatest coordinates of the cells after the first.
+    /// The smallest coordinate, and the largest x and y, of the pairs after the first.
     others: Option<(i64, [i64; 2])>,
 }
 
-impl Rows for List {
+impl RowSink for CellList {
     fn name(&mut self, names: &[&[u8]]) {
         self.names = names.iter().map(|name| name.to_vec()).collect();
     }
 
     fn add(&mut self, item: Item<'_>, _: &mut Canvas<'_>) -> Result<()> {
         match item {
-            Item::Tuple => self.is_no_matrix = true,
+            Item::Tuple => self.cannot_be_matrix = true,
             Item::Value("", value) if self.row.len() < self.names.len().max(2) => {
                 self.row.push(value.into())
             }
@@ -80,11 +82,11 @@ impl Rows for List {
         let [x, y] = columns.map(|column| coordinate(row.get(column).ok_or_else(not_a_pair)?));
         let (x, y, grid) =
             (x?, y?, *self.grid.insert(self.grid.map_or_else(|| canvas.grid(), Ok)?));
-        if self.doubt.is_none() && row.len().max(self.names.len()) > 2 {
-            self.doubt = self.doubt_of(&row).map(|cause| (cause, location));
+        if self.ambiguity.is_none() && row.len().max(self.names.len()) > 2 {
+            self.ambiguity = self.ambiguity_of(&row).map(|cause| (cause, location));
         }
         self.has_negative |= x.min(y) < 0;
-        self.is_no_matrix |= x.min(y) < 0 || x.max(y) > 1;
+        self.cannot_be_matrix |= x.min(y) < 0 || x.max(y) > 1;
         for (outside, (left, top)) in self.outside.iter_mut().zip([top_left(grid), (0, 0)]) {
             if grid != Grid::INFINITE
                 && !grid.contains(x.saturating_add(left), y.saturating_add(top))
@@ -95,7 +97,7 @@ impl Rows for List {
             }
         }
         let (least, [right, bottom]) = self.others.unwrap_or((i64::MAX, [0, 0]));
-        // `-1 -1` may only mark the end.
+        // `-1 -1` may be an end marker, so it is left out of these bounds.
         let (least, right, bottom) = if (x, y) == (-1, -1) {
             (least, right, bottom)
         } else {
@@ -103,14 +105,14 @@ impl Rows for List {
         };
         self.others = self.first.map(|_| (least, [right, bottom]));
         self.first.get_or_insert(([x, y], location));
-        self.pen.move_to(x.into(), y.into(), canvas)?;
-        self.pen.cell(true, canvas)
+        self.packer.move_to(x.into(), y.into(), canvas)?;
+        self.packer.cell(true, canvas)
     }
 }
 
-impl List {
+impl CellList {
     /// Why a row's other columns cannot simply be ignored.
-    fn doubt_of(&mut self, row: &[Vec<u8>]) -> Option<&'static str> {
+    fn ambiguity_of(&mut self, row: &[Vec<u8>]) -> Option<&'static str> {
         let is_state = |name: &[u8]| {
             STATES.iter().any(|it| String::from_utf8_lossy(name).to_lowercase().contains(it))
         };
@@ -139,7 +141,8 @@ fn not_a_pair() -> Error {
     Error::malformed("expected the two coordinates of a cell")
 }
 
-/// Also as `numpy.savetxt` writes one, if no digit is lost that way. `1,000` may be a thousand.
+/// Parses an integer, or a float that is exactly one, as `numpy.savetxt` writes it. `1,000` and
+/// `000` are refused, because they may come from a thousands separator.
 fn coordinate(text: &[u8]) -> Result<i64> {
     let is_exact = |number: &f64| number.fract() == 0.0 && number.abs() < 2_f64.powi(53);
     let whole = str::from_utf8(text).ok().and_then(|text| text.parse().ok());
@@ -149,55 +152,56 @@ fn coordinate(text: &[u8]) -> Result<i64> {
     number.filter(|_| !is_grouped).ok_or_else(|| Error::malformed(cause()))
 }
 
-pub(crate) fn read(parse: &mut Parse<'_>) -> Result<()> {
-    let mut list = List::default();
-    let read = if brackets::are_ahead(parse) { read_brackets } else { read_table };
-    let result = read(parse, &mut list);
-    parse.is_recognised |= list.is_no_matrix || axes(&list.names).is_some();
+pub(crate) fn read(parser: &mut Parser<'_>) -> Result<()> {
+    let mut list = CellList::default();
+    let read = if brackets::come_first(parser) { read_brackets } else { read_table };
+    let result = read(parser, &mut list);
+    parser.is_recognised |= list.cannot_be_matrix || axes(&list.names).is_some();
     result?;
-    list.doubt
-        .map_or(Ok(()), |(cause, location)| parse.assume(Format::Coordinates, cause, location))?;
-    parse.notes.warnings.extend(list.names.is_empty().then_some(Warning::Coordinates));
-    list.pen.flush(&mut parse.canvas)?;
-    let (left, top) = if list.has_negative { (0, 0) } else { top_left(parse.canvas.grid()?) };
-    parse.canvas.declared.anchor = Anchor::At(left, top);
+    list.ambiguity.map_or(Ok(()), |(cause, location)| {
+        parser.require_named_format(Format::Coordinates, cause, location)
+    })?;
+    parser.notes.warnings.extend(list.names.is_empty().then_some(Warning::Coordinates));
+    list.packer.flush(&mut parser.canvas)?;
+    let (left, top) = if list.has_negative { (0, 0) } else { top_left(parser.canvas.grid()?) };
+    parser.canvas.declared.anchor = Anchor::At(left, top);
     let (outside, given) =
-        (list.outside[usize::from(list.has_negative)].take(), parse.canvas.overrides());
+        (list.outside[usize::from(list.has_negative)].take(), parser.canvas.overrides());
     outside.filter(|_| !given.clip && !given.center).map_or(Ok(()), Err)
 }
 
-fn read_brackets(parse: &mut Parse<'_>, list: &mut List) -> Result<()> {
-    let size = brackets::read(parse, list)?;
-    size.map_or(Ok(()), |([width, height], _)| parse.canvas.declared.set_board(width, height))
+fn read_brackets(parser: &mut Parser<'_>, list: &mut CellList) -> Result<()> {
+    let size = brackets::read(parser, list)?;
+    size.map_or(Ok(()), |([width, height], _)| parser.canvas.declared.set_board(width, height))
 }
 
-fn read_table(parse: &mut Parse<'_>, list: &mut List) -> Result<()> {
-    let mut header = Header::read(parse, |_| false)?;
+fn read_table(parser: &mut Parser<'_>, list: &mut CellList) -> Result<()> {
+    let mut header = TableHeader::read(parser, |_| false)?;
     list.columns = axes(&header.names);
     if list.columns.is_some() {
         list.names = header.names.clone();
-        header.heading.titles.pop_if(|(_, title)| axes(&fields::split(title)).is_some());
+        header.preamble.titles.pop_if(|(_, title)| axes(&fields::split(title)).is_some());
     }
-    header.heading.warn_of_titles(parse);
+    header.preamble.warn_of_titles(parser);
     let mut has_comments = false;
-    while parse.input.peek().is_some() {
-        let (location, line) = (parse.input.location(), parse.input.peek_line());
+    while parser.input.peek().is_some() {
+        let (location, line) = (parser.input.location(), parser.input.peek_line());
         has_comments |= line.contains(&b'#');
-        // A column before the coordinates may hold colours.
+        // A leading `#` may start a colour in a column before the coordinates, not a comment.
         let is_value = list.columns.is_some_and(|at| !at.contains(&0)) && !line.starts_with(b"# ");
         let line = line.strip_prefix(b"#").filter(|_| is_value).unwrap_or(line);
         list.row = header.separator.split(line).into_iter().map(Vec::from).collect();
         while list.row.pop_if(|field| field.is_empty()).is_some() {}
         if !list.row.is_empty() {
-            list.end_row(location, &mut parse.canvas)?;
+            list.end_row(location, &mut parser.canvas)?;
         }
-        parse.input.skip_line();
+        parser.input.skip_line();
     }
     if list.first.is_none() && list.names.is_empty() {
         return Err(not_a_pair());
     }
     // One pair above lines of `#` is the size of a picture.
-    list.is_no_matrix &= list.others.is_some() || !has_comments;
+    list.cannot_be_matrix &= list.others.is_some() || !has_comments;
     let Some(([a, b], location)) = list.first.filter(|_| list.names.is_empty()) else {
         return Ok(());
     };
@@ -215,7 +219,7 @@ fn read_table(parse: &mut Parse<'_>, list: &mut List) -> Result<()> {
         }
         _ => return Ok(()),
     };
-    parse.assume(Format::Coordinates, cause, location)
+    parser.require_named_format(Format::Coordinates, cause, location)
 }
 
 pub(crate) fn write(source: &dyn Source, out: &mut Output<'_>) -> Result<()> {

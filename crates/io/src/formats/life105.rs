@@ -8,33 +8,36 @@ use super::plaintext::rows::{RowReader, Spacing};
 use crate::b0::write_b0;
 use crate::comment::{Comment, write_labelled};
 use crate::error::{Error, Result, excerpt};
-use crate::parse::notes::{Remark, life_version};
-use crate::parse::parser::Parse;
-use crate::parse::pen::Pen;
+use crate::parse::notes::{MarkedLine, life_version};
+use crate::parse::packer::RowPacker;
+use crate::parse::parser::Parser;
 use crate::parse::placement::Anchor;
 use crate::write::output::Output;
 use crate::write::scan::for_each_tile;
 use crate::write::source::Source;
 
-pub(crate) fn read(parse: &mut Parse<'_>) -> Result<()> {
-    parse.canvas.declared.anchor = Anchor::At(0, 0);
+pub(crate) fn read(parser: &mut Parser<'_>) -> Result<()> {
+    parser.canvas.declared.anchor = Anchor::At(0, 0);
     let mut block = Block::default();
-    parse.top_remarks()?.iter().try_for_each(|remark| take_remark(parse, remark, &mut block))?;
-    let (mut pen, mut reader) = (Pen::default(), RowReader::new(Spacing::Packed, None));
+    parser
+        .top_marked_lines()?
+        .iter()
+        .try_for_each(|marked| apply_marked_line(parser, marked, &mut block))?;
+    let (mut packer, mut reader) = (RowPacker::default(), RowReader::new(Spacing::Packed, None));
     reader.alphabet.expect(&['.', '*']);
-    while parse.next_data(|parse, remark| take_remark(parse, remark, &mut block))? {
-        parse.canvas.start()?;
-        let column = parse.input.location().column;
+    while parser.next_data(|parser, marked| apply_marked_line(parser, marked, &mut block))? {
+        parser.canvas.start()?;
+        let column = parser.input.location().column;
         reader.check_indent(column, *block.margin.get_or_insert(column), false)?;
-        pen.move_to(block.x, block.y, &mut parse.canvas)?;
-        reader.read_row(parse, &mut pen)?;
-        pen.flush(&mut parse.canvas)?;
+        packer.move_to(block.x, block.y, &mut parser.canvas)?;
+        reader.read_row(parser, &mut packer)?;
+        packer.flush(&mut parser.canvas)?;
         block.y += 1;
     }
     Ok(())
 }
 
-/// Where the next row goes, and the column of the text in which rows start.
+/// The coordinates of the next row, and the column of the text in which the block's rows start.
 #[derive(Default)]
 struct Block {
     x: i128,
@@ -43,26 +46,30 @@ struct Block {
 }
 
 /// Acts on a `#` line, which may start a new block.
-fn take_remark(parse: &mut Parse<'_>, remark: &Remark, block: &mut Block) -> Result<()> {
-    let Some(('P' | 'p', text)) = remark.tag() else {
-        return take_rule_or_comment(parse, remark);
+fn apply_marked_line(
+    parser: &mut Parser<'_>,
+    marked: &MarkedLine,
+    block: &mut Block,
+) -> Result<()> {
+    let Some(('P' | 'p', text)) = marked.tag() else {
+        return apply_rule_or_comment(parser, marked);
     };
-    parse.notes.forget(remark);
-    let (x, y) = remark.coordinates().or(text.is_empty().then_some((0, 0))).ok_or_else(|| {
+    parser.notes.forget(marked);
+    let (x, y) = marked.coordinates().or(text.is_empty().then_some((0, 0))).ok_or_else(|| {
         let cause = format!("a block's position {} is not two 64-bit integers", excerpt(text));
-        Error::malformed(cause).at(remark.location)
+        Error::malformed(cause).at(marked.location)
     })?;
     *block = Block { x: x.into(), y: y.into(), margin: None };
     Ok(())
 }
 
 /// Acts on the `#` lines that both Life formats have.
-pub(super) fn take_rule_or_comment(parse: &mut Parse<'_>, remark: &Remark) -> Result<()> {
-    let normal = matches!(remark.tag(), Some(('N' | 'n', ""))).then_some("B3/S23");
-    match normal.or(remark.rule()) {
-        Some(rule) => parse.canvas.set_rule(rule).map_err(|error| error.at(remark.location))?,
-        None if life_version(&remark.text).is_some() => {}
-        None => parse.keep_remark(remark),
+pub(super) fn apply_rule_or_comment(parser: &mut Parser<'_>, marked: &MarkedLine) -> Result<()> {
+    let normal = matches!(marked.tag(), Some(('N' | 'n', ""))).then_some("B3/S23");
+    match normal.or(marked.rule()) {
+        Some(rule) => parser.canvas.set_rule(rule).map_err(|error| error.at(marked.location))?,
+        None if life_version(&marked.text).is_some() => {}
+        None => parser.keep_golly_comment(marked),
     }
     Ok(())
 }
@@ -75,7 +82,7 @@ pub(crate) fn write(source: &dyn Source, comments: &[Comment], out: &mut Output<
         (rule, grid) => {
             let text = rule.to_string();
             let halves = text.strip_prefix('B').and_then(|halves| halves.split_once("/S"));
-            // The format's own notation has nothing but digits.
+            // The format's own notation, such as `23/36`, can only express rules without letters.
             match halves.filter(|_| text.bytes().all(|c| c.is_ascii_digit() || b"B/S".contains(&c)))
             {
                 Some((birth, survival)) => writeln!(out, "#R {survival}/{birth}{grid}")?,

@@ -4,26 +4,29 @@ use std::io::Write;
 
 use bitlife_core::Rect;
 
-use super::life105::take_rule_or_comment;
+use super::life105::apply_rule_or_comment;
 use crate::error::Result;
 use crate::parse::input::is_blank;
-use crate::parse::parser::Parse;
-use crate::parse::pen::Pen;
+use crate::parse::packer::RowPacker;
+use crate::parse::parser::Parser;
 use crate::parse::placement::Anchor;
 use crate::write::output::Output;
 use crate::write::source::Source;
 
-pub(crate) fn read(parse: &mut Parse<'_>) -> Result<()> {
-    parse.canvas.declared.anchor = Anchor::At(0, 0);
-    parse.top_remarks()?.iter().try_for_each(|remark| take_rule_or_comment(parse, remark))?;
-    let mut pen = Pen::default();
-    while parse.next_data(take_rule_or_comment)? {
-        read_cell(parse, &mut pen)?;
+pub(crate) fn read(parser: &mut Parser<'_>) -> Result<()> {
+    parser.canvas.declared.anchor = Anchor::At(0, 0);
+    parser
+        .top_marked_lines()?
+        .iter()
+        .try_for_each(|marked| apply_rule_or_comment(parser, marked))?;
+    let mut packer = RowPacker::default();
+    while parser.next_data(apply_rule_or_comment)? {
+        read_cell(parser, &mut packer)?;
     }
     Ok(())
 }
 
-fn read_cell(Parse { input, canvas, .. }: &mut Parse<'_>, pen: &mut Pen) -> Result<()> {
+fn read_cell(Parser { input, canvas, .. }: &mut Parser<'_>, packer: &mut RowPacker) -> Result<()> {
     canvas.start()?;
     let location = input.location();
     let x: i64 = input.integer("a cell's x")?;
@@ -35,13 +38,13 @@ fn read_cell(Parse { input, canvas, .. }: &mut Parse<'_>, pen: &mut Pen) -> Resu
     if !input.at_line_end() {
         return Err(input.unexpected("the end of the line after x and y"));
     }
-    pen.move_to(x.into(), y.into(), canvas)?;
-    pen.cell(true, canvas)?;
+    packer.move_to(x.into(), y.into(), canvas)?;
+    packer.cell(true, canvas)?;
     // A cell off the grid is reported on its own line, not where its row happens to end.
     input.skip_space();
     let last = !matches!(input.peek(), Some(b'-' | b'0'..=b'9'));
     if last || canvas.is_off_grid(x.into(), y.into()) {
-        pen.flush(canvas).map_err(|error| error.at(location))?;
+        packer.flush(canvas).map_err(|error| error.at(location))?;
     }
     Ok(())
 }

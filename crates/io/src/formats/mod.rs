@@ -1,4 +1,5 @@
-//! One module for each format, with its parser and its encoder.
+//! One module for each format, with its parser and its encoder. [`read`] and [`write()`] choose
+//! among them.
 
 pub(crate) mod apgcode;
 mod coordinates;
@@ -19,36 +20,37 @@ use crate::b0::B0;
 use crate::comment::Comment;
 use crate::error::{Error, Result};
 use crate::format::Format;
-use crate::parse::parser::Parse;
+use crate::parse::parser::Parser;
 use crate::write::output::Output;
 use crate::write::source::Source;
 
-/// Calls a format's parser, and returns the format that it found: a picture or a table below its
-/// size is a [`Format::Board`].
-pub(crate) fn read(format: Format, parse: &mut Parse<'_>) -> Result<Format> {
-    if format.is_of_golly() {
-        parse.canvas.declared.b0 = B0::Emulated;
+/// Calls a format's parser, and returns the format that it found. That can differ: a picture or a
+/// table with a size line above it is a [`Format::Board`].
+pub(crate) fn read(format: Format, parser: &mut Parser<'_>) -> Result<Format> {
+    if format.follows_golly() {
+        parser.canvas.declared.b0 = B0::Emulated;
     }
     let same = |()| format;
     let parsed = match format {
-        Format::Rle => rle::read(parse).map(same),
-        Format::Plaintext | Format::Board => plaintext::read(parse),
-        Format::Life105 => life105::read(parse).map(same),
-        Format::Life106 => life106::read(parse).map(same),
-        Format::Coordinates => coordinates::read(parse).map(same),
-        Format::Json => matrix::read_brackets(parse).map(same),
-        Format::Csv => matrix::table::read(parse),
-        Format::Apgcode => apgcode::read(parse).map(same),
-        // These place their own errors, if they have lines at all.
-        Format::Macrocell => return macrocell::read(parse).map(same),
-        Format::Pbm | Format::Pgm => return netpbm::read(parse),
-        Format::Snapshot => return snapshot::read(parse).map(same),
-        Format::Npy => return npy::read(parse).map(same),
+        Format::Rle => rle::read(parser).map(same),
+        Format::Plaintext | Format::Board => plaintext::read(parser),
+        Format::Life105 => life105::read(parser).map(same),
+        Format::Life106 => life106::read(parser).map(same),
+        Format::Coordinates => coordinates::read(parser).map(same),
+        Format::Json => matrix::read_brackets(parser).map(same),
+        Format::Csv => matrix::table::read(parser),
+        Format::Apgcode => apgcode::read(parser).map(same),
+        // These are binary, or give their errors a location themselves.
+        Format::Macrocell => return macrocell::read(parser).map(same),
+        Format::Pbm | Format::Pgm => return netpbm::read(parser),
+        Format::Snapshot => return snapshot::read(parser).map(same),
+        Format::Npy => return npy::read(parser).map(same),
     };
-    parsed.map_err(|error| error.at(parse.input.location()))
+    parsed.map_err(|error| error.at(parser.input.location()))
 }
 
-/// Calls a format's encoder. `area` is the rectangle to write, for the formats that list dead cells too.
+/// Calls a format's encoder. `area` is the rectangle to write, for the formats that list dead cells
+/// too.
 pub(crate) fn write(
     format: Format,
     source: &dyn Source,

@@ -15,53 +15,53 @@ use crate::element::Element;
 use crate::error::{Error, Result};
 use crate::format::Format;
 use crate::parse::input::is_blank;
-use crate::parse::parser::Parse;
-use crate::parse::pen::Pen;
+use crate::parse::packer::RowPacker;
+use crate::parse::parser::Parser;
 use crate::read::warning::Warning;
 use crate::write::output::Output;
 use crate::write::scan::for_each_row;
 use crate::write::source::Source;
 
-pub(crate) fn read(parse: &mut Parse<'_>) -> Result<Format> {
-    parse.read_top_comments()?;
-    let &[b'P' | b'p', kind @ (b'1' | b'2' | b'4' | b'5')] = parse.input.window(2) else {
-        return Err(parse.input.unexpected("P1, P2, P4 or P5"));
+pub(crate) fn read(parser: &mut Parser<'_>) -> Result<Format> {
+    parser.read_top_comments()?;
+    let &[b'P' | b'p', kind @ (b'1' | b'2' | b'4' | b'5')] = parser.input.peek_up_to(2) else {
+        return Err(parser.input.unexpected("P1, P2, P4 or P5"));
     };
     let (raw, is_grey) = (kind >= b'4', matches!(kind, b'2' | b'5'));
-    parse.input.consume(2);
-    let crlf = parse.input.starts_with(b"\r\n");
-    parse.skip_comments()?;
-    let location = parse.input.location();
-    let width = parse.input.integer("the width")?;
-    parse.skip_comments()?;
-    let height = parse.input.integer("the height")?;
-    parse.canvas.declared.set_board(width, height).map_err(|error| error.at(location))?;
-    parse.canvas.start()?;
+    parser.input.consume(2);
+    let crlf = parser.input.starts_with(b"\r\n");
+    parser.skip_comments()?;
+    let location = parser.input.location();
+    let width = parser.input.integer("the width")?;
+    parser.skip_comments()?;
+    let height = parser.input.integer("the height")?;
+    parser.canvas.declared.set_board(width, height).map_err(|error| error.at(location))?;
+    parser.canvas.start()?;
     let mut white = 1;
     if is_grey {
-        parse.skip_comments()?;
-        white = parse.input.integer::<u16>("the highest value")?;
+        parser.skip_comments()?;
+        white = parser.input.integer::<u16>("the highest value")?;
         if white == 0 {
-            return Err(Error::malformed("the highest value is 0").at(parse.input.location()));
+            return Err(Error::malformed("the highest value is 0").at(parser.input.location()));
         }
     }
     if raw {
-        end_header(parse, crlf)?;
+        end_header(parser, crlf)?;
         if is_grey {
-            read_greys(parse, width, height, white)
+            read_greys(parser, width, height, white)
         } else {
-            read_bits(parse, width, height)
+            read_bits(parser, width, height)
         }?;
-        parse.input.skip_while(|byte| byte.is_ascii_whitespace());
+        parser.input.skip_while(|byte| byte.is_ascii_whitespace());
     } else {
-        read_text(parse, width, height, is_grey.then_some(white))
-            .map_err(|error| error.at(parse.input.location()))?;
-        parse.skip_comments()?;
+        read_text(parser, width, height, is_grey.then_some(white))
+            .map_err(|error| error.at(parser.input.location()))?;
+        parser.skip_comments()?;
     }
     // Any text may follow a plain image, but more digits are cells.
-    if matches!(parse.input.window(2), [b'P', b'1' | b'2' | b'4' | b'5']) {
-        parse.notes.warnings.push(Warning::MorePatterns);
-    } else if parse.input.peek().is_some_and(|byte| raw || byte.is_ascii_digit()) {
+    if matches!(parser.input.peek_up_to(2), [b'P', b'1' | b'2' | b'4' | b'5']) {
+        parser.notes.warnings.push(Warning::MorePatterns);
+    } else if parser.input.peek().is_some_and(|byte| raw || byte.is_ascii_digit()) {
         return Err(Error::malformed(format!(
             "the image holds more than its {width} x {height} cells"
         )));
@@ -69,8 +69,9 @@ pub(crate) fn read(parse: &mut Parse<'_>) -> Result<Format> {
     Ok(if is_grey { Format::Pgm } else { Format::Pbm })
 }
 
-/// One byte of space ends the header, as the next may be cells; or two, if its lines end in CRLF.
-fn end_header(Parse { input, notes, .. }: &mut Parse<'_>, crlf: bool) -> Result<()> {
+/// Skips the one byte of space that ends the header, or two if its lines end in CRLF. Any further
+/// byte is pixel data, even if it looks like space.
+fn end_header(Parser { input, notes, .. }: &mut Parser<'_>, crlf: bool) -> Result<()> {
     if input.peek() == Some(b'#') {
         notes.read_comment(input)?;
     }
@@ -94,17 +95,18 @@ fn not_a_cell(value: u16, white: u16, x: u64, y: u64) -> Error {
     ))
 }
 
-/// A PBM has no `white`, and needs no space between its digits.
-fn read_text(parse: &mut Parse<'_>, width: u64, height: u64, white: Option<u16>) -> Result<()> {
-    let mut pen = Pen::default();
+/// Reads the pixels of P1 or P2. For a PBM `white` is `None`, and digits need no space between
+/// them.
+fn read_text(parser: &mut Parser<'_>, width: u64, height: u64, white: Option<u16>) -> Result<()> {
+    let mut packer = RowPacker::default();
     for row in 0..height {
         for column in 0..width {
-            if !parse.input.peek().is_some_and(|byte| byte.is_ascii_digit())
-                && !parse.skip_comments()?
+            if !parser.input.peek().is_some_and(|byte| byte.is_ascii_digit())
+                && !parser.skip_comments()?
             {
                 return Err(cut_short(row, height));
             }
-            let (location, input) = (parse.input.location(), &mut parse.input);
+            let (location, input) = (parser.input.location(), &mut parser.input);
             let alive = match white {
                 Some(white) => match input.integer("a pixel")? {
                     value if value == 0 || value == white => value == white,
@@ -114,16 +116,16 @@ fn read_text(parse: &mut Parse<'_>, width: u64, height: u64, white: Option<u16>)
                 None if input.eat(b'0') => false,
                 None => return Err(input.unexpected("0 or 1")),
             };
-            pen.cell(alive, &mut parse.canvas)?;
+            packer.cell(alive, &mut parser.canvas)?;
         }
-        pen.next_row(&mut parse.canvas)?;
+        packer.next_row(&mut parser.canvas)?;
     }
     Ok(())
 }
 
 /// A pixel has two bytes, the higher first, if white is above 255.
 fn read_greys(
-    Parse { input, canvas, .. }: &mut Parse<'_>,
+    Parser { input, canvas, .. }: &mut Parser<'_>,
     width: u64,
     height: u64,
     white: u16,
@@ -132,7 +134,7 @@ fn read_greys(
     for row in 0..height {
         for (x, cells) in pieces(width) {
             let bytes =
-                input.exactly(cells * element.size()).ok_or_else(|| cut_short(row, height))?;
+                input.peek_exact(cells * element.size()).ok_or_else(|| cut_short(row, height))?;
             words.resize(cells.div_ceil(64), 0);
             element.pack(bytes, &mut words).map_err(|at| {
                 let pixel = &bytes[at * element.size()..][..element.size()];
@@ -146,11 +148,12 @@ fn read_greys(
     Ok(())
 }
 
-fn read_bits(Parse { input, canvas, .. }: &mut Parse<'_>, width: u64, height: u64) -> Result<()> {
+fn read_bits(Parser { input, canvas, .. }: &mut Parser<'_>, width: u64, height: u64) -> Result<()> {
     let mut words = Vec::new();
     for row in 0..height {
         for (x, cells) in pieces(width) {
-            let bytes = input.exactly(cells.div_ceil(8)).ok_or_else(|| cut_short(row, height))?;
+            let bytes =
+                input.peek_exact(cells.div_ceil(8)).ok_or_else(|| cut_short(row, height))?;
             unpack(bytes, cells, &mut words, |bytes| u64::from_be_bytes(bytes).reverse_bits());
             input.consume(cells.div_ceil(8));
             canvas.put(x.into(), row.into(), &words)?;

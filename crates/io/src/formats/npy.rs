@@ -1,6 +1,7 @@
 //! NumPy's `.npy`: a signature, a version, the length of the header, the header, and the elements.
 //!
-//! The header is a Python dictionary: `{'descr': '<f8', 'fortran_order': False, 'shape': (3, 4), }`.
+//! The header is a Python dictionary:
+//! `{'descr': '<f8', 'fortran_order': False, 'shape': (3, 4), }`.
 
 use std::io::Write;
 
@@ -9,8 +10,8 @@ use bitlife_core::Rect;
 use crate::element::Element;
 use crate::error::{Error, Result};
 use crate::parse::input::Input;
-use crate::parse::parser::Parse;
-use crate::parse::pen::Pen;
+use crate::parse::packer::RowPacker;
+use crate::parse::parser::Parser;
 use crate::parse::tokens::{self, Token};
 use crate::read::warning::Warning;
 use crate::write::output::Output;
@@ -32,8 +33,8 @@ struct ArrayHeader {
     shape: Vec<u64>,
 }
 
-pub(crate) fn read(parse: &mut Parse<'_>) -> Result<()> {
-    let header = read_header(&mut parse.input)?;
+pub(crate) fn read(parser: &mut Parser<'_>) -> Result<()> {
+    let header = read_header(&mut parser.input)?;
     let (height, width) = match header.shape[..] {
         [height, width] => (height, width),
         [width] => (1, width),
@@ -51,15 +52,15 @@ pub(crate) fn read(parse: &mut Parse<'_>) -> Result<()> {
     if width.min(height) == 0 {
         return Err(Error::malformed("the array is empty"));
     }
-    parse.canvas.declared.set_board(width, height)?;
-    parse.canvas.start()?;
+    parser.canvas.declared.set_board(width, height)?;
+    parser.canvas.start()?;
     match header.is_column_major {
-        false => read_rows(parse, element, width, height)?,
-        true => read_columns(parse, element, width, height)?,
+        false => read_rows(parser, element, width, height)?,
+        true => read_columns(parser, element, width, height)?,
     }
-    if parse.input.starts_with(MAGIC) {
-        parse.notes.warnings.push(Warning::MorePatterns);
-    } else if parse.input.peek().is_some() {
+    if parser.input.starts_with(MAGIC) {
+        parser.notes.warnings.push(Warning::MorePatterns);
+    } else if parser.input.peek().is_some() {
         return Err(Error::malformed(format!(
             "the file holds more than its {height} rows of {width} cells"
         )));
@@ -69,7 +70,7 @@ pub(crate) fn read(parse: &mut Parse<'_>) -> Result<()> {
 
 fn read_header(input: &mut Input<'_>) -> Result<ArrayHeader> {
     let cut_short = || Error::truncated("it ends within its header");
-    let (start, length) = match input.exactly(12).ok_or_else(cut_short)?[MAGIC.len()..] {
+    let (start, length) = match input.peek_exact(12).ok_or_else(cut_short)?[MAGIC.len()..] {
         [1, 0, a, b, ..] => (10, u16::from_le_bytes([a, b]).into()),
         [2 | 3, 0, a, b, c, d] => (12, u32::from_le_bytes([a, b, c, d]) as usize),
         _ => return Err(invalid_header()),
@@ -77,7 +78,7 @@ fn read_header(input: &mut Input<'_>) -> Result<ArrayHeader> {
     if length > HEADER_BYTES {
         return Err(Error::limit(format!("the header is over the limit of {HEADER_BYTES} bytes")));
     }
-    let text = input.exactly(start + length).ok_or_else(cut_short)?[start..].to_vec();
+    let text = input.peek_exact(start + length).ok_or_else(cut_short)?[start..].to_vec();
     input.consume(start + length);
     read_dictionary(&mut Input::from_bytes(text, input.location()))
 }
@@ -138,20 +139,20 @@ fn invalid_header() -> Error {
 }
 
 impl Element {
-    /// Gives `take` the next cells, at most so many, as far as the buffer goes and they are 0 or 1.
-    /// Returns how many that were.
+    /// Hands the next cells to `take`, and returns how many. It stops after `most` cells, at the
+    /// end of the buffer, or at an element that is neither 0 nor 1.
     #[inline]
     fn read(self, input: &mut Input<'_>, most: u64, take: impl FnMut(bool)) -> u64 {
-        let elements = input.look(self.size()).chunks_exact(self.size());
+        let elements = input.look_ahead(self.size()).chunks_exact(self.size());
         let elements = elements.take(most.try_into().unwrap_or(usize::MAX));
         let count = elements.map_while(|bytes| self.cell(bytes)).map(take).count();
         input.consume(count * self.size());
         count as u64
     }
 
-    /// Why no cell could be read at a place.
-    fn fault(self, input: &mut Input<'_>, row: u64, column: u64) -> Error {
-        match input.exactly(self.size()) {
+    /// The error for an element that is missing, or is neither 0 nor 1.
+    fn error_at(self, input: &mut Input<'_>, row: u64, column: u64) -> Error {
+        match input.peek_exact(self.size()) {
             Some(_) => Error::malformed(format!(
                 "element [{row}, {column}] is not 0 or 1; save `array != 0` instead"
             )),
@@ -161,35 +162,36 @@ impl Element {
 }
 
 fn read_rows(
-    Parse { input, canvas, .. }: &mut Parse<'_>,
+    Parser { input, canvas, .. }: &mut Parser<'_>,
     element: Element,
     width: u64,
     height: u64,
 ) -> Result<()> {
-    let mut pen = Pen::default();
+    let mut packer = RowPacker::default();
     for row in 0..height {
         let mut column = 0;
         while column < width {
-            match pen.draw(canvas, |tip, words| {
-                element.read(input, width - column, |alive| tip.push(alive.into(), 1, words))
+            match packer.pack_with(canvas, |partial, words| {
+                element.read(input, width - column, |alive| partial.push(alive.into(), 1, words))
             })? {
-                0 => return Err(element.fault(input, row, column)),
+                0 => return Err(element.error_at(input, row, column)),
                 read => column += read,
             }
         }
-        pen.next_row(canvas)?;
+        packer.next_row(canvas)?;
     }
     Ok(())
 }
 
-/// Gathers 64 columns at a time, in a word for each row.
+/// Reads an array in Fortran order. It collects 64 columns at a time, in one word per row.
 fn read_columns(
-    Parse { input, canvas, .. }: &mut Parse<'_>,
+    Parser { input, canvas, .. }: &mut Parser<'_>,
     element: Element,
     width: u64,
     height: u64,
 ) -> Result<()> {
-    /// The words grow by so many as the data comes, so that no header alone can size them.
+    /// `words` grows by this many at a time as data arrives, so that a false header cannot cause a
+    /// huge allocation.
     const PIECE: u64 = 1 << 16;
     let mut words: Vec<u64> = Vec::new();
     for column in 0..width {
@@ -204,7 +206,7 @@ fn read_columns(
                 rest.next().into_iter().for_each(|word| *word |= u64::from(alive) << (column % 64))
             };
             match element.read(input, end as u64 - row, set) {
-                0 => return Err(element.fault(input, row, column)),
+                0 => return Err(element.error_at(input, row, column)),
                 read => row += read,
             }
         }
@@ -217,7 +219,7 @@ fn read_columns(
     Ok(())
 }
 
-/// As `uint8`, row by row.
+/// Writes an array of `uint8` in C order.
 pub(crate) fn write(source: &dyn Source, area: Rect, out: &mut Output<'_>) -> Result<()> {
     let Rect { width, height, .. } = area;
     let header =

@@ -4,7 +4,8 @@ use std::io;
 
 use crate::error::Result;
 
-/// Cuts a row into `(first column, cells)`, so that no width in a header can size a buffer.
+/// Cuts a row into pieces of `(first column, cells)`, so that a false width in a header cannot
+/// cause a huge allocation.
 pub(super) fn pieces(width: u64) -> impl Iterator<Item = (u64, usize)> {
     const CELLS: usize = 1 << 18;
     (0..width).step_by(CELLS).map(move |x| (x, (width - x).min(CELLS as u64) as usize))

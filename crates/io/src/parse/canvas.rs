@@ -1,4 +1,5 @@
-//! Moves a parser's cells to their place, holds them to the grid, and hands them to the sink.
+//! Moves a parser's cells to their place on the grid, checks that they fit, and hands them to the
+//! sink.
 //!
 //! Coordinates are `i128` here, so that no sum of a file's numbers can overflow.
 
@@ -9,24 +10,27 @@ use bitlife_core::{COORDINATE_LIMIT, Engine, Grid, Node, Rect, Span, TILE_BYTES,
 use super::placement::{Anchor, Declared, Overrides};
 use super::spool::{Cells, Spool};
 use crate::error::{Error, ErrorKind, Result};
-use crate::read::sink::{Sink, Target};
+use crate::read::sink::{CanvasTarget, Sink};
 use crate::read::warning::Warning;
 
+/// Where a parser puts its cells, in the file's own coordinates.
 pub(crate) struct Canvas<'a> {
-    /// A parser fills this in before it calls [`start`](Self::start), or else before it ends.
+    /// A parser fills this in before it calls [`start`](Self::start). One that never calls it must
+    /// do so before it returns.
     pub(crate) declared: Declared,
     overrides: &'a Overrides,
-    /// There is none while a parser is only tried.
-    target: Option<Target<'a>>,
+    /// `None` during format detection, when the cells are dropped.
+    target: Option<CanvasTarget<'a>>,
     started: bool,
-    place: Option<Placement>,
-    /// Takes the cells while there is no place.
+    placement: Option<Placement>,
+    /// Stores the cells until `placement` is known.
     spool: Spool,
+    /// The live cells that were dropped for being off the grid.
     clipped: u64,
     scratch: Vec<u64>,
 }
 
-/// Both areas are in the parser's coordinates.
+/// Where the file's cells go. Both areas are in the parser's coordinates.
 struct Placement {
     grid: Grid,
     offset: (i128, i128),
@@ -42,13 +46,13 @@ pub(crate) struct Area {
 }
 
 impl<'a> Canvas<'a> {
-    pub(crate) fn new(overrides: &'a Overrides, target: Option<Target<'a>>) -> Self {
+    pub(crate) fn new(overrides: &'a Overrides, target: Option<CanvasTarget<'a>>) -> Self {
         Self {
             declared: Declared::NOTHING,
             overrides,
             target,
             started: false,
-            place: None,
+            placement: None,
             spool: Spool::new(),
             clipped: 0,
             scratch: Vec::new(),
@@ -60,10 +64,12 @@ impl<'a> Canvas<'a> {
         Self::new(self.overrides, None)
     }
 
-    /// The grid, as far as the file has declared it. A trial has no edges.
+    /// The grid as declared so far. During format detection it is infinite.
     pub(crate) fn grid(&self) -> Result<Grid> {
         match self.target {
-            Some(_) => Ok(self.overrides.header(&self.declared).map_err(Error::nowhere)?.grid),
+            Some(_) => {
+                Ok(self.overrides.header(&self.declared).map_err(Error::without_location)?.grid)
+            }
             None => Ok(Grid::INFINITE),
         }
     }
@@ -76,7 +82,7 @@ impl<'a> Canvas<'a> {
         self.overrides
     }
 
-    /// Refuses to let a parser hold so many bytes of cells, if they pass the limit.
+    /// Fails if `bytes` of buffered cells would pass the memory limit.
     pub(crate) fn check_memory(&self, bytes: u64) -> Result<()> {
         let limit = self.memory_limit();
         if bytes > limit {
@@ -86,9 +92,9 @@ impl<'a> Canvas<'a> {
         }
     }
 
-    /// Keeps the cells where a picture has them, if this area of it is as large as the size that the
-    /// caller gave. They are still waiting in that case.
-    pub(crate) fn take_for_whole_board(&mut self, area: Rect) {
+    /// Makes `area` of a text picture the whole board, if it has exactly the size that the caller
+    /// gave. This is not too late, because such a picture's cells are still in the spool.
+    pub(crate) fn use_as_whole_board(&mut self, area: Rect) {
         if self.overrides.size == Some((area.width, area.height))
             && matches!(self.declared.anchor, Anchor::Sized(..))
         {
@@ -109,24 +115,24 @@ impl<'a> Canvas<'a> {
     /// Ends the declarations. Cells go straight to the sink from now on, if their place is known.
     pub(crate) fn start(&mut self) -> Result<()> {
         if !std::mem::replace(&mut self.started, true) && self.target.is_some() {
-            // The text was understood, so what fails here is a setting or the sink.
+            // An error here comes from a setting or from the sink, so it gets no location.
             if let Some((x, y)) = self.overrides.offset(self.declared.anchor, self.grid()?) {
-                self.begin((x.into(), y.into())).map_err(Error::nowhere)?;
+                self.begin((x.into(), y.into())).map_err(Error::without_location)?;
             }
         }
         Ok(())
     }
 
-    /// Places any cells that had to wait.
+    /// Places any cells that are in the spool. Returns a warning if cells were clipped.
     pub(crate) fn finish(mut self) -> Result<Option<Warning>> {
         self.start()?;
-        if self.place.is_none() {
+        if self.placement.is_none() {
             let grid = self.overrides.header(&self.declared)?.grid;
             let offset = self
                 .overrides
                 .offset(self.declared.anchor, grid)
                 .map(|(x, y)| (x.into(), y.into()));
-            let centered = self.spool.extent.map(|extent| self.overrides.centered(extent, grid));
+            let centered = self.spool.bounds.map(|bounds| self.overrides.centered(bounds, grid));
             self.begin(offset.or(centered).unwrap_or((0, 0)))?;
         }
         let spool = std::mem::replace(&mut self.spool, Spool::new());
@@ -149,17 +155,17 @@ impl<'a> Canvas<'a> {
             Area { columns: x..x + i128::from(rect.width), rows: y..y + i128::from(rect.height) }
         };
         let window = area(window.unwrap_or(Rect::new(0, 0, 0, 0)));
-        self.place = Some(Placement { grid, offset, board: area(board), window });
+        self.placement = Some(Placement { grid, offset, board: area(board), window });
         Ok(())
     }
 
-    /// Calls `work` while the universe leaves so many bytes of its memory limit to the parser.
-    pub(crate) fn beside<T>(
+    /// Calls `work` with the universe's memory limit lowered by `bytes`, which the parser is using.
+    pub(crate) fn with_memory_reserved<T>(
         &mut self,
         bytes: u64,
         work: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
-        let Some(limit) = self.target.as_ref().and_then(Target::max_memory) else {
+        let Some(limit) = self.target.as_ref().and_then(CanvasTarget::max_memory) else {
             return work(self);
         };
         self.target.iter_mut().try_for_each(|it| it.set_max_memory(limit.saturating_sub(bytes)))?;
@@ -168,10 +174,11 @@ impl<'a> Canvas<'a> {
         result.and_then(|value| restored.map(|()| value))
     }
 
-    /// Makes a tree the whole pattern without expanding it, if HashLife may run it.
-    pub(crate) fn plant(&mut self, nodes: &[Node]) -> Result<bool> {
+    /// Makes the tree of `nodes` the whole pattern, without expanding it. Returns `false` if the
+    /// target is not a universe that can use HashLife.
+    pub(crate) fn adopt_tree(&mut self, nodes: &[Node]) -> Result<bool> {
         let header = self.overrides.header(&self.declared)?;
-        let Some(Target::Universe(sink)) = &self.target else { return Ok(false) };
+        let Some(CanvasTarget::Universe(sink)) = &self.target else { return Ok(false) };
         if header.grid != Grid::INFINITE || !sink.options.allows(Engine::HashLife) {
             return Ok(false);
         }
@@ -179,16 +186,16 @@ impl<'a> Canvas<'a> {
         let mut universe =
             Universe::from(if self.overrides.center { tree.centered()? } else { tree });
         universe.set_generation(header.generation);
-        // No other cells follow, so any place will do.
+        // No other cells follow, so the offset does not matter.
         self.begin((0, 0))?;
-        if let Some(Target::Universe(sink)) = &mut self.target {
+        if let Some(CanvasTarget::Universe(sink)) = &mut self.target {
             sink.universe = Some(universe);
         }
         Ok(true)
     }
 
-    /// Keeps cells until their place is known.
-    fn hold(&mut self, place: [i128; 4], cells: Cells<'_>) -> Result<()> {
+    /// Stores cells in the spool. `place` is as for [`Spool::push`].
+    fn spool_cells(&mut self, place: [i128; 4], cells: Cells<'_>) -> Result<()> {
         if self.target.is_some() {
             self.spool.push(place, cells)?;
         }
@@ -198,8 +205,8 @@ impl<'a> Canvas<'a> {
     /// Adds the live cells of `words`, whose bit 0 is at (x, y).
     pub(crate) fn put(&mut self, x: i128, y: i128, words: &[u64]) -> Result<()> {
         let Some((x, words, live)) = trimmed(x, words) else { return Ok(()) };
-        let Some(place) = &self.place else {
-            return self.hold([x, live.start, live.end - 1, y], Cells::Words(words));
+        let Some(place) = &self.placement else {
+            return self.spool_cells([x, live.start, live.end - 1, y], Cells::Words(words));
         };
         if place.window.holds(&live, y) {
             return sink(&mut self.target).span(place.span(x, y, words));
@@ -228,8 +235,8 @@ impl<'a> Canvas<'a> {
 
     /// Adds a run of live cells, in time that depends only on the part that is kept.
     pub(crate) fn put_run(&mut self, mut columns: Range<i128>, y: i128) -> Result<()> {
-        let Some(place) = &self.place else {
-            return self.hold(
+        let Some(place) = &self.placement else {
+            return self.spool_cells(
                 [columns.start, columns.start, columns.end - 1, y],
                 Cells::Run(length(&columns)),
             );
@@ -248,7 +255,7 @@ impl<'a> Canvas<'a> {
         {
             return Ok(());
         }
-        self.expect_tiles(length(&columns) / 64)?;
+        self.check_tiles_fit(length(&columns) / 64)?;
         const FULL: [u64; 1024] = [!0; 1024];
         while length(&columns) >= 64 {
             let words = &FULL[..(length(&columns) / 64).min(FULL.len() as u64) as usize];
@@ -258,9 +265,9 @@ impl<'a> Canvas<'a> {
         self.put(columns.start, y, &[(1 << length(&columns)) - 1])
     }
 
-    /// Refuses in advance live cells in this many tiles of 64 × 16 if they cannot fit.
-    pub(crate) fn expect_tiles(&self, tiles: u64) -> Result<()> {
-        let board = self.place.as_ref().and_then(|place| place.grid.bounds());
+    /// Fails if live cells in this number of `tiles` of 64 × 16 would pass the memory limit.
+    pub(crate) fn check_tiles_fit(&self, tiles: u64) -> Result<()> {
+        let board = self.placement.as_ref().and_then(|place| place.grid.bounds());
         let packed = board.map_or(u64::MAX, |board| board.width.div_ceil(8) * board.height);
         let (needed, limit) = (tiles.saturating_mul(TILE_BYTES).min(packed), self.memory_limit());
         if needed > limit {
@@ -273,17 +280,18 @@ impl<'a> Canvas<'a> {
         Ok(())
     }
 
-    /// Drops the `population` cells in `area` unseen if they would all be clipped.
-    pub(crate) fn drops(&mut self, area: &Area, population: u64) -> bool {
-        let off = self.clips() && self.place.as_ref().is_some_and(|p| !p.board.meets(area));
+    /// If all of `area` is to be clipped, counts its `population` as clipped and returns `true`.
+    pub(crate) fn clips_all_of(&mut self, area: &Area, population: u64) -> bool {
+        let off = self.clips() && self.placement.as_ref().is_some_and(|p| !p.board.meets(area));
         self.clipped = self.clipped.saturating_add(if off { population } else { 0 });
         off
     }
 
-    /// The rows of `area` that must be read: all, if any of it might be off the grid.
+    /// The rows of `area` that the sink wants. If part of it is off the grid, all rows must be read
+    /// to find the cells that do not fit.
     pub(crate) fn wanted_rows(&self, area: &Area) -> Range<i128> {
         let Range { start, end } = area.rows;
-        match &self.place {
+        match &self.placement {
             Some(Placement { board, window, .. })
                 if board.holds(&area.columns, start) && board.holds(&area.columns, end - 1) =>
             {
@@ -294,15 +302,16 @@ impl<'a> Canvas<'a> {
     }
 
     pub(crate) fn is_off_grid(&self, x: i128, y: i128) -> bool {
-        self.place.as_ref().is_some_and(|place| !place.board.holds(&(x..x + 1), y))
+        self.placement.as_ref().is_some_and(|place| !place.board.holds(&(x..x + 1), y))
     }
 
     fn clips(&self) -> bool {
-        self.overrides.clip && self.place.as_ref().is_some_and(|place| place.grid != Grid::INFINITE)
+        self.overrides.clip
+            && self.placement.as_ref().is_some_and(|place| place.grid != Grid::INFINITE)
     }
 }
 
-fn sink<'t>(target: &'t mut Option<Target<'_>>) -> &'t mut dyn Sink {
+fn sink<'t>(target: &'t mut Option<CanvasTarget<'_>>) -> &'t mut dyn Sink {
     target.as_mut().expect("a trial places no cells").sink()
 }
 
@@ -334,12 +343,12 @@ impl Area {
             && !overlap(&self.rows, &other.rows).is_empty()
     }
 
-    /// Those of the columns of row `y` that are in the area.
+    /// The part of `columns` in row `y` that lies in the area.
     fn part(&self, columns: &Range<i128>, y: i128) -> Range<i128> {
         if self.rows.contains(&y) { overlap(&self.columns, columns) } else { 0..0 }
     }
 
-    /// Those of the 64 cells from (x, y) that are in the area.
+    /// A bit for each of the 64 cells from (x, y), set if the cell lies in the area.
     fn mask(&self, x: i128, y: i128) -> u64 {
         let part = self.part(&(x..x + 64), y);
         if part.is_empty() { 0 } else { !0 >> (64 - length(&part)) << (part.start - x) }
@@ -354,7 +363,8 @@ fn length(range: &Range<i128>) -> u64 {
     (range.end - range.start).max(0) as u64
 }
 
-/// The words without dead ones at either end, their first column, and the live cells' columns.
+/// Drops the zero words at both ends. Returns the column of the first word that is left, the words,
+/// and the range of columns from the first live cell to the last.
 fn trimmed(x: i128, words: &[u64]) -> Option<(i128, &[u64], Range<i128>)> {
     let first = words.iter().position(|&word| word != 0)?;
     let last = words.iter().rposition(|&word| word != 0)?;

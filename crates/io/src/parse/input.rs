@@ -10,8 +10,8 @@ use crate::limits::{BLANK_BYTES, LINE_BYTES};
 
 const CHUNK: usize = 64 << 10;
 
-/// A failure to read shows as the end of the input and is kept for
-/// [`take_failure`](Self::take_failure), which spares parsers a check on every byte.
+/// A read error looks like the end of the input, and is stored for
+/// [`take_failure`](Self::take_failure). So parsers need no error check for each byte.
 pub(crate) struct Input<'a> {
     inner: Box<dyn Read + 'a>,
     /// The file behind `inner`, if nothing decodes it on the way.
@@ -27,7 +27,8 @@ pub(crate) struct Input<'a> {
     line_offset: u64,
 }
 
-/// A line ahead, as text, or the start of one that is too long for a title. Its ends count bytes from the input's position.
+/// A line that has not been consumed yet. `start` and `end` are byte offsets from the input's
+/// position. If the line is over the limit, `text` has only its start.
 #[derive(Clone, Default)]
 pub(crate) struct Line {
     pub(crate) start: usize,
@@ -45,12 +46,12 @@ pub(crate) fn is_line_end(byte: u8) -> bool {
     matches!(byte, b'\n' | b'\r')
 }
 
-/// Space within a line, with the form feed and the end-of-file mark of old systems.
+/// Whether a byte is a space, a tab, a form feed or the like, or the end-of-file mark of DOS.
 pub(crate) fn is_blank(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | 0x0b | 0x0c | 0x1a)
 }
 
-/// The same, and the wider spaces that come with text from a web page.
+/// Like [`is_blank`], and also true for the Unicode spaces in text copied from a web page.
 pub(crate) fn is_blank_char(symbol: char) -> bool {
     u8::try_from(symbol).is_ok_and(is_blank) || WIDE_BLANKS.contains(symbol)
 }
@@ -74,7 +75,7 @@ impl<'a> Input<'a> {
         }
     }
 
-    /// An input of bytes that stand at `location` in their file.
+    /// An input of `bytes`, whose lines and columns are counted from `location`.
     pub(crate) fn from_bytes(bytes: Vec<u8>, location: Location) -> Self {
         Self {
             end: bytes.len(),
@@ -107,7 +108,7 @@ impl<'a> Input<'a> {
 
     /// The bytes ahead: at least `wanted` of them, unless the input ends first.
     #[inline]
-    pub(crate) fn look(&mut self, wanted: usize) -> &[u8] {
+    pub(crate) fn look_ahead(&mut self, wanted: usize) -> &[u8] {
         if self.end - self.start < wanted {
             self.refill(wanted);
         }
@@ -135,33 +136,34 @@ impl<'a> Input<'a> {
         }
     }
 
-    /// Exactly `wanted` bytes ahead, or all that is left, however the input arrives.
-    pub(crate) fn window(&mut self, wanted: usize) -> &[u8] {
-        let ahead = self.look(wanted);
+    /// The next `wanted` bytes, or all that are left. Unlike that of
+    /// [`look_ahead`](Self::look_ahead), the result does not depend on how much has been buffered.
+    pub(crate) fn peek_up_to(&mut self, wanted: usize) -> &[u8] {
+        let ahead = self.look_ahead(wanted);
         &ahead[..ahead.len().min(wanted)]
     }
 
-    /// The next `wanted` bytes, if there are so many.
-    pub(crate) fn exactly(&mut self, wanted: usize) -> Option<&[u8]> {
-        self.look(wanted).get(..wanted)
+    /// The next `wanted` bytes, or `None` if the input ends first.
+    pub(crate) fn peek_exact(&mut self, wanted: usize) -> Option<&[u8]> {
+        self.look_ahead(wanted).get(..wanted)
     }
 
     #[inline]
     pub(crate) fn peek(&mut self) -> Option<u8> {
-        self.look(1).first().copied()
+        self.look_ahead(1).first().copied()
     }
 
     pub(crate) fn starts_with(&mut self, prefix: &[u8]) -> bool {
-        self.look(prefix.len()).starts_with(prefix)
+        self.look_ahead(prefix.len()).starts_with(prefix)
     }
 
-    /// Passes bytes that have been looked at, without counting any lines among them.
+    /// Skips `bytes` that have been peeked at, without counting line ends among them.
     #[inline]
     pub(crate) fn consume(&mut self, bytes: usize) {
         self.start += bytes;
     }
 
-    /// Passes bytes that have been looked at, counting lines.
+    /// Skips `bytes` that have been peeked at, and counts the line ends among them.
     pub(crate) fn consume_text(&mut self, bytes: usize) {
         let end = self.offset() + bytes as u64;
         while self.offset() < end {
@@ -171,7 +173,7 @@ impl<'a> Input<'a> {
         }
     }
 
-    /// Passes `byte` if it comes next.
+    /// Skips `byte` if it comes next, and returns whether it did.
     #[inline]
     pub(crate) fn eat(&mut self, byte: u8) -> bool {
         let found = self.peek() == Some(byte);
@@ -179,7 +181,7 @@ impl<'a> Input<'a> {
         found
     }
 
-    /// Passes bytes while they satisfy `test`, and counts them.
+    /// Skips bytes while they satisfy `test`, and returns how many.
     #[inline]
     pub(crate) fn skip_while(&mut self, test: impl Fn(u8) -> bool) -> u64 {
         let from = self.offset();
@@ -189,7 +191,7 @@ impl<'a> Input<'a> {
         self.offset() - from
     }
 
-    /// Passes [blanks](is_blank_char), and counts them.
+    /// Skips [blanks](is_blank_char), and returns how many.
     #[inline]
     pub(crate) fn skip_blanks(&mut self) -> u64 {
         match self.peek() {
@@ -210,19 +212,20 @@ impl<'a> Input<'a> {
         blanks
     }
 
-    /// The next character and its bytes: U+FFFD at the end, and for what is not UTF-8.
+    /// The next character and its length in bytes. At the end of the input or at invalid UTF-8,
+    /// that is U+FFFD and 0.
     pub(crate) fn peek_char(&mut self) -> (char, usize) {
         let next =
-            self.window(4).utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next());
+            self.peek_up_to(4).utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next());
         next.map_or((char::REPLACEMENT_CHARACTER, 0), |symbol| (symbol, symbol.len_utf8()))
     }
 
-    /// Ends the input after so many of the bytes that have been looked at.
+    /// Ends the input after the next `bytes`, which must have been peeked at.
     pub(crate) fn end_after(&mut self, bytes: usize) {
         (self.end, self.ended, self.file) = (self.start + bytes, true, None);
     }
 
-    /// Passes blanks and line ends.
+    /// Skips blanks and line ends.
     #[inline]
     pub(crate) fn skip_space(&mut self) {
         self.skip_blanks();
@@ -231,10 +234,10 @@ impl<'a> Input<'a> {
         }
     }
 
-    /// Passes a line end if one comes next: LF, CR, CRLF, or a CRLF that was converted twice.
+    /// Skips a line end if one comes next: LF, CR, CRLF, or the CRCRLF of a double conversion.
     #[inline]
     pub(crate) fn end_line(&mut self) -> bool {
-        let length = match self.look(3) {
+        let length = match self.look_ahead(3) {
             [b'\r', b'\r', b'\n', ..] => 3,
             [b'\r', b'\n', ..] => 2,
             [b'\r' | b'\n', ..] => 1,
@@ -251,38 +254,39 @@ impl<'a> Input<'a> {
         self.peek().is_none_or(is_line_end)
     }
 
-    /// Passes the rest of the line and its end.
+    /// Skips the rest of the line and its end.
     pub(crate) fn skip_line(&mut self) {
         self.skip_while(|byte| !is_line_end(byte));
         self.end_line();
     }
 
-    /// The rest of the line, or one byte more than the longest line allowed.
+    /// The rest of the line. An overlong line is cut off one byte past the limit.
     pub(crate) fn peek_line(&mut self) -> &[u8] {
         let end = self.line_end(0);
-        self.window(end)
+        self.peek_up_to(end)
     }
 
     /// Enough of the line to tell a row from a comment.
     pub(crate) fn peek_start_of_line(&mut self) -> String {
-        let line = self.window(1024).split(|&byte| is_line_end(byte)).next();
+        let line = self.peek_up_to(1024).split(|&byte| is_line_end(byte)).next();
         String::from_utf8_lossy(line.unwrap_or_default()).into_owned()
     }
 
-    /// The lines that are not blank, from `from` bytes ahead until [`BLANK_BYTES`] of blank ones.
+    /// Peeks at the lines that are not blank, starting `from` bytes ahead. It stops after
+    /// [`BLANK_BYTES`] of consecutive blank lines.
     pub(crate) fn lines(&mut self, mut from: usize) -> impl Iterator<Item = Line> {
         std::iter::from_fn(move || self.line_after(from).inspect(|line| from = line.end))
     }
 
     fn line_after(&mut self, from: usize) -> Option<Line> {
         let mut start = from;
-        while start <= from + BLANK_BYTES && self.look(start + 1).len() > start {
+        while start <= from + BLANK_BYTES && self.look_ahead(start + 1).len() > start {
             let end = self.line_end(start);
             let seen = if end - start > LINE_BYTES { start + CHUNK } else { end };
             let line = Line {
                 start,
                 end,
-                text: String::from_utf8_lossy(&self.window(seen)[start..]).into_owned(),
+                text: String::from_utf8_lossy(&self.peek_up_to(seen)[start..]).into_owned(),
             };
             if !line.trimmed().is_empty() {
                 return Some(line);
@@ -292,11 +296,12 @@ impl<'a> Input<'a> {
         None
     }
 
-    /// Where the line ends that starts `start` bytes ahead, or passes the longest allowed.
+    /// The offset of the end of the line that begins `start` bytes ahead. For an overlong line, it
+    /// is one byte past the limit.
     fn line_end(&mut self, start: usize) -> usize {
         let mut wanted = 128;
         loop {
-            let ahead = &self.window(start + wanted)[start..];
+            let ahead = &self.peek_up_to(start + wanted)[start..];
             match ahead.iter().position(|&byte| is_line_end(byte)) {
                 Some(length) => return start + length,
                 None if ahead.len() < wanted || wanted > LINE_BYTES => return start + ahead.len(),
@@ -305,7 +310,7 @@ impl<'a> Input<'a> {
         }
     }
 
-    /// Passes the rest of the line but not its end, and returns it as text.
+    /// Consumes the rest of the line but not its end, and returns it as text.
     pub(crate) fn take_line(&mut self) -> Result<String> {
         let line = self.peek_line();
         let length = line.len();
@@ -337,7 +342,7 @@ impl<'a> Input<'a> {
 
     /// An error saying that `expected` should have come next.
     pub(crate) fn unexpected(&mut self, expected: &str) -> Error {
-        let error = match self.window(4) {
+        let error = match self.peek_up_to(4) {
             [] => Error::truncated(format!("expected {expected}")),
             [b'\n' | b'\r', ..] => {
                 Error::malformed(format!("expected {expected}, found the end of the line"))
@@ -355,7 +360,7 @@ impl<'a> Input<'a> {
         error.at(self.location())
     }
 
-    /// Passes binary data, by seeking if possible. Returns whether all of it was there.
+    /// Skips binary data, by seeking if possible. Returns whether all of it was there.
     pub(crate) fn skip(&mut self, mut bytes: u64) -> Result<bool> {
         let held = (self.end - self.start) as u64;
         if let Some(mut file) = self.file

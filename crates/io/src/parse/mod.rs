@@ -7,13 +7,13 @@
 //! ```
 
 pub(crate) mod canvas;
-pub(crate) mod heading;
 pub(crate) mod input;
+pub(crate) mod node_list;
 pub(crate) mod notes;
-pub(crate) mod outline;
+pub(crate) mod packer;
 pub(crate) mod parser;
-pub(crate) mod pen;
 pub(crate) mod placement;
+pub(crate) mod preamble;
 mod spool;
 pub(crate) mod states;
 pub(crate) mod tokens;

@@ -1,4 +1,4 @@
-//! The comments and warnings that gather while a file is read.
+//! The comments and warnings that are collected while a file is read.
 
 use bitlife_core::Rule;
 
@@ -8,12 +8,12 @@ use crate::error::{Error, Location, Result};
 use crate::limits::{COMMENT_BYTES, COMMENT_LINES, RULE_BYTES};
 use crate::read::warning::Warning;
 
-/// What a line's mark may add to its comment, as in `#D Author: `, and the lines of directives that a
-/// writer may add to the comments.
+/// The most bytes that a mark such as `#D Author: ` adds to a comment.
 const MARK_BYTES: usize = 16;
+/// The most lines of directives, such as `#R`, that a writer adds to the comments.
 const DIRECTIVES: usize = 16;
 
-/// Comments may take this much memory whatever the limit.
+/// Comments may always take this much memory, even under a lower limit.
 const FREE_BYTES: u64 = 1 << 20;
 
 #[derive(Default)]
@@ -26,7 +26,7 @@ pub(crate) struct Notes {
 }
 
 /// A line that starts with `#` or `!`: a comment, or a directive in some format.
-pub(crate) struct Remark {
+pub(crate) struct MarkedLine {
     pub(crate) location: Location,
     pub(crate) mark: u8,
     /// What follows the mark.
@@ -46,34 +46,36 @@ impl Notes {
         Ok(line)
     }
 
-    /// Reads the remark whose mark comes next, but not the end of its line.
-    pub(crate) fn remark(&mut self, input: &mut Input<'_>) -> Result<Remark> {
+    /// Reads the marked line that comes next, but not its line end.
+    pub(crate) fn read_marked(&mut self, input: &mut Input<'_>) -> Result<MarkedLine> {
         let (location, mark) = (input.location(), input.peek().unwrap_or_default());
         input.consume(1);
-        Ok(Remark { location, mark, text: self.text(input)? })
+        Ok(MarkedLine { location, mark, text: self.text(input)? })
     }
 
-    /// Reads and keeps the comment whose mark comes next.
+    /// Reads the marked line that comes next, and keeps it as a comment.
     pub(crate) fn read_comment(&mut self, input: &mut Input<'_>) -> Result<()> {
-        let remark = self.remark(input)?;
-        self.keep(&remark);
+        let marked = self.read_marked(input)?;
+        self.keep(&marked);
         Ok(())
     }
 
-    pub(crate) fn keep(&mut self, remark: &Remark) {
-        self.comments.push(match remark.mark {
-            b'#' => Comment::from_tagged(&remark.text),
-            _ => Comment::from_labelled(&remark.text),
+    pub(crate) fn keep(&mut self, marked: &MarkedLine) {
+        self.comments.push(match marked.mark {
+            b'#' => Comment::from_tagged(&marked.text),
+            _ => Comment::from_labelled(&marked.text),
         });
     }
 
-    /// Takes a directive that may recur without end off the count of comments.
-    pub(crate) fn forget(&mut self, remark: &Remark) {
-        self.bytes -= remark.text.len();
+    /// Stops counting a line against the limits, for a directive that may occur any number of
+    /// times.
+    pub(crate) fn forget(&mut self, marked: &MarkedLine) {
+        self.bytes -= marked.text.len();
         self.lines -= 1;
     }
 
-    /// Counts a line of this length, and fails as soon as the comments are sure to pass their limits.
+    /// Counts a line of this length, and fails as soon as the comments are sure to pass their
+    /// limits.
     pub(crate) fn count(&mut self, bytes: usize) -> Result<()> {
         self.bytes += bytes;
         self.lines += 1;
@@ -91,8 +93,8 @@ impl Notes {
     }
 }
 
-impl Remark {
-    /// The remark that is a line, which starts with its mark.
+impl MarkedLine {
+    /// Splits `line`, which must start with `#` or `!`, into its mark and its text.
     pub(crate) fn new(location: Location, line: &str) -> Self {
         Self { location, mark: line.as_bytes()[0], text: line[1..].into() }
     }
@@ -107,7 +109,8 @@ impl Remark {
         split_tag(&self.text).filter(|_| self.mark == b'#').map(|(tag, text)| (tag, text.trim()))
     }
 
-    /// The rule on a `#R` or `#r` line. Old RLE files have coordinates there, which are no rule.
+    /// The rule on a `#R` or `#r` line. Old RLE files have coordinates there instead, which give
+    /// `None`.
     pub(crate) fn rule(&self) -> Option<&str> {
         let rest = self.text.strip_prefix(['R', 'r']).filter(|_| self.mark == b'#')?;
         let is_rule = match rest.starts_with([' ', '\t']) {
@@ -132,8 +135,8 @@ impl Remark {
 }
 
 /// The version in what follows the `#` of a line such as `#Life 1.06`.
-pub(crate) fn life_version(remark: &str) -> Option<&str> {
-    let (word, version) = remark.trim_start().split_at_checked(4)?;
+pub(crate) fn life_version(marked: &str) -> Option<&str> {
+    let (word, version) = marked.trim_start().split_at_checked(4)?;
     let version = version.trim();
     let numeric = version.starts_with("1.0") && !version.contains(' ');
     (word.eq_ignore_ascii_case("life") && numeric).then_some(version)

@@ -1,4 +1,4 @@
-//! What a file declares, what the caller overrides, and so where the cells go.
+//! Deciding where the cells go, from what the file declares and what the caller overrides.
 
 use bitlife_core::{Grid, Rect, Rule, Topology};
 
@@ -24,11 +24,11 @@ pub(crate) struct Overrides {
     pub(crate) max_memory: Option<u64>,
 }
 
-/// What the file says of itself.
+/// The settings that the file declares.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Declared {
     pub(crate) rule: Rule,
-    /// How a B0 rule applies on a finite board, unless the caller says.
+    /// How a B0 rule applies on a finite board, unless the caller overrides it.
     pub(crate) b0: B0,
     pub(crate) grid: Grid,
     pub(crate) generation: u64,
@@ -41,12 +41,13 @@ pub(crate) struct Declared {
 pub(crate) enum Anchor {
     /// The file has a position.
     At(i64, i64),
-    /// The file has at most a header's width and height, which may be wrong. 0 is unknown.
+    /// The file has no position. These are the width and height from its header, which may be
+    /// wrong, or 0 if unknown.
     Sized(u64, u64),
 }
 
 impl Anchor {
-    /// Puts a rectangle of the parser's on a board of its size.
+    /// The anchor that makes `area`, in the parser's coordinates, fill a board of its size.
     pub(super) fn filling(area: Rect) -> Self {
         let board = Rect::centered(area.width, area.height);
         Self::At(board.x - area.x, board.y - area.y)
@@ -54,7 +55,7 @@ impl Anchor {
 }
 
 /// The least and the greatest coordinates of the live cells, as `[x, y]`.
-pub(super) type Extent = ([i64; 2], [i64; 2]);
+pub(super) type Bounds = ([i64; 2], [i64; 2]);
 
 impl Declared {
     pub(super) const NOTHING: Self = Self {
@@ -71,7 +72,7 @@ impl Declared {
         self.set_board_at(Rect::new(0, 0, width, height))
     }
 
-    /// The same for a board that does not start at the parser's (0, 0).
+    /// Like [`set_board`](Self::set_board), for a board that does not start at the parser's (0, 0).
     pub(crate) fn set_board_at(&mut self, board: Rect) -> Result<()> {
         let own = Grid::bounded(board.width, board.height)?;
         // A rule's suffix may have given the grid.
@@ -89,7 +90,8 @@ impl Declared {
         Ok(())
     }
 
-    /// Takes the rule and the grid from a rule string, but for a part that is overridden anyway.
+    /// Sets the rule and the grid from a rule string. A part that the caller overrides is not
+    /// parsed.
     pub(super) fn set_rule(&mut self, text: &str, overrides: &Overrides) -> Result<()> {
         if text.len() > RULE_BYTES {
             let rule = excerpt(text);
@@ -133,7 +135,7 @@ impl Overrides {
         })
     }
 
-    /// What to add to the parser's coordinates, or `None` if that takes the cells' extent.
+    /// What to add to the parser's coordinates, or `None` if that depends on the cells' bounds.
     pub(super) fn offset(&self, anchor: Anchor, grid: Grid) -> Option<(i64, i64)> {
         match anchor {
             _ if self.center => None,
@@ -143,15 +145,16 @@ impl Overrides {
                 let middle = Rect::centered(width, height);
                 Some((middle.x, middle.y))
             }
-            // Golly does this with a header that is missing or too large, but a caller who
-            // gives a size expects the middle.
+            // If the header's size is missing or too large, Golly starts at the top left. But a
+            // caller who gives a size expects the middle.
             Anchor::Sized(..) if self.size.is_none() => Some(top_left(grid)),
             Anchor::Sized(..) => None,
         }
     }
 
-    /// What to add to the parser's coordinates to put cells of this extent in the middle.
-    pub(super) fn centered(&self, (least, greatest): Extent, grid: Grid) -> (i128, i128) {
+    /// What to add to the parser's coordinates to centre cells with these bounds. Cells that do not
+    /// fit start at the top left instead, unless the caller asked for centring.
+    pub(super) fn centered(&self, (least, greatest): Bounds, grid: Grid) -> (i128, i128) {
         let side = |axis: usize| greatest[axis].abs_diff(least[axis]).saturating_add(1);
         if self.center || fits(side(0), side(1), grid) {
             let middle = Rect::centered(side(0), side(1));
@@ -168,7 +171,7 @@ fn fits(width: u64, height: u64, grid: Grid) -> bool {
     fits(width, grid.width()) && fits(height, grid.height())
 }
 
-/// Along an infinite side, that is 0.
+/// The grid's top left cell. Along an infinite side, the coordinate is 0.
 pub(crate) fn top_left(grid: Grid) -> (i64, i64) {
     let finite = Rect::centered(grid.width().unwrap_or(0), grid.height().unwrap_or(0));
     (finite.x, finite.y)

@@ -1,4 +1,5 @@
-//! Golly's rules that mark cells with further states, read as two.
+//! Golly's History and Super rules, whose extra states only mark cells. They are read as two
+//! states.
 
 use crate::error::{Error, Result};
 
@@ -11,7 +12,7 @@ pub(crate) enum States {
 }
 
 impl States {
-    /// By the end of a rule's name.
+    /// Chosen by the suffix of the rule's name.
     pub(super) fn of(rule: &str) -> Self {
         match rule.to_ascii_lowercase() {
             rule if rule.ends_with("history") => Self::History,

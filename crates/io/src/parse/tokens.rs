@@ -7,7 +7,7 @@ use crate::limits::{LINE_BYTES, VALUE_BYTES};
 #[derive(PartialEq)]
 pub(crate) enum Token {
     Open(u8),
-    /// With the bracket that it closes.
+    /// It holds the opening bracket that matches.
     Close(u8),
     /// A semicolon or a line end, either of which ends a row in MATLAB.
     Break,
@@ -23,7 +23,7 @@ pub(crate) fn next(input: &mut Input<'_>) -> Result<(Location, Token)> {
     if input.eat(b',') {
         input.skip_space();
     }
-    if matches!(input.look(2), [b'#', ..] | [b'/', b'/', ..]) {
+    if matches!(input.look_ahead(2), [b'#', ..] | [b'/', b'/', ..]) {
         input.skip_while(|byte| !is_line_end(byte));
     }
     let location = input.location();
@@ -41,10 +41,10 @@ pub(crate) fn next(input: &mut Input<'_>) -> Result<(Location, Token)> {
     Ok((location, if is_key { Token::Key(text.to_lowercase()) } else { token }))
 }
 
-/// Reads a word, which is cut off a little beyond the longest allowed. NumPy prints `np.int64(5)`.
+/// Reads a word, cut off just past the limit on its length. NumPy's `np.int64(5)` gives `5`.
 fn word(input: &mut Input<'_>) -> String {
     let ends = |byte: &u8| is_blank(*byte) || b"\r\n,;:=[](){}#".contains(byte);
-    let ahead = input.window(VALUE_BYTES + 1);
+    let ahead = input.peek_up_to(VALUE_BYTES + 1);
     let start =
         ahead.iter().position(ends).filter(|&at| ahead.starts_with(b"np.") && ahead[at] == b'(');
     let start = start.map_or(0, |at| at + 1);

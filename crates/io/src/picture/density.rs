@@ -1,4 +1,5 @@
-//! Counting the live cells of each block of a frame, straight from the packed words or a tree's nodes.
+//! Counting the live cells in each block of a frame, from the packed words or from a tree's nodes.
+//! A block is the square of cells that shares one shade.
 
 use std::num::NonZeroU64;
 use std::ops::Range;
@@ -12,11 +13,11 @@ use crate::error::Result;
 use crate::write::scan::zeros;
 use crate::write::source::{Source, tree_of};
 
-/// How many shades the threads may get ahead of the consumer.
+/// How many blocks the threads count before their rows are handed on.
 const STRIP_BLOCKS: usize = 1 << 21;
 /// How many blocks of a tree are counted at once.
 const TREE_STRIP_BLOCKS: usize = 1 << 17;
-/// More bands than threads, because life is seldom spread evenly.
+/// There are several bands per thread, because live cells are seldom spread evenly.
 const BANDS_PER_THREAD: usize = 4;
 
 type Emit<'a> = &'a mut dyn FnMut(&[u8]) -> Result<()>;
@@ -39,7 +40,7 @@ fn count_in_tree(tree: &Tree, side: NonZeroU64, frame: Frame, emit: Emit<'_>) ->
     for top in (0..frame.rows()).step_by(strip_rows) {
         let rows = top..frame.rows().min(top + strip_rows);
         let (strip, mut shades) = (band(frame, &rows), zeros(rows.len() * columns)?);
-        // A strip is counted in several pieces only if it is one row.
+        // Only a strip of a single row can be large enough to need several pieces.
         for (piece, shades) in shades.chunks_mut(TREE_STRIP_BLOCKS).enumerate() {
             let (skipped, columns) =
                 ((piece * TREE_STRIP_BLOCKS) as u64 * cells, columns.min(shades.len()));
@@ -67,7 +68,7 @@ fn has_room_for_threads(universe: &Universe, frame: Frame) -> bool {
     (row * universe.threads()) as u64 <= universe.scratch_memory() / 2
 }
 
-/// The cells of some rows of blocks.
+/// The rectangle of cells that these `rows` of blocks cover.
 fn band(frame: Frame, rows: &Range<usize>) -> Rect {
     let (region, side) = (frame.region(), frame.scale().cells_per_pixel());
     let [top, bottom] = [rows.start, rows.end].map(|row| side.saturating_mul(row as u64));
@@ -104,7 +105,7 @@ fn scan_in_bands(universe: &Universe, frame: Frame, emit: Emit<'_>) -> Result<()
     Ok(())
 }
 
-/// One pass over the source, for some rows of blocks.
+/// Counts these `rows` of blocks in one pass over the source.
 fn scan(source: &dyn Source, frame: Frame, rows: Range<usize>, emit: Emit<'_>) -> Result<()> {
     let (region, side) = (frame.region(), frame.scale().cells_per_pixel());
     let (band, mut row) = (band(frame, &rows), BlockRow::new(frame, rows.start)?);
@@ -127,9 +128,9 @@ fn scan(source: &dyn Source, frame: Frame, rows: Range<usize>, emit: Emit<'_>) -
 /// The row of blocks that is being counted.
 struct BlockRow {
     region: Rect,
-    /// Cells to a block's side.
+    /// The side of a block, in cells.
     side: u64,
-    /// The row's first line of cells, from the region's top.
+    /// The first row of cells in these blocks, counted from the region's top.
     top: u64,
     counts: Vec<u64>,
     shades: Vec<u8>,

@@ -6,14 +6,15 @@ use super::palette::Palette;
 use super::scale::Scale;
 use crate::error::{Error, Result};
 
-/// The most pixels, to a side and in all, that a kind of picture may have.
-pub(super) struct Limit {
+/// The most pixels that a kind of picture may have, per side and in total.
+pub(super) struct PixelLimit {
     pub(super) kind: &'static str,
     pub(super) side: u64,
     pub(super) pixels: u64,
 }
 
-pub(super) const STREAMED: Limit = Limit { kind: "a picture", side: 1 << 20, pixels: 1 << 32 };
+pub(super) const STREAMED: PixelLimit =
+    PixelLimit { kind: "a picture", side: 1 << 20, pixels: 1 << 32 };
 
 /// The cells that a picture shows, and how large.
 ///
@@ -58,17 +59,18 @@ impl Frame {
         self.pixels(self.region.height) as u32
     }
 
-    /// Blocks across. A block has one shade: it is an enlarged cell, or a pixel of a density map.
+    /// The width in blocks. A block has one shade: it is an enlarged cell, or one pixel of a
+    /// density map.
     pub(super) fn columns(self) -> usize {
         self.region.width.div_ceil(self.scale.cells_per_pixel()) as usize
     }
 
-    /// Blocks down.
+    /// The height in blocks.
     pub(super) fn rows(self) -> usize {
         self.region.height.div_ceil(self.scale.cells_per_pixel()) as usize
     }
 
-    /// Pixels to a block's side.
+    /// The side of a block, in pixels.
     pub(super) fn block_pixels(self) -> usize {
         self.scale.pixels_per_cell() as usize
     }
@@ -77,7 +79,7 @@ impl Frame {
         if self.scale.cells_per_pixel() == 1 { Palette::Cells } else { Palette::Density }
     }
 
-    pub(super) fn check(self, limit: &Limit) -> Result<()> {
+    pub(super) fn check(self, limit: &PixelLimit) -> Result<()> {
         let (width, height) = (self.pixels(self.region.width), self.pixels(self.region.height));
         if width.max(height) <= limit.side.into() && width * height <= limit.pixels.into() {
             return Ok(());
@@ -96,12 +98,12 @@ impl Frame {
 }
 
 fn check_region(Rect { x, y, width, height }: Rect) -> Result<()> {
-    let fault = if width == 0 || height == 0 {
+    let problem = if width == 0 || height == 0 {
         "is empty"
     } else if x.checked_add_unsigned(width).and(y.checked_add_unsigned(height)).is_none() {
         "reaches past the largest coordinate"
     } else {
         return Ok(());
     };
-    Err(Error::malformed(format!("the region {x},{y},{width},{height} {fault}")))
+    Err(Error::malformed(format!("the region {x},{y},{width},{height} {problem}")))
 }

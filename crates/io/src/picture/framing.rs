@@ -1,4 +1,4 @@
-//! Choosing the region and the scale that the caller leaves open.
+//! Choosing a region and a scale where the caller has given none.
 
 use std::num::NonZeroU64;
 
@@ -12,23 +12,24 @@ use crate::write::source::Source;
 
 /// Dead cells shown beside a pattern, unless the caller chose the region or the scale.
 const MARGIN: u64 = 2;
-/// The most pixels to a cell's side that are chosen unasked.
+/// The largest cell, in pixels per side, that is chosen by default.
 const LARGEST_CELL: u32 = 32;
 
-/// The sides, in pixels, up to which cells are enlarged, and down to which boards are reduced.
-struct Sides {
+/// The largest default side of a picture, in pixels: when cells are enlarged, and when the board is
+/// reduced.
+struct DefaultSides {
     enlarged: u32,
     reduced: u32,
 }
 
-const STILL: Sides = Sides { enlarged: 1024, reduced: 2048 };
-const ANIMATION: Sides = Sides { enlarged: 768, reduced: 1024 };
+const STILL: DefaultSides = DefaultSides { enlarged: 1024, reduced: 2048 };
+const ANIMATION: DefaultSides = DefaultSides { enlarged: 768, reduced: 1024 };
 
-/// What is asked of a picture. What is left open is chosen to suit the board.
+/// The caller's choice of region and scale. Whichever is not set is chosen to suit the board.
 ///
 /// The default region is the whole of a finite side, and the live cells along an infinite one, with
 /// a margin of two cells unless a scale is given. The default scale keeps a still within 2,048
-/// pixels a side, and an animation within 1,024. For a vast tree it is a power of two.
+/// pixels a side, and an animation within 1,024. For a huge tree it is a power of two.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Framing {
     region: Option<Rect>,
@@ -36,7 +37,7 @@ pub struct Framing {
 }
 
 impl Framing {
-    /// Leaves both the region and the scale open.
+    /// Sets neither a region nor a scale.
     pub fn new() -> Self {
         Self::default()
     }
@@ -53,7 +54,7 @@ impl Framing {
         Self { scale: Some(scale), ..self }
     }
 
-    /// Finds out before a run whether a picture of this grid is bound to be refused.
+    /// Checks, before a run, that a picture of this grid is not certain to be refused.
     ///
     /// # Errors
     /// As [`Frame::new`].
@@ -88,7 +89,7 @@ impl Framing {
     fn choose(
         &self,
         grid: Grid,
-        sides: &Sides,
+        sides: &DefaultSides,
         live_area: impl FnOnce() -> Result<LiveArea>,
     ) -> Result<Frame> {
         let mut is_huge_tree = false;
@@ -122,7 +123,8 @@ impl Framing {
     }
 }
 
-/// The closest frame of a region within so many pixels a side, if each pixel is a square of a tree.
+/// The most detailed frame of `region` in which each pixel is one node of a tree. A pixel has at
+/// least `least_cells` per side, and the picture at most `pixels`.
 fn aligned(region: Rect, least_cells: u64, pixels: u32) -> Result<Frame> {
     let cells = least_cells.next_power_of_two();
     // A tree's squares start at (0, 1).

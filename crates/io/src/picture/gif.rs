@@ -9,14 +9,14 @@ use std::time::Duration;
 use gif::{DisposalMethod, Encoder, EncodingError, Extension, Repeat};
 use weezl::{BitOrder, LzwStatus};
 
-use super::frame::{Frame, Limit};
+use super::frame::{Frame, PixelLimit};
 use super::palette::Palette;
 use super::shades::Shades;
 use crate::comment::Comment;
 use crate::error::Result;
 use crate::write::source::Source;
 
-const LIMIT: Limit = Limit { kind: "a GIF", side: u16::MAX as u64, pixels: 1 << 26 };
+const LIMIT: PixelLimit = PixelLimit { kind: "a GIF", side: u16::MAX as u64, pixels: 1 << 26 };
 
 /// Writes a looping GIF as a run goes on. It holds only the latest picture, and stores only the
 /// part of each that changed.
@@ -87,7 +87,7 @@ impl<W: Write> GifWriter<W> {
         }
         let shades = self.frame.render(source)?;
         let (columns, rows) = match &self.shown {
-            // A picture in which nothing changed still takes its time.
+            // An unchanged picture is stored as one block, so that its delay still counts.
             Some((_, before)) => changed(before, &shades).unwrap_or((0..1, 0..1)),
             None => (0..self.frame.columns(), 0..self.frame.rows()),
         };
@@ -128,12 +128,13 @@ impl<W: Write> fmt::Debug for GifWriter<W> {
 }
 
 impl Frame {
-    /// About the most memory that a [`GifWriter`] takes for this frame: two pictures, and one more
-    /// compressed.
+    /// An estimate of the most memory that a [`GifWriter`] takes for this frame: two pictures, and
+    /// the compressed data of one.
     #[doc(hidden)]
     pub fn gif_memory(self) -> u64 {
         let blocks = self.columns() as u64 * self.rows() as u64;
-        // Noise takes up to 12 bits for a shade and little over one for a cell. Enlarging adds runs.
+        // A random picture compresses to at most 12 bits per shade, or a little over one bit per
+        // cell. Enlarged cells take more, so their pixels are counted.
         let compressed = match self.palette() {
             Palette::Density => blocks * 3 / 2,
             Palette::Cells => u64::from(self.width()) * u64::from(self.height()) / 6,
@@ -142,8 +143,8 @@ impl Frame {
     }
 }
 
-/// The pixels of some blocks as GIF stores them: the bits of a colour, and then LZW codes. The `gif`
-/// crate would want all the pixels at once, and abort if it had no memory for the codes.
+/// Compresses a rectangle of blocks as GIF stores it: the bits per colour, and then LZW codes. The
+/// `gif` crate's own encoder needs all the pixels at once, and aborts if it runs out of memory.
 fn compress(shades: &Shades, columns: &Range<usize>, rows: &Range<usize>) -> io::Result<Vec<u8>> {
     let (side, palette) = (shades.frame().block_pixels(), shades.frame().palette());
     let bits = if palette == Palette::Cells { 2 } else { 8 };
@@ -171,7 +172,7 @@ fn compress(shades: &Shades, columns: &Range<usize>, rows: &Range<usize>) -> io:
     Ok(codes)
 }
 
-/// The columns and rows of blocks outside which two pictures are the same.
+/// The smallest ranges of columns and rows that hold every block in which two pictures differ.
 fn changed(before: &Shades, after: &Shades) -> Option<(Range<usize>, Range<usize>)> {
     let rows = before.rows().zip(after.rows()).enumerate();
     rows.filter(|(_, (before, after))| before != after)

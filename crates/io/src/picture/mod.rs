@@ -1,8 +1,8 @@
 //! Pictures of a board: PNG stills, GIF animations, and shades for a screen.
 //!
-//! A [`Framing`] is what the caller asks for, and a [`Frame`] is the region and scale that come of
-//! it. Small regions are drawn as enlarged cells. Large ones are density maps, counted straight
-//! from the packed words.
+//! A [`Framing`] holds the caller's choices, and gives a [`Frame`]: a definite region and scale.
+//! Small regions are drawn as enlarged cells. Large ones are density maps, counted straight from
+//! the packed words.
 //!
 //! ```
 //! use bitlife_core::{Grid, Rule, Soup, Universe};

@@ -2,8 +2,8 @@
 
 const BACKGROUND: [u8; 3] = [13, 17, 23];
 
-/// The colours of shades 1 to 255 lie on the lines between these, and grow lighter all the way.
-/// The first stands well clear of the background, so that a lone cell shows at any scale.
+/// The colours of shades 1 to 255 are interpolated between these, and get steadily lighter. The
+/// first is much lighter than the background, so that a lone cell shows at any scale.
 const RAMP: [(u8, [u8; 3]); 5] = [
     (1, [56, 76, 176]),
     (52, [32, 132, 200]),
@@ -12,8 +12,8 @@ const RAMP: [(u8, [u8; 3]); 5] = [
     (255, [255, 248, 214]),
 ];
 
-/// The shade of `live` cells among `area`. The square root spreads out the low densities at which
-/// Life spends its time.
+/// The shade of a block of `area` cells of which `live` are alive. The square root spreads out the
+/// low densities that are typical of Life.
 pub(super) fn shade(live: u128, area: f64) -> u8 {
     // Converting all 128 bits is many times slower.
     let live = u64::try_from(live).map_or_else(|_| live as f64, |live| live as f64);

@@ -18,9 +18,9 @@ const SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
 /// The colour type in which a pixel is an index into the palette.
 const INDEXED: u8 = 3;
 const CHUNK_BYTES: usize = 1 << 16;
-/// A soup is noise: neither filters nor a long search for matches gain much.
+/// A soup is close to random, so neither filters nor a high compression level gain much.
 const NO_FILTER: u8 = 0;
-const EFFORT: Compression = Compression::new(2);
+const COMPRESSION: Compression = Compression::new(2);
 
 /// What goes into a PNG besides the cells. [`write_png`] also takes a plain [`Frame`].
 #[derive(Clone, Copy, Debug)]
@@ -75,7 +75,7 @@ fn encode(
         write_chunk(out, b"iTXt", text.as_bytes())?;
     }
 
-    let mut rows = ZlibEncoder::new(Vec::new(), EFFORT);
+    let mut rows = ZlibEncoder::new(Vec::new(), COMPRESSION);
     let mut bits = vec![0; frame.width().div_ceil(8) as usize];
     density::for_each_row(source, frame, &mut |shades| {
         let row = match frame.palette() {
@@ -107,7 +107,7 @@ fn write_chunk(out: &mut dyn Write, name: &[u8; 4], data: &[u8]) -> io::Result<(
         .try_for_each(|part| out.write_all(part))
 }
 
-/// Packs a row of cells, each `side` pixels wide, at a bit to a pixel.
+/// Packs a row of cells, each `side` pixels wide, at one bit per pixel.
 fn pack<'a>(shades: &[u8], side: usize, bits: &'a mut [u8]) -> &'a [u8] {
     bits.fill(0);
     for (cell, &shade) in shades.iter().enumerate() {

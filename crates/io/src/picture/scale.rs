@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use crate::error::{Error, Result};
 
-/// A whole number of pixels to a cell's side, or of cells to a pixel's side.
+/// A whole number of pixels per cell side, or of cells per pixel side.
 ///
 /// As text it is pixels to cells: `8` draws a cell 8 pixels wide, and `1/16` or `1:16` draws
 /// 16 × 16 cells as one pixel.
@@ -28,8 +28,8 @@ impl Scale {
         Self { pixels: 1, cells: cells.get() }
     }
 
-    /// The closest view that shows `cells` in at most `pixels`, both as width and height, with a
-    /// cell no wider than `largest` pixels.
+    /// The largest scale at which `cells` fit in `pixels`, with no cell wider than `largest`
+    /// pixels. Both pairs are a width and a height.
     pub fn fitting(cells: (u64, u64), pixels: (u32, u32), largest: u32) -> Self {
         let sides = [(cells.0, pixels.0), (cells.1, pixels.1)]
             .map(|(cells, pixels)| (cells.max(1), u64::from(pixels.max(1))));
@@ -38,12 +38,12 @@ impl Scale {
         Self { pixels: wide.min(high).min(largest).max(1), cells: across.max(down) }
     }
 
-    /// Pixels to a cell's side; 1 in a density map.
+    /// The side of a cell in pixels; 1 in a density map.
     pub fn pixels_per_cell(self) -> u32 {
         self.pixels
     }
 
-    /// Cells to a pixel's side; 1 when single cells are drawn.
+    /// The side of a pixel in cells; 1 when single cells are drawn.
     pub fn cells_per_pixel(self) -> u64 {
         self.cells
     }

@@ -1,17 +1,19 @@
 //! A picture in memory.
 
 use super::density;
-use super::frame::{Frame, Limit, STREAMED};
+use super::frame::{Frame, PixelLimit, STREAMED};
 use crate::error::Result;
 use crate::write::source::Source;
 
-const IN_MEMORY: Limit = Limit { kind: "a picture in memory", pixels: 1 << 28, ..STREAMED };
+const IN_MEMORY: PixelLimit =
+    PixelLimit { kind: "a picture in memory", pixels: 1 << 28, ..STREAMED };
 
 impl Frame {
     /// Draws the picture in memory. A universe is read on its own threads.
     ///
     /// # Errors
-    /// If the picture has more than 2²⁸ pixels, the system has no memory for it, or the source fails.
+    /// If the picture has more than 2²⁸ pixels, the system has no memory for it, or the source
+    /// fails.
     pub fn render(self, source: &dyn Source) -> Result<Shades> {
         self.check(&IN_MEMORY)?;
         let mut blocks = Vec::new();
@@ -46,8 +48,8 @@ impl Shades {
         self.rows().nth(y as usize / side)?.get(x as usize / side).copied()
     }
 
-    /// The rows from the top. They have a shade for each pixel of a density map, but only one for
-    /// each enlarged cell, which is for the screen to enlarge.
+    /// The rows of shades, from the top. A density map has one shade per pixel. A picture of
+    /// enlarged cells has one per cell, and the caller must enlarge it.
     pub fn rows(&self) -> std::slice::ChunksExact<'_, u8> {
         self.blocks.chunks_exact(self.frame.columns())
     }

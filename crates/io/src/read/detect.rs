@@ -1,20 +1,20 @@
-//! Telling a format from the content.
+//! Detecting a file's format from its content.
 //!
-//! A file that starts with a signature is in that signature's format. Any other text must have
-//! exactly one reading: each parser is tried on its start, and none is preferred.
+//! A file that starts with a signature is in that signature's format. For any other text, each
+//! parser is tried on a sample from the start, and exactly one must accept it.
 
 use crate::error::{Error, ErrorKind, Result, excerpt};
 use crate::format::Format;
 use crate::formats::{self, apgcode, npy, rle, snapshot};
 use crate::limits::{LINE_BYTES, LOOK_AHEAD, TITLE_ROWS, VALUE_BYTES};
-use crate::parse::heading::next_line;
 use crate::parse::input::Input;
-use crate::parse::notes::{Notes, Remark, life_version};
-use crate::parse::parser::Parse;
+use crate::parse::notes::{MarkedLine, Notes, life_version};
+use crate::parse::parser::Parser;
+use crate::parse::preamble::next_line;
 
-/// The formats that need no signature. If none fits, the error is that of the one which got
-/// furthest, and of those the last.
-const UNSIGNED: [Format; 5] =
+/// The formats that need no signature. If none fits, the error of the parser that got furthest is
+/// reported. On a tie, the later one in this list wins.
+const WITHOUT_SIGNATURE: [Format; 5] =
     [Format::Coordinates, Format::Json, Format::Csv, Format::Plaintext, Format::Rle];
 
 const IMAGE: &str =
@@ -39,16 +39,17 @@ const OTHER_FILES: &[(&[u8], &str)] = &[
     (b"version https://git-lfs", "a Git LFS pointer; fetch the file that it stands for"),
 ];
 
-/// Looks at the comments and the first other line, and sets the size of the sample.
-pub(super) fn signature_at_top(
-    Parse { input, canvas, sample, .. }: &mut Parse<'_>,
+/// Looks for a signature in the comments at the top and in the first line after them. It also sets
+/// the length of the parser's sample.
+pub(super) fn by_signature(
+    Parser { input, canvas, sample_len, .. }: &mut Parser<'_>,
 ) -> Result<Option<Format>> {
     if snapshot::is_next(input) {
         return Ok(Some(Format::Snapshot));
     } else if input.starts_with(npy::MAGIC) {
         return Ok(Some(Format::Npy));
     }
-    let start = input.window(LOOK_AHEAD).trim_ascii_start();
+    let start = input.peek_up_to(LOOK_AHEAD).trim_ascii_start();
     if let Some((_, what)) = OTHER_FILES.iter().find(|(magic, _)| start.starts_with(magic)) {
         return Err(Error::unknown_format(format!("this is not a pattern: it is {what}")));
     }
@@ -57,8 +58,8 @@ pub(super) fn signature_at_top(
     let (mut comments_end, mut has_block) = (first, false);
     for line in input.lines(first) {
         let text = line.trimmed();
-        // A line that is too long for a title need not be seen whole.
-        *sample =
+        // The sample need not hold all of a line that is too long to be a title.
+        *sample_len =
             LOOK_AHEAD + if line.end - line.start > LINE_BYTES { line.start } else { line.end };
         let is_block = has_block && text.chars().all(|cell| ".*Oo".contains(cell));
         if let Some(format) = signature(text)?.or(is_block.then_some(Format::Life105)) {
@@ -66,8 +67,9 @@ pub(super) fn signature_at_top(
         } else if !text.starts_with(['#', '!']) || line.start > comments_end + LOOK_AHEAD {
             return Ok(None);
         }
-        has_block |= Remark::new(location, text).is_block();
-        // Lines without a letter may be the rows of a picture in `#`, and those may be very many.
+        has_block |= MarkedLine::new(location, text).is_block();
+        // A line without a letter may be a row of a picture drawn in `#`, so it does not count
+        // against the limit on comments.
         if text.contains(char::is_alphabetic) {
             comments.count(line.end - std::mem::replace(&mut comments_end, line.end))?;
         }
@@ -75,6 +77,7 @@ pub(super) fn signature_at_top(
     Ok(None)
 }
 
+/// The format that a line announces. One that bitlife does not read is an error.
 fn signature(line: &str) -> Result<Option<Format>> {
     let word = line.split([' ', '\t', '#']).next().unwrap_or_default();
     let starts =
@@ -96,52 +99,59 @@ fn signature(line: &str) -> Result<Option<Format>> {
     }))
 }
 
-/// The one format in which the sample of a text without a signature can be read.
-pub(super) fn only_reading(parse: &mut Parse<'_>) -> Result<Format> {
-    let (location, sample) = (parse.input.location(), parse.input.window(parse.sample));
-    let (sample, is_whole) = (sample.to_vec(), sample.len() < parse.sample);
+/// Tries each parser on the sample, and returns the only format that accepts it.
+pub(super) fn by_trying_parsers(parser: &mut Parser<'_>) -> Result<Format> {
+    let (location, sample) = (parser.input.location(), parser.input.peek_up_to(parser.sample_len));
+    let (sample, is_whole) = (sample.to_vec(), sample.len() < parser.sample_len);
     if sample.contains(&0) {
         let cause = "this is not a pattern: it is binary data, or text that must be saved as UTF-8";
         return Err(Error::unknown_format(cause));
     }
-    let (mut readings, mut unproven, mut errors) = (Vec::new(), Vec::new(), Vec::new());
-    for format in UNSIGNED {
-        let mut trial = parse.trial(Input::from_bytes(sample.clone(), location));
+    // `unconfirmed` has the formats that parse the text but find nothing typical of theirs in it.
+    let (mut readings, mut unconfirmed, mut errors) = (Vec::new(), Vec::new(), Vec::new());
+    for format in WITHOUT_SIGNATURE {
+        let mut trial = parser.trial(Input::from_bytes(sample.clone(), location));
         let result = formats::read(format, &mut trial);
-        let unread = trial.input.look(0).len();
+        let unread = trial.input.look_ahead(0).len();
         let error = result.err().filter(|error| {
             let is_only_cut_off = !is_whole && unread <= VALUE_BYTES;
             !is_only_cut_off && !matches!(error.kind(), ErrorKind::Ambiguous { .. })
         });
         match (error, trial.is_recognised) {
             (None, true) => readings.push(format),
-            (None, false) => unproven.push(format),
+            (None, false) => unconfirmed.push(format),
             (Some(error), is_recognised) => {
                 let counts = is_recognised || matches!(error.kind(), ErrorKind::Limit(_));
                 errors.extend(counts.then_some(((is_recognised, sample.len() - unread), error)));
             }
         }
     }
-    let lines =
-        parse.input.lines(0).take_while(|line| line.start < parse.sample).take(1 + TITLE_ROWS);
+    let lines = parser
+        .input
+        .lines(0)
+        .take_while(|line| line.start < parser.sample_len)
+        .take(1 + TITLE_ROWS);
     let lines: Vec<_> = lines.map(|line| line.trimmed().to_owned()).collect();
     let start = excerpt(lines.first().ok_or_else(|| Error::malformed("the file is empty"))?);
-    // Any text may follow RLE, and `P1` with more on its line may be the name of a row.
-    let is_signed =
+    // A signature below the first line means that a title stands above the pattern. There are two
+    // exceptions: any text may follow RLE, and `P1 ` may start a table's row.
+    let has_signature =
         |line: &String| matches!(signature(line), Ok(Some(_))) && !line.starts_with("P1 ");
     let no_pattern = format!("this is not a pattern in any known format: it starts with {start}");
     Err(match (&readings[..], errors.into_iter().max_by_key(|&(progress, _)| progress)) {
-        _ if readings != [Format::Rle] && lines.iter().any(is_signed) => Error::malformed(format!(
-            "the title {start} stands above the pattern; remove it, or start it with \"#\""
-        ))
-        .at(location),
+        _ if readings != [Format::Rle] && lines.iter().any(has_signature) => {
+            Error::malformed(format!(
+                "the title {start} stands above the pattern; remove it, or start it with \"#\""
+            ))
+            .at(location)
+        }
         (&[format], _) => return Ok(format),
         ([_, ..], _) => Error::ambiguous("the text can be read in more than one way", readings),
         (_, Some((_, error))) => error,
         _ if lines.iter().all(|line| line.starts_with(['#', '!'])) => {
             Error::malformed("the file is empty but for comments")
         }
-        _ if unproven.is_empty() => Error::unknown_format(no_pattern).at(location),
-        _ => Error::ambiguous(no_pattern, unproven).at(location),
+        _ if unconfirmed.is_empty() => Error::unknown_format(no_pattern).at(location),
+        _ => Error::ambiguous(no_pattern, unconfirmed).at(location),
     })
 }

@@ -15,8 +15,8 @@ pub(super) fn decode(mut input: Input<'_>) -> Result<(Input<'_>, bool)> {
     if gzip {
         input = Input::new(Gunzip(MultiGzDecoder::new(input.into_rest()?)));
     }
-    // A snapshot stays a plain file, in which rows can be skipped. Whatever has no byte-order mark
-    // passes the decoder unchanged.
+    // A snapshot bypasses the decoder, so that its reader can still seek in the file. Other input
+    // without a byte-order mark goes through the decoder unchanged.
     if !snapshot::is_next(&mut input) {
         let mut decoder = DecodeReaderBytesBuilder::new();
         input = Input::new(decoder.utf8_passthru(true).strip_bom(true).build(input.into_rest()?));
@@ -24,7 +24,7 @@ pub(super) fn decode(mut input: Input<'_>) -> Result<(Input<'_>, bool)> {
     Ok((input, gzip))
 }
 
-/// Names the decoder's complaints for what they mean to the user.
+/// A gzip decoder whose errors say whether the file is truncated or damaged.
 struct Gunzip<R>(MultiGzDecoder<R>);
 
 impl<R: Read> Read for Gunzip<R> {

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use bitlife_core::{Grid, Options, Rule, Topology, Universe};
 
-use super::sink::{Sink, Target, UniverseSink};
+use super::sink::{CanvasTarget, Sink, UniverseSink};
 use super::warning::Warning;
 use super::{detect, encoding, pasted};
 use crate::b0::B0;
@@ -17,10 +17,10 @@ use crate::formats;
 use crate::parse::canvas::Canvas;
 use crate::parse::input::Input;
 use crate::parse::notes::Notes;
-use crate::parse::parser::Parse;
+use crate::parse::parser::Parser;
 use crate::parse::placement::Overrides;
 
-/// Reads any [`Format`], telling format, compression and encoding from the content.
+/// Reads any [`Format`]. It detects the format, the compression and the encoding from the content.
 ///
 /// Its settings override what the file says.
 ///
@@ -55,18 +55,19 @@ pub struct Info {
 }
 
 impl Reader {
-    /// A reader that takes each file at its word.
+    /// A reader that overrides nothing in the file.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Uses this rule on the file's grid. The file's own rule may then be of any family.
+    /// Uses this rule, and keeps the file's grid. The file's own rule is not parsed, so it may be
+    /// one that bitlife cannot run.
     pub fn rule(self, rule: Rule) -> Self {
         Self { overrides: Overrides { rule: Some(rule), ..self.overrides } }
     }
 
-    /// Uses this grid. [`size`](Self::size) and [`topology`](Self::topology) apply on top,
-    /// but a topology must be the grid's own.
+    /// Uses this grid. [`size`](Self::size) may still resize it. A [`topology`](Self::topology)
+    /// that differs from the grid's is an error.
     pub fn grid(self, grid: Grid) -> Self {
         Self { overrides: Overrides { grid: Some(grid), ..self.overrides } }
     }
@@ -77,7 +78,7 @@ impl Reader {
         Self { overrides: Overrides { size: Some((width, height)), ..self.overrides } }
     }
 
-    /// Uses this topology. All but the infinite plane need a size from somewhere.
+    /// Uses this topology. All but the infinite plane need a size, from the file or a setting.
     pub fn topology(self, topology: Topology) -> Self {
         Self { overrides: Overrides { topology: Some(topology), ..self.overrides } }
     }
@@ -88,7 +89,7 @@ impl Reader {
         Self { overrides: Overrides { b0: Some(b0), ..self.overrides } }
     }
 
-    /// Reads the input in this format. That chooses among the readings of an
+    /// Reads the input in this format instead of detecting one. This settles an
     /// [ambiguous](crate::ErrorKind::Ambiguous) text.
     pub fn format(self, format: Format) -> Self {
         Self { overrides: Overrides { format: Some(format), ..self.overrides } }
@@ -109,9 +110,9 @@ impl Reader {
         Self { overrides: Overrides { alive: Some(alive), ..self.overrides } }
     }
 
-    /// Refuses, before expanding it, a macrocell tree or a run that needs more bytes than this, and
-    /// likewise comments of over a megabyte.
-    /// A tree that HashLife can take is not expanded, and only its nodes count.
+    /// Limits the memory that the input may expand to. A macrocell tree or a run that needs more
+    /// than `bytes` is refused before it is expanded. So are comments that need more, once they
+    /// pass a megabyte. A tree that HashLife can take is not expanded, so only its nodes count.
     ///
     /// The default is 16 GiB. The universe's own limit is set in its [`Options`].
     pub fn max_memory(self, bytes: u64) -> Self {
@@ -143,7 +144,7 @@ impl Reader {
     ///
     /// As [`load`](Self::load), or the sink's first error.
     pub fn stream(&self, mut input: impl Read, sink: &mut dyn Sink) -> Result<Info> {
-        self.read(Input::new(&mut input), Target::Sink(sink))
+        self.read(Input::new(&mut input), CanvasTarget::Sink(sink))
     }
 
     /// Reads a file into `sink`. Of an uncompressed snapshot of a board, only the rows that the
@@ -153,37 +154,37 @@ impl Reader {
     ///
     /// As [`stream`](Self::stream).
     pub fn stream_file(&self, path: impl AsRef<Path>, sink: &mut dyn Sink) -> Result<Info> {
-        self.read(Input::from_file(&File::open(path)?), Target::Sink(sink))
+        self.read(Input::from_file(&File::open(path)?), CanvasTarget::Sink(sink))
     }
 
     fn load_input(&self, input: Input<'_>, options: &Options) -> Result<(Universe, Info)> {
         let mut sink = UniverseSink { options: options.clone(), universe: None };
-        let info = self.read(input, Target::Universe(&mut sink))?;
+        let info = self.read(input, CanvasTarget::Universe(&mut sink))?;
         Ok((sink.universe.expect("every file has a header"), info))
     }
 
-    fn read<'a>(&'a self, input: Input<'a>, target: Target<'a>) -> Result<Info> {
+    fn read<'a>(&'a self, input: Input<'a>, target: CanvasTarget<'a>) -> Result<Info> {
         let (input, gzip) = encoding::decode(input)?;
-        let mut parse = Parse::new(input, Canvas::new(&self.overrides, Some(target)));
-        let parsed = parse_any(&mut parse);
+        let mut parser = Parser::new(input, Canvas::new(&self.overrides, Some(target)));
+        let parsed = parse_any(&mut parser);
         // A failed read looks like an early end to a parser, so it is the real cause.
-        parse.input.take_failure()?;
+        parser.input.take_failure()?;
         let format = parsed?;
-        let Notes { comments, mut warnings, .. } = parse.notes;
+        let Notes { comments, mut warnings, .. } = parser.notes;
         comment::check_limits(&comments)?;
-        warnings.extend(parse.canvas.finish()?);
+        warnings.extend(parser.canvas.finish()?);
         Ok(Info { format, gzip, comments, warnings })
     }
 }
 
-fn parse_any(parse: &mut Parse<'_>) -> Result<Format> {
-    let mut signature = detect::signature_at_top(parse)?;
-    if signature.is_none() && pasted::unwrap(parse)? {
-        signature = detect::signature_at_top(parse)?;
+fn parse_any(parser: &mut Parser<'_>) -> Result<Format> {
+    let mut signature = detect::by_signature(parser)?;
+    if signature.is_none() && pasted::strip_marks(parser)? {
+        signature = detect::by_signature(parser)?;
     }
-    let format = match parse.canvas.overrides().format.or(signature) {
+    let format = match parser.canvas.overrides().format.or(signature) {
         Some(format) => format,
-        None => detect::only_reading(parse)?,
+        None => detect::by_trying_parsers(parser)?,
     };
-    formats::read(format, parse)
+    formats::read(format, parser)
 }

@@ -5,7 +5,7 @@ use bitlife_core::{Engine, Grid, Options, Rect, Span, Universe};
 use crate::error::Result;
 use crate::header::Header;
 
-/// A run of more live cells than this would take over 100 MB in tiles, and goes into a tree.
+/// A longer run of live cells would take over 100 MB in tiles, so it is stored in a tree.
 const TREE_RUN: u64 = 1 << 24;
 
 /// Takes the cells of a file as they are read. See [`Reader::stream`](crate::Reader::stream).
@@ -29,8 +29,9 @@ pub trait Sink {
     /// Any error ends the reading.
     fn span(&mut self, span: Span<'_>) -> Result<()>;
 
-    /// Offers a long run of live cells, which is one row high, and says whether the sink has taken it.
-    /// If not, it comes as spans, unless those would pass the reader's memory limit.
+    /// Offers a long horizontal run of live cells as a rectangle one row high. Returns whether the
+    /// sink has stored it. If not, the run is sent as spans, unless those would pass the reader's
+    /// memory limit.
     ///
     /// # Errors
     ///
@@ -42,13 +43,13 @@ pub trait Sink {
 }
 
 /// Where a canvas puts the cells.
-pub(crate) enum Target<'a> {
+pub(crate) enum CanvasTarget<'a> {
     Sink(&'a mut dyn Sink),
-    /// Which can also take a tree whole.
+    /// A new universe. Unlike other sinks, it can take a tree without expanding it.
     Universe(&'a mut UniverseSink),
 }
 
-impl Target<'_> {
+impl CanvasTarget<'_> {
     pub(crate) fn sink(&mut self) -> &mut dyn Sink {
         match self {
             Self::Sink(sink) => *sink,
@@ -56,7 +57,7 @@ impl Target<'_> {
         }
     }
 
-    /// The limit of the universe, if there is one.
+    /// The universe's memory limit, if it has one.
     pub(crate) fn max_memory(&self) -> Option<u64> {
         if let Self::Universe(sink) = self { sink.options.get_max_memory() } else { None }
     }
@@ -87,7 +88,7 @@ impl Sink for UniverseSink {
         Ok(self.universe.as_mut().expect("the header comes first").insert(span)?)
     }
 
-    /// Only a tree can hold a run in less than its length.
+    /// Takes only runs that go into a tree, whose memory does not grow with the run's length.
     fn take_run(&mut self, run: Rect) -> Result<bool> {
         let universe = self.universe.as_mut().expect("the header comes first");
         let taken = run.width > TREE_RUN

@@ -1,11 +1,11 @@
-//! Giving a new file the same readers and writers as the one that it replaces.
+//! Giving a new file the owner, permissions and access control list of the file that it replaces.
 
 use std::fs::{File, Metadata};
 use std::io;
 use std::path::Path;
 
 /// Copies the owner, the group, the permissions and the access list of `old` to the file at `path`.
-/// A file system that has none of them is no error.
+/// It is not an error if the file system does not support them.
 #[cfg(unix)]
 pub(super) fn copy(
     (old, metadata): (&Path, &Metadata),
@@ -25,7 +25,7 @@ pub(super) fn copy(
         exacl::setfacl(&[path], &list, None)?;
     }
     let _ = (old, path);
-    // Another group gets no more than everybody has.
+    // If the group has changed, it gets only the rights that all other users have.
     let mode = metadata.mode();
     let mode = if new.gid() == metadata.gid() { mode } else { mode & (!0o070 | mode << 3) };
     let _ = file.set_permissions(PermissionsExt::from_mode(mode));
@@ -63,19 +63,20 @@ mod linux {
     use rustix::fs::{XattrFlags, fsetxattr, getxattr};
     use rustix::io::Errno;
 
-    /// The rights, by the entry's tag and its user or group. This is also the kernel's order.
-    type List = BTreeMap<(u16, u32), u16>;
+    /// The rights of each entry, keyed by its tag and its user or group ID. The kernel requires the
+    /// entries in this order.
+    type AccessList = BTreeMap<(u16, u32), u16>;
 
-    const NOBODY: u32 = u32::MAX;
-    const OWNER: (u16, u32) = (0x01, NOBODY);
+    const NO_ID: u32 = u32::MAX;
+    const OWNER: (u16, u32) = (0x01, NO_ID);
     const USER: u16 = 0x02;
-    const OWNING_GROUP: (u16, u32) = (0x04, NOBODY);
+    const OWNING_GROUP: (u16, u32) = (0x04, NO_ID);
     const GROUP: u16 = 0x08;
-    const MASK: (u16, u32) = (0x10, NOBODY);
-    const OTHERS: (u16, u32) = (0x20, NOBODY);
+    const MASK: (u16, u32) = (0x10, NO_ID);
+    const OTHERS: (u16, u32) = (0x20, NO_ID);
 
-    /// Returns whether the file system has lists. Setting one sets the permissions too, and replaces
-    /// whatever the new file has inherited from its directory.
+    /// Returns whether the file system supports access lists. Setting a list also sets the
+    /// permissions, and replaces any list that the new file inherited from its directory.
     pub(super) fn copy_list(
         (path, old): (&Path, &Metadata),
         (file, new): (&File, &Metadata),
@@ -101,13 +102,14 @@ mod linux {
         }
     }
 
-    /// Only root can give a file away. So an old owner or group that the file has lost gets an entry.
-    fn with_owners(mut list: List, [user, group]: [u32; 2], new: [u32; 2]) -> List {
+    /// Adds entries for the old owner and group if the new file has other ones, so that they keep
+    /// their rights. That happens because only root can change a file's owner.
+    fn with_owners(mut list: AccessList, [user, group]: [u32; 2], new: [u32; 2]) -> AccessList {
         if [user, group] == new {
             return list;
         }
         let mask = list.remove(&MASK).unwrap_or(7);
-        let rights = |list: &List, who| list.get(&who).copied().unwrap_or(0);
+        let rights = |list: &AccessList, who| list.get(&who).copied().unwrap_or(0);
         list.iter_mut()
             .filter(|(who, _)| ![OWNER, OTHERS].contains(who))
             .for_each(|(_, rights)| *rights &= mask);
@@ -123,14 +125,14 @@ mod linux {
         list
     }
 
-    fn decode(bytes: &[u8]) -> List {
+    fn decode(bytes: &[u8]) -> AccessList {
         let entry = |&[t0, t1, r0, r1, id @ ..]: &[u8; 8]| {
             ((u16::from_le_bytes([t0, t1]), u32::from_le_bytes(id)), u16::from_le_bytes([r0, r1]))
         };
         bytes.get(4..).unwrap_or_default().as_chunks().0.iter().map(entry).collect()
     }
 
-    fn encode(list: &List) -> Vec<u8> {
+    fn encode(list: &AccessList) -> Vec<u8> {
         let entries = list.iter().flat_map(|(&(tag, id), rights)| {
             [&tag.to_le_bytes()[..], &rights.to_le_bytes(), &id.to_le_bytes()].concat()
         });
@@ -145,11 +147,11 @@ mod linux {
         const ACCESS: &str = "system.posix_acl_access";
 
         /// 0600, shared with user 1234.
-        fn shared() -> List {
+        fn shared() -> AccessList {
             [(OWNER, 6), ((USER, 1234), 6), (OWNING_GROUP, 0), (MASK, 6), (OTHERS, 0)].into()
         }
 
-        fn list_of(path: &Path) -> Option<List> {
+        fn list_of(path: &Path) -> Option<AccessList> {
             let mut buffer = [0; 256];
             getxattr(path, ACCESS, &mut buffer[..]).ok().map(|length| decode(&buffer[..length]))
         }

@@ -1,4 +1,4 @@
-//! Replacing a file so that, whenever the writer dies, it is either the old or the new one.
+//! Replacing a file atomically: if the writer dies, the file has either its old or its new content.
 
 mod access;
 mod partial;
@@ -18,9 +18,9 @@ use self::partial::PartialFile;
 /// renames it; dropping it instead removes it. What a killed process left behind is removed by
 /// the next writer of the same target.
 ///
-/// A symbolic link is followed and stays a link, and an existing file keeps its readers and writers.
-/// What cannot be replaced is written directly: devices, FIFOs and names such as `/dev/stdout`.
-/// Writes are not buffered.
+/// A symbolic link is followed and stays a link, and an existing file keeps its permissions and its
+/// access list. Devices, FIFOs and names such as `/dev/stdout` cannot be replaced, so they are
+/// written directly. Writes are not buffered.
 #[derive(Debug)]
 pub struct SafeFile {
     file: File,
@@ -31,11 +31,11 @@ pub struct SafeFile {
 struct Rename {
     partial: PartialFile,
     target: PathBuf,
-    /// Why the target must be left alone.
+    /// Why the target cannot be replaced, if that was known from the start.
     target_error: Option<io::Error>,
 }
 
-enum Target {
+enum TargetKind {
     /// A regular file, or a name for a new one.
     Replaceable(PathBuf, Option<Metadata>),
     /// One of this process's open files.
@@ -53,16 +53,17 @@ impl SafeFile {
     ///
     /// As [`create`](Self::create), or if the final rename is sure to be refused.
     pub fn check(path: impl AsRef<Path>) -> io::Result<()> {
-        match Target::of(path.as_ref())? {
-            Target::Replaceable(target, existing) => {
-                let obstacle =
-                    existing.as_ref().and_then(|existing| system::obstacle(&target, existing));
+        match TargetKind::of(path.as_ref())? {
+            TargetKind::Replaceable(target, existing) => {
+                let rename_obstacle = existing
+                    .as_ref()
+                    .and_then(|existing| system::rename_obstacle(&target, existing));
                 Self::beside(target, existing)?;
-                obstacle
+                rename_obstacle
                     .map_or(Ok(()), |cause| Err(io::Error::new(ErrorKind::PermissionDenied, cause)))
             }
-            Target::Descriptor(path) => system::check_descriptor(&path),
-            Target::Special => Ok(()),
+            TargetKind::Descriptor(path) => system::check_descriptor(&path),
+            TargetKind::Special => Ok(()),
         }
     }
 
@@ -72,16 +73,17 @@ impl SafeFile {
     ///
     /// If `path` is a directory or is write-protected, or no file can be made beside it.
     pub fn create(path: impl AsRef<Path>) -> io::Result<Self> {
-        let file = match Target::of(path.as_ref())? {
-            Target::Replaceable(target, existing) => return Self::beside(target, existing),
-            Target::Descriptor(path) => system::open_descriptor(&path)?,
-            Target::Special => OpenOptions::new().write(true).open(path)?,
+        let file = match TargetKind::of(path.as_ref())? {
+            TargetKind::Replaceable(target, existing) => return Self::beside(target, existing),
+            TargetKind::Descriptor(path) => system::open_descriptor(&path)?,
+            TargetKind::Special => OpenOptions::new().write(true).open(path)?,
         };
         Ok(Self { file, rename: None })
     }
 
-    /// Like [`create`](Self::create), for a result that must not be lost. If only the target itself
-    /// is in the way, [`commit`](Self::commit) fails instead, and keeps the content beside it.
+    /// Like [`create`](Self::create), for a result that must not be lost. If the target cannot be
+    /// replaced but its directory is writable, this succeeds. [`commit`](Self::commit) then fails,
+    /// and keeps the content in a file beside the target.
     ///
     /// # Errors
     ///
@@ -102,16 +104,16 @@ impl SafeFile {
         }
     }
 
-    /// Opens `path` to be written in place, as a log is. Unlike [`File::create`], this never empties
-    /// the file behind a name such as `/dev/stderr`.
+    /// Opens `path` to be written in place, as a log is. Unlike [`File::create`], this never
+    /// empties the file behind a name such as `/dev/stderr`.
     ///
     /// # Errors
     ///
     /// If it cannot be opened.
     #[doc(hidden)]
     pub fn in_place(path: impl AsRef<Path>) -> io::Result<File> {
-        match Target::of(path.as_ref())? {
-            Target::Descriptor(path) => system::open_descriptor(&path),
+        match TargetKind::of(path.as_ref())? {
+            TargetKind::Descriptor(path) => system::open_descriptor(&path),
             _ => File::create(path),
         }
     }
@@ -127,14 +129,15 @@ impl SafeFile {
             .or_else(|error| if system::is_unsupported(&error) { Ok(()) } else { Err(error) })
     }
 
-    /// Removes the unfinished files of every thread and then calls `exit`, for a program that is about
-    /// to end without dropping them. No new one can be begun meanwhile.
+    /// Removes the unfinished files of every thread and then calls `exit`. Use it when the program
+    /// is about to end without running destructors. No new file can be started until `exit`
+    /// returns.
     pub fn abandon_all<T>(exit: impl FnOnce() -> T) -> T {
         partial::abandon_all(exit)
     }
 
-    /// Where the replacement is until it is committed, for other processes to write their parts.
-    /// There is none when the target is written directly.
+    /// The path of the partial file, so that other processes can write their parts of it. It is
+    /// `None` when the target is written directly.
     #[doc(hidden)]
     pub fn temporary_path(&self) -> Option<&Path> {
         self.rename.as_ref().map(|rename| rename.partial.path.as_path())
@@ -154,14 +157,15 @@ impl SafeFile {
                 format!("{error}; the result is kept as {}", partial.keep(&target).display());
             return Err(io::Error::new(error.kind(), message));
         }
-        // Not every system can sync a directory, and the file is whole either way.
+        // Errors are ignored: not every system can sync a directory, and the file is complete
+        // anyway.
         let _ = File::open(directory_of(&target)).and_then(|directory| directory.sync_all());
         Ok(())
     }
 
     fn beside(target: PathBuf, existing: Option<Metadata>) -> io::Result<Self> {
         if existing.is_some() {
-            // A rename would pass over the file's own write protection.
+            // A rename would ignore the target's write protection, so test that first.
             OpenOptions::new().write(true).open(&target)?;
         }
         let (file, rename) = Rename::start(target, existing)?;
@@ -180,7 +184,7 @@ impl Rename {
     }
 }
 
-impl Target {
+impl TargetKind {
     fn of(path: &Path) -> io::Result<Self> {
         if let Some(path) =
             std::path::absolute(path).ok().filter(|path| system::is_descriptor(path))
@@ -196,7 +200,8 @@ impl Target {
         if ends_in_slash || existing.as_ref().is_some_and(Metadata::is_dir) {
             return Err(ErrorKind::IsADirectory.into());
         }
-        // A loop of links has already failed above; the bound is for one that appears meanwhile.
+        // A loop of links has already failed above. The bound guards against one that is made
+        // meanwhile.
         let mut path = std::path::absolute(path)?;
         for _ in 0..64 {
             if system::is_descriptor(&path) {

@@ -1,4 +1,4 @@
-//! What replacing a file needs to know on Windows, and where there are no files.
+//! The system-specific parts for Windows, and for targets without a file system.
 
 use std::fs::{File, Metadata, OpenOptions};
 use std::io;
@@ -21,7 +21,7 @@ pub(super) fn is_at(_: &File, path: &Path) -> bool {
     path.exists()
 }
 
-/// A device has no metadata.
+/// There is nothing to check, because a device has no metadata.
 pub(super) fn check_descriptor(_: &Path) -> io::Result<()> {
     Ok(())
 }
@@ -32,6 +32,6 @@ pub(super) fn is_unsupported(error: &io::Error) -> bool {
     matches!(error.raw_os_error(), Some(ERROR_INVALID_FUNCTION | ERROR_NOT_SUPPORTED))
 }
 
-pub(super) fn obstacle(_: &Path, _: &Metadata) -> Option<&'static str> {
+pub(super) fn rename_obstacle(_: &Path, _: &Metadata) -> Option<&'static str> {
     None
 }

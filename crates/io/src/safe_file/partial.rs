@@ -13,16 +13,19 @@ use tempfile::{Builder, TempPath};
 use super::system;
 
 /// The file `.NAME.0.partial`, which belongs to whoever has locked `.NAME.0.lock`. A lock ends with
-/// its process, which tells a running writer's file from an abandoned one. Dropping this removes both.
+/// its process, which tells a running writer's file from an abandoned one. Dropping this removes
+/// both.
 ///
-/// The partial file itself is not locked, since on SMB that would keep other MPI ranks from writing it.
+/// The partial file itself is not locked, since on SMB that would keep other MPI ranks from writing
+/// it.
 #[derive(Debug)]
 pub(super) struct PartialFile {
     pub(super) path: PathBuf,
     _lock: File,
 }
 
-/// The partial files of this process, each with its lock file. Removing an entry deletes both files.
+/// The partial files of this process, each with its lock file. Removing an entry deletes both
+/// files.
 fn unfinished() -> MutexGuard<'static, Vec<[TempPath; 2]>> {
     static UNFINISHED: Mutex<Vec<[TempPath; 2]>> = Mutex::new(Vec::new());
     UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
@@ -34,7 +37,7 @@ pub(super) fn abandon_all<T>(exit: impl FnOnce() -> T) -> T {
     exit()
 }
 
-/// The start of a target's name, short enough to be part of another.
+/// The start of the target's name, cut so that a longer name can be built from it.
 fn short_name(target: &Path) -> io::Result<String> {
     Ok(target
         .file_name()
@@ -69,8 +72,8 @@ impl PartialFile {
         Err(io::Error::new(ErrorKind::AlreadyExists, "too many partial files lie beside it"))
     }
 
-    /// Saves a finished file that could not replace `target`, and returns its path. It gets a random
-    /// name that no later writer takes, or stays where it is if that fails.
+    /// Saves a finished file that could not replace `target`, and returns its path. It gets a
+    /// random name that no later writer takes, or stays where it is if that fails.
     pub(super) fn keep(self, target: &Path) -> PathBuf {
         let rename = || {
             let prefix = format!("{}.kept-", short_name(target)?);
@@ -87,7 +90,8 @@ impl PartialFile {
     }
 }
 
-/// None if the file is another writer's, or another user's.
+/// Creates or opens a lock file, and locks it. Returns `None` if another writer holds it, or if it
+/// belongs to another user.
 fn try_lock(path: &Path) -> io::Result<Option<File>> {
     let file = match File::create_new(path) {
         Err(error) if error.kind() == ErrorKind::AlreadyExists => {
@@ -97,7 +101,7 @@ fn try_lock(path: &Path) -> io::Result<Option<File>> {
                 .flatten()
                 .filter(|file| file.try_lock().is_ok())
         }
-        // A file system without locks is no reason to refuse the write.
+        // The write goes ahead even if the file system has no locks.
         created => {
             Some(created?).filter(|file| !matches!(file.try_lock(), Err(TryLockError::WouldBlock)))
         }

@@ -1,4 +1,4 @@
-//! What replacing a file needs to know on Unix.
+//! The system-specific parts for Unix.
 
 use std::fs::{self, File, Metadata, OpenOptions};
 use std::io;
@@ -8,12 +8,14 @@ use std::path::Path;
 
 use rustix::io::Errno;
 
+/// Whether the path names one of this process's open files, as `/dev/fd/1` does.
 pub(super) fn is_descriptor(path: &Path) -> bool {
     let directory = fs::canonicalize(path.parent().unwrap_or(path));
     matches!((directory, fs::canonicalize("/dev/fd")), (Ok(a), Ok(b)) if a == b)
 }
 
-/// Shares the standard streams' offsets, so that a redirected file is not written over.
+/// Standard output and error are duplicated rather than reopened. That shares their file offset, so
+/// that a file to which they are redirected is not overwritten.
 pub(super) fn open_descriptor(path: &Path) -> io::Result<File> {
     match path.file_name().and_then(|name| name.to_str()) {
         Some("1") => io::stdout().as_fd().try_clone_to_owned().map(File::from),
@@ -27,6 +29,7 @@ pub(super) fn create_new(path: &Path, is_private: bool) -> io::Result<File> {
     OpenOptions::new().read(true).write(true).create_new(true).mode(mode).open(path)
 }
 
+/// Whether `path` still names the open `file`.
 pub(super) fn is_at(file: &File, path: &Path) -> bool {
     matches!((file.metadata(), fs::symlink_metadata(path)),
         (Ok(a), Ok(b)) if (a.dev(), a.ino()) == (b.dev(), b.ino()))
@@ -42,8 +45,8 @@ pub(super) fn is_unsupported(error: &io::Error) -> bool {
     })
 }
 
-/// Why renaming another file over this one is sure to be refused.
-pub(super) fn obstacle(target: &Path, existing: &Metadata) -> Option<&'static str> {
+/// The reason why renaming another file over `target` is certain to fail, if there is one.
+pub(super) fn rename_obstacle(target: &Path, existing: &Metadata) -> Option<&'static str> {
     const STICKY: u32 = 0o1000;
     let (directory, user) =
         (fs::metadata(target.parent()?).ok()?, rustix::process::geteuid().as_raw());

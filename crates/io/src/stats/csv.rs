@@ -39,7 +39,7 @@ impl<W: Write> StatsWriter<W> {
         if self.latest.replace(generation) == Some(generation) {
             return Ok(());
         }
-        // In one piece, so that a run that is killed leaves no part of a row.
+        // One write per row, so that a killed run leaves no partial row.
         self.out.write_all(format!("{generation},{population}\n").as_bytes())?;
         if self.flushed.is_none_or(|flushed| flushed.elapsed() >= FLUSH_INTERVAL) {
             self.out.flush()?;

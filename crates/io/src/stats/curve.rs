@@ -1,7 +1,7 @@
-//! Any number of samples, thinned to what a plot can show.
+//! Reducing any number of samples to as many as a plot can show.
 
-/// More than a plot has pixels across, even just after merging.
-const MAX_STRETCHES: usize = 2048;
+/// Even half of this, which is what a merge leaves, is more than a plot's width in pixels.
+const MAX_BUCKETS: usize = 2048;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Sample {
@@ -9,14 +9,14 @@ pub(super) struct Sample {
     pub(super) population: u128,
 }
 
-/// The lowest and highest of some consecutive samples, so that thinning loses no peak.
+/// The lowest and the highest of some consecutive samples. Keeping both preserves every peak.
 #[derive(Clone, Copy, Debug)]
-struct Stretch {
+struct Bucket {
     low: Sample,
     high: Sample,
 }
 
-impl Stretch {
+impl Bucket {
     fn join(self, next: Self) -> Self {
         Self {
             low: std::cmp::min_by_key(self.low, next.low, |sample| sample.population),
@@ -29,8 +29,8 @@ impl Stretch {
 pub(super) struct Curve {
     /// The first sample and the latest.
     ends: Option<(Sample, Sample)>,
-    stretches: Vec<Stretch>,
-    /// A stretch stands for 2 to this power of samples.
+    buckets: Vec<Bucket>,
+    /// Each bucket stands for `2^halvings` samples.
     halvings: u32,
     samples: u64,
 }
@@ -41,22 +41,21 @@ impl Curve {
             return;
         }
         self.ends = Some((self.ends.map_or(sample, |(first, _)| first), sample));
-        if self.samples >> self.halvings == MAX_STRETCHES as u64 {
-            self.stretches =
-                self.stretches.chunks_exact(2).map(|two| two[0].join(two[1])).collect();
+        if self.samples >> self.halvings == MAX_BUCKETS as u64 {
+            self.buckets = self.buckets.chunks_exact(2).map(|two| two[0].join(two[1])).collect();
             self.halvings += 1;
         }
-        let single = Stretch { low: sample, high: sample };
-        match self.stretches.get_mut((self.samples >> self.halvings) as usize) {
-            Some(stretch) => *stretch = stretch.join(single),
-            None => self.stretches.push(single),
+        let single = Bucket { low: sample, high: sample };
+        match self.buckets.get_mut((self.samples >> self.halvings) as usize) {
+            Some(bucket) => *bucket = bucket.join(single),
+            None => self.buckets.push(single),
         }
         self.samples += 1;
     }
 
     /// The samples to draw, by generation. They include the first, the last and the extremes.
     pub(super) fn points(&self) -> Vec<Sample> {
-        let extremes = self.stretches.iter().map(|stretch| (stretch.low, stretch.high));
+        let extremes = self.buckets.iter().map(|bucket| (bucket.low, bucket.high));
         let mut points: Vec<_> = extremes.chain(self.ends).flat_map(<[Sample; 2]>::from).collect();
         points.sort_unstable();
         points.dedup();
@@ -82,7 +81,7 @@ mod tests {
         (3..300_000).for_each(|generation| curve.push(sample(generation)));
 
         let points = curve.points();
-        assert!((MAX_STRETCHES..=2 * MAX_STRETCHES + 2).contains(&points.len()));
+        assert!((MAX_BUCKETS..=2 * MAX_BUCKETS + 2).contains(&points.len()));
         assert!(points.iter().all(|&point| point == sample(point.generation)));
         let spikes = (5000..300_000).step_by(10_007).chain((7000..300_000).step_by(10_007));
         for generation in spikes.chain([3, 299_999]) {

@@ -11,10 +11,10 @@ const SIZE: (u32, u32) = (880, 460);
 /// Plotters rounds to whole units, which makes a curve ragged, so a pixel is this many units.
 const UNITS: u32 = 4;
 const TITLE_CHARS: usize = 80;
-/// Past this generation the axis counts from the run's start, as an `f64` would blur its steps.
+/// Past this generation the axis counts from the run's start, because an `f64` is too imprecise.
 const LARGEST_ABSOLUTE: u64 = 1_000_000_000_000;
 
-/// From here on a tick's label has an exponent, as its last digits would be those of an `f64`.
+/// Labels from this value up use an exponent, because an `f64` would get their last digits wrong.
 const LONGEST_LABEL: f64 = 1e15;
 
 const CURVE: RGBColor = RGBColor(32, 112, 192);
@@ -24,7 +24,8 @@ const GRID: RGBColor = RGBColor(228, 232, 236);
 
 /// Collects the population over a run, and draws its curve.
 ///
-/// However long the run, it keeps a few thousand samples: the lowest and highest of each stretch.
+/// However long the run, it keeps only a few thousand samples: the lowest and the highest of each
+/// interval.
 #[derive(Clone, Debug)]
 pub struct PopulationPlot {
     title: String,
@@ -132,7 +133,7 @@ fn summary(samples: &[Sample], peak: u128) -> String {
     format!("first {first} · peak {peak} · last {last}")
 }
 
-/// A tick's label. There are no fractions of a cell or of a generation.
+/// A tick's label, which is empty if the tick is at a fraction of a cell or of a generation.
 fn label(value: &f64) -> String {
     let whole = value.round();
     if whole >= LONGEST_LABEL {

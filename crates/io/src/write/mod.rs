@@ -1,5 +1,5 @@
-//! Writing a file: the [`writer`] checks the limits and calls a format's encoder. That [scans](scan)
-//! the cells of a [`source`], and puts its bytes in the [`output`] buffer.
+//! Writing a file: the [`writer`] checks the limits and calls a format's encoder. That
+//! [scans](scan) the cells of a [`source`], and puts its bytes in the [`output`] buffer.
 
 pub(crate) mod output;
 pub(crate) mod scan;

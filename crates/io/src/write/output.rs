@@ -4,7 +4,8 @@ use std::io::{self, Write};
 
 const CAPACITY: usize = 128 << 10;
 
-/// Unlike `BufWriter`, it lets an encoder store a fixed number of bytes and keep only some.
+/// Unlike `BufWriter`, this lets an encoder fill a fixed number of bytes and then keep only some of
+/// them, which avoids branches in hot loops.
 pub(crate) struct Output<'a> {
     inner: &'a mut dyn Write,
     buffer: Box<[u8]>,
@@ -16,17 +17,18 @@ impl<'a> Output<'a> {
         Self { inner, buffer: vec![0; CAPACITY].into(), len: 0 }
     }
 
-    /// The next `N` bytes, to be filled and then [kept](Self::keep).
+    /// The next `N` free bytes. Fill them, and then call [`advance`](Self::advance).
     #[inline]
-    pub(crate) fn space<const N: usize>(&mut self) -> io::Result<&mut [u8; N]> {
+    pub(crate) fn spare<const N: usize>(&mut self) -> io::Result<&mut [u8; N]> {
         if self.len + N > CAPACITY {
             self.drain()?;
         }
         Ok(self.buffer[self.len..].first_chunk_mut().expect("N is within the capacity"))
     }
 
+    /// Counts the first `bytes` of the [spare](Self::spare) bytes as written.
     #[inline]
-    pub(crate) fn keep(&mut self, bytes: usize) {
+    pub(crate) fn advance(&mut self, bytes: usize) {
         self.len += bytes;
     }
 
@@ -38,21 +40,21 @@ impl<'a> Output<'a> {
         [dead, alive]: [[u8; N]; 2],
     ) -> io::Result<()> {
         for (start, &word) in (0..width).step_by(64).zip(row) {
-            let (cells, _) = self.space::<128>()?[..64 * N].as_chunks_mut::<N>();
+            let (cells, _) = self.spare::<128>()?[..64 * N].as_chunks_mut::<N>();
             for (bit, cell) in cells.iter_mut().enumerate() {
                 *cell = [dead, alive][(word >> bit & 1) as usize];
             }
-            self.keep((width - start).min(64) as usize * N);
+            self.advance((width - start).min(64) as usize * N);
         }
         Ok(())
     }
 
     /// Takes back the last byte, which must have come from [`cells`](Self::cells).
-    pub(crate) fn retract(&mut self) {
+    pub(crate) fn remove_last_byte(&mut self) {
         self.len -= 1;
     }
 
-    /// Passes on all that is held.
+    /// Writes the buffer to the inner writer, without flushing that.
     pub(crate) fn drain(&mut self) -> io::Result<()> {
         self.inner.write_all(&self.buffer[..std::mem::take(&mut self.len)])
     }

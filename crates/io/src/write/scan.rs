@@ -1,6 +1,6 @@
 //! A source's spans, regrouped as writers need them: into words, rows or bands of tiles.
 //!
-//! What comes out depends on the cells alone, not on how the source happens to cut them up.
+//! The result depends only on the cells, and not on how the source divides them into spans.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -91,11 +91,12 @@ fn merge(row: &mut [u64], offset: i64, words: &[u64]) {
     }
 }
 
-/// About the memory for each column of words in a band of tiles, with a macrocell's unfinished nodes.
+/// The approximate memory that each column of words takes in one band of tiles, including the
+/// unfinished nodes of a macrocell file.
 const COLUMN_BYTES: u64 = 1024;
 
-/// Whether the live cells of `within` lie in so few columns of words that a band of them fits in a
-/// quarter of the memory for tables.
+/// Whether one band of tiles across `within` fits in a quarter of the scratch memory. Only the
+/// columns of words that have live cells count.
 pub(crate) fn is_narrow(source: &dyn Source, within: Rect) -> Result<bool> {
     let most = scratch_memory(source) / 4 / COLUMN_BYTES;
     if within.width / 64 <= most || source.as_universe().is_none() {
@@ -110,8 +111,8 @@ pub(crate) fn is_narrow(source: &dyn Source, within: Rect) -> Result<bool> {
 }
 
 /// Visits `(column, band, rows)` for the tiles of 64 × `H` cells that hold a live cell. Tile (0, 0)
-/// has its top left cell at `origin`. They come in reading order within each of some vertical strips,
-/// and there is only one strip if the cells are [narrow](is_narrow).
+/// has its top left cell at `origin`. The pattern is cut into vertical strips until each is
+/// [narrow](is_narrow), and the tiles of each strip come in reading order.
 pub(crate) fn for_each_tile<const H: usize>(
     source: &dyn Source,
     origin: (i64, i64),
@@ -131,7 +132,8 @@ pub(crate) fn for_each_tile<const H: usize>(
     Ok(())
 }
 
-/// The same for one [narrow](is_narrow) rectangle, all in reading order.
+/// Like [`for_each_tile`] for one [narrow](is_narrow) rectangle, so all tiles come in reading
+/// order.
 pub(crate) fn for_each_tile_in<const H: usize>(
     source: &dyn Source,
     within: Rect,

@@ -19,7 +19,7 @@ pub trait Source {
     /// see [`Universe::exact_population`].
     fn population(&self) -> u64;
 
-    /// The least rectangle around the live cells, if there are any.
+    /// The smallest rectangle around the live cells, if there are any.
     fn bounding_box(&self) -> Option<Rect>;
 
     /// Visits the live cells in `within` as disjoint spans, row by row and from left to right.
@@ -36,7 +36,7 @@ pub trait Source {
         visit: &mut dyn FnMut(Span<'_>) -> Result<()>,
     ) -> Result<()>;
 
-    /// The universe itself, if this is one, so that it can be read on its own threads, or as a tree.
+    /// The universe, if this source is one. Writers can then use its threads and its tree.
     fn as_universe(&self) -> Option<&Universe> {
         None
     }

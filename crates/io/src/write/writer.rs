@@ -1,4 +1,4 @@
-//! Writing: the choice of format, what it loses, and what it would take too long to spell out.
+//! The writer: its settings, what each format loses, and the limits on a file's size.
 
 use std::fmt;
 use std::io::Write;
@@ -14,7 +14,7 @@ use crate::comment::Comment;
 use crate::error::{Error, Result};
 use crate::format::Format;
 use crate::formats;
-use crate::limits::{SPELT_OUT_CELLS, SPELT_OUT_SPARSITY};
+use crate::limits::{MAX_CELLS_WRITTEN, MAX_SPARSITY};
 use crate::safe_file::SafeFile;
 
 /// Streams cells out in one format.
@@ -85,7 +85,7 @@ impl<'a> Writer<'a> {
             true => grid.topology() == Topology::Bounded && grid.bounds().is_some(),
             false => grid == Grid::INFINITE,
         };
-        let moved = self.spelt_out(source).is_some_and(|area| match format {
+        let moved = self.area_to_write(source).is_some_and(|area| match format {
             Plaintext => (area.x, area.y) != (0, 0),
             _ => area.center() != (0, 0),
         });
@@ -113,9 +113,9 @@ impl<'a> Writer<'a> {
     ///
     /// # Errors
     ///
-    /// [`Limit`](crate::ErrorKind::Limit) if the format spells out every dead cell, there are
-    /// more than 2³⁰ cells, and fewer than one in 1,024 is alive; or if it lists the live cells,
-    /// and they are [too many](bitlife_core::Tree::check_listable).
+    /// [`Limit`](crate::ErrorKind::Limit) if the format writes every dead cell, there are more than
+    /// 2³⁰ cells, and fewer than one in 1,024 is alive; or if it lists the live cells, and they are
+    /// [too many](bitlife_core::Tree::check_listable).
     pub fn check(&self, source: &dyn Source) -> Result<()> {
         self.checked_area(source).map(drop)
     }
@@ -128,7 +128,7 @@ impl<'a> Writer<'a> {
                 "as {format}, {cause}; .mc and .blife files keep a tree"
             )));
         }
-        let area = self.spelt_out(source);
+        let area = self.area_to_write(source);
         area.map_or(Ok(()), |area| self.check_area(source, area)).map(|()| area)
     }
 
@@ -165,8 +165,8 @@ impl<'a> Writer<'a> {
         Ok(file.commit()?)
     }
 
-    /// The rectangle that the format writes cell by cell, if it is of that kind.
-    fn spelt_out(&self, source: &dyn Source) -> Option<Rect> {
+    /// The rectangle to write, if the format writes dead cells as well as live ones.
+    fn area_to_write(&self, source: &dyn Source) -> Option<Rect> {
         let pattern = || source.bounding_box().unwrap_or(Rect::new(0, 0, 1, 1));
         match self.format {
             Format::Plaintext => Some(pattern()),
@@ -179,8 +179,7 @@ impl<'a> Writer<'a> {
         let cells = u128::from(area.width) * u128::from(area.height);
         let too_wide = area.width.max(area.height) > Grid::MAX_SIDE;
         if too_wide
-            || cells > SPELT_OUT_CELLS
-                && cells > u128::from(source.population()) * SPELT_OUT_SPARSITY
+            || cells > MAX_CELLS_WRITTEN && cells > u128::from(source.population()) * MAX_SPARSITY
         {
             return Err(Error::limit(format!(
                 "{} would spell out {} x {} cells for a population of {}, which is over the \
@@ -201,7 +200,7 @@ impl<'a> Writer<'a> {
     }
 }
 
-/// Higher levels search long for matches in an alphabet this small, and gain little.
+/// Higher levels are much slower on text with so few distinct characters, and gain little.
 const GZIP_LEVEL: u32 = 2;
 
 impl fmt::Display for Loss {

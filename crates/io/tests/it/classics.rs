@@ -24,8 +24,8 @@ fn every_classic_has_its_period_or_its_lifespan() {
                 continue;
             }
             Behaviour::Methuselah(lifespan) => {
-                // Their ash has only periods that divide 6. A generation that has not settled may have
-                // the population of one that has, but not two in a row.
+                // Their ash has only periods that divide 6. A generation that has not settled may
+                // have the population of one that has, but not two in a row.
                 let populations: Vec<_> =
                     (lifespan - 2..lifespan + 100).map(population_at).collect();
                 assert!(
@@ -49,7 +49,7 @@ fn every_classic_has_its_period_or_its_lifespan() {
 }
 
 #[test]
-fn a_name_is_found_however_it_is_spelt_but_a_path_is_none() {
+fn a_name_is_found_in_any_spelling_but_a_path_is_not() {
     for name in ["r-pentomino", "R pentomino", "r_Pentomino", "RPentomino"] {
         assert_eq!(Classic::named(name).map(Classic::name), Some("r-pentomino"));
     }

@@ -1,4 +1,4 @@
-//! Bad input gets its place and its cause.
+//! Bad input is refused with its location and its cause.
 
 use std::io::{self, Read};
 
@@ -14,7 +14,7 @@ pub(crate) fn full_tree(level: u32) -> String {
 }
 
 #[test]
-fn a_fault_is_named_with_its_line_and_column() {
+fn an_error_gives_its_line_and_column() {
     for (text, place, cause) in [
         ("x = 3, y = 3\r\nbo$\r\n2bz$3o!", (3, 3), "found \"z\""),
         ("x = 3, y = 3\nbo$2\u{200b}bo!", (2, 5), "U+200B"),
@@ -65,7 +65,7 @@ fn a_fault_is_named_with_its_line_and_column() {
 }
 
 #[test]
-fn a_fault_of_the_settings_has_no_place_in_the_text() {
+fn an_error_in_the_settings_has_no_location() {
     for text in ["bo$2bo$3o!", ".O\n..O\nOOO\n", "#Life 1.06\n0 0\n", "#Life 1.05\n#P 0 0\n*\n"] {
         for (reader, cause) in [
             (Reader::new().topology(Topology::Torus), "needs a size"),
@@ -80,7 +80,7 @@ fn a_fault_of_the_settings_has_no_place_in_the_text() {
 }
 
 #[test]
-fn what_is_no_pattern_is_never_an_empty_board() {
+fn other_files_are_refused_rather_than_read_as_empty() {
     let zipped = gzipped("x = 3, y = 3\nbo$2bo$3o!");
     let mut damaged = zipped.clone();
     damaged[zipped.len() - 6] ^= 1;
@@ -134,7 +134,7 @@ fn a_few_bytes_that_stand_for_too_many_cells_are_refused_unexpanded() {
     assert!(sink.cells.is_empty());
 }
 
-/// Its text over and over, without end.
+/// Repeats its text without end.
 struct Endless(&'static [u8], usize);
 
 impl Read for Endless {

@@ -1,17 +1,18 @@
-//! Mutated files never make a reader panic, break its promises to a sink, or misread its own copy.
+//! A mutated file never makes the reader panic or send a sink invalid cells, and whatever is read
+//! survives a round trip.
 //!
-//! Each test tries a fixed few. The fuzzer in the folder `fuzz` has the same seeds and the same check.
+//! Each test tries a fixed set of mutations. The fuzzer in `fuzz/` uses the same seeds and check.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use bitlife_core::{Options, Rect, Span, Topology};
 use bitlife_io::{Comment, Format, Header, Reader, Result, Sink, Writer};
 
+use crate::ambiguity::{GREYMAPS, OBJECTS, SHEETS};
 use crate::matrices::{BRACKETED, TABLES, TITLED};
-use crate::meant::{GREYMAPS, OBJECTS, SHEETS};
-use crate::model::{Dice, Model, Trickle, gzipped, utf16};
+use crate::model::{Model, OneByteReader, Rng, gzipped, utf16};
 use crate::reading::GLIDERS;
-use crate::typed::{BOARDS, LISTS, PASTED, PICTURES};
+use crate::typed_text::{BOARDS, LISTS, PASTED, PICTURES};
 
 const QUICK_CASES: u64 = 1000;
 const MEMORY: u64 = 1 << 20;
@@ -43,7 +44,7 @@ pub(crate) fn seeds(format: Format) -> Vec<Vec<u8>> {
         _ => {}
     }
     let written = ["B36/S23", "Life:K70*+1,4", "Life:T0,4", "B0/S8:P70,4"].map(|rule| {
-        let model = Model::new(rule, Dice(1).soup(Rect::new(-35, -2, 70, 3), 9));
+        let model = Model::new(rule, Rng(1).soup(Rect::new(-35, -2, 70, 3), 9));
         model.at_generation(5).bytes(Writer::new(format).comments(&comments))
     });
     let binary = match format {
@@ -54,32 +55,33 @@ pub(crate) fn seeds(format: Format) -> Vec<Vec<u8>> {
     texts.into_iter().map(Vec::from).chain(written).chain(binary).collect()
 }
 
-fn mutate(bytes: &mut Vec<u8>, seeds: &[Vec<u8>], dice: &mut Dice) {
-    let at = dice.below(bytes.len() + 1);
-    let end = (at + dice.below(12)).min(bytes.len());
+fn mutate(bytes: &mut Vec<u8>, seeds: &[Vec<u8>], rng: &mut Rng) {
+    let at = rng.below(bytes.len() + 1);
+    let end = (at + rng.below(12)).min(bytes.len());
     let words: Vec<_> = WORDS.split('|').collect();
-    let (range, new) = match dice.below(9) {
+    let (range, new) = match rng.below(9) {
         0 => (at..end, vec![]),
         1 => (at..bytes.len(), vec![]),
-        2 => (at..end.min(at + 1), vec![dice.below(256) as u8]),
-        3 => (at..end, vec![*dice.pick(&[0, 0x3f, 0x7f, 0x80, 0xff]); end - at]),
-        4 => (at..at, bytes[at..end].repeat(dice.below(40))),
+        2 => (at..end.min(at + 1), vec![rng.below(256) as u8]),
+        3 => (at..end, vec![*rng.pick(&[0, 0x3f, 0x7f, 0x80, 0xff]); end - at]),
+        4 => (at..at, bytes[at..end].repeat(rng.below(40))),
         5 => {
-            let other = dice.pick(seeds);
-            (at..bytes.len(), other[dice.below(other.len())..].to_vec())
+            let other = rng.pick(seeds);
+            (at..bytes.len(), other[rng.below(other.len())..].to_vec())
         }
         6 => {
             let start = at + bytes[at..].iter().take_while(|byte| !byte.is_ascii_digit()).count();
             let digits = bytes[start..].iter().take_while(|byte| byte.is_ascii_digit()).count();
-            (start..start + digits, dice.pick(&words[..14]).as_bytes().to_vec())
+            (start..start + digits, rng.pick(&words[..14]).as_bytes().to_vec())
         }
-        _ => (at..at, dice.pick(&words).as_bytes().to_vec()),
+        _ => (at..at, rng.pick(&words).as_bytes().to_vec()),
     };
     bytes.splice(range, new);
 }
 
-/// Mends a snapshot's checksums, as far as it can, so that mutations get past them.
-pub(crate) fn reseal(bytes: &mut [u8]) -> Option<()> {
+/// Recomputes a snapshot's checksums as far as possible, so that mutations reach the code behind
+/// them.
+pub(crate) fn fix_checksums(bytes: &mut [u8]) -> Option<()> {
     let number_at = |bytes: &[u8], at: usize| {
         Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?) as usize)
     };
@@ -99,7 +101,7 @@ pub(crate) fn reseal(bytes: &mut [u8]) -> Option<()> {
     None
 }
 
-/// A model that gives up before it gets slow.
+/// A model that refuses more than 2,000 cells, to keep the tests fast.
 struct Small(Model);
 
 impl Sink for Small {
@@ -115,15 +117,15 @@ impl Sink for Small {
     }
 }
 
-pub(crate) fn check(bytes: &[u8], dice: &mut Dice) {
+pub(crate) fn check(bytes: &[u8], rng: &mut Rng) {
     let reader = Reader::new().max_memory(MEMORY);
-    let reader = match dice.below(8) {
+    let reader = match rng.below(8) {
         0 => reader.size(9, 5).clip(true),
         1 => reader.center(true),
         2 => reader.size(100, 70),
         3 => reader.topology(Topology::Infinite),
-        4 => reader.alive(*dice.pick(&['#', '0', '!', '■'])),
-        5 => reader.format(*dice.pick(Format::ALL)),
+        4 => reader.alive(*rng.pick(&['#', '0', '!', '■'])),
+        5 => reader.format(*rng.pick(Format::ALL)),
         _ => reader,
     };
     let (mut sink, mut slow) = (Small(Model::life([])), Small(Model::life([])));
@@ -132,10 +134,10 @@ pub(crate) fn check(bytes: &[u8], dice: &mut Dice) {
         assert!(!message.contains(char::is_control), "{message:?}");
     }
     let (Ok(info), model) = (read, sink.0) else { return };
-    assert_eq!(reader.stream(Trickle(bytes), &mut slow).unwrap(), info);
+    assert_eq!(reader.stream(OneByteReader(bytes), &mut slow).unwrap(), info);
     assert_eq!(slow.0, model);
 
-    let format = *dice.pick(&[Format::Rle, Format::Life105, Format::Macrocell, Format::Snapshot]);
+    let format = *rng.pick(&[Format::Rle, Format::Life105, Format::Macrocell, Format::Snapshot]);
     let (copy, mut back) =
         (model.bytes(Writer::new(format).comments(&info.comments)), Model::life([]));
     Reader::new().stream(&copy[..], &mut back).unwrap();
@@ -146,20 +148,20 @@ pub(crate) fn check(bytes: &[u8], dice: &mut Dice) {
 }
 
 fn fuzz(format: Format) {
-    let (seeds, mut dice) = (seeds(format), Dice(0));
+    let (seeds, mut rng) = (seeds(format), Rng(0));
     for _ in 0..QUICK_CASES {
-        let mut bytes = dice.pick(&seeds).clone();
-        (0..=dice.below(3)).for_each(|_| mutate(&mut bytes, &seeds, &mut dice));
-        if format == Format::Snapshot && dice.below(4) > 0 {
-            reseal(&mut bytes);
+        let mut bytes = rng.pick(&seeds).clone();
+        (0..=rng.below(3)).for_each(|_| mutate(&mut bytes, &seeds, &mut rng));
+        if format == Format::Snapshot && rng.below(4) > 0 {
+            fix_checksums(&mut bytes);
         }
-        let wrapping = dice.below(40);
+        let wrapping = rng.below(40);
         if wrapping < 2 {
             let text = format!("\u{feff}{}", String::from_utf8_lossy(&bytes));
             bytes = if wrapping == 0 { gzipped(&bytes) } else { utf16(&text, u16::to_le_bytes) };
-            (0..dice.below(2)).for_each(|_| mutate(&mut bytes, &seeds, &mut dice));
+            (0..rng.below(2)).for_each(|_| mutate(&mut bytes, &seeds, &mut rng));
         }
-        let outcome = catch_unwind(AssertUnwindSafe(|| check(&bytes, &mut dice)));
+        let outcome = catch_unwind(AssertUnwindSafe(|| check(&bytes, &mut rng)));
         assert!(outcome.is_ok(), "on b\"{}\"", bytes.escape_ascii());
     }
 }

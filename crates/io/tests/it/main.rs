@@ -1,10 +1,10 @@
 //! The crate's behaviour, through its public interface.
 
+mod ambiguity;
 mod classics;
 mod errors;
 mod fuzz;
 mod matrices;
-mod meant;
 mod model;
 mod npy;
 #[cfg(feature = "pictures")]
@@ -17,5 +17,5 @@ mod snapshot;
 #[cfg(feature = "plots")]
 mod stats;
 mod trees;
-mod typed;
+mod typed_text;
 mod writing;

@@ -32,7 +32,7 @@ pub(crate) const TABLES: &[&str] = &[
     " 010\n\n 001 \n 111\n 000\n",
 ];
 
-/// With the lines that are titles, and whether there is an index.
+/// Each text, its number of title lines, and whether it has an index column.
 pub(crate) const TITLED: &[(&str, usize, bool)] = &[
     ("a,b,c\n0,1,0\n0,0,1\n1,1,1\n0,0,0\n", 1, false),
     ("Generation 1\n\nsep=;\n0;1;0\n0;0;1\n1;1;1\n0;0;0\n", 2, false),
@@ -102,7 +102,7 @@ fn a_single_row_column_or_cell_is_a_matrix() {
 }
 
 #[test]
-fn what_is_no_matrix_of_cells_is_refused_by_name() {
+fn an_invalid_matrix_is_refused_with_its_cause() {
     for (text, message) in [
         ("[[0,1,0],\n[0,1],\n[1,1,1]]", "line 2, column 5: row 2 has 2 cells, but row 1 has 3"),
         ("[[0,1,0],\n[0,2,0]]", "line 2, column 4: value 2 of row 2 is \"2\", not 0 or 1"),

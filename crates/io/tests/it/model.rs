@@ -15,7 +15,7 @@ pub(crate) struct Model {
     pub(crate) header: Header,
     /// As `(y, x)`, so that the order is the order of reading.
     pub(crate) cells: BTreeSet<(i64, i64)>,
-    /// What it asks for as a sink.
+    /// The window that it requests as a sink.
     pub(crate) window: Rect,
 }
 
@@ -92,7 +92,7 @@ impl Source for Model {
         Some(Rect::new(left, top, right.abs_diff(left) + 1, bottom.abs_diff(top) + 1))
     }
 
-    /// Each row's spans have an alignment and a length of their own.
+    /// Varies the alignment and the length of the spans from row to row.
     fn for_each_span(
         &self,
         within: Rect,
@@ -113,9 +113,9 @@ impl Source for Model {
 }
 
 /// Hands out one byte at a time, as a slow pipe might.
-pub(crate) struct Trickle<'a>(pub(crate) &'a [u8]);
+pub(crate) struct OneByteReader<'a>(pub(crate) &'a [u8]);
 
-impl Read for Trickle<'_> {
+impl Read for OneByteReader<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = buffer.len().min(1);
         self.0.read(&mut buffer[..length])
@@ -124,10 +124,10 @@ impl Read for Trickle<'_> {
 
 /// Reads the bytes, and checks that it makes no difference how they arrive.
 pub(crate) fn try_read(reader: &Reader, bytes: impl AsRef<[u8]>) -> Result<(Model, Info)> {
-    let (mut whole, mut trickled) = (Model::life([]), Model::life([]));
+    let (mut whole, mut by_bytes) = (Model::life([]), Model::life([]));
     let info = reader.stream(bytes.as_ref(), &mut whole);
-    match (&info, reader.stream(Trickle(bytes.as_ref()), &mut trickled)) {
-        (Ok(info), Ok(again)) => assert_eq!((info, &whole), (&again, &trickled)),
+    match (&info, reader.stream(OneByteReader(bytes.as_ref()), &mut by_bytes)) {
+        (Ok(info), Ok(again)) => assert_eq!((info, &whole), (&again, &by_bytes)),
         (Err(error), Err(again)) => assert_eq!(error.to_string(), again.to_string()),
         (info, again) => panic!("{info:?} at once, but {again:?} byte by byte"),
     }
@@ -166,9 +166,9 @@ pub(crate) fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
 }
 
 /// A small seeded generator (a 64-bit linear congruence, of which the top half is used).
-pub(crate) struct Dice(pub(crate) u64);
+pub(crate) struct Rng(pub(crate) u64);
 
-impl Dice {
+impl Rng {
     pub(crate) fn below(&mut self, bound: usize) -> usize {
         self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
         (((self.0 >> 32) * bound as u64) >> 32) as usize

@@ -1,9 +1,9 @@
-//! NumPy's files, built here as its description of the format has them.
+//! NumPy's files, built here by following its specification.
 
 use bitlife_core::Rect;
 use bitlife_io::{Format, Writer};
 
-use crate::model::{Dice, Model, read, refusal};
+use crate::model::{Model, Rng, read, refusal};
 
 pub(crate) fn file(descr: &str, fortran: &str, shape: &str, data: &[u8]) -> Vec<u8> {
     let header = format!("{{'descr': {descr}, 'fortran_order': {fortran}, 'shape': {shape}, }}\n");
@@ -13,7 +13,7 @@ pub(crate) fn file(descr: &str, fortran: &str, shape: &str, data: &[u8]) -> Vec<
 
 #[test]
 fn every_type_is_read_in_both_orders() {
-    let model = Model::new("Life:P131,70", Dice(1).soup(Rect::centered(131, 70), 2));
+    let model = Model::new("Life:P131,70", Rng(1).soup(Rect::centered(131, 70), 2));
     for (descr, zero, one) in [
         ("'|b1'", vec![0], vec![1]),
         ("'>u2'", vec![0, 0], vec![0, 1]),
@@ -59,7 +59,7 @@ fn a_header_may_have_any_version_order_of_keys_quotes_and_spacing() {
 }
 
 #[test]
-fn what_is_no_board_is_refused_by_name() {
+fn an_array_that_is_not_a_board_is_refused_with_its_cause() {
     for (bytes, cause) in [
         (file("'|u1'", "False", "(2, 1, 1)", &[0, 0]), "3 dimensions"),
         (file("'|u1'", "False", "(0, 4)", &[]), "empty"),

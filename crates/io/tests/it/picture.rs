@@ -31,7 +31,7 @@ fn scale(text: &str) -> Scale {
     text.parse().unwrap()
 }
 
-/// What the documentation says that the picture is.
+/// The pixels that the documentation specifies, computed cell by cell.
 fn expected(universe: &Universe, frame: Frame) -> Pixels {
     let (region, side) = (frame.region(), frame.scale().cells_per_pixel());
     let shown = |start: i64, length: u64, pixel: u32| {
@@ -97,7 +97,7 @@ impl Executor for ThreeThreads {
     }
 }
 
-/// A source that is no universe, and cuts its rows into single words.
+/// A source that hides its universe, counts the passes over it, and gives one word per span.
 struct Streamed<'a> {
     universe: &'a Universe,
     passes: Cell<u32>,
@@ -217,7 +217,7 @@ fn denser_is_lighter_and_a_lone_cell_stands_out() {
 }
 
 #[test]
-fn what_is_left_open_suits_the_board() {
+fn the_default_region_and_scale_suit_the_board() {
     let chosen = |framing: Framing, grid, live: &[_]| {
         let frame = framing.frame(&cells(grid, live)).unwrap();
         (frame.region(), frame.scale().to_string())
@@ -236,7 +236,7 @@ fn what_is_left_open_suits_the_board() {
 }
 
 #[test]
-fn scales_are_read_or_refused_by_name() {
+fn scales_are_parsed_or_refused() {
     for (text, shown) in [("8", "8"), ("8:1", "8"), ("1:16", "1/16"), ("0.25", "1/4"), ("2.0", "2")]
     {
         assert_eq!(scale(text).to_string(), shown);
@@ -306,7 +306,7 @@ fn the_frame_of_a_run_holds_every_picture_and_no_more() {
     }
 }
 
-/// A pipe that closes after so many bytes.
+/// A pipe that closes after the given number of bytes.
 struct Pipe(usize);
 
 impl Write for Pipe {

@@ -3,7 +3,7 @@
 use bitlife_core::{Rect, Topology};
 use bitlife_io::{ErrorKind, Format, Reader, Warning, Writer};
 
-use crate::model::{Dice, GLIDER, Model, read, read_with, try_read};
+use crate::model::{GLIDER, Model, Rng, read, read_with, try_read};
 
 fn glider(rule: &str, x: i64, y: i64) -> Model {
     Model::new(rule, GLIDER).moved(x, y)
@@ -84,7 +84,7 @@ fn a_matrix_stays_in_the_middle_of_any_grid() {
 #[test]
 fn cells_off_the_grid_are_an_error_or_are_clipped_and_counted() {
     for run in [2, 1500] {
-        let model = Model::new("Life:P2100,7", Dice(7).soup(Rect::new(-1050, -3, 2100, 7), run));
+        let model = Model::new("Life:P2100,7", Rng(7).soup(Rect::new(-1050, -3, 2100, 7), run));
         let (reader, inside) = (Reader::new().size(131, 4), Rect::new(-65, -2, 131, 4));
         let mut expected = Model::new("Life:P131,4", []);
         expected.cells =
@@ -118,7 +118,7 @@ fn clipping_does_not_expand_what_it_drops() {
 
 #[test]
 fn a_sink_gets_only_its_window() {
-    let model = Model::new("Life:T200,9", Dice(3).soup(Rect::new(-100, -4, 200, 9), 2));
+    let model = Model::new("Life:T200,9", Rng(3).soup(Rect::new(-100, -4, 200, 9), 2));
     let window = Rect::new(-70, -1, 135, 3);
     let wanted: Vec<_> = model.cells.iter().filter(|&&(y, x)| window.contains(x, y)).collect();
     for &format in Format::ALL

@@ -1,4 +1,4 @@
-//! Pattern files as they occur.
+//! Pattern files with the variations that occur in practice.
 
 use bitlife_io::{Comment, Format, Reader, Writer};
 

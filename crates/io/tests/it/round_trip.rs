@@ -1,4 +1,4 @@
-//! What is written reads back the same, but for exactly what the writer says it loses.
+//! A written file reads back the same, except for exactly the losses that the writer reports.
 
 use bitlife_core::{COORDINATE_LIMIT, Engine, Grid, Options, Rect, Rule, Soup, Universe};
 use bitlife_io::{Comment, Format, Loss, Reader, Source, Writer};
@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
-use crate::model::{Dice, Model, read, read_with};
+use crate::model::{Model, Rng, read, read_with};
 
 const RULES: &[&str] = &["B3/S23", "B36/S23", "B2/S", "B/S", "B013/S123", "B012345678/S012345678"];
 const GRIDS: &[&str] = &["", "", ":PW,H", ":TW,H", ":TW+1,H", ":KW,H*", ":CW,H", ":T0,H", ":PW,0"];
@@ -25,7 +25,7 @@ prop_compose! {
         let height = if width > 200 { height.min(3) } else { height };
         let suffix = grid.replace('W', &width.to_string()).replace('H', &height.to_string());
         let (x, y) = if grid.is_empty() { corner } else { (-(width as i64 / 2), -(height as i64 / 2)) };
-        let cells = Dice(seed).soup(Rect::new(x, y, width, height), run);
+        let cells = Rng(seed).soup(Rect::new(x, y, width, height), run);
         Model::new(&format!("{rule}{suffix}"), cells).at_generation(generation)
     }
 }

@@ -1,4 +1,4 @@
-//! Snapshots open for ever, and damage never passes.
+//! Old snapshots still open, and damaged ones are always refused.
 
 use std::fs::{self, File};
 use std::io::Cursor;
@@ -6,7 +6,7 @@ use std::io::Cursor;
 use bitlife_core::Rect;
 use bitlife_io::{Comment, ErrorKind, Format, Reader, SnapshotRows, Writer};
 
-use crate::model::{Dice, GLIDER, Model, read, read_with, refusal};
+use crate::model::{GLIDER, Model, Rng, read, read_with, refusal};
 
 const BOARD: &[u8] = include_bytes!("../fixtures/v1-board.blife");
 const SPARSE_BOARD: &[u8] = include_bytes!("../fixtures/v1-sparse-board.blife");
@@ -31,7 +31,7 @@ fn fixtures() -> [(&'static [u8], Model, Vec<Comment>); 3] {
 }
 
 #[test]
-fn version_1_opens_for_ever() {
+fn version_1_still_opens() {
     for (bytes, expected, comments) in fixtures() {
         let (model, info) = read_with(&Reader::new(), bytes);
         assert_eq!((model, info.comments), (expected, comments));
@@ -84,7 +84,7 @@ fn a_plane_of_many_blocks_survives() {
 }
 
 fn soup() -> Model {
-    Model::new("Life:T130,9", Dice(9).soup(Rect::new(-65, -4, 130, 9), 2))
+    Model::new("Life:T130,9", Rng(9).soup(Rect::new(-65, -4, 130, 9), 2))
 }
 
 fn fill(model: &Model) -> impl Fn(u64, &mut [u64]) {

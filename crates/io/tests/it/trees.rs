@@ -1,4 +1,4 @@
-//! Trees go in and out without being expanded, and mean what their cells do.
+//! Trees are read and written without being expanded, and give the same results as their cells.
 
 use std::io;
 
@@ -8,7 +8,7 @@ use bitlife_io::picture::{Frame, Framing, write_png};
 use bitlife_io::{Comment, ErrorKind, Format, Reader, Writer};
 
 use crate::errors::full_tree;
-use crate::model::{Dice, Model, read};
+use crate::model::{Model, Rng, read};
 
 /// A block in each 8 × 8 of three quarters of a square of level 40. It was made from the manual's
 /// specification, and not by the writer.
@@ -26,12 +26,12 @@ fn written(universe: &Universe, writer: Writer<'_>) -> Vec<u8> {
 
 fn scattered() -> Model {
     let far = [(-(1 << 62), 5), ((1 << 62) - 1, -(1 << 62)), (3, (1 << 62) - 1)];
-    let soup = Dice(4).soup(Rect::new(-301, -77, 450, 300), 5);
+    let soup = Rng(4).soup(Rect::new(-301, -77, 450, 300), 5);
     Model::new("B36/S23", soup.into_iter().chain(far)).at_generation(9)
 }
 
 #[test]
-fn version_2_opens_for_ever_and_is_written_byte_for_byte() {
+fn version_2_still_opens_and_is_written_byte_for_byte() {
     let (universe, info) = Reader::new().load(VERSION_2, &Options::new()).unwrap();
     assert_eq!(info.comments, [Comment::Name("Blocks".into())]);
     assert_eq!((universe.rule().to_string(), universe.generation()), ("B36/S23".into(), 1 << 40));
@@ -56,7 +56,7 @@ fn damage_to_version_2_is_refused() {
 }
 
 #[test]
-fn a_tree_writes_what_its_cells_do_and_an_irregular_one_writes_version_1() {
+fn an_irregular_tree_gives_the_same_files_as_its_cells() {
     let model = scattered();
     let tree = load(model.text(Format::Macrocell), &Reader::new(), Engine::Auto);
     assert_eq!(tree.engine(), Engine::HashLife);
@@ -71,7 +71,7 @@ fn a_tree_writes_what_its_cells_do_and_an_irregular_one_writes_version_1() {
 
 #[test]
 fn a_tree_is_placed_and_drawn_as_its_cells_are() {
-    let soup = Model::life(Dice(5).soup(Rect::new(1000, -777, 451, 300), 5));
+    let soup = Model::life(Rng(5).soup(Rect::new(1000, -777, 451, 300), 5));
     for reader in [Reader::new(), Reader::new().center(true)] {
         let [tree, sparse] = [Engine::HashLife, Engine::Sparse]
             .map(|engine| load(soup.text(Format::Macrocell), &reader, engine));

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use bitlife_core::Rect;
 use bitlife_io::{Comment, ErrorKind, Format, Reader, Source, Writer};
 
-use crate::model::{Dice, GLIDER, Model, read_with};
+use crate::model::{GLIDER, Model, Rng, read_with};
 
 #[test]
 fn a_glider_is_written_as_each_format_specifies() {
@@ -63,10 +63,10 @@ fn reference_rle(model: &Model) -> String {
 
 #[test]
 fn rle_equals_that_of_a_per_cell_encoder() {
-    let mut dice = Dice(5);
+    let mut rng = Rng(5);
     for width in [1, 63, 64, 65, 128, 129, 700] {
         for run in [1, 2, 5, 30, 200] {
-            let mut cells = dice.soup(Rect::new(-9, -3, width, 12), run);
+            let mut cells = rng.soup(Rect::new(-9, -3, width, 12), run);
             cells.push((-9, 20));
             let model = Model::life(cells);
             let text = model.text(Format::Rle);
@@ -101,7 +101,7 @@ fn a_repeated_square_is_written_once_in_macrocell() {
 }
 
 #[test]
-fn a_huge_empty_area_is_not_spelt_out() {
+fn a_huge_empty_area_is_not_written_cell_by_cell() {
     let far_apart = Model::life([(0, 0), (900_000_000, 900_000_000)]);
     let huge_board = Model::new("Life:T1000000,1000000", GLIDER);
     for (model, formats) in [

@@ -2,48 +2,48 @@
 
 use crate::error::{Error, Result};
 use crate::parse::input::Input;
-use crate::parse::notes::Remark;
-use crate::parse::outline::{LEAF, Outline};
-use crate::parse::parser::Parse;
+use crate::parse::node_list::{LEAF, NodeList};
+use crate::parse::notes::MarkedLine;
+use crate::parse::parser::Parser;
 use crate::parse::states::States;
 
-pub(crate) fn read(parse: &mut Parse<'_>) -> Result<()> {
-    parse.top_remarks()?.iter().try_for_each(|remark| take_remark(parse, remark))?;
-    if !parse.input.window(4).eq_ignore_ascii_case(b"[M2]") {
-        return Err(parse.input.unexpected("[M2]"));
+pub(crate) fn read(parser: &mut Parser<'_>) -> Result<()> {
+    parser.top_marked_lines()?.iter().try_for_each(|marked| apply_marked_line(parser, marked))?;
+    if !parser.input.peek_up_to(4).eq_ignore_ascii_case(b"[M2]") {
+        return Err(parser.input.unexpected("[M2]"));
     }
-    parse.input.take_line()?;
-    let mut tree = Outline::new(parse.canvas.memory_limit());
-    while parse.next_data(take_remark)? {
-        let location = parse.input.location();
-        let added = match parse.input.peek() {
+    parser.input.take_line()?;
+    let mut tree = NodeList::new(parser.canvas.memory_limit());
+    while parser.next_data(apply_marked_line)? {
+        let location = parser.input.location();
+        let added = match parser.input.peek() {
             Some(b'.' | b'*' | b'$') => {
-                read_leaf(&mut parse.input).and_then(|cells| tree.add_leaf(LEAF, cells))
+                read_leaf(&mut parser.input).and_then(|cells| tree.add_leaf(LEAF, cells))
             }
-            _ => read_node(&mut parse.input, &mut tree, parse.canvas.declared.states),
+            _ => read_node(&mut parser.input, &mut tree, parser.canvas.declared.states),
         };
         added.map_err(|error| error.at(location))?;
-        parse.input.skip_blanks();
-        if !parse.input.at_line_end() {
-            return Err(parse.input.unexpected("the end of the node's line"));
+        parser.input.skip_blanks();
+        if !parser.input.at_line_end() {
+            return Err(parser.input.unexpected("the end of the node's line"));
         }
     }
-    tree.draw(&mut parse.canvas)
+    tree.draw(&mut parser.canvas)
 }
 
-fn take_remark(parse: &mut Parse<'_>, remark: &Remark) -> Result<()> {
-    let taken = match (remark.rule(), remark.tag()) {
-        (Some(rule), _) => parse.canvas.set_rule(rule),
-        (_, Some(('G' | 'g', generation))) => parse.canvas.declared.set_generation(generation),
-        _ if remark.text.starts_with("FRAMES ") => {
+fn apply_marked_line(parser: &mut Parser<'_>, marked: &MarkedLine) -> Result<()> {
+    let taken = match (marked.rule(), marked.tag()) {
+        (Some(rule), _) => parser.canvas.set_rule(rule),
+        (_, Some(('G' | 'g', generation))) => parser.canvas.declared.set_generation(generation),
+        _ if marked.text.starts_with("FRAMES ") => {
             Err(Error::malformed("this is a timeline of many generations; save one from Golly"))
         }
         _ => {
-            parse.keep_remark(remark);
+            parser.keep_golly_comment(marked);
             Ok(())
         }
     };
-    taken.map_err(|error| error.at(remark.location))
+    taken.map_err(|error| error.at(marked.location))
 }
 
 fn read_leaf(input: &mut Input<'_>) -> Result<u64> {
@@ -64,7 +64,7 @@ fn read_leaf(input: &mut Input<'_>) -> Result<u64> {
     }
 }
 
-fn read_node(input: &mut Input<'_>, tree: &mut Outline, states: States) -> Result<()> {
+fn read_node(input: &mut Input<'_>, tree: &mut NodeList, states: States) -> Result<()> {
     let level: u64 = input.integer("a leaf or a node's level")?;
     let mut children = [0; 4];
     for child in &mut children {
@@ -74,7 +74,7 @@ fn read_node(input: &mut Input<'_>, tree: &mut Outline, states: States) -> Resul
     match level {
         0 => Err(Error::malformed("a node has level 0")),
         1 => {
-            // Golly's algorithms for many states write 2 x 2 leaves, even for two.
+            // Golly's multi-state algorithms write 2 × 2 leaves, even when the rule has two states.
             let mut cells = 0;
             for (state, bit) in children.into_iter().zip([0, 1, 8, 9]) {
                 cells |= u64::from(states.is_alive(state)?) << bit;

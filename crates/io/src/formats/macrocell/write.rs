@@ -1,6 +1,6 @@
-//! Writing a macrocell tree. Unless the source is one, it is built from rows: each level
-//! holds back one row of unfinished nodes. A square whose rows would take too much memory is built
-//! a quarter at a time.
+//! Writing a macrocell file. A source that is not a tree already is turned into one row by row:
+//! each level keeps one row of unfinished nodes. A square whose rows would take too much memory is
+//! built a quarter at a time.
 
 use std::collections::{BTreeMap, HashMap};
 use std::io::Write;
@@ -10,18 +10,18 @@ use bitlife_core::Rect;
 use crate::b0::write_b0;
 use crate::comment::{Comment, write_tagged};
 use crate::error::Result;
-use crate::parse::outline::LEAF;
+use crate::parse::node_list::LEAF;
 use crate::write::output::Output;
 use crate::write::scan::{for_each_tile_in, is_narrow};
 use crate::write::source::{Source, scratch_memory, tree_of};
 
-/// At this many nodes, or at as many as the memory limit leaves room for, the table of what has been
-/// written starts afresh. A square that is then written twice is still valid, and a soup has no
-/// repeats to find.
+/// The table of written nodes is cleared at this size, or sooner under a memory limit. A square may
+/// then be written twice, which is still valid. Soups, which fill the table, have few repeats
+/// anyway.
 const REMEMBERED_NODES: u64 = 900_000;
 
-/// The most memory for an entry of that table, which is while the table doubles.
-const ENTRY_BYTES: u64 = (size_of::<(Node, u64)>() as u64 + 1) * 3 * 8 / 7;
+/// The peak memory per entry of that table, which is reached while the table doubles.
+const ENTRY_BYTES: u64 = (size_of::<(NodeKey, u64)>() as u64 + 1) * 3 * 8 / 7;
 
 pub(crate) fn write(source: &dyn Source, comments: &[Comment], out: &mut Output<'_>) -> Result<()> {
     writeln!(out, "[M2] (bitlife {})", env!("CARGO_PKG_VERSION"))?;
@@ -42,7 +42,8 @@ pub(crate) fn write(source: &dyn Source, comments: &[Comment], out: &mut Output<
     }
     let Some(live) = source.bounding_box() else { return Ok(()) };
 
-    // The root's quarters are the four nodes around (0, 1) of the least level that holds it all.
+    // The root's quarters are the four nodes around (0, 1), at the lowest level that covers all
+    // cells.
     let edges = [live.x, live.right() - 1, live.y - 1, live.bottom() - 2];
     let reach = edges.into_iter().fold(0, |bits, edge| bits | edge.max(!edge));
     let quarter_level = ((64 - reach.leading_zeros()) as u16).max(LEAF);
@@ -60,7 +61,7 @@ pub(crate) fn write(source: &dyn Source, comments: &[Comment], out: &mut Output<
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Node {
+enum NodeKey {
     Leaf([u8; 8]),
     Branch(u16, [u64; 4]),
 }
@@ -74,7 +75,7 @@ struct Row {
 
 struct Builder<'a, 'b> {
     out: &'a mut Output<'b>,
-    numbers: HashMap<Node, u64>,
+    numbers: HashMap<NodeKey, u64>,
     remembered: usize,
     written: u64,
     /// Entry `h` holds the parents of the nodes that are `h` levels above a leaf.
@@ -85,8 +86,8 @@ struct Builder<'a, 'b> {
 }
 
 impl Builder<'_, '_> {
-    /// Writes the square whose quarters are of this level, and returns its number. The place of its
-    /// first quarter is in units of that quarter's side, from (0, 1).
+    /// Writes the square whose quarters are of this `level`, and returns its number. `first` is the
+    /// position of its north-west quarter, counted in quarters from (0, 1).
     fn square(
         &mut self,
         source: &dyn Source,
@@ -113,7 +114,7 @@ impl Builder<'_, '_> {
                 *quarter = self.square(source, live, level - 1, first)?;
             }
         }
-        if quarters == [0; 4] { Ok(0) } else { self.number(Node::Branch(level + 1, quarters)) }
+        if quarters == [0; 4] { Ok(0) } else { self.number(NodeKey::Branch(level + 1, quarters)) }
     }
 
     fn quarters_from_rows(
@@ -129,7 +130,7 @@ impl Builder<'_, '_> {
             for byte in 0..8 {
                 let leaf = rows.map(|row| (row >> (8 * byte)) as u8);
                 if leaf != [0; 8] {
-                    let number = self.number(Node::Leaf(leaf))?;
+                    let number = self.number(NodeKey::Leaf(leaf))?;
                     self.place(0, 8 * column + byte, band, number)?;
                 }
             }
@@ -158,13 +159,13 @@ impl Builder<'_, '_> {
     fn finish_row(&mut self, height: usize) -> Result<()> {
         let Row { y, nodes } = std::mem::take(&mut self.unfinished[height]);
         nodes.into_iter().try_for_each(|(x, children)| {
-            let number = self.number(Node::Branch(LEAF + 1 + height as u16, children))?;
+            let number = self.number(NodeKey::Branch(LEAF + 1 + height as u16, children))?;
             self.place(height + 1, x, y, number)
         })
     }
 
     /// The node's number, after writing it if it is new.
-    fn number(&mut self, node: Node) -> Result<u64> {
+    fn number(&mut self, node: NodeKey) -> Result<u64> {
         if self.numbers.len() >= self.remembered {
             self.numbers.clear();
         }
@@ -173,8 +174,8 @@ impl Builder<'_, '_> {
         if number > self.written {
             self.written = number;
             match node {
-                Node::Branch(level, children) => write_branch(self.out, level, children)?,
-                Node::Leaf(rows) => write_leaf(self.out, rows)?,
+                NodeKey::Branch(level, children) => write_branch(self.out, level, children)?,
+                NodeKey::Leaf(rows) => write_leaf(self.out, rows)?,
             }
         }
         Ok(number)
@@ -189,10 +190,10 @@ fn write_leaf(out: &mut Output<'_>, rows: [u8; 8]) -> Result<()> {
     let height = 8 - rows.iter().rev().take_while(|&&row| row == 0).count();
     for &row in &rows[..height] {
         let width = 8 - row.leading_zeros() as usize;
-        let space = out.space::<9>()?;
+        let space = out.spare::<9>()?;
         *space = std::array::from_fn(|x| b".*"[usize::from(row) >> x & 1]);
         space[width] = b'$';
-        out.keep(width + 1);
+        out.advance(width + 1);
     }
     Ok(out.write_all(b"\n")?)
 }

@@ -1,4 +1,4 @@
-//! A table's separators, and the spellings of its values.
+//! Splitting a table's lines into fields, and parsing their values.
 
 use crate::parse::input::{is_blank, is_line_end};
 
@@ -11,7 +11,8 @@ pub(crate) enum Separator {
 }
 
 impl Separator {
-    /// A comma beside a semicolon or a tab is a decimal comma, unless the tab only pads it.
+    /// Guesses a line's separator. A semicolon or a tab wins over a comma, which is then a decimal
+    /// comma. The exception is a tab that follows a comma as padding.
     pub(crate) fn of(line: &[u8]) -> Self {
         let inner = line.trim_ascii();
         let is_digits = inner.len() > 1 && inner.iter().all(|byte| b"01".contains(byte));
@@ -27,7 +28,7 @@ impl Separator {
     }
 
     /// Whether a spreadsheet could have written it.
-    pub(super) fn is_of_spreadsheet(self) -> bool {
+    pub(super) fn suits_spreadsheet(self) -> bool {
         matches!(self, Self::Byte(b',' | b';' | b'\t'))
     }
 
@@ -36,7 +37,7 @@ impl Separator {
         is_blank(byte) && self != Self::Byte(byte)
     }
 
-    /// The bytes of the field with which a text starts, without a comment after it.
+    /// The length of the field at the start of `text`, without any comment after it.
     pub(super) fn field_length(self, text: &[u8]) -> usize {
         let ends = |byte| if let Self::Byte(own) = self { byte == own } else { is_blank(byte) };
         let length = value_length(text, ends);
@@ -59,7 +60,8 @@ impl Separator {
     }
 }
 
-/// Whether a `#` starts a comment. It may also mark a cell, or start a spreadsheet's error value.
+/// Whether `text` starts with a comment. A `#` may also be a live cell, or start a spreadsheet's
+/// error value.
 pub(crate) fn starts_comment(text: &[u8]) -> bool {
     let errors = ["DIV/0!", "N/A", "NAME?", "NULL!", "NUM!", "REF!", "VALUE!", "ERROR!"];
     let Some(rest) = text.strip_prefix(b"#") else { return false };
@@ -67,7 +69,7 @@ pub(crate) fn starts_comment(text: &[u8]) -> bool {
     !is_mark && !errors.iter().any(|error| rest.starts_with(error.as_bytes()))
 }
 
-/// The bytes before a line end or a byte that `ends` a value. Quotes protect separators.
+/// The length up to a line end, or up to a byte outside quotes that `ends` a value.
 fn value_length(text: &[u8], ends: impl Fn(u8) -> bool) -> usize {
     let mut quoted = false;
     let is_end = |&byte: &u8| {
@@ -113,7 +115,7 @@ pub(crate) fn number(text: &[u8]) -> Option<f64> {
     number.is_finite().then_some(number)
 }
 
-/// The character that is all of a value.
+/// The value as a character, if it is exactly one.
 pub(super) fn symbol(text: &[u8]) -> Option<char> {
     str::from_utf8(unquoted(text)).ok()?.trim_end_matches('\u{fe0f}').parse().ok()
 }
@@ -127,7 +129,7 @@ pub(super) fn is_mostly_digits(line: &[u8]) -> bool {
     2 * line.iter().filter(|byte| b"01".contains(byte)).count() > line.len()
 }
 
-/// A line's fields, by its own separator.
+/// A line's fields, split at the separator that is guessed from this line alone.
 pub(crate) fn split(line: &str) -> Vec<&[u8]> {
     Separator::of(line.as_bytes()).split(line.as_bytes())
 }

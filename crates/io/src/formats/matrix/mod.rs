@@ -15,16 +15,16 @@ use bitlife_core::Rect;
 
 use self::rows::Matrix;
 use crate::error::Result;
-use crate::parse::parser::Parse;
+use crate::parse::parser::Parser;
 use crate::write::output::Output;
 use crate::write::scan::for_each_row;
 use crate::write::source::Source;
 
-pub(crate) fn read_brackets(parse: &mut Parse<'_>) -> Result<()> {
-    let mut matrix = Matrix::new(parse.canvas.overrides().alive);
-    parse.is_recognised = brackets::are_ahead(parse);
-    let size = brackets::read(parse, &mut matrix)?;
-    matrix.finish(size, &mut parse.canvas)
+pub(crate) fn read_brackets(parser: &mut Parser<'_>) -> Result<()> {
+    let mut matrix = Matrix::new(parser.canvas.overrides().alive);
+    parser.is_recognised = brackets::come_first(parser);
+    let size = brackets::read(parser, &mut matrix)?;
+    matrix.finish(size, &mut parser.canvas)
 }
 
 pub(crate) fn write_json(source: &dyn Source, area: Rect, out: &mut Output<'_>) -> Result<()> {
@@ -42,6 +42,6 @@ pub(crate) fn write_csv(source: &dyn Source, area: Rect, out: &mut Output<'_>) -
 
 fn write_row(row: &[u64], width: u64, end: u8, out: &mut Output<'_>) -> Result<()> {
     out.cells(row, width, [*b"0,", *b"1,"])?;
-    out.retract();
+    out.remove_last_byte();
     Ok(out.write_all(&[end])?)
 }

@@ -1,18 +1,18 @@
-//! Gathers a matrix's cells, and holds its rows to one width.
+//! Collects a matrix's cells, and checks that its rows have the same width.
 
 use super::fields;
-use super::list::{Item, Rows};
+use super::list::{Item, RowSink};
 use crate::error::{Error, Location, Result, excerpt};
 use crate::formats::plaintext::alphabet::{Alphabet, looks_dead};
 use crate::limits::VALUE_BYTES;
 use crate::parse::canvas::Canvas;
-use crate::parse::heading::Size;
 use crate::parse::input::Input;
-use crate::parse::pen::Pen;
+use crate::parse::packer::RowPacker;
+use crate::parse::preamble::StatedSize;
 
 #[derive(Default)]
 pub(super) struct Matrix {
-    pen: Pen,
+    packer: RowPacker,
     /// The live value that the caller has named.
     alive: Option<char>,
     /// For cells that are characters in strings.
@@ -20,7 +20,7 @@ pub(super) struct Matrix {
     /// The live value of a spreadsheet whose dead cells are blank. Its rows may be of any length.
     pub(super) mark: Option<char>,
     /// The width and height of a board that is flattened into one row.
-    pub(super) folded: Option<(u64, u64)>,
+    pub(super) flattened: Option<(u64, u64)>,
     pub(super) width: Option<u64>,
     /// The rows finished.
     pub(super) height: u64,
@@ -50,9 +50,9 @@ impl Matrix {
 
     pub(super) fn push(&mut self, alive: bool, canvas: &mut Canvas<'_>) -> Result<()> {
         self.column += 1;
-        self.pen.cell(alive, canvas)?;
-        match self.folded {
-            Some((width, _)) if self.column.is_multiple_of(width) => self.pen.next_row(canvas),
+        self.packer.cell(alive, canvas)?;
+        match self.flattened {
+            Some((width, _)) if self.column.is_multiple_of(width) => self.packer.next_row(canvas),
             _ => Ok(()),
         }
     }
@@ -77,9 +77,9 @@ impl Matrix {
         Error::malformed(format!("{place} is {}, not {expected}", excerpt(found)))
     }
 
-    /// Makes the cells a board, which must have any size that the file states.
-    pub(super) fn finish(&self, stated: Option<Size>, canvas: &mut Canvas<'_>) -> Result<()> {
-        let (width, height) = self.folded.unwrap_or((self.width.unwrap_or(0), self.height));
+    /// Declares a board of the matrix's size, which must match the `stated` size if there is one.
+    pub(super) fn finish(&self, stated: Option<StatedSize>, canvas: &mut Canvas<'_>) -> Result<()> {
+        let (width, height) = self.flattened.unwrap_or((self.width.unwrap_or(0), self.height));
         self.alphabet.check_decided()?;
         match stated {
             _ if width == 0 || self.height == 0 => Err(Error::malformed("the matrix is empty")),
@@ -92,23 +92,23 @@ impl Matrix {
     }
 }
 
-impl Rows for Matrix {
-    fn read_plain(
+impl RowSink for Matrix {
+    fn read_digits(
         &mut self,
         input: &mut Input<'_>,
         separator: u8,
         canvas: &mut Canvas<'_>,
     ) -> Result<()> {
-        if self.mark.or(self.alive).is_some() || self.folded.is_some() {
+        if self.mark.or(self.alive).is_some() || self.flattened.is_some() {
             return Ok(());
         }
-        let ahead = input.look(3);
+        let ahead = input.look_ahead(3);
         let is_padded = ahead.get(2) == Some(&b' ');
         let values = ahead.chunks_exact(2 + usize::from(is_padded));
         let is_plain =
             |it: &&[u8]| it[0] | 1 == b'1' && it[1] == separator && (!is_padded || it[2] == b' ');
-        let count = self.pen.draw(canvas, |tip, words| {
-            values.take_while(is_plain).map(|it| tip.push((it[0] & 1).into(), 1, words)).count()
+        let count = self.packer.pack_with(canvas, |partial, words| {
+            values.take_while(is_plain).map(|it| partial.push((it[0] & 1).into(), 1, words)).count()
         })?;
         input.consume((2 + usize::from(is_padded)) * count);
         self.column += count as u64;
@@ -132,7 +132,8 @@ impl Rows for Matrix {
 
     fn end_row(&mut self, _: Location, canvas: &mut Canvas<'_>) -> Result<()> {
         let (found, width) = (self.column, *self.width.get_or_insert(self.column));
-        if self.folded.is_some_and(|(width, height)| self.height > 0 || found != width * height) {
+        if self.flattened.is_some_and(|(width, height)| self.height > 0 || found != width * height)
+        {
             return Err(Error::malformed("a flattened board is one row, as long as its header"));
         } else if found != width && self.mark.is_none() {
             let (row, cells) = (self.height + 1, if found == 1 { "cell" } else { "cells" });
@@ -140,6 +141,6 @@ impl Rows for Matrix {
             return Err(Error::malformed(cause));
         }
         (self.column, self.height, self.width) = (0, self.height + 1, Some(width.max(found)));
-        self.pen.next_row(canvas)
+        self.packer.next_row(canvas)
     }
 }

@@ -2,36 +2,37 @@
 
 use super::axes::axes;
 use super::fields::{self, Separator, starts_comment};
-use super::header::Header;
-use super::list::Rows;
+use super::header::TableHeader;
+use super::list::RowSink;
 use super::rows::Matrix;
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::Format;
 use crate::formats::plaintext::alphabet::looks_dead;
 use crate::limits::{LOOK_AHEAD, VALUE_BYTES};
-use crate::parse::heading::sample;
 use crate::parse::input::{Input, is_line_end};
-use crate::parse::parser::Parse;
+use crate::parse::parser::Parser;
+use crate::parse::preamble::sample;
 use crate::read::warning::Warning;
 
 struct Table {
     matrix: Matrix,
     separator: Separator,
-    /// The fields before a row's cells. They are empty, but for an index in the last.
+    /// The number of fields before a row's cells. They are empty, except that the last may be an
+    /// index.
     margin: usize,
     is_indexed: bool,
 }
 
-pub(crate) fn read(parse: &mut Parse<'_>) -> Result<Format> {
-    // `1 1` is a row of cells, and `1 2` numbers two columns.
-    let header = Header::read(parse, |size| size != [1, 1])?;
-    let (index, given) = (header.index_column(), parse.canvas.overrides().clone());
-    let Header { mut heading, separator, first_row, names } = header;
-    if let Some((_, location)) = heading.size.take_if(|(size, _)| *size == [1, 2]) {
-        heading.titles.push((location, String::new()));
+pub(crate) fn read(parser: &mut Parser<'_>) -> Result<Format> {
+    // Two pairs are never a size: `1 1` is a row of cells, and `1 2` is a header of column numbers.
+    let header = TableHeader::read(parser, |size| size != [1, 1])?;
+    let (index, given) = (header.index_column(), parser.canvas.overrides().clone());
+    let TableHeader { mut preamble, separator, first_row, names } = header;
+    if let Some((_, location)) = preamble.size.take_if(|(size, _)| *size == [1, 2]) {
+        preamble.titles.push((location, String::new()));
     }
-    let (is_sheet, after_index) = (separator.is_of_spreadsheet(), index.map_or(0, |at| at + 1));
-    let sample = sample(&mut parse.input);
+    let (is_sheet, after_index) = (separator.suits_spreadsheet(), index.map_or(0, |at| at + 1));
+    let sample = sample(&mut parser.input);
     // The sample may end just after a separator.
     let cut = usize::from(sample.len() == LOOK_AHEAD && !sample[LOOK_AHEAD - 1].is_ascii_digit());
     let lines = sample[..sample.len() - cut].split(|&byte| is_line_end(byte));
@@ -40,13 +41,13 @@ pub(crate) fn read(parse: &mut Parse<'_>) -> Result<Format> {
         |at: usize| rows.iter().all(|row| row.get(at).is_some_and(|it| fields::cell(it).is_some()));
     let is_index_cells = rows.len() > 2 && index.is_some_and(holds_cells);
 
-    // With other separators, a table in other characters is a picture.
+    // Only a spreadsheet may mark its cells with other characters. Otherwise the text is a picture.
     let mut matrix = Matrix::new(given.alive.filter(|_| is_sheet));
     let values: Vec<_> =
         rows.iter().flat_map(|row| row.iter().skip(after_index)).copied().collect();
     matrix.mark = mark(&values, given.alive).filter(|_| is_sheet);
     let is_cells = |field: &Vec<u8>| fields::is_value(field) || fields::is_mostly_digits(field);
-    parse.is_recognised = (matrix.mark.is_some() || first_row.iter().any(is_cells))
+    parser.is_recognised = (matrix.mark.is_some() || first_row.iter().any(is_cells))
         && (axes(&names).is_none()
             || names.iter().skip(after_index).filter(|it| !it.is_empty()).count() > 2)
         && (given.alive != Some('0') || is_sheet);
@@ -57,36 +58,36 @@ pub(crate) fn read(parse: &mut Parse<'_>) -> Result<Format> {
         title.trim().len() == 1 || fields::split(title).iter().skip(1).any(|it| it.is_empty())
     };
     for (location, _) in
-        heading.titles.iter().filter(|it| matrix.mark.is_some() && has_blanks(&it.1))
+        preamble.titles.iter().filter(|it| matrix.mark.is_some() && has_blanks(&it.1))
     {
-        parse.assume(
+        parser.require_named_format(
             Format::Csv,
-            "this may be a title, or a row with a mistake; remove or mend it",
+            "this may be a title, or a row with a mistake; remove or correct it",
             *location,
         )?;
     }
-    // The names of a flattened board end in numbers, and its one row is as long as the whole board.
+    // A flattened board has numbered column names, and one row with all of the board's cells.
     let is_numbered =
         matches!(&names[..], [_, _, .., last] if last.last().is_some_and(u8::is_ascii_digit));
     let cells = names.len().saturating_sub(after_index) as u64;
-    matrix.folded = given.size.filter(|&(w, h)| is_numbered && w.checked_mul(h) == Some(cells));
+    matrix.flattened = given.size.filter(|&(w, h)| is_numbered && w.checked_mul(h) == Some(cells));
 
     let empty = first_row.iter().take_while(|it| it.is_empty() && matrix.mark.is_none()).count();
     let (margin, is_indexed) = (after_index.max(empty), index.is_some());
-    let matrix = Table { matrix, separator, margin, is_indexed }.read_rows(parse)?;
-    if is_numbered && matrix.height == 1 && matrix.folded.is_none() {
-        return Err(Error::from(ErrorKind::Flattened { cells }).nowhere());
+    let matrix = Table { matrix, separator, margin, is_indexed }.read_rows(parser)?;
+    if is_numbered && matrix.height == 1 && matrix.flattened.is_none() {
+        return Err(Error::from(ErrorKind::Flattened { cells }).without_location());
     }
-    matrix.finish(heading.size, &mut parse.canvas)?;
-    if heading.size.is_some() {
-        heading.take_generation(parse)?;
+    matrix.finish(preamble.size, &mut parser.canvas)?;
+    if preamble.size.is_some() {
+        preamble.apply_generation(parser)?;
     }
-    heading.warn_of_titles(parse);
-    parse.notes.warnings.extend(index.map(|_| Warning::IndexColumn));
-    Ok(if heading.size.is_some() { Format::Board } else { Format::Csv })
+    preamble.warn_of_titles(parser);
+    parser.notes.warnings.extend(index.map(|_| Warning::IndexColumn));
+    Ok(if preamble.size.is_some() { Format::Board } else { Format::Csv })
 }
 
-/// The mark of the live cells, if these are the values of a sheet that leaves the dead ones blank.
+/// The character of the live cells, if `values` come from a sheet that leaves the dead ones blank.
 fn mark(values: &[&[u8]], given: Option<char>) -> Option<char> {
     let mark = match values.iter().find(|value| !value.is_empty()) {
         Some(first) if fields::cell(first) != Some(true) => fields::symbol(first)?,
@@ -97,23 +98,24 @@ fn mark(values: &[&[u8]], given: Option<char>) -> Option<char> {
 }
 
 impl Table {
-    fn read_rows(mut self, parse: &mut Parse<'_>) -> Result<Matrix> {
-        // The rows above the first gap, while the later gaps come after just as many.
+    fn read_rows(mut self, parser: &mut Parser<'_>) -> Result<Matrix> {
+        // `block` has the number of rows above the first blank line, and that line's location. It
+        // is cleared if a later blank line breaks the pattern of equal blocks.
         let (mut block, mut gaps, mut last_row) = (None, 0, None);
-        while parse.input.peek().is_some() {
-            parse.input.skip_while(|byte| self.separator.pads(byte));
-            let location = parse.input.location();
+        while parser.input.peek().is_some() {
+            parser.input.skip_while(|byte| self.separator.pads(byte));
+            let location = parser.input.location();
             let last = last_row.unwrap_or(location);
-            if self.is_at_comment(&mut parse.input) {
-                parse.notes.read_comment(&mut parse.input)?;
-            } else if !parse.input.at_line_end() {
+            if self.is_at_comment(&mut parser.input) {
+                parser.notes.read_comment(&mut parser.input)?;
+            } else if !parser.input.at_line_end() {
                 let empty_lines = self.matrix.mark.map_or(0..0, |_| last.line + 1..location.line);
                 for _ in empty_lines {
                     let cause = "the empty line above this one may or may not be a row of dead cells; give it separators, or remove it";
-                    parse.assume(Format::Csv, cause, location)?;
-                    self.matrix.end_row(location, &mut parse.canvas)?;
+                    parser.require_named_format(Format::Csv, cause, location)?;
+                    self.matrix.end_row(location, &mut parser.canvas)?;
                 }
-                self.read_fields(parse)?;
+                self.read_fields(parser)?;
             }
             let Matrix { column, width, height, .. } = self.matrix;
             if column > 0 && location.line > last.line + 1 {
@@ -124,19 +126,21 @@ impl Table {
             if (column, width) == (1, Some(1)) && location.column != last.column {
                 return Err(Error::malformed("the indentation is uneven; write dead cells as 0"));
             } else if column > 0 {
-                self.matrix.end_row(location, &mut parse.canvas)?;
+                self.matrix.end_row(location, &mut parser.canvas)?;
                 last_row = Some(location);
             }
-            parse.input.end_line();
+            parser.input.end_line();
         }
         // Blocks of one row are only double spacing.
         let block = block.filter(|&(rows, _)| rows > 1 && rows * (gaps + 1) == self.matrix.height);
         let cause = "gaps cut the table into equal blocks, which may be several boards; keep one, or join them";
-        block.map_or(Ok(()), |(_, location)| parse.assume(Format::Csv, cause, location))?;
+        block.map_or(Ok(()), |(_, location)| {
+            parser.require_named_format(Format::Csv, cause, location)
+        })?;
         Ok(self.matrix)
     }
 
-    fn read_fields(&mut self, Parse { input, canvas, .. }: &mut Parse<'_>) -> Result<()> {
+    fn read_fields(&mut self, Parser { input, canvas, .. }: &mut Parser<'_>) -> Result<()> {
         let usual = if let Separator::Byte(byte) = self.separator { byte } else { b' ' };
         while let (Separator::Nothing, Some(digit @ (b'0' | b'1'))) = (self.separator, input.peek())
         {
@@ -146,10 +150,10 @@ impl Table {
         let (mut margin, mut has_gap) = (self.margin, false);
         loop {
             if margin == 0 && !has_gap && self.separator != Separator::Nothing {
-                self.matrix.read_plain(input, usual, canvas)?;
+                self.matrix.read_digits(input, usual, canvas)?;
             }
             self.skip_padding(input);
-            let ahead = input.window(VALUE_BYTES + 1);
+            let ahead = input.peek_up_to(VALUE_BYTES + 1);
             let field = &ahead[..self.separator.field_length(ahead)];
             let (length, is_empty) = (field.len(), fields::unquoted(field).is_empty());
             if margin > 0 && (is_empty || margin == 1 && self.is_indexed) {
@@ -161,7 +165,7 @@ impl Table {
             } else if margin > 0 {
                 return Err(Error::malformed("the first row starts with an empty value; write 0"));
             } else {
-                // An empty value is a fault only if cells follow it.
+                // An empty value is an error only if cells follow it.
                 self.matrix.add_value(if has_gap { b"" } else { field }, canvas)?;
             }
             input.consume(length);
@@ -173,10 +177,10 @@ impl Table {
     }
 
     fn is_at_comment(&self, input: &mut Input<'_>) -> bool {
-        self.matrix.mark != Some('#') && starts_comment(input.window(16))
+        self.matrix.mark != Some('#') && starts_comment(input.peek_up_to(16))
     }
 
-    /// Passes the blanks around a field, and a comment after them.
+    /// Skips the blanks around a field, and a comment after them.
     fn skip_padding(&self, input: &mut Input<'_>) {
         input.skip_while(|byte| self.separator.pads(byte));
         if self.is_at_comment(input) {

@@ -2,7 +2,7 @@
 
 use crate::error::{Error, ErrorKind, Result};
 
-/// Dots, dashes and their kin, and hollow or white shapes.
+/// The characters that look dead: dots, dashes, and hollow or white shapes.
 const DEAD: &str = ".·∙⋅・-‐‑‒–—−_0b□▢▫◻◽⬜☐⬚○◌◦◯⚪◇♢☆△▽♡🤍░";
 
 /// Plaintext's live cells, which one picture may mix.
@@ -16,23 +16,24 @@ pub(super) fn is_classic(symbol: char) -> bool {
     symbol == '.' || CLASSIC.contains(symbol)
 }
 
-/// Whether a character could be drawn for a cell, where it is no blank.
+/// Whether a character is printable and not a blank, so that it could stand for a cell.
 pub(super) fn is_visible(symbol: char) -> bool {
     !symbol.is_control() && !symbol.is_whitespace() && symbol != char::REPLACEMENT_CHARACTER
 }
 
-/// Whether a character only says how the one before it is to be drawn: as an emoji, or as text.
+/// Whether a character is a variation selector, which shows the one before it as emoji or as text.
 pub(super) fn is_selector(symbol: char) -> bool {
     matches!(symbol, '\u{fe0e}' | '\u{fe0f}')
 }
 
+/// The dead and the live character of a picture, which are learnt as they occur.
 #[derive(Default)]
 pub(crate) struct Alphabet {
     pub(super) dead: Option<char>,
     pub(super) alive: Option<char>,
     /// Whether the caller has named the live one.
     given: bool,
-    /// A second of plaintext's live cells.
+    /// A second live character, if the picture mixes those of [`CLASSIC`].
     also_alive: Option<char>,
 }
 
@@ -41,7 +42,8 @@ impl Alphabet {
         Self { alive, given: alive.is_some(), ..Self::default() }
     }
 
-    /// Learns the characters that are known to come. One that it cannot place fails when it does.
+    /// Learns characters in advance. One that does not fit is ignored here, and fails when it is
+    /// read.
     pub(crate) fn expect(&mut self, symbols: &[char]) {
         symbols.iter().for_each(|&symbol| _ = self.is_alive(symbol));
     }
@@ -51,7 +53,8 @@ impl Alphabet {
         self.dead = self.dead.or((row.contains(' ') && !row.contains(looks_dead)).then_some(' '));
     }
 
-    /// None for a third character.
+    /// Whether `symbol` is alive, which is learnt if it is new. Returns `None` for a third
+    /// character.
     pub(crate) fn is_alive(&mut self, symbol: char) -> Result<Option<bool>> {
         let looks_dead = self.given || looks_dead(symbol);
         Ok(match (self.dead, self.alive) {
@@ -77,8 +80,9 @@ impl Alphabet {
         })
     }
 
-    /// Two of plaintext's live cells are both alive only beside a dead one. A digit above 1 may be a
-    /// state or a count, so it is alive only if the caller says so.
+    /// Fails if the live character is still uncertain at the end. Two of [`CLASSIC`] are both alive
+    /// only if there is also a dead character. A digit above 1 may be a state or a count, so it is
+    /// alive only if the caller says so.
     pub(crate) fn check_decided(&self) -> Result<()> {
         match (self.dead, self.alive, self.also_alive) {
             (None, Some(one), Some(other)) => Err(undecided(one, other)),
@@ -89,7 +93,7 @@ impl Alphabet {
         }
     }
 
-    /// For an error.
+    /// What was expected, for an error message.
     pub(crate) fn describe(&self) -> String {
         let (dead, alive) = (self.dead.unwrap_or('.'), self.alive.unwrap_or('O'));
         format!("a dead cell ({dead}) or a live one ({alive})")

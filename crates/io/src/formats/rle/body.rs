@@ -3,12 +3,12 @@
 use crate::error::{Error, Result};
 use crate::limits::RUN_LENGTH;
 use crate::parse::input::Input;
-use crate::parse::parser::Parse;
-use crate::parse::pen::{Pen, Tip};
+use crate::parse::packer::{PartialWord, RowPacker};
+use crate::parse::parser::Parser;
 use crate::parse::states::States;
 
-/// Whether a text starts with what only RLE has: runs up to a `!` on their line, or with a `$` and a
-/// live cell among them.
+/// Whether a text starts like the body of RLE and like no other format: with runs that end in a
+/// `!`, or with runs that include a `$` and a live cell.
 pub(super) fn is_body(text: &[u8]) -> bool {
     let is_part = |byte: u8| {
         byte.is_ascii_digit() || byte.is_ascii_whitespace() || b"bo.Axy$\xc2\xa0".contains(&byte)
@@ -21,14 +21,15 @@ pub(super) fn is_body(text: &[u8]) -> bool {
 }
 
 /// Reads up to a `!` or the end, and returns the column and the row that it has reached.
-pub(super) fn read(Parse { input, notes, canvas, .. }: &mut Parse<'_>) -> Result<(i128, i128)> {
-    let mut pen = Pen::default();
+pub(super) fn read(Parser { input, notes, canvas, .. }: &mut Parser<'_>) -> Result<(i128, i128)> {
+    let mut packer = RowPacker::default();
     let mut count = 0;
     let mut line_start = input.location();
     loop {
         if count < 64 {
-            let text = input.look(1);
-            let used = pen.draw(canvas, |tip, words| short_runs(text, &mut count, tip, words))?;
+            let text = input.look_ahead(1);
+            let used = packer
+                .pack_with(canvas, |partial, words| short_runs(text, &mut count, partial, words))?;
             input.consume(used);
         }
         let Some(byte) = input.peek().filter(|&byte| byte != b'!') else { break };
@@ -48,12 +49,12 @@ pub(super) fn read(Parse { input, notes, canvas, .. }: &mut Parse<'_>) -> Result
             b'0'..=b'9' => count = append_digit(count, byte)?,
             b'$' => {
                 let rows = std::mem::take(&mut count).max(1);
-                pen.move_to(0, pen.y() + i128::from(rows), canvas)?;
+                packer.move_to(0, packer.y() + i128::from(rows), canvas)?;
             }
             _ if input.skip_blanks() > 0 => continue,
             _ => {
                 let alive = state(input, byte, canvas.declared.states)?;
-                pen.run(alive, std::mem::take(&mut count).max(1), canvas)?;
+                packer.run(alive, std::mem::take(&mut count).max(1), canvas)?;
             }
         }
         input.consume(1);
@@ -61,23 +62,24 @@ pub(super) fn read(Parse { input, notes, canvas, .. }: &mut Parse<'_>) -> Result
     if count != 0 && input.peek().is_none() {
         return Err(Error::truncated("it ends after a count"));
     }
-    pen.flush(canvas)?;
-    Ok((pen.x(), pen.y()))
+    packer.flush(canvas)?;
+    Ok((packer.x(), packer.y()))
 }
 
-/// What a byte does to the count and to the row, as numbers, so that applying it takes no branch.
-/// In a soup a branch on the kind of token would be wrong every other time.
+/// The effect of a byte on the count and on the row, as numbers, so that applying it takes no
+/// branch. In a soup, a branch on the kind of token would be mispredicted half the time.
 #[derive(Clone, Copy)]
 struct Effect {
     /// The count becomes `count * scale + digit`.
     scale: u8,
     digit: u8,
-    /// All ones if the byte ends a run, and if that run is alive.
+    /// Masks: all ones if the byte ends a run, and all ones if that run is alive.
     ends: i8,
     alive: i8,
 }
 
-/// Bytes that are not for [`short_runs`] make the count too large for it.
+/// The effect of each byte. One that [`short_runs`] cannot handle makes the count too large, which
+/// ends its loop.
 static EFFECTS: [Effect; 256] = {
     let mut effects = [Effect { scale: 0, digit: u8::MAX, ends: 0, alive: 0 }; 256];
     let mut digit = 0;
@@ -90,10 +92,16 @@ static EFFECTS: [Effect; 256] = {
     effects
 };
 
-/// Draws runs of `b` and `o` that are shorter than a word, and returns the bytes used.
+/// The fast path: packs runs of `b` and `o` that are shorter than a word, and returns the bytes
+/// used.
 #[inline(never)]
-fn short_runs(text: &[u8], carried: &mut u64, tip: &mut Tip, words: &mut Vec<u64>) -> usize {
-    let (mut count, mut local, mut used) = (*carried, *tip, text.len());
+fn short_runs(
+    text: &[u8],
+    carried: &mut u64,
+    partial: &mut PartialWord,
+    words: &mut Vec<u64>,
+) -> usize {
+    let (mut count, mut local, mut used) = (*carried, *partial, text.len());
     for (at, &byte) in text.iter().enumerate() {
         let effect = EFFECTS[usize::from(byte)];
         let (ends, alive) = (i64::from(effect.ends) as u64, i64::from(effect.alive) as u64);
@@ -107,7 +115,7 @@ fn short_runs(text: &[u8], carried: &mut u64, tip: &mut Tip, words: &mut Vec<u64
         local.push(((1 << length) - 1) & alive, length as u32, words);
         count = next;
     }
-    (*carried, *tip) = (count, local);
+    (*carried, *partial) = (count, local);
     used
 }
 
@@ -118,7 +126,8 @@ fn append_digit(count: u64, digit: u8) -> Result<u64> {
         .ok_or_else(|| Error::limit("the count is over the limit of 2^63"))
 }
 
-/// Whether the state that starts with this letter is alive. Its last letter is left to be consumed.
+/// Whether the state that starts with `letter` is alive. The caller consumes the state's last
+/// letter.
 fn state(input: &mut Input<'_>, letter: u8, states: States) -> Result<bool> {
     let number = |letter: u8| u32::from(letter - b'A') + 1;
     match letter {
@@ -129,7 +138,7 @@ fn state(input: &mut Input<'_>, letter: u8, states: States) -> Result<bool> {
             char::from(letter)
         ))),
         b'B'..=b'X' => states.is_alive(number(letter)),
-        // The states from 25 on have two letters, which a wrapped line may part.
+        // The states from 25 on have two letters, and a line break may fall between them.
         b'p' if states == States::Super => {
             input.consume(1);
             input.skip_space();

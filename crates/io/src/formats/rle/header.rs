@@ -5,11 +5,11 @@ use bitlife_core::Rule;
 use crate::error::{Error, Location, Result, excerpt};
 use crate::limits::RULE_BYTES;
 use crate::parse::input::{Input, is_blank_char, is_line_end};
-use crate::parse::notes::Remark;
-use crate::parse::parser::Parse;
+use crate::parse::notes::MarkedLine;
+use crate::parse::parser::Parser;
 use crate::parse::placement::{Anchor, Declared};
 
-/// So many bytes of nothing but runs are cells, even if no row ends within them.
+/// If this many bytes look like runs, they are taken for cells even without a `$` or a `!`.
 const CELLS_AHEAD: usize = 256;
 
 /// Whether the line starts with a header's key and `=`. `x = [[0, 1]]` is a matrix.
@@ -26,21 +26,21 @@ pub(crate) fn is_header(line: &[u8]) -> bool {
 }
 
 /// Reads up to the first cell, and returns the width and height declared, or 0.
-pub(super) fn read(parse: &mut Parse<'_>) -> Result<(u64, u64)> {
+pub(super) fn read(parser: &mut Parser<'_>) -> Result<(u64, u64)> {
     let mut header = Fields::default();
-    for remark in parse.top_remarks()? {
-        header.take_remark(parse, &remark)?;
+    for marked in parser.top_marked_lines()? {
+        header.apply_marked_line(parser, &marked)?;
     }
-    while parse.next_data(|parse, remark| header.take_remark(parse, remark))?
-        && is_header(parse.input.peek_line())
+    while parser.next_data(|parser, marked| header.apply_marked_line(parser, marked))?
+        && is_header(parser.input.peek_line())
     {
-        header.read_line(parse)?;
+        header.read_line(parser)?;
     }
-    if let Some((rule, location)) = header.rule.or(header.remarked_rule) {
-        parse.canvas.set_rule(&rule).map_err(|error| error.at(location))?;
+    if let Some((rule, location)) = header.rule.or(header.rule_from_comment) {
+        parser.canvas.set_rule(&rule).map_err(|error| error.at(location))?;
     }
-    if let Anchor::Sized(..) = parse.canvas.declared.anchor {
-        parse.canvas.declared.anchor = Anchor::Sized(header.width, header.height);
+    if let Anchor::Sized(..) = parser.canvas.declared.anchor {
+        parser.canvas.declared.anchor = Anchor::Sized(header.width, header.height);
     }
     Ok((header.width, header.height))
 }
@@ -51,29 +51,30 @@ struct Fields {
     height: u64,
     /// The header's rule, and that of a `#r` line. Only the last of each counts, as in Golly.
     rule: Option<(String, Location)>,
-    remarked_rule: Option<(String, Location)>,
+    rule_from_comment: Option<(String, Location)>,
 }
 
 impl Fields {
-    fn take_remark(&mut self, parse: &mut Parse<'_>, remark: &Remark) -> Result<()> {
-        let extended = remark.text.split_at_checked("CXRLE".len());
+    fn apply_marked_line(&mut self, parser: &mut Parser<'_>, marked: &MarkedLine) -> Result<()> {
+        let extended = marked.text.split_at_checked("CXRLE".len());
         if let Some((_, pairs)) = extended.filter(|(word, _)| word.eq_ignore_ascii_case("CXRLE")) {
-            read_extension(pairs, &mut parse.canvas.declared).map_err(|e| e.at(remark.location))?;
-        } else if let Some(rule) = remark.rule().filter(|rule| is_meant_as_rule(rule, remark)) {
-            self.remarked_rule = Some((rule.into(), remark.location));
+            read_extension(pairs, &mut parser.canvas.declared)
+                .map_err(|e| e.at(marked.location))?;
+        } else if let Some(rule) = marked.rule().filter(|rule| is_meant_as_rule(rule, marked)) {
+            self.rule_from_comment = Some((rule.into(), marked.location));
         } else {
-            parse.keep_remark(remark);
+            parser.keep_golly_comment(marked);
         }
         Ok(())
     }
 
-    fn read_line(&mut self, Parse { input, .. }: &mut Parse<'_>) -> Result<()> {
+    fn read_line(&mut self, Parser { input, .. }: &mut Parser<'_>) -> Result<()> {
         loop {
             while input.skip_blanks() + input.skip_while(|byte| matches!(byte, b',' | b';')) > 0 {}
-            if input.at_line_end() || is_cells(input.window(CELLS_AHEAD)) {
+            if input.at_line_end() || is_cells(input.peek_up_to(CELLS_AHEAD)) {
                 return Ok(());
             }
-            let ahead = input.window(8).iter().take_while(|byte| byte.is_ascii_alphabetic());
+            let ahead = input.peek_up_to(8).iter().take_while(|byte| byte.is_ascii_alphabetic());
             let key: Vec<u8> = ahead.map(u8::to_ascii_lowercase).collect();
             if !matches!(&key[..], b"x" | b"y" | b"rule") {
                 return Err(input.unexpected("x, y or rule in the header"));
@@ -104,7 +105,8 @@ impl Fields {
     }
 }
 
-/// Cells straight after a side may have lost their first count to it.
+/// Reads the width or the height. Cells directly after it are refused, because their first count
+/// may have merged with the number.
 fn side(input: &mut Input<'_>, name: &'static str) -> Result<u64> {
     let side = input.integer(name)?;
     match input.peek() {
@@ -115,12 +117,13 @@ fn side(input: &mut Input<'_>, name: &'static str) -> Result<u64> {
     }
 }
 
-/// A rule that bitlife cannot run must not pass for a comment. But `#R` has other uses in RLE.
-fn is_meant_as_rule(text: &str, remark: &Remark) -> bool {
+/// Whether the `text` of a `#R` line was meant as a rule, even one that bitlife cannot run. That
+/// must be an error rather than a comment, but `#R` also has other uses in RLE.
+fn is_meant_as_rule(text: &str, marked: &MarkedLine) -> bool {
     let has_notation = text.contains(['/', ':'])
         || text.contains(',') && text.contains(|c: char| c.is_ascii_digit());
     Rule::parse_with_grid(text).is_ok()
-        || !text.contains(' ') && (remark.text.starts_with('r') || has_notation)
+        || !text.contains(' ') && (marked.text.starts_with('r') || has_notation)
 }
 
 /// Whether the rest of a header's line is the cells, as when line ends have become spaces.
@@ -136,7 +139,7 @@ fn is_cells(rest: &[u8]) -> bool {
     is_broken || matches!(rest.get(length), Some(b'$' | b'!')) || length == CELLS_AHEAD
 }
 
-/// The bytes of a rule that has the cells after it on its line.
+/// The length of the rule at the start of `line`, if the cells follow it on the same line.
 fn before_cells(line: &[u8]) -> Option<usize> {
     let start = String::from_utf8_lossy(&line[..line.len().min(RULE_BYTES)]);
     let blanks = start.match_indices(is_blank_char).map(|(at, _)| at).filter(|&at| at < line.len());
@@ -149,7 +152,8 @@ fn before_cells(line: &[u8]) -> Option<usize> {
     })
 }
 
-/// The rule may hold commas and a MAP's `==`, and other programs put further `key = value` pairs after it.
+/// Cuts off any `key = value` pairs that other programs put after the rule. The rule itself may
+/// contain commas, and a MAP rule may end in `==`.
 fn rule_text(rest: &str) -> &str {
     let mut before_equals = rest.match_indices('=').map(|(at, _)| &rest[..at]);
     let before_next_pair = before_equals.find_map(|start| start.rsplit_once(','));

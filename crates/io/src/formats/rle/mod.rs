@@ -10,23 +10,24 @@ pub(crate) use self::write::write;
 use crate::comment::Comment;
 use crate::error::{Error, Result};
 use crate::limits::LOOK_AHEAD;
-use crate::parse::parser::Parse;
+use crate::parse::parser::Parser;
 use crate::read::warning::Warning;
 
-pub(crate) fn read(parse: &mut Parse<'_>) -> Result<()> {
-    let (width, height) = header::read(parse)?;
-    if parse.input.peek().is_none() && (width, height) != (0, 0) {
+pub(crate) fn read(parser: &mut Parser<'_>) -> Result<()> {
+    let (width, height) = header::read(parser)?;
+    if parser.input.peek().is_none() && (width, height) != (0, 0) {
         return Err(Error::truncated("there are no cells below the header"));
     }
-    parse.is_recognised = is_body(parse.input.window(LOOK_AHEAD));
-    parse.canvas.start()?;
-    let (column, row) = body::read(parse)?;
-    if parse.input.eat(b'!') {
-        return read_postscript(parse);
+    parser.is_recognised = is_body(parser.input.peek_up_to(LOOK_AHEAD));
+    parser.canvas.start()?;
+    let (column, row) = body::read(parser)?;
+    if parser.input.eat(b'!') {
+        return read_trailing_text(parser);
     }
-    // Without a `!`, the last row must be begun, and must be full or end with its line.
+    // Without a `!`, the file is complete only if it reaches the last row, and that row has its
+    // full width or ends with a line break.
     let rows = row + i128::from(column > 0);
-    let is_last_whole = column >= width.into() || parse.input.location().column == 1;
+    let is_last_whole = column >= width.into() || parser.input.location().column == 1;
     if rows < height.into() || rows == height.into() && !is_last_whole {
         return Err(Error::truncated(format!(
             "it has no final \"!\", and ends in row {} of {height}; if it is complete, add the \"!\"",
@@ -37,7 +38,7 @@ pub(crate) fn read(parse: &mut Parse<'_>) -> Result<()> {
 }
 
 /// Whatever follows the `!` is comment, unless it is another pattern.
-fn read_postscript(Parse { input, notes, .. }: &mut Parse<'_>) -> Result<()> {
+fn read_trailing_text(Parser { input, notes, .. }: &mut Parser<'_>) -> Result<()> {
     let own_comments = notes.comments.len();
     loop {
         input.skip_space();

@@ -25,7 +25,7 @@ pub(crate) fn write(source: &dyn Source, comments: &[Comment], out: &mut Output<
     write_tagged(out, comments)?;
     writeln!(out, "x = {width}, y = {height}, rule = {}{}", source.rule(), source.grid())?;
 
-    let mut runs = Runs { out, line: 0, y, x: 0, run_start: 0, alive: false };
+    let mut runs = RunEncoder { out, line: 0, y, x: 0, run_start: 0, alive: false };
     if let Some(live) = live {
         for_each_word(source, live, x, |y, column, word| {
             Ok(runs.word(y, column as u64 * 64, word)?)
@@ -36,7 +36,7 @@ pub(crate) fn write(source: &dyn Source, comments: &[Comment], out: &mut Output<
     Ok(writeln!(out)?)
 }
 
-struct Runs<'a, 'b> {
+struct RunEncoder<'a, 'b> {
     out: &'a mut Output<'b>,
     /// The characters on the current line.
     line: usize,
@@ -48,7 +48,7 @@ struct Runs<'a, 'b> {
     alive: bool,
 }
 
-impl Runs<'_, '_> {
+impl RunEncoder<'_, '_> {
     /// Takes the next word that is not all dead.
     #[inline]
     fn word(&mut self, y: i64, x: u64, word: u64) -> io::Result<()> {
@@ -64,13 +64,13 @@ impl Runs<'_, '_> {
         if changes == 0 {
             return Ok(());
         }
-        // The first run may have begun far away. The others lie within this word.
+        // The first run may have begun in an earlier word. The others lie within this one.
         let mut start = changes.trailing_zeros();
         let mut letter = if self.alive { b'o' } else { b'b' };
         self.token(x + u64::from(start) - self.run_start, letter)?;
         changes &= changes - 1;
 
-        let space = self.out.space::<256>()?;
+        let space = self.out.spare::<256>()?;
         let (mut len, mut line) = (0_u8, self.line);
         while changes != 0 {
             let end = changes.trailing_zeros();
@@ -87,7 +87,7 @@ impl Runs<'_, '_> {
             space[usize::from(len + size)] = letter;
             (len, line) = (len + size + 1, line + usize::from(size) + 1);
         }
-        self.out.keep(len.into());
+        self.out.advance(len.into());
         (self.line, self.run_start, self.alive) = (line, x + u64::from(start), word >> 63 == 1);
         Ok(())
     }
@@ -109,14 +109,14 @@ impl Runs<'_, '_> {
             self.out.write_all(b"\n")?;
             self.line = 0;
         }
-        let space = self.out.space::<32>()?;
+        let space = self.out.spare::<32>()?;
         let mut rest = count;
         for digit in space[..digits].iter_mut().rev() {
             *digit = b'0' + (rest % 10) as u8;
             rest /= 10;
         }
         space[digits] = letter;
-        self.out.keep(digits + 1);
+        self.out.advance(digits + 1);
         self.line += digits + 1;
         Ok(())
     }

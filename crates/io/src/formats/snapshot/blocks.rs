@@ -2,27 +2,27 @@
 
 use std::io::Write;
 
-use super::integrity::{Seal, cut_short, damaged, take};
+use super::integrity::{ChecksumSeed, cut_short, damaged, take};
 use crate::error::Result;
 use crate::parse::input::Input;
 use crate::write::output::Output;
 
 const BLOCK_BYTES: usize = 1 << 16;
 
-pub(super) struct Blocks<'a, 'b> {
+pub(super) struct BlockWriter<'a, 'b> {
     /// The data of the block that is being filled.
     pub(super) data: Vec<u8>,
     number: u64,
-    seal: &'a Seal,
+    seed: &'a ChecksumSeed,
     out: &'a mut Output<'b>,
 }
 
-impl<'a, 'b> Blocks<'a, 'b> {
-    pub(super) fn new(seal: &'a Seal, out: &'a mut Output<'b>) -> Self {
-        Self { data: Vec::with_capacity(BLOCK_BYTES), number: 0, seal, out }
+impl<'a, 'b> BlockWriter<'a, 'b> {
+    pub(super) fn new(seed: &'a ChecksumSeed, out: &'a mut Output<'b>) -> Self {
+        Self { data: Vec::with_capacity(BLOCK_BYTES), number: 0, seed, out }
     }
 
-    /// Starts a new block unless this one has room for so many bytes.
+    /// Starts a new block unless the current one has room for `bytes` more.
     #[inline]
     pub(super) fn make_room(&mut self, bytes: usize) -> Result<()> {
         if self.data.len() + bytes > BLOCK_BYTES { self.write_block() } else { Ok(()) }
@@ -36,7 +36,7 @@ impl<'a, 'b> Blocks<'a, 'b> {
     }
 
     fn write_block(&mut self) -> Result<()> {
-        let mut checksum = self.seal.part(self.number);
+        let mut checksum = self.seed.for_part(self.number);
         checksum.update(&self.data);
         self.out.write_all(&(self.data.len() as u32).to_le_bytes())?;
         self.out.write_all(&self.data)?;
@@ -47,25 +47,25 @@ impl<'a, 'b> Blocks<'a, 'b> {
     }
 }
 
-/// Gives each block's data to `read`, which gives `None` if that is invalid.
+/// Hands each block's data to `read`, which returns `None` if the data is invalid.
 pub(super) fn read(
     input: &mut Input<'_>,
-    seal: &Seal,
+    seed: &ChecksumSeed,
     mut read: impl FnMut(&[u8]) -> Option<Result<()>>,
 ) -> Result<()> {
     for number in 0.. {
-        let fault = |what: &str| damaged(format!("block {} {what}", number + 1));
+        let error_here = |what: &str| damaged(format!("block {} {what}", number + 1));
         let length = u32::from_le_bytes(take(input)?) as usize;
         if length > BLOCK_BYTES {
-            return Err(fault("has an impossible length"));
+            return Err(error_here("has an impossible length"));
         }
-        let (block, stored) = input.exactly(length + 4).ok_or_else(cut_short)?.split_at(length);
-        let mut checksum = seal.part(number);
+        let (block, stored) = input.peek_exact(length + 4).ok_or_else(cut_short)?.split_at(length);
+        let mut checksum = seed.for_part(number);
         checksum.update(block);
         if stored != checksum.finalize().to_le_bytes() {
-            return Err(fault("fails its checksum"));
+            return Err(error_here("fails its checksum"));
         }
-        read(block).unwrap_or_else(|| Err(fault("is invalid")))?;
+        read(block).unwrap_or_else(|| Err(error_here("is invalid")))?;
         input.consume(length + 4);
         if length == 0 {
             break;

@@ -1,27 +1,28 @@
-//! A snapshot's header: a frame that every version keeps, around the fields that versions 1 and 2 share.
+//! A snapshot's header. In every version it has the signature, the version, the length of the
+//! fields, the fields, and a checksum. Versions 1 and 2 have the same fields.
 
 use bitlife_core::{Rect, Rule};
 use crc32fast::Hasher;
 
-use super::integrity::{Seal, cut_short, damaged, take};
+use super::integrity::{ChecksumSeed, cut_short, damaged, take};
 use crate::b0::B0;
 use crate::comment::{Comment, check_limits, printable};
 use crate::error::{ErrorKind, Result};
 use crate::header::Header;
 use crate::limits::{COMMENT_BYTES, COMMENT_LINES};
-use crate::parse::parser::Parse;
+use crate::parse::parser::Parser;
 use crate::parse::placement::Anchor;
 
 pub(super) const MAGIC: [u8; 8] = *b"\x89BLIFE\r\n";
-/// The latest version. It adds the tree layout, and only that is written as such.
+/// The latest version. It adds the tree layout; the other layouts are still written as version 1.
 const VERSION: u32 = 2;
 const LITERAL_B0: u8 = 1;
 
-/// More than the fields can take with the most comments allowed.
+/// An upper bound on the size of the fields, with the most comments allowed.
 const MOST_BYTES: usize = COMMENT_BYTES + 5 * COMMENT_LINES + 1024;
 
 #[derive(Clone, Copy)]
-pub(super) enum Layout {
+pub(super) enum SnapshotLayout {
     /// Every row of this board.
     Rows(Rect),
     /// Only the words that hold a live cell.
@@ -32,23 +33,23 @@ pub(super) enum Layout {
 
 pub(super) fn encode(
     header: Header,
-    layout: Layout,
+    layout: SnapshotLayout,
     comments: &[Comment],
-) -> Result<(Vec<u8>, Seal)> {
+) -> Result<(Vec<u8>, ChecksumSeed)> {
     fn put_text(fields: &mut Vec<u8>, text: &str) {
         fields.extend((text.len() as u32).to_le_bytes());
         fields.extend(text.as_bytes());
     }
     let flags = if header.rule.is_literal_b0() { LITERAL_B0 } else { 0 };
     let (version, letter): (u32, _) = match layout {
-        Layout::Rows(_) => (1, b'R'),
-        Layout::Spans => (1, b'S'),
-        Layout::Tree => (2, b'T'),
+        SnapshotLayout::Rows(_) => (1, b'R'),
+        SnapshotLayout::Spans => (1, b'S'),
+        SnapshotLayout::Tree => (2, b'T'),
     };
     let mut fields = vec![letter, flags];
     fields.extend(header.generation.to_le_bytes());
     put_text(&mut fields, &format!("{}{}", header.rule, header.grid));
-    // What is written must open again, so it is held to the reader's limits.
+    // Apply the reader's limits, so that the snapshot can be read back.
     check_limits(comments)?;
     for comment in comments {
         for line in
@@ -67,10 +68,12 @@ pub(super) fn encode(
     let mut hasher = Hasher::new();
     hasher.update(&bytes);
     bytes.extend(hasher.clone().finalize().to_le_bytes());
-    Ok((bytes, Seal(hasher)))
+    Ok((bytes, ChecksumSeed(hasher)))
 }
 
-pub(super) fn read(Parse { input, notes, canvas, .. }: &mut Parse<'_>) -> Result<(Layout, Seal)> {
+pub(super) fn read(
+    Parser { input, notes, canvas, .. }: &mut Parser<'_>,
+) -> Result<(SnapshotLayout, ChecksumSeed)> {
     let (magic, version, length) = (take::<8>(input)?, take(input)?, take(input)?);
     if magic != MAGIC {
         return Err(damaged("its signature has changed, as a copy in text mode would do"));
@@ -84,7 +87,7 @@ pub(super) fn read(Parse { input, notes, canvas, .. }: &mut Parse<'_>) -> Result
     if version == 0 || length > MOST_BYTES {
         return Err(damaged("its header is impossible"));
     }
-    let fields = input.exactly(length).ok_or_else(cut_short)?.to_vec();
+    let fields = input.peek_exact(length).ok_or_else(cut_short)?.to_vec();
     input.consume(length);
     hasher.update(&fields);
     if take(input)? != hasher.clone().finalize().to_le_bytes() {
@@ -99,10 +102,10 @@ pub(super) fn read(Parse { input, notes, canvas, .. }: &mut Parse<'_>) -> Result
     (declared.rule, declared.grid) = (header.rule, header.grid);
     declared.b0 = if header.rule.is_emulated_b0() { B0::Emulated } else { B0::Literal };
     (declared.generation, declared.anchor) = (header.generation, Anchor::At(0, 0));
-    Ok((layout, Seal(hasher)))
+    Ok((layout, ChecksumSeed(hasher)))
 }
 
-fn decode(version: u32, fields: &[u8]) -> Option<(Header, Layout, Vec<Comment>)> {
+fn decode(version: u32, fields: &[u8]) -> Option<(Header, SnapshotLayout, Vec<Comment>)> {
     fn take_text<'a>(rest: &mut &'a [u8]) -> Option<&'a str> {
         let (length, tail) = rest.split_first_chunk()?;
         let (text, tail) = tail.split_at_checked(u32::from_le_bytes(*length) as usize)?;
@@ -119,9 +122,9 @@ fn decode(version: u32, fields: &[u8]) -> Option<(Header, Layout, Vec<Comment>)>
         _ => return None,
     };
     let layout = match layout {
-        b'R' => Layout::Rows(grid.bounds()?),
-        b'S' => Layout::Spans,
-        b'T' if version >= 2 => Layout::Tree,
+        b'R' => SnapshotLayout::Rows(grid.bounds()?),
+        b'S' => SnapshotLayout::Spans,
+        b'T' if version >= 2 => SnapshotLayout::Tree,
         _ => return None,
     };
     let mut comments = Vec::new();

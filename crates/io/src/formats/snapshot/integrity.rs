@@ -5,13 +5,14 @@ use crc32fast::Hasher;
 use crate::error::{Error, ErrorKind, Result};
 use crate::parse::input::Input;
 
-/// Ties each part's checksum to its header and its number, so that a part which is missing,
-/// moved, or left over from another snapshot is noticed.
+/// The checksum state after the header. Each row's or block's checksum starts from this and from
+/// its own number, so that a part which is missing, moved, or left over from another snapshot is
+/// noticed.
 #[derive(Clone, Debug)]
-pub(super) struct Seal(pub(super) Hasher);
+pub(super) struct ChecksumSeed(pub(super) Hasher);
 
-impl Seal {
-    pub(super) fn part(&self, number: u64) -> Hasher {
+impl ChecksumSeed {
+    pub(super) fn for_part(&self, number: u64) -> Hasher {
         let mut hasher = self.0.clone();
         hasher.update(&number.to_le_bytes());
         hasher
@@ -19,7 +20,7 @@ impl Seal {
 }
 
 pub(super) fn take<const N: usize>(input: &mut Input<'_>) -> Result<[u8; N]> {
-    let bytes = *input.look(N).first_chunk().ok_or_else(cut_short)?;
+    let bytes = *input.look_ahead(N).first_chunk().ok_or_else(cut_short)?;
     input.consume(N);
     Ok(bytes)
 }

@@ -1,26 +1,26 @@
-//! The layout for crowded boards: every row at a known offset, with its own checksum.
+//! The layout for well-filled boards: every row at a known offset, with its own checksum.
 
 use std::io::{Seek, SeekFrom, Write};
 use std::ops::Range;
 
 use bitlife_core::Rect;
 
-use super::header::{self, Layout};
-use super::integrity::{Seal, cut_short, damaged, take};
+use super::header::{self, SnapshotLayout};
+use super::integrity::{ChecksumSeed, cut_short, damaged, take};
 use crate::comment::Comment;
 use crate::error::{ErrorKind, Result};
 use crate::formats::packed::{clear_padding, pack, pieces, unpack};
 use crate::header::Header;
 use crate::parse::canvas::Area;
-use crate::parse::parser::Parse;
+use crate::parse::parser::Parser;
 use crate::write::output::Output;
 use crate::write::scan::{empty_row, for_each_row};
 use crate::write::source::Source;
 
 /// A snapshot of a finite board that is written in parts, in any order, even by several processes.
 ///
-/// Each writer makes the same value. The file is complete once the header and every row have been
-/// written; until then a reader refuses it.
+/// Each process creates its own value from the same header and comments. The file is complete once
+/// the header and every row have been written; until then a reader refuses it.
 ///
 /// ```
 /// use std::io::Cursor;
@@ -41,7 +41,7 @@ use crate::write::source::Source;
 #[derive(Clone, Debug)]
 pub struct SnapshotRows {
     header: Vec<u8>,
-    seal: Seal,
+    seed: ChecksumSeed,
     board: Rect,
 }
 
@@ -53,8 +53,8 @@ impl SnapshotRows {
     /// If the grid is not finite, or the comments pass their limit.
     pub fn new(header: Header, comments: &[Comment]) -> Result<Self> {
         let board = header.grid.bounds().ok_or(ErrorKind::NeedsSize(header.grid.topology()))?;
-        let (header, seal) = header::encode(header, Layout::Rows(board), comments)?;
-        Ok(Self { header, seal, board })
+        let (header, seed) = header::encode(header, SnapshotLayout::Rows(board), comments)?;
+        Ok(Self { header, seed, board })
     }
 
     /// The bytes in the complete file.
@@ -98,12 +98,13 @@ impl SnapshotRows {
             row.fill(0);
             fill(number, &mut row);
             clear_padding(&mut row, self.board.width);
-            write_row(number, &row, self.board.width, &self.seal, &mut out)?;
+            write_row(number, &row, self.board.width, &self.seed, &mut out)?;
         }
         Ok(out.flush()?)
     }
 
-    /// Where a row starts in the file, counted from 0 at the top; for the height, where the last ends.
+    /// The offset in the file of `row`, counted from 0 at the top. The board's height gives the
+    /// file's end.
     pub fn offset(&self, row: u64) -> u64 {
         self.header.len() as u64 + row * stride(self.board)
     }
@@ -117,13 +118,13 @@ fn stride(board: Rect) -> u64 {
 pub(super) fn write(
     source: &dyn Source,
     board: Rect,
-    seal: &Seal,
+    seed: &ChecksumSeed,
     out: &mut Output<'_>,
 ) -> Result<()> {
     let mut number = 0;
     for_each_row(source, board, |row| {
         number += 1;
-        write_row(number - 1, row, board.width, seal, out)
+        write_row(number - 1, row, board.width, seed, out)
     })
 }
 
@@ -131,10 +132,10 @@ fn write_row(
     number: u64,
     row: &[u64],
     width: u64,
-    seal: &Seal,
+    seed: &ChecksumSeed,
     out: &mut Output<'_>,
 ) -> Result<()> {
-    let mut checksum = seal.part(number);
+    let mut checksum = seed.for_part(number);
     pack(row, width, u64::to_le_bytes, |bytes| {
         checksum.update(bytes);
         out.write_all(bytes)
@@ -143,9 +144,9 @@ fn write_row(
 }
 
 pub(super) fn read(
-    Parse { input, canvas, .. }: &mut Parse<'_>,
+    Parser { input, canvas, .. }: &mut Parser<'_>,
     board: Rect,
-    seal: &Seal,
+    seed: &ChecksumSeed,
 ) -> Result<()> {
     let (left, top) = (i128::from(board.x), i128::from(board.y));
     let area = Area { columns: left..board.right().into(), rows: top..board.bottom().into() };
@@ -156,9 +157,9 @@ pub(super) fn read(
     }
     let mut words = Vec::new();
     for number in wanted.clone() {
-        let mut checksum = seal.part(number);
+        let mut checksum = seed.for_part(number);
         for (x, cells) in pieces(board.width) {
-            let bytes = input.exactly(cells.div_ceil(8)).ok_or_else(cut_short)?;
+            let bytes = input.peek_exact(cells.div_ceil(8)).ok_or_else(cut_short)?;
             checksum.update(bytes);
             unpack(bytes, cells, &mut words, u64::from_le_bytes);
             input.consume(cells.div_ceil(8));

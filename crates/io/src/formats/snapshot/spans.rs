@@ -2,11 +2,11 @@
 
 use bitlife_core::Rect;
 
-use super::blocks::{self, Blocks};
-use super::integrity::Seal;
+use super::blocks::{self, BlockWriter};
+use super::integrity::ChecksumSeed;
 use crate::error::Result;
 use crate::parse::canvas::Canvas;
-use crate::parse::parser::Parse;
+use crate::parse::parser::Parser;
 use crate::write::output::Output;
 use crate::write::scan::for_each_word;
 use crate::write::source::Source;
@@ -14,9 +14,10 @@ use crate::write::source::Source;
 /// A span's x, y and number of words.
 const SPAN_HEADER: usize = 8 + 8 + 4;
 
-pub(super) fn write(source: &dyn Source, seal: &Seal, out: &mut Output<'_>) -> Result<()> {
-    let mut blocks = Blocks::new(seal, out);
-    // The open span: where its words start in the block, and the word that would continue it.
+pub(super) fn write(source: &dyn Source, seed: &ChecksumSeed, out: &mut Output<'_>) -> Result<()> {
+    let mut blocks = BlockWriter::new(seed, out);
+    // The span being written: the offset of its words in the block, and the row and column of the
+    // word that would extend it.
     let mut open: Option<(usize, (i64, i64))> = None;
     for_each_word(source, Rect::ALL, 0, |y, column, word| {
         blocks.make_room(SPAN_HEADER + 8)?;
@@ -39,9 +40,12 @@ pub(super) fn write(source: &dyn Source, seal: &Seal, out: &mut Output<'_>) -> R
     blocks.finish()
 }
 
-pub(super) fn read(Parse { input, canvas, .. }: &mut Parse<'_>, seal: &Seal) -> Result<()> {
+pub(super) fn read(
+    Parser { input, canvas, .. }: &mut Parser<'_>,
+    seed: &ChecksumSeed,
+) -> Result<()> {
     let mut words = Vec::new();
-    blocks::read(input, seal, |block| read_block(block, &mut words, canvas))
+    blocks::read(input, seed, |block| read_block(block, &mut words, canvas))
 }
 
 /// Gives `None` if the spans do not fill the block exactly.

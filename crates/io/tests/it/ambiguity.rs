@@ -1,4 +1,4 @@
-//! A text has one reading, or it is refused with the readings that fit.
+//! A text is read only if one format fits. Otherwise the error lists the formats that do.
 
 use bitlife_core::{Grid, Topology};
 use bitlife_io::{B0, ErrorKind, Format, Reader, Warning, Writer};
@@ -55,7 +55,7 @@ fn sheets_objects_and_greymaps_are_the_same_board() {
 }
 
 #[test]
-fn a_doubtful_text_is_refused_with_its_readings_and_read_once_one_is_named() {
+fn an_ambiguous_text_lists_its_formats_and_is_read_once_one_is_named() {
     use Format::{Coordinates, Csv, Plaintext, Rle};
     let life = |cells: &[(i64, i64)]| Model::life(cells.iter().copied());
     for (text, cause, readings) in [
@@ -112,7 +112,7 @@ fn a_doubtful_text_is_refused_with_its_readings_and_read_once_one_is_named() {
 }
 
 #[test]
-fn a_named_format_reads_its_own_files_and_refuses_a_stranger() {
+fn a_named_format_reads_its_own_files_and_refuses_other_text() {
     for &format in Format::ALL {
         let (bytes, reader) = (board().bytes(Writer::new(format)), Reader::new().format(format));
         assert_eq!(read_with(&reader, &bytes), read_with(&Reader::new(), &bytes), "{format}");
@@ -168,7 +168,7 @@ fn only_the_columns_that_are_named_as_coordinates_count() {
 }
 
 #[test]
-fn a_rule_in_an_object_or_a_title_is_the_boards() {
+fn a_rule_in_an_object_or_a_title_is_used() {
     for text in [
         r#"{"rule": "B2\/S", "cells": [[1]]}"#,
         "{'cells': [[1]],\n 'Rule': 'Seeds'}",
@@ -237,7 +237,7 @@ fn a_title_is_skipped_but_a_row_with_a_mistake_is_not() {
 }
 
 #[test]
-fn a_spreadsheets_letters_name_no_coordinates() {
+fn column_letters_are_not_taken_for_x_and_y() {
     let letters: Vec<_> = ('A'..='Z').map(String::from).collect();
     let text = format!("{}\n1{}\n", letters.join(","), ",0".repeat(25));
     assert_eq!(read(text), Model::new("Life:P26,1", [(-13, 0)]));

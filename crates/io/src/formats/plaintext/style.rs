@@ -1,11 +1,12 @@
-//! How a picture is drawn, going by its first lines.
+//! Guessing from a picture's first lines how it is drawn.
 
 use super::alphabet::{is_classic, is_selector, is_visible, looks_dead};
 use super::rows::Spacing;
-use crate::parse::heading::Kind;
 use crate::parse::input::is_blank_char;
+use crate::parse::preamble::LineKind;
 
-/// A line's characters, if they could be a row's: at most two, or any of plaintext's.
+/// A line's distinct characters, if it could be a row: there are at most two, or all are among
+/// `.Oo*`.
 fn symbols_of(line: &str) -> Option<Vec<char>> {
     let mut symbols = Vec::new();
     for symbol in drawn(line) {
@@ -18,6 +19,7 @@ fn symbols_of(line: &str) -> Option<Vec<char>> {
     Some(symbols)
 }
 
+/// A line's characters without blanks and variation selectors.
 fn drawn(line: &str) -> impl Iterator<Item = char> {
     line.chars().filter(|&symbol| !is_blank_char(symbol) && !is_selector(symbol))
 }
@@ -35,8 +37,8 @@ fn commonest(text: &str) -> (Vec<char>, bool) {
     )
 }
 
-/// Tells rows, even those with a mistake in them, from comments and titles.
-pub(super) fn kind(line: &str, alive: Option<char>) -> Kind {
+/// Classifies a line as a comment, a title or a row. A row with a typing mistake is still a row.
+pub(super) fn kind(line: &str, alive: Option<char>) -> LineKind {
     let is_row = commonest(line).1;
     let is_word = |it: char| it.is_alphanumeric() && !looks_dead(it) && Some(it) != alive;
     let is_note = |rest: &str| {
@@ -49,36 +51,40 @@ pub(super) fn kind(line: &str, alive: Option<char>) -> Kind {
         && word.chars().all(|it| it.is_ascii_alphabetic() && !"OXox".contains(it));
     let mut rest = line.trim_start().chars();
     match rest.next() {
-        Some('!') if alive != Some('!') => Kind::Comment,
-        Some('#') if !is_row || is_note(rest.as_str()) => Kind::Comment,
-        // A title starts with a word. A short one, such as `Tub`, has no usual cell in it.
+        Some('!') if alive != Some('!') => LineKind::Comment,
+        Some('#') if !is_row || is_note(rest.as_str()) => LineKind::Comment,
+        // A title starts with a word. A short one such as `Tub` counts only if it has no `O` or `X`
+        // in it.
         Some(first) if first.is_alphanumeric() && !starts_like_row && (!is_row || is_name) => {
-            Kind::Title
+            LineKind::Title
         }
-        _ => Kind::Other,
+        _ => LineKind::Other,
     }
 }
 
 #[derive(Default)]
-pub(super) struct Survey {
+pub(super) struct Style {
     /// The characters besides blanks, in the order in which they come.
     pub(super) symbols: Vec<char>,
     pub(super) rows: usize,
     pub(super) spacing: Spacing,
-    /// The blanks before the first row, or where blanks are cells before the leftmost live one.
+    /// The indentation of the first row. If blanks are cells, it is the smallest indentation of any
+    /// row.
     pub(super) margin: u64,
     /// Whether blanks that are taken for cells could as well stand between cells.
     pub(super) may_be_spaced: bool,
 }
 
-impl Survey {
-    /// Looks at the rows that have no mistake in them. `size` is the heading's.
+impl Style {
+    /// Examines the rows in `sample`, skipping any with a stray character. `size` is from the size
+    /// line.
     pub(super) fn of(sample: &str, alive: Option<char>, size: Option<[u64; 2]>) -> Self {
         let lines = sample.split(['\r', '\n']).map(|line| line.trim_end_matches(is_blank_char));
-        let lines = lines.filter(|line| !line.is_empty() && kind(line, alive) != Kind::Comment);
+        let lines = lines.filter(|line| !line.is_empty() && kind(line, alive) != LineKind::Comment);
         let indent =
             |row: &str| row.chars().take_while(|&symbol| is_blank_char(symbol)).count() as u64;
-        // The surest rows come first: those without a `#` at the start, in the commonest characters.
+        // Start with the lines that are most likely rows: those that do not start with `#`, and
+        // that use the commonest characters.
         let (mut lines, usual): (Vec<_>, _) = (lines.collect(), commonest(sample).0);
         lines.sort_by_cached_key(|line| {
             (

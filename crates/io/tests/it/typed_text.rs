@@ -37,7 +37,7 @@ pub(crate) const BOARDS: &[&str] = &[
     "5 4\n #\n  #\n###\n\n\n",
 ];
 
-/// A glider, and the warnings that each gets.
+/// Lists of a glider's cells, each with its number of warnings.
 pub(crate) const LISTS: &[(&str, usize)] = &[
     ("x,y\n1,0\n2,1\n0,2\n1,2\n2,2\n", 0),
     ("\"Row\";\"Col\"\r\n0;1\r\n1;2\r\n2;0\r\n2;1\r\n2;2\r\n;\r\n", 0),
@@ -91,7 +91,7 @@ fn rows_that_start_like_comments_are_cells_wherever_they_come() {
 }
 
 #[test]
-fn a_line_of_hashes_is_a_comment_where_a_hash_is_no_cell() {
+fn a_line_of_hashes_is_a_comment_unless_the_picture_uses_hashes() {
     for (top, picture) in
         [("#\n", ".O.\n..O\nOOO"), ("# A\n####\n", "0 1 0\n0 0 0"), ("#----\n", "x = 1, y = 1\no!")]
     {
@@ -110,7 +110,7 @@ fn a_line_of_hashes_is_a_comment_where_a_hash_is_no_cell() {
 }
 
 #[test]
-fn a_picture_that_does_not_tell_its_live_character_needs_to_be_told() {
+fn an_unclear_live_character_must_be_named() {
     for (dead, alive) in [('P', 'Q'), ('.', '0'), ('o', 'O'), ('#', 'O'), (' ', '□'), ('-', '□')]
     {
         let text = PICTURES[0]
@@ -252,7 +252,7 @@ fn an_apgcode_has_strips_of_five_rows_and_runs_of_empty_columns() {
 }
 
 #[test]
-fn a_mistake_in_any_of_them_is_named() {
+fn a_mistake_in_typed_text_is_named() {
     for (text, message) in [
         (".#.\n.x#\n", "line 2, column 2: expected a dead cell (.) or a live one (#), found \"x\""),
         (".#.\n#x#\n", "line 2, column 2"),

@@ -1,4 +1,5 @@
-//! A tree as a file gives it. It becomes HashLife's own where it can, and is otherwise expanded.
+//! A quadtree as the list of nodes in a file. It goes to HashLife as it is if possible, and is
+//! otherwise expanded into cells.
 
 use bitlife_core::Node;
 
@@ -18,18 +19,19 @@ const PLANE: u16 = 64;
 
 const QUADRANTS: [(u8, u8); 4] = [(0, 0), (1, 0), (0, 1), (1, 1)];
 
-/// The memory of a node, and of its size where the tree must be expanded.
+/// The memory for each node in the list.
 const NODE_BYTES: u64 = (size_of::<Node>() + size_of::<u16>()) as u64;
-const SIZE_BYTES: u64 = size_of::<Size>() as u64;
+/// The further memory for each node when the tree is expanded.
+const SIZE_BYTES: u64 = size_of::<NodeSize>() as u64;
 
-pub(crate) struct Outline {
-    /// Numbered from 1. A square smaller than a leaf is in the top left of one.
+pub(crate) struct NodeList {
+    /// Files number these from 1. A square smaller than 8 × 8 is stored in the top left of a leaf.
     nodes: Vec<Node>,
     levels: Vec<u16>,
     memory_limit: u64,
 }
 
-impl Outline {
+impl NodeList {
     pub(crate) fn new(memory_limit: u64) -> Self {
         Self { nodes: Vec::new(), levels: Vec::new(), memory_limit }
     }
@@ -52,7 +54,7 @@ impl Outline {
             })?;
             if child_level + 1 != level {
                 return Err(Error::malformed(format!(
-                    "node {number} has level {child_level}, so it is no quarter of level {level}"
+                    "node {number} has level {child_level}, so it cannot be a quarter of level {level}"
                 )));
             }
             if let (Node::Leaf(child), ..=LEAF) = (self.nodes[index], level) {
@@ -77,8 +79,8 @@ impl Outline {
         Ok(())
     }
 
-    /// Puts the last node on the canvas, with its south-east quarter at (0, 1). The nodes count against
-    /// the universe's memory limit meanwhile.
+    /// Puts the root, which is the last node, on the canvas with its south-east quarter at (0, 1).
+    /// While it does, the list counts against the universe's memory limit.
     pub(crate) fn draw(mut self, canvas: &mut Canvas<'_>) -> Result<()> {
         self.nodes.shrink_to_fit();
         self.levels.shrink_to_fit();
@@ -89,23 +91,26 @@ impl Outline {
             return Err(Error::truncated("its last node is not the root of all the others"));
         }
         let nodes = self.nodes.len() as u64;
-        let refusal = match level > WORD_LEVEL {
-            true => match canvas.beside(nodes * NODE_BYTES, |canvas| canvas.plant(&self.nodes)) {
+        let tree_error = match level > WORD_LEVEL {
+            true => match canvas
+                .with_memory_reserved(nodes * NODE_BYTES, |canvas| canvas.adopt_tree(&self.nodes))
+            {
                 Ok(true) => return Ok(()),
-                planted => planted.err(),
+                adopted => adopted.err(),
             },
             false => None,
         };
-        // What does not fit as a tree may as tiles, and a pattern off the plane may be centred on it.
+        // Expand the tree even if HashLife refused it. Its cells may take less memory as tiles, and
+        // a pattern beyond the coordinate limits may fit once it is centred.
         let held = nodes * (NODE_BYTES + SIZE_BYTES);
         if held > self.memory_limit {
-            return Err(refusal.unwrap_or_else(|| over_the_limit(self.nodes.len())));
+            return Err(tree_error.unwrap_or_else(|| over_the_limit(self.nodes.len())));
         }
-        canvas.beside(held, |canvas| {
+        canvas.with_memory_reserved(held, |canvas| {
             let expansion = Expansion::measure(&self.nodes)?;
             canvas
-                .expect_tiles(expansion.sizes[self.nodes.len()].tiles)
-                .map_err(|error| refusal.unwrap_or(error))?;
+                .check_tiles_fit(expansion.sizes[self.nodes.len()].tiles)
+                .map_err(|error| tree_error.unwrap_or(error))?;
             expansion.draw_root(level, canvas)
         })
     }
@@ -117,7 +122,7 @@ fn over_the_limit(nodes: usize) -> Error {
 
 /// What a node expands to. The counts stop at `u64::MAX`.
 #[derive(Clone, Copy, Default)]
-struct Size {
+struct NodeSize {
     population: u64,
     /// Up to [`WORD_LEVEL`], bit `n` is set if rows `16 n..16 (n + 1)` hold a live cell.
     live_tiles: u8,
@@ -128,20 +133,23 @@ struct Size {
 /// A tree whose expanded size is known before it is expanded.
 struct Expansion<'a> {
     nodes: &'a [Node],
-    /// By number.
-    sizes: Vec<Size>,
+    /// Indexed by node number. Entry 0 is the empty node.
+    sizes: Vec<NodeSize>,
 }
 
 impl<'a> Expansion<'a> {
     fn measure(nodes: &'a [Node]) -> Result<Self> {
-        let mut sizes = vec![Size::default()];
+        let mut sizes = vec![NodeSize::default()];
         sizes.try_reserve_exact(nodes.len()).map_err(std::io::Error::from)?;
         for &node in nodes {
-            let mut size = Size::default();
+            let mut size = NodeSize::default();
             if let Node::Leaf(cells) = node {
                 let population = u64::from(cells.count_ones());
-                size =
-                    Size { population, live_tiles: u8::from(cells != 0), tiles: population.min(1) };
+                size = NodeSize {
+                    population,
+                    live_tiles: u8::from(cells != 0),
+                    tiles: population.min(1),
+                };
             } else if let Node::Branch(level, children) = node {
                 for (number, (_, south)) in children.into_iter().zip(QUADRANTS) {
                     let child = sizes[number as usize];
@@ -174,7 +182,8 @@ impl<'a> Expansion<'a> {
             let corner = -(1 << (level - 1));
             return self.draw(root, level, corner, corner, canvas);
         }
-        // Only the middle of a larger root is on the plane.
+        // The root is larger than the plane, so descend to its middle. Live cells outside that are
+        // clipped, or are an error.
         let mut middle = self.children(root);
         for _ in PLANE..level {
             for (quadrant, square) in middle.iter_mut().enumerate() {
@@ -182,7 +191,7 @@ impl<'a> Expansion<'a> {
                 *square = children[3 - quadrant];
                 for (_, outer) in children.iter().enumerate().filter(|(q, _)| *q != 3 - quadrant) {
                     let population = self.sizes[*outer as usize].population;
-                    if population > 0 && !canvas.drops(&area(1 << PLANE, 0, 0), population) {
+                    if population > 0 && !canvas.clips_all_of(&area(1 << PLANE, 0, 0), population) {
                         return Err(bitlife_core::Error::CoordinateLimit.into());
                     }
                 }
@@ -201,7 +210,7 @@ impl<'a> Expansion<'a> {
         canvas: &mut Canvas<'_>,
     ) -> Result<()> {
         let population = self.sizes[number as usize].population;
-        if population == 0 || canvas.drops(&area(x, y, level), population) {
+        if population == 0 || canvas.clips_all_of(&area(x, y, level), population) {
             return Ok(());
         }
         if level > WORD_LEVEL {
