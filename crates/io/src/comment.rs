@@ -70,7 +70,8 @@ impl Comment {
     /// The text as printable lines that are short enough for every reader to keep them as comments.
     pub(crate) fn lines(&self) -> Vec<String> {
         let mut lines = Vec::new();
-        for line in self.text().replace("\r\n", "\n").split(['\n', '\r']).map(printable) {
+        for line in self.text().replace("\r\n", "\n").replace('\r', "\n").split('\n').map(printable)
+        {
             let mut rest = line.as_str();
             while rest.len() > WRITTEN_LINE_BYTES {
                 let cut = (0..=WRITTEN_LINE_BYTES).rfind(|&at| rest.is_char_boundary(at));
@@ -110,6 +111,9 @@ pub(crate) fn without_one_space(text: &str) -> &str {
 
 /// The text without control characters, tabs aside, and without trailing space.
 pub(crate) fn printable(text: &str) -> String {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+        return text.trim_end().into();
+    }
     let mut kept: String = text.chars().filter(|&c| c == '\t' || !c.is_control()).collect();
     kept.truncate(kept.trim_end().len());
     kept

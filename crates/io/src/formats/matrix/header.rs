@@ -1,5 +1,7 @@
 //! The top of a table: its titles, the names of its columns, and how its rows are laid out.
 
+use std::collections::HashSet;
+
 use super::axes::axes;
 use super::fields::{self, Separator, is_value, split, starts_comment};
 use crate::error::{Error, Result, excerpt};
@@ -71,7 +73,9 @@ impl TableHeader {
         let is_alike = |title: &str| Separator::of(title.as_bytes()) == separator;
 
         // Refuse a title that looks like a row with a typing mistake, instead of skipping it.
-        let is_cell = |field: &&[u8]| !field.is_empty() && (is_value(field) || row.contains(field));
+        let in_row: HashSet<_> = row.iter().filter(|_| !preamble.titles.is_empty()).collect();
+        let is_cell =
+            |field: &&[u8]| !field.is_empty() && (is_value(field) || in_row.contains(field));
         for (location, title) in &preamble.titles {
             let fields = split(title);
             let is_row = is_alike(title) && fields.len() == row.len() && fields.iter().any(is_cell);
