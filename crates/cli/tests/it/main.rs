@@ -6,6 +6,8 @@ mod gpu;
 mod harness;
 mod hashlife;
 mod limits;
+#[cfg(unix)]
+mod manual;
 #[cfg(all(feature = "mpi", unix))]
 mod mpi;
 mod paste;
