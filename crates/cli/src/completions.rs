@@ -2,7 +2,7 @@
 
 use clap_complete::Shell;
 
-use crate::terminal;
+use crate::messages::terminal;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
@@ -16,7 +16,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, mut command: clap::Command) -> anyhow::Result<()> {
-    // The generator panics when a write fails, so it gets a buffer rather than a pipe.
+    // The generator panics when a write fails, so it writes to a buffer and not to a pipe.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut command, "bitlife", &mut script);
     terminal::print(String::from_utf8(script)?.trim_end())

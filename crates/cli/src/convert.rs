@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use crate::advice::Advise;
-use crate::args::{self, BoardArgs, EngineArgs, OutputArgs, PasteArgs};
-use crate::output::Stdout;
-use crate::{input, interrupt, terminal};
+use crate::args::{self, BoardArgs, EngineArgs, OutputArgs, PasteArgs, Stdout};
+use crate::interrupt;
+use crate::messages::advice::Advise;
+use crate::messages::{loading, terminal};
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
@@ -21,12 +21,13 @@ pub(crate) struct Args {
     /// The file to write; - is standard output, and a final .gz compresses
     output: PathBuf,
 
-    /// Refuse rather than use more memory, such as 512M or 8G [default: most of what is free]
+    /// Fail rather than use more memory than this, such as 512M or 8G [default: most of what is
+    /// free]
     #[arg(long, value_name = "SIZE", value_parser = args::bytes)]
     max_memory: Option<u64>,
 
     #[command(flatten)]
-    shape: OutputArgs,
+    format: OutputArgs,
 
     #[command(flatten)]
     board: BoardArgs,
@@ -36,15 +37,15 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
-    let output = args.shape.plan(std::slice::from_ref(&args.output))?.remove(0);
-    let resources = EngineArgs::for_holding(args.max_memory).plan()?;
-    let start = args.pastes.onto(args.board.plan(&args.input)?, &args.board)?;
+    let output = args.format.outputs(std::slice::from_ref(&args.output))?.remove(0);
+    let resources = EngineArgs::with_max_memory(args.max_memory).resources()?;
+    let start = args.pastes.add_to(args.board.start_from(&args.input)?, &args.board)?;
     Stdout::detect().check(&output)?;
     output.destination().check()?;
 
-    let (universe, origin) = input::load(&start, &resources)?;
-    let output = Stdout::detect().like_input(&output, origin.format);
-    interrupt::give_up_on_first()?;
+    let (universe, origin) = loading::load(&start, &resources)?;
+    let output = Stdout::detect().with_input_format(&output, origin.format);
+    interrupt::abort_on_first()?;
     let caveats = output.write(&universe, &origin.comments).advise(&resources)?;
     caveats.iter().for_each(terminal::warn);
     Ok(())

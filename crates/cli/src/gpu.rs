@@ -51,5 +51,5 @@ pub(crate) fn advise(error: Error) -> anyhow::Error {
 #[cfg(not(feature = "gpu"))]
 pub(crate) fn missing() -> anyhow::Error {
     let text = "this build has no GPU support; get one with `cargo install --locked --path crates/cli --features gpu`";
-    crate::exit::Usage(text.into()).into()
+    crate::messages::exit::UsageError(text.into()).into()
 }

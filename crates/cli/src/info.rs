@@ -7,17 +7,17 @@ use bitlife_io::{Comment, ErrorKind, Format, Header, Info, Reader, Sink};
 use bitlife_run::{Error, Input, Origin, Resources, Start, Task};
 use serde::Serialize;
 
-use crate::advice::Advise;
 use crate::args::{self, BoardArgs, EngineArgs};
-use crate::facts::Facts;
-use crate::{human, input, terminal};
+use crate::messages::advice::Advise;
+use crate::messages::facts::BoardFacts;
+use crate::messages::{human, loading, terminal};
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
   bitlife info gun.rle
   bitlife info run.blife --json
-  bitlife info gun.rle --size 100000x100000    what such a board would need")]
+  bitlife info gun.rle --size 100000x100000    the memory for such a board")]
 pub(crate) struct Args {
     /// A pattern, picture, matrix, list of cells or snapshot; - is standard input
     input: PathBuf,
@@ -35,17 +35,17 @@ pub(crate) struct Args {
 }
 
 #[derive(Debug, Serialize)]
-struct Report {
+struct FileInfo {
     format: &'static str,
     gzip: bool,
     topology: String,
     width: Option<u64>,
     height: Option<u64>,
     #[serde(flatten)]
-    facts: Facts,
-    /// To hold the cells as they are now.
+    facts: BoardFacts,
+    /// The bytes needed to hold the current cells.
     memory_needed: Option<u64>,
-    /// For the dense engine, whatever the cells; finite boards only.
+    /// The bytes that the dense engine needs for this grid. `None` on an infinite grid.
     memory_dense: Option<u64>,
     name: Option<String>,
     author: Option<String>,
@@ -53,23 +53,23 @@ struct Report {
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
-    let resources = EngineArgs::for_holding(args.max_memory).plan()?;
-    let start = args.board.plan(&args.input)?;
-    input::announce(&start);
-    let (facts, held, origin) =
-        examine(&start, &args.board.reader(), &resources).advise(&resources)?;
-    input::warn(&origin);
+    let resources = EngineArgs::with_max_memory(args.max_memory).resources()?;
+    let start = args.board.start_from(&args.input)?;
+    loading::announce_stdin(&start);
+    let (facts, memory_used, origin) =
+        load_or_count(&start, &args.board.reader(), &resources).advise(&resources)?;
+    loading::print_warnings(&origin);
 
     let grid = facts.grid;
     let memory_dense = Board::memory_needed(grid, &resources.options());
-    let mut report = Report {
+    let mut report = FileInfo {
         format: origin.format.map_or("", Format::name),
         gzip: origin.gzip,
         topology: grid.topology().to_string(),
         width: grid.width(),
         height: grid.height(),
         facts,
-        memory_needed: held.or(memory_dense),
+        memory_needed: memory_used.or(memory_dense),
         memory_dense,
         name: None,
         author: None,
@@ -82,31 +82,32 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
             other => report.comments.push(other.text().into()),
         }
     }
-    let text = if args.json { serde_json::to_string(&report)? } else { report.for_people() };
+    let text = if args.json { serde_json::to_string(&report)? } else { report.to_text() };
     terminal::print(text)
 }
 
-/// Loads the board and says what it occupies, or else counts one that is too large to hold.
-fn examine(
+/// Loads the board, and returns its facts and the bytes that it uses. A board that is too large to
+/// load is counted while it is read, and has no byte count.
+fn load_or_count(
     start: &Start,
     reader: &Reader,
     resources: &Resources,
-) -> bitlife_run::Result<(Facts, Option<u64>, Origin)> {
+) -> bitlife_run::Result<(BoardFacts, Option<u64>, Origin)> {
     let error = match start.load(resources) {
         Ok((universe, origin)) => {
-            let facts = Facts::of(&universe, universe.try_digest().ok());
+            let facts = BoardFacts::of(&universe, universe.try_digest().ok());
             return Ok((facts, Some(universe.memory_used()), origin));
         }
         Err(error) => error,
     };
-    let too_large = matches!(error.root(), Error::Io(cause) if matches!(cause.kind(), ErrorKind::Core(bitlife_core::Error::Memory { .. }) | ErrorKind::Limit(_)));
+    let too_large = matches!(error.root(), Error::Io(cause) if is_too_large(cause.kind()));
     let (Some(Input::Path(path)), true) = (start.input(), too_large) else { return Err(error) };
     if !path.is_file() {
         return Err(error);
     }
     let counted = count(path, &reader.clone().max_memory(resources.budget().bytes));
     match counted.map_err(|cause| Error::from(cause).during(Task::Reading(start.name())))? {
-        // These may name a cell twice, so their count could be too high.
+        // These formats may list a cell twice, so the count could be too high.
         (_, Info { format: Format::Life105 | Format::Life106 | Format::Coordinates, .. }) => {
             Err(error)
         }
@@ -114,21 +115,26 @@ fn examine(
     }
 }
 
-fn count(path: &Path, reader: &Reader) -> bitlife_io::Result<(Facts, Info)> {
-    let mut census = Census::default();
-    let info = reader.stream_file(path, &mut census)?;
-    let header = census.header.expect("a reader begins its sink");
-    Ok((Facts::counted(header, census.population, census.bounding_box), info))
+fn is_too_large(error: &ErrorKind) -> bool {
+    matches!(error, ErrorKind::Core(bitlife_core::Error::Memory { .. }) | ErrorKind::Limit(_))
 }
 
+fn count(path: &Path, reader: &Reader) -> bitlife_io::Result<(BoardFacts, Info)> {
+    let mut counter = CellCounter::default();
+    let info = reader.stream_file(path, &mut counter)?;
+    let header = counter.header.expect("a reader begins its sink");
+    Ok((BoardFacts::counted(header, counter.population, counter.bounding_box), info))
+}
+
+/// A sink that counts cells without storing them.
 #[derive(Debug, Default)]
-struct Census {
+struct CellCounter {
     header: Option<Header>,
     population: u128,
     bounding_box: Option<Rect>,
 }
 
-impl Sink for Census {
+impl Sink for CellCounter {
     fn begin(&mut self, header: Header) -> bitlife_io::Result<Rect> {
         self.header = Some(header);
         Ok(Rect::ALL)
@@ -153,8 +159,8 @@ impl Sink for Census {
     }
 }
 
-impl Report {
-    fn for_people(&self) -> String {
+impl FileInfo {
+    fn to_text(&self) -> String {
         let gzip = if self.gzip { ", gzipped" } else { "" };
         let mut rows = vec![("format", format!("{}{gzip}", self.format))];
         rows.extend(self.name.clone().map(|name| ("name", name)));

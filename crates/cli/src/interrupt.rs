@@ -1,4 +1,5 @@
-//! Signals. They only set flags, which the work and one small thread look at.
+//! Signal handling. The handlers only set flags, which the running work and one watcher thread
+//! poll.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
@@ -9,7 +10,7 @@ use anyhow::Context;
 use bitlife_io::SafeFile;
 use signal_hook::{consts, flag, low_level};
 
-use crate::{exit, terminal};
+use crate::messages::{exit, terminal};
 
 const POLL: Duration = Duration::from_millis(25);
 
@@ -17,7 +18,8 @@ static ACKNOWLEDGED: AtomicBool = AtomicBool::new(false);
 
 static STOP: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
-/// `mpirun` and Slurm pass SIGUSR1 on to the ranks without killing them soon after.
+/// The signals that request a stop. SIGUSR1 is among them because `mpirun` and Slurm forward it to
+/// the ranks without killing them soon afterwards.
 const STOP_SIGNALS: &[i32] = &[
     consts::SIGINT,
     consts::SIGTERM,
@@ -27,8 +29,9 @@ const STOP_SIGNALS: &[i32] = &[
     consts::SIGHUP,
 ];
 
-/// Whether a signal was ignored from the start, as under `nohup`, and so must stay that way.
-/// Only Linux tells that to safe code. Elsewhere SIGHUP alone is left as it is.
+/// Whether `signal` was ignored when the process started, as under `nohup`, and so must stay
+/// ignored. Safe code can find that out only on Linux. Elsewhere, only SIGHUP is assumed to be
+/// ignored.
 fn is_ignored(signal: i32) -> bool {
     static IGNORED: LazyLock<Option<u64>> = LazyLock::new(|| {
         let status = std::fs::read_to_string("/proc/self/status").ok()?;
@@ -42,7 +45,8 @@ fn is_ignored(signal: i32) -> bool {
     IGNORED.map_or(signal == HANG_UP, |mask| mask >> (signal - 1) & 1 == 1)
 }
 
-/// From now on, Ctrl-C and its kin ask for a stop rather than end the process.
+/// Makes Ctrl-C and the other stop signals set the flag that [`requested`] reads, instead of ending
+/// the process.
 pub(crate) fn watch() -> anyhow::Result<()> {
     for &signal in STOP_SIGNALS.iter().filter(|&&signal| !is_ignored(signal)) {
         flag::register(signal, STOP.clone()).context("cannot handle signals")?;
@@ -54,42 +58,43 @@ pub(crate) fn requested() -> bool {
     STOP.load(Ordering::Relaxed)
 }
 
-/// Notes that the user has been told that the first signal was heard.
+/// Records that the user has been told about the first signal, so that they are not told twice.
 pub(crate) fn acknowledge() {
     ACKNOWLEDGED.store(true, Ordering::Relaxed);
 }
 
-/// From now on, the first signal is acknowledged at once, and a Ctrl-C after it [gives up](give_up).
+/// Prints a note as soon as the first signal arrives, and [aborts](abort) on a Ctrl-C after it.
 /// Call [`watch`] first.
-pub(crate) fn give_up_on_second() -> anyhow::Result<()> {
+pub(crate) fn abort_on_second() -> anyhow::Result<()> {
     let ctrl_c = Arc::new(AtomicBool::new(false));
     if !is_ignored(consts::SIGINT) {
         flag::register(consts::SIGINT, ctrl_c.clone()).context("cannot handle signals")?;
     }
     after_first(move || {
-        // `timeout` signals a process and then its group, which is one request and not two.
+        // `timeout` signals a process and then its group. Count those two signals as one.
         thread::sleep(POLL);
         ctrl_c.store(false, Ordering::Relaxed);
         if !ACKNOWLEDGED.load(Ordering::Relaxed) {
-            terminal::note("interrupted; finishing the work in hand (Ctrl-C again gives that up)");
+            terminal::note("interrupted; finishing the current work (Ctrl-C again aborts it)");
         }
         wait_for(&ctrl_c);
-        give_up();
+        abort();
     });
     Ok(())
 }
 
-/// From now on, any signal [gives up](give_up).
-pub(crate) fn give_up_on_first() -> anyhow::Result<()> {
-    watch().map(|()| after_first(give_up))
+/// Makes the first stop signal [abort] the process.
+pub(crate) fn abort_on_first() -> anyhow::Result<()> {
+    watch().map(|()| after_first(abort))
 }
 
-/// Ends the process, and leaves no partial file behind.
-fn give_up() {
+/// Removes any partly written files, and ends the process.
+fn abort() {
     SafeFile::abandon_all(|| low_level::exit(exit::INTERRUPTED.into()))
 }
 
-/// Where there is no room for another thread, a signal still stops a run.
+/// Calls `act` on a new thread after the first stop signal. If no thread can be started, `act` is
+/// never called, but the signal still stops a run.
 fn after_first(act: impl FnOnce() + Send + 'static) {
     let _ = thread::Builder::new().stack_size(64 << 10).spawn(|| {
         wait_for(&STOP);
@@ -104,7 +109,7 @@ fn wait_for(flag: &AtomicBool) {
 }
 
 /// Makes a write past `ulimit -f` fail like one to a full disk, rather than end the process.
-pub(crate) fn survive_file_size_limit() -> anyhow::Result<()> {
+pub(crate) fn ignore_file_size_signal() -> anyhow::Result<()> {
     #[cfg(unix)]
     flag::register(consts::SIGXFSZ, Arc::default()).context("cannot handle signals")?;
     Ok(())

@@ -2,7 +2,7 @@
 
 use bitlife_io::Classic;
 
-use crate::terminal;
+use crate::messages::terminal;
 
 pub(crate) fn run() -> anyhow::Result<()> {
     let rows = Classic::ALL.iter().map(|classic| (classic.name(), classic.behaviour().to_string()));

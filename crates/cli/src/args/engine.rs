@@ -7,16 +7,17 @@ use bitlife_core::{Backend, Engine, Options};
 use bitlife_run::{Resources, Share};
 use clap::ValueEnum;
 
+use super::values;
 use crate::hardware::Pin;
 
 #[derive(Debug, Clone, Default, clap::Args)]
 #[command(next_help_heading = "Engine")]
 pub(crate) struct EngineArgs {
     /// Threads to use [default: every hardware thread]
-    #[arg(short, long, value_name = "N", value_parser = super::threads)]
+    #[arg(short, long, value_name = "N", value_parser = values::threads)]
     threads: Option<NonZeroUsize>,
 
-    /// Keep each thread on one core, with a second on a core only when all have one (Linux)
+    /// Pin each thread to one core; every core gets one thread before any gets a second (Linux)
     #[arg(long, value_enum, value_name = "HOW", default_value_t)]
     pub(crate) pin: Pin,
 
@@ -29,23 +30,24 @@ pub(crate) struct EngineArgs {
     #[arg(long, value_enum, value_name = "B", default_value_t)]
     backend: BackendChoice,
 
-    /// Refuse, or stop cleanly, rather than use more, such as 512M or 8G [default: most of what is free]
-    #[arg(long, value_name = "SIZE", value_parser = super::bytes)]
+    /// Refuse to start, or stop cleanly, rather than use more memory than this, such as 512M or 8G
+    /// [default: most of what is free]
+    #[arg(long, value_name = "SIZE", value_parser = values::bytes)]
     max_memory: Option<u64>,
 }
 
 impl EngineArgs {
-    /// For a subcommand that only holds a board, and never steps it.
-    pub(crate) fn for_holding(max_memory: Option<u64>) -> Self {
+    /// The defaults with a memory limit, for a subcommand that loads a board but never steps it.
+    pub(crate) fn with_max_memory(max_memory: Option<u64>) -> Self {
         Self { max_memory, ..Self::default() }
     }
 
-    pub(crate) fn plan(&self) -> anyhow::Result<Resources> {
-        self.plan_for(Share::WHOLE)
+    pub(crate) fn resources(&self) -> anyhow::Result<Resources> {
+        self.resources_for(Share::WHOLE)
     }
 
-    /// The plan of a process that has only a share of its host.
-    pub(crate) fn plan_for(&self, share: Share) -> anyhow::Result<Resources> {
+    /// The resources of a process that may use only `share` of its host.
+    pub(crate) fn resources_for(&self, share: Share) -> anyhow::Result<Resources> {
         let engine = match self.engine {
             EngineChoice::Auto => Engine::Auto,
             EngineChoice::Dense => Engine::Dense,
@@ -54,20 +56,22 @@ impl EngineArgs {
         };
         let resources =
             resources(engine, self.backend.resolve()?, self.threads, self.max_memory, share);
-        let seats = self.pin.apply()?;
-        Ok(resources.prepare_threads(move |thread| seats.take(thread)))
+        let cpu_order = self.pin.apply()?;
+        Ok(resources.prepare_threads(move |thread| cpu_order.pin_thread(thread)))
     }
 }
 
-/// For an option that puts the board elsewhere.
+/// Rejects every engine but the dense one. `option` is `--mpi` or `--gpu`.
 #[cfg(any(feature = "mpi", feature = "gpu"))]
-pub(crate) fn require_dense(option: &str, resources: &Resources) -> Result<(), crate::exit::Usage> {
-    match resources.options().get_engine() {
-        Engine::Auto | Engine::Dense => Ok(()),
-        other => Err(crate::exit::Usage(format!(
-            "{option} runs only the dense engine; drop --engine {other}"
-        ))),
-    }
+pub(crate) fn require_dense(
+    option: &str,
+    resources: &Resources,
+) -> Result<(), crate::messages::exit::UsageError> {
+    let engine = resources.options().get_engine();
+    crate::messages::exit::require(
+        matches!(engine, Engine::Auto | Engine::Dense),
+        &format!("{option} runs only the dense engine; drop --engine {engine}"),
+    )
 }
 
 pub(crate) fn resources(

@@ -1,14 +1,17 @@
 //! Options and value types that several subcommands share.
 
 mod engine;
+pub(crate) mod file_names;
 mod output;
 mod paste;
 mod start;
+mod stdout;
 mod values;
 
 #[cfg(any(feature = "mpi", feature = "gpu"))]
-pub(crate) use self::engine::require_dense;
-pub(crate) use self::engine::{BackendChoice, EngineArgs, resources};
-pub(crate) use output::OutputArgs;
+pub(crate) use engine::require_dense;
+pub(crate) use engine::{BackendChoice, EngineArgs, resources};
+pub(crate) use output::{OutputArgs, output_to};
 pub(crate) use start::{BoardArgs, PasteArgs, StartArgs, TopologyChoice};
-pub(crate) use values::{Size, ThreadRange, bytes, count, positive, seconds, threads};
+pub(crate) use stdout::Stdout;
+pub(crate) use values::{Size, ThreadRange, bytes, count, positive, seconds};

@@ -1,6 +1,6 @@
-//! The options that shape an output file.
+//! The options that choose an output file's format, region and scale.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use bitlife_core::Rect;
 use bitlife_io::Format;
@@ -8,8 +8,8 @@ use bitlife_io::picture::{Framing, Scale};
 use bitlife_run::{Kind, Output};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::exit::Usage;
-use crate::output;
+use super::file_names;
+use crate::messages::exit::{UsageError, require};
 
 #[derive(Debug, Clone, clap::Args)]
 #[command(next_help_heading = "Output")]
@@ -29,7 +29,7 @@ pub(crate) struct OutputArgs {
 }
 
 impl OutputArgs {
-    pub(crate) fn plan(&self, paths: &[PathBuf]) -> Result<Vec<Output>, Usage> {
+    pub(crate) fn outputs(&self, paths: &[PathBuf]) -> Result<Vec<Output>, UsageError> {
         let mut framing = Framing::new();
         if let Some(region) = self.region {
             framing = framing.region(region);
@@ -38,18 +38,35 @@ impl OutputArgs {
             framing = framing.scale(scale);
         }
         let outputs = paths.iter().map(|path| {
-            // Among several outputs, each name that tells a format keeps it.
+            // With several outputs, `--format` applies only to those with no known extension.
             let kind = self.format.filter(|_| paths.len() == 1 || Kind::from_path(path).is_none());
-            Ok(output::named(path, kind)?.with_framing(framing))
+            Ok(output_to(path, kind)?.with_framing(framing))
         });
         let outputs = outputs.collect::<Result<Vec<_>, _>>()?;
-        if (self.region.is_some() || self.scale.is_some())
-            && !outputs.iter().any(output::is_picture)
-        {
-            return Err(Usage("--region and --scale are for PNG and GIF output".into()));
-        }
+        let is_framed = self.region.is_some() || self.scale.is_some();
+        require(
+            !is_framed || outputs.iter().any(is_picture),
+            "--region and --scale are for PNG and GIF output",
+        )?;
         Ok(outputs)
     }
+}
+
+/// An output to `path`, in the format `kind` or else that of its extension. Rejects an extension
+/// that does not match what would be written.
+pub(crate) fn output_to(path: &Path, kind: Option<Kind>) -> Result<Output, UsageError> {
+    let output = match kind {
+        Some(kind) => Output::new(path).with_kind(kind),
+        None => file_names::check_writable_format(path).map(|()| Output::new(path))?,
+    };
+    if is_picture(&output) {
+        file_names::check_uncompressed("a picture", path)?;
+    }
+    Ok(output)
+}
+
+fn is_picture(output: &Output) -> bool {
+    !matches!(output.kind(), Kind::Cells(_))
 }
 
 fn kinds() -> impl TypedValueParser<Value = Kind> {

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use bitlife_core::Paste;
 use bitlife_run::Input;
 
-/// `FILE@X,Y`, perhaps with `,ORIENTATION`.
+/// `FILE@X,Y` or `FILE@X,Y,ORIENTATION`.
 #[derive(Debug, Clone, PartialEq)]
 pub(super) struct Pasted {
     pub(super) input: Input,

@@ -8,9 +8,9 @@ use bitlife_run::{Input, Start};
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::Size;
 use super::paste::Pasted;
-use crate::exit::Usage;
+use super::values::{self, Size};
+use crate::messages::exit::{UsageError, require};
 
 /// A file or a soup, and the board to put it on.
 #[derive(Debug, Clone, clap::Args)]
@@ -20,19 +20,20 @@ pub(crate) struct StartArgs {
     input: Option<PathBuf>,
 
     /// Start from a classic, such as glider or gosper-gun (see `bitlife patterns`), or an apgcode
-    #[arg(long, value_name = "NAME", value_parser = pattern, conflicts_with_all = ["input", "random", "density", "seed", "input_format"])]
+    #[arg(long, value_name = "NAME", value_parser = pattern)]
+    #[arg(conflicts_with_all = ["input", "random", "density", "seed", "input_format"])]
     pattern: Option<Input>,
 
     /// Start from a random soup of this size, on a torus
     #[arg(long, value_name = "WxH", help_heading = "Soup")]
     random: Option<Size>,
 
-    /// The share of live cells [default: 0.5]
+    /// The fraction of cells that are alive [default: 0.5]
     #[arg(long, value_name = "P", value_parser = density, help_heading = "Soup")]
     density: Option<f64>,
 
     /// The same seed gives the same cells on every machine [default: 0]
-    #[arg(long, value_name = "N", value_parser = super::count, help_heading = "Soup")]
+    #[arg(long, value_name = "N", value_parser = values::count, help_heading = "Soup")]
     seed: Option<u64>,
 
     #[command(flatten)]
@@ -43,34 +44,28 @@ pub(crate) struct StartArgs {
 }
 
 impl StartArgs {
-    /// Falls back on a soup of this size when no board was named.
+    /// Uses a soup of this size if the options name no other board.
     pub(crate) fn or_soup(self, size: Size) -> Self {
         Self { random: self.random.or(self.pastes.paste.is_empty().then_some(size)), ..self }
     }
 
-    pub(crate) fn plan(&self) -> anyhow::Result<Start> {
+    pub(crate) fn start(&self) -> anyhow::Result<Start> {
         self.board.check()?;
-        let start =
-            match (self.pattern.clone().or(self.input.as_ref().map(Input::new)), self.random) {
-                (Some(input), _) => Start::file(input, self.board.reader()),
-                (None, Some(size)) => {
-                    let soup = Soup::new(self.seed.unwrap_or(0));
-                    let soup = soup.with_density(self.density.unwrap_or(0.5))?;
-                    self.board.place(soup, size)?
-                }
-                (None, None)
-                    if self.pastes.paste.is_empty()
-                        || self.seed.is_some()
-                        || self.density.is_some() =>
-                {
-                    return Err(Usage(
-                        "name an input file, or give --pattern NAME or --random WxH".into(),
-                    )
-                    .into());
-                }
-                (None, None) => self.board.empty()?,
-            };
-        Ok(self.pastes.onto(start, &self.board)?)
+        let input = self.pattern.clone().or(self.input.as_ref().map(Input::new));
+        let start = match (input, self.random) {
+            (Some(input), _) => Start::file(input, self.board.reader()),
+            (None, Some(size)) => {
+                let soup = Soup::new(self.seed.unwrap_or(0));
+                self.board.soup(soup.with_density(self.density.unwrap_or(0.5))?, size)?
+            }
+            (None, None) => {
+                let has_soup_options = self.seed.is_some() || self.density.is_some();
+                let message = "name an input file, or give --pattern NAME or --random WxH";
+                require(!self.pastes.paste.is_empty() && !has_soup_options, message)?;
+                self.board.empty()?
+            }
+        };
+        Ok(self.pastes.add_to(start, &self.board)?)
     }
 }
 
@@ -85,28 +80,27 @@ pub(crate) struct PasteArgs {
 }
 
 impl PasteArgs {
-    pub(crate) fn onto(&self, start: Start, board: &BoardArgs) -> Result<Start, Usage> {
+    pub(crate) fn add_to(&self, start: Start, board: &BoardArgs) -> Result<Start, UsageError> {
         let reader = board.rule.iter().fold(Reader::new(), |reader, &(rule, _)| reader.rule(rule));
         let reader = board.alive.into_iter().fold(reader, Reader::alive);
         let pastes = self.paste.iter().cloned();
         let start = pastes.fold(start, |start, Pasted { input, paste }| {
-            // The format is the input's, if there is one.
+            // `--input-format` applies to pasted files only if there is no main input.
             let is_file = start.input().is_none() && !matches!(input, Input::Text(..));
             let format = board.input_format.filter(|_| is_file);
             start.paste(input, format.into_iter().fold(reader.clone(), Reader::format), paste)
         });
-        match start.inputs().filter(|&input| *input == Input::Stdin).count() {
-            0 | 1 => Ok(start),
-            _ => Err(Usage("standard input can be read only once".into())),
-        }
+        let stdin_reads = start.inputs().filter(|&input| *input == Input::Stdin).count();
+        require(stdin_reads <= 1, "standard input can be read only once").map(|()| start)
     }
 }
 
-/// Overrides for what a file says.
+/// Options that override what the input file says.
 #[derive(Debug, Clone, clap::Args)]
 #[command(next_help_heading = "Board")]
 pub(crate) struct BoardArgs {
-    /// Such as B36/S23, HighLife, B2-a/S12 or B2/S34H, perhaps with a grid: B3/S23:T100,80 [default: the file's, else B3/S23]
+    /// Such as B36/S23, HighLife, B2-a/S12 or B2/S34H, optionally with a grid: B3/S23:T100,80
+    /// [default: the file's, else B3/S23]
     #[arg(long, value_parser = Rule::parse_with_grid)]
     rule: Option<(Rule, Option<Grid>)>,
 
@@ -126,11 +120,11 @@ pub(crate) struct BoardArgs {
     #[arg(long)]
     clip: bool,
 
-    /// The character of a picture's live cells, where the picture does not tell
-    #[arg(long, value_name = "CHAR", value_parser = visible)]
+    /// The character that marks live cells in a text picture, if it cannot be detected
+    #[arg(long, value_name = "CHAR", value_parser = visible_char)]
     alive: Option<char>,
 
-    /// The input's format, where its content has more than one reading
+    /// The input's format, if its content is ambiguous
     #[arg(long, value_name = "F", value_parser = formats(), ignore_case = true)]
     input_format: Option<Format>,
 
@@ -144,15 +138,15 @@ pub(crate) struct BoardArgs {
 }
 
 impl BoardArgs {
-    /// Plans to read `path` with these overrides.
-    pub(crate) fn plan(&self, path: &Path) -> Result<Start, Usage> {
+    /// A start that reads `path` with these overrides.
+    pub(crate) fn start_from(&self, path: &Path) -> Result<Start, UsageError> {
         self.check().map(|()| Start::file(Input::new(path), self.reader()))
     }
 
-    fn check(&self) -> Result<(), Usage> {
+    fn check(&self) -> Result<(), UsageError> {
         let both = self.rule.and_then(|(_, suffix)| suffix).zip(self.topology);
         let checked = both.map_or(Ok(()), |(grid, topology)| grid.check_topology(topology.into()));
-        checked.map_err(|error| Usage(error.to_string()))
+        checked.map_err(|error| UsageError(error.to_string()))
     }
 
     fn b0(&self) -> Option<B0> {
@@ -183,36 +177,35 @@ impl BoardArgs {
         self.rule.map(|(rule, _)| self.b0().map_or(Ok(rule), |b0| b0.apply(rule, grid))).transpose()
     }
 
-    fn place(&self, soup: Soup, size: Size) -> anyhow::Result<Start> {
+    fn soup(&self, soup: Soup, size: Size) -> anyhow::Result<Start> {
         let suffix = self.rule.and_then(|(_, suffix)| suffix);
         let own = Grid::torus(size.width, size.height)?;
         let grid = self.reshape(suffix.unwrap_or(own))?;
         let area = Rect::centered(size.width, size.height);
         if area.intersection(grid.extent()) != Some(area) && !self.clip {
             let advice = "make the board larger, or add --clip";
-            return Err(Usage(format!("a {size} soup does not fit on the board; {advice}")).into());
+            return Err(
+                UsageError(format!("a {size} soup does not fit on the board; {advice}")).into()
+            );
         }
         Ok(Start::soup(soup, area, grid, self.chosen_rule(grid)?.unwrap_or(Rule::LIFE)))
     }
 
     fn empty(&self) -> anyhow::Result<Start> {
-        if self.b0().is_some() && self.rule.is_none() {
-            return Err(
-                Usage("with nothing but --paste, a choice for B0 needs --rule".into()).into()
-            );
-        }
+        let message = "with only --paste as input, --literal-b0 or --emulate-b0 needs --rule";
+        require(self.b0().is_none() || self.rule.is_some(), message)?;
         let grid = self.rule.and_then(|(_, suffix)| suffix).unwrap_or(Grid::INFINITE);
         let grid = self.reshape(grid)?;
         Ok(Start::empty(grid, self.chosen_rule(grid)?))
     }
 
-    fn reshape(&self, grid: Grid) -> Result<Grid, Usage> {
+    fn reshape(&self, grid: Grid) -> Result<Grid, UsageError> {
         let size = self.size.map(|size| (size.width, size.height));
         grid.reshaped(self.topology.map(Topology::from), size).map_err(|error| match error {
             bitlife_core::Error::NeedsFiniteGrid { .. } => {
-                Usage(format!("{error}; add --size WxH"))
+                UsageError(format!("{error}; add --size WxH"))
             }
-            error => Usage(error.to_string()),
+            error => UsageError(error.to_string()),
         })
     }
 }
@@ -247,14 +240,14 @@ fn formats() -> impl TypedValueParser<Value = Format> {
 
 fn pattern(name: &str) -> Result<Input, &'static str> {
     Input::named(name)
-        .ok_or("that is no apgcode, and none of the names that `bitlife patterns` lists")
+        .ok_or("expected an apgcode, or one of the names that `bitlife patterns` lists")
 }
 
-fn visible(text: &str) -> Result<char, &'static str> {
+fn visible_char(text: &str) -> Result<char, &'static str> {
     let symbol = text.trim_end_matches('\u{fe0f}').parse::<char>().ok();
     symbol
         .filter(|symbol| !symbol.is_whitespace() && !symbol.is_control())
-        .ok_or("expected one character that is no space")
+        .ok_or("expected one visible character")
 }
 
 fn density(text: &str) -> Result<f64, &'static str> {

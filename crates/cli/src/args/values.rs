@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use bitlife_core::Grid;
 
-use crate::human;
+use crate::messages::human;
 
 const MAX_THREADS: u64 = 4096;
 
@@ -44,7 +44,8 @@ pub(crate) fn count(text: &str) -> Result<u64, String> {
     let malformed = || "expected a whole number, such as 1000, 1_000_000 or 1e6".to_owned();
     let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((&text, "0"));
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-    // `1.000` is a thousand in much of the world, so a point needs an exponent.
+    // `1.000` means a thousand in many countries, so a decimal point is accepted only with an
+    // exponent.
     let ambiguous = mantissa.contains('.') && mantissa.len() == text.len();
     let fraction = fraction.trim_end_matches('0');
     let digits = [whole, fraction].concat();
@@ -69,7 +70,7 @@ pub(crate) fn threads(text: &str) -> Result<NonZeroUsize, String> {
         .ok_or_else(|| format!("must be from 1 to {MAX_THREADS}"))
 }
 
-/// A number of threads, or all from one to another, such as `1-16`.
+/// A number of threads, or an inclusive range such as `1-16`.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct ThreadRange([NonZeroUsize; 2]);
 
@@ -91,7 +92,7 @@ impl FromStr for ThreadRange {
 
 /// `512M` and `512MiB` count in 1024s, `512MB` in 1000s.
 pub(crate) fn bytes(text: &str) -> Result<u64, String> {
-    // The parser wants a digit first, which `+1G` and `.5G` lack.
+    // The parser needs a leading digit, which `+1G` and `.5G` lack.
     let text = format!("0{}", text.trim().trim_start_matches('+'));
     let sizes = parse_size::Config::new();
     let sizes = if text.ends_with(['b', 'B']) { sizes } else { sizes.with_binary() };

@@ -1,4 +1,4 @@
-//! The command line of `bitlife bench`.
+//! The options of `bitlife bench`.
 
 use std::num::NonZeroU64;
 use std::path::PathBuf;
@@ -10,9 +10,10 @@ use crate::args::{self, BackendChoice, Size, ThreadRange, TopologyChoice};
 use crate::gpu::GpuArgs;
 use crate::hardware::Pin;
 
-/// The flags of `bitlife bench`.
 #[derive(Debug, clap::Args)]
-#[command(mut_arg("gpu", |gpu| gpu.conflicts_with_all(["pattern", "threads", "pin", "weak", "engine", "compare"])))]
+#[command(mut_arg("gpu", |gpu| {
+    gpu.conflicts_with_all(["pattern", "threads", "pin", "weak", "engine", "compare"])
+}))]
 #[command(after_help = "\
 Times an engine on soups or on a pattern, and checks that every number of threads computes the same cells.
 With no options it takes about 20 seconds on a small machine.
@@ -22,7 +23,7 @@ Examples:
   bitlife bench --size 4096x4096,65536x65536 --threads 1-16 --pin spread --csv results.csv
   bitlife bench --weak --size 16384x4096 --json > weak.json
   bitlife bench --rule HighLife --backend avx2,portable --threads 1
-  bitlife bench --engine hashlife gemini.mc.gz -g 8192
+  bitlife bench --engine hashlife machine.mc.gz -g 8192
   bitlife bench --compare before.json after.json --plot both.svg")]
 pub(crate) struct Args {
     /// A pattern file to time instead of soups; needs --engine
@@ -33,11 +34,12 @@ pub(crate) struct Args {
     #[arg(long, value_name = "WxH", value_delimiter = ',')]
     pub(super) size: Vec<Size>,
 
-    /// Thread counts or ranges, such as 1-8,16,32 [default: doublings, each socket's cores, and every hardware thread]
+    /// Thread counts or ranges, such as 1-8,16,32 [default: powers of two, each socket's cores, and
+    /// every hardware thread]
     #[arg(short, long, value_name = "N", value_delimiter = ',')]
     pub(super) threads: Vec<ThreadRange>,
 
-    /// Keep each thread on one core, with a second on a core only when all have one (Linux)
+    /// Pin each thread to one core; every core gets one thread before any gets a second (Linux)
     #[arg(long, value_enum, value_name = "HOW", default_value_t)]
     pub(super) pin: Pin,
 
@@ -61,7 +63,8 @@ pub(crate) struct Args {
     #[arg(long, value_name = "B", default_value = "auto", value_delimiter = ',')]
     pub(super) backend: Vec<BackendChoice>,
 
-    /// Refuse a board that needs more, such as 512M or 8G [default: most of what is free]
+    /// Refuse a board that needs more memory than this, such as 512M or 8G [default: most of what
+    /// is free]
     #[arg(long, value_name = "SIZE", value_parser = args::bytes)]
     pub(super) max_memory: Option<u64>,
 
@@ -72,7 +75,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     pub(super) gpu: GpuArgs,
 
-    /// Time nothing, but show results that --json has saved side by side
+    /// Instead of timing, compare results that were saved with --json
     #[arg(long, value_name = "FILE.json", num_args = 1..=26, action = clap::ArgAction::Set)]
     #[arg(conflicts_with_all = [
         "pattern", "size", "threads", "pin", "weak", "engine", "rule", "topology", "backend",
@@ -102,7 +105,8 @@ pub(crate) struct Args {
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub(super) csv: Option<PathBuf>,
 
-    /// Draw speed-up, efficiency, speed and its share of the roof against threads; - is standard output
+    /// Plot speed-up, efficiency, speed and share of the hardware's limit against threads; - is
+    /// standard output
     #[arg(long, value_name = "FILE.svg", help_heading = "Output")]
     pub(super) plot: Option<PathBuf>,
 }

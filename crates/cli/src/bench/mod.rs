@@ -1,35 +1,29 @@
 //! `bitlife bench`: an engine's speed, and how it scales across cores.
 //!
-//! The flags become a [`Plan`], each size in it is measured as a series of thread counts, and the
-//! resulting [`Report`] is written as a table, JSON, CSV or a plot.
+//! The options become a [`Config`]. The module `measure` times each size on a series of thread
+//! counts, the results form a [`Report`], and `export` writes that as a table, JSON, CSV or a plot.
 
 mod args;
-mod csv;
+mod config;
 mod defaults;
 mod export;
 #[cfg(feature = "gpu")]
 mod gpu;
-mod machine;
+mod measure;
 #[cfg(feature = "mpi")]
 mod mpi;
-mod plan;
-mod plot;
 mod report;
-mod roof;
-mod saved;
-mod scaling;
-mod series;
-mod table;
-mod timing;
 
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 pub(crate) use self::args::Args;
+use self::config::Config;
 use self::export::Exports;
-use self::plan::Plan;
-use self::report::Report;
-use crate::{interrupt, terminal};
+use self::measure::series;
+use self::report::{Report, saved};
+use crate::interrupt;
+use crate::messages::terminal;
 
 /// Measures what the arguments ask for, and reports it.
 pub(crate) fn run(args: Args) -> Result<()> {
@@ -37,7 +31,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
         #[cfg(feature = "mpi")]
         return mpi::run(&args);
         #[cfg(not(feature = "mpi"))]
-        return Err(crate::cluster::missing());
+        return Err(crate::mpi::missing());
     }
     let exports = Exports::new(&args)?;
     if !args.compare.is_empty() {
@@ -50,23 +44,23 @@ pub(crate) fn run(args: Args) -> Result<()> {
         #[cfg(not(feature = "gpu"))]
         return Err(crate::gpu::missing());
     }
-    let plan = Plan::new(&args)?;
+    let config = Config::new(&args)?;
     interrupt::watch()?;
-    interrupt::give_up_on_second()?;
+    interrupt::abort_on_second()?;
 
-    let mut report = Report::new(&plan);
-    let outcome = measure(&plan, &mut report);
+    let mut report = Report::new(&config);
+    let outcome = measure(&config, &mut report);
     conclude(report, outcome, &exports)
 }
 
-/// Warns and writes, however the measuring ended.
+/// Prints the warnings, and writes the results. After an error it only prints the sizes that were
+/// finished, so that partial results replace no file.
 fn conclude(mut report: Report, outcome: Result<()>, exports: &Exports) -> Result<()> {
-    report.warnings.extend(report.doubts());
+    report.warnings.extend(report.find_warnings());
     report.warnings.iter().for_each(terminal::warn);
     match outcome {
         Ok(()) => exports.write(&[report]),
         Err(error) => {
-            // Show the sizes that were finished, but replace no file with a part of the results.
             if !report.results.is_empty() {
                 exports.print_table(&[report])?;
             }
@@ -75,15 +69,15 @@ fn conclude(mut report: Report, outcome: Result<()>, exports: &Exports) -> Resul
     }
 }
 
-/// Adds one series after another to the report.
-fn measure(plan: &Plan, report: &mut Report) -> Result<()> {
-    let progress = ProgressBar::new(plan.samples())
+/// Measures each size, and adds its results to the report.
+fn measure(config: &Config, report: &mut Report) -> Result<()> {
+    let progress = ProgressBar::new(config.samples())
         .with_style(ProgressStyle::with_template("{bar:30} {pos}/{len}  {wide_msg}")?)
         .with_finish(ProgressFinish::AndClear);
     progress.set_message("memory bandwidth");
-    let bandwidths = series::bandwidths(plan)?;
-    for &size in &plan.sizes {
-        report.results.extend(series::measure(plan, size, &bandwidths, &progress)?);
+    let bandwidths = series::bandwidths(config)?;
+    for &size in &config.sizes {
+        report.results.extend(series::measure(config, size, &bandwidths, &progress)?);
     }
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! The options of `bitlife run`, as typed.
+//! The options of `bitlife run`.
 
 use std::num::NonZeroU64;
 use std::path::PathBuf;
@@ -12,7 +12,7 @@ Examples:
   bitlife run --random 65536x65536 -g 1000
   bitlife run gun.rle -g 1e4 -o after.rle
   bitlife run --pattern acorn -g 5206 -o acorn.png -o acorn.rle
-  bitlife run pi.mc.gz -g 1e9 -o later.mc.gz
+  bitlife run --pattern gosper-gun -g 1e18 -o later.mc.gz
   echo '[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]' | bitlife run - -o -
   bitlife run gun.rle -g 300 --every 2 -o gun.gif
   bitlife run acorn.rle -g 5206 --stats acorn.csv --plot acorn.svg
@@ -32,7 +32,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", value_parser = args::count, conflicts_with = "generations")]
     pub(super) to_generation: Option<u64>,
 
-    /// Stop when the state repeats, and report its period; at the latest after -g, if given
+    /// Stop when the state repeats, and report its period; -g, if given, is the limit
     #[arg(long, conflicts_with_all = ["mpi", "gpu"])]
     pub(super) until_cycle: bool,
 
@@ -47,12 +47,13 @@ pub(crate) struct Args {
     #[command(flatten)]
     pub(super) start: StartArgs,
 
-    /// Write the final board; - is standard output, .gz compresses, .png draws, .gif animates; may be repeated
+    /// Write the final board; - is standard output, .gz compresses, .png draws, .gif animates; may
+    /// be repeated
     #[arg(short, long, value_name = "FILE", help_heading = "Output")]
     pub(super) output: Vec<PathBuf>,
 
     #[command(flatten)]
-    pub(super) shape: OutputArgs,
+    pub(super) format: OutputArgs,
 
     /// How long each picture of a GIF shows [default: 0.08]
     #[arg(long, value_name = "SECONDS", value_parser = args::seconds)]
@@ -70,7 +71,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", value_parser = args::positive)]
     pub(super) every: Option<NonZeroU64>,
 
-    /// Keep a snapshot (.blife) here; resume by running it
+    /// Save a snapshot (.blife) to this file at intervals; run that file to resume
     #[arg(long, value_name = "FILE")]
     pub(super) checkpoint: Option<PathBuf>,
 

@@ -4,32 +4,32 @@ use bitlife_io::Format;
 use bitlife_run::{Checkpoint, Destination, Goal, Kind, Origin, Plan, Resources, Share, Start};
 
 use super::args::Args;
-use super::summary::Style;
-use crate::exit::Usage;
-use crate::output::Stdout;
-use crate::{naming, terminal};
+use super::summary::SummaryFormat;
+use crate::args::{Stdout, file_names};
+use crate::messages::exit::{UsageError, require};
+use crate::messages::terminal;
 
 #[derive(Debug)]
 pub(super) struct Job {
     pub(super) start: Start,
     pub(super) resources: Resources,
     pub(super) plan: Plan,
-    pub(super) summary: Option<Style>,
+    pub(super) summary: Option<SummaryFormat>,
     pub(super) progress: bool,
     stdout: Stdout,
 }
 
 impl Job {
-    /// Refuses options that contradict each other. Writes nothing.
+    /// Rejects options that contradict each other. Writes no file.
     pub(super) fn new(args: &Args, share: Share) -> anyhow::Result<Self> {
         args.engine.pin.check(args.mpi)?;
         let job = Self {
             plan: plan(args)?,
-            start: args.start.plan()?,
-            resources: args.engine.plan_for(share)?,
+            start: args.start.start()?,
+            resources: args.engine.resources_for(share)?,
             summary: match (args.json, args.quiet) {
-                (true, _) => Some(Style::Json),
-                (false, quiet) => (!quiet).then_some(Style::People),
+                (true, _) => Some(SummaryFormat::Json),
+                (false, quiet) => (!quiet).then_some(SummaryFormat::Text),
             },
             progress: !args.quiet,
             stdout: if args.mpi { Stdout::Elsewhere } else { Stdout::detect() },
@@ -38,11 +38,11 @@ impl Job {
             job.checkpoint() != Some(Destination::Stdout),
             "--checkpoint needs a file; for a snapshot on standard output use -o - --format snapshot",
         )?;
-        job.refuse_collisions()?;
-        args.plot.iter().try_for_each(|path| naming::check_plot(path))?;
-        args.stats.iter().try_for_each(|path| naming::check_uncompressed("--stats", path))?;
-        args.stats.iter().try_for_each(|path| naming::check_foreign(path))?;
-        args.checkpoint.iter().try_for_each(|path| naming::check_checkpoint(path))?;
+        job.check_collisions()?;
+        args.plot.iter().try_for_each(|path| file_names::check_plot(path))?;
+        args.stats.iter().try_for_each(|path| file_names::check_uncompressed("--stats", path))?;
+        args.stats.iter().try_for_each(|path| file_names::check_writable_format(path))?;
+        args.checkpoint.iter().try_for_each(|path| file_names::check_checkpoint(path))?;
         Ok(job)
     }
 
@@ -50,7 +50,7 @@ impl Job {
         self.plan.checkpoint.as_ref().map(|checkpoint| Destination::new(&checkpoint.path))
     }
 
-    /// Every place that is written, with its option and the kind of board that it gets, if any.
+    /// Every destination, with the option that names it and, if it receives a board, the format.
     fn destinations(&self) -> Vec<(&'static str, Destination, Option<Kind>)> {
         let outputs = self.plan.outputs.iter();
         let outputs =
@@ -69,7 +69,7 @@ impl Job {
         self.destinations().iter().any(|(_, to, _)| *to == Destination::Stdout)
     }
 
-    fn refuse_collisions(&self) -> Result<(), Usage> {
+    fn check_collisions(&self) -> Result<(), UsageError> {
         let all = self.destinations();
         for (index, (option, to, kind)) in all.iter().enumerate() {
             let place = if let Destination::File(path) = to {
@@ -98,11 +98,11 @@ impl Job {
         Ok(self.plan.check_destinations()?)
     }
 
-    /// Settles what depends on the input's format. A checkpoint may replace the snapshot that it
-    /// resumes, but not a pattern.
-    pub(super) fn adapt_to(&mut self, origin: &Origin) -> Result<(), Usage> {
+    /// Gives the input's format to outputs that have none. Also checks that the checkpoint
+    /// overwrites no input, except the snapshot that this run resumes from.
+    pub(super) fn adapt_to(&mut self, origin: &Origin) -> Result<(), UsageError> {
         for output in &mut self.plan.outputs {
-            *output = self.stdout.like_input(output, origin.format);
+            *output = self.stdout.with_input_format(output, origin.format);
         }
         let resumed = self.start.input().filter(|_| origin.format == Some(Format::Snapshot));
         let mut patterns = self.start.inputs().skip(resumed.iter().len());
@@ -134,7 +134,7 @@ fn plan(args: &Args) -> anyhow::Result<Plan> {
         (None, None) => Goal::Advance(1),
     });
     plan.until_cycle = args.until_cycle;
-    plan.outputs = args.shape.plan(&args.output)?;
+    plan.outputs = args.format.outputs(&args.output)?;
     plan.frame_delay = args.frame_delay.unwrap_or(plan.frame_delay);
     plan.stats = args.stats.as_ref().map(Destination::new);
     plan.plot = args.plot.as_ref().map(Destination::new);
@@ -147,8 +147,4 @@ fn plan(args: &Args) -> anyhow::Result<Plan> {
     require(sampled || args.every.is_none(), "--every needs --stats, --plot or GIF output")?;
     require(animated || args.frame_delay.is_none(), "--frame-delay needs GIF output")?;
     Ok(plan)
-}
-
-fn require(condition: bool, complaint: &str) -> Result<(), Usage> {
-    if condition { Ok(()) } else { Err(Usage(complaint.into())) }
 }

@@ -1,4 +1,4 @@
-//! `bitlife run`: options become a job, which is carried out, shown and summed up.
+//! `bitlife run`: checks the options, runs the plan with a progress bar, and prints a summary.
 
 mod args;
 mod job;
@@ -11,12 +11,13 @@ pub(crate) use self::args::Args;
 use self::job::Job;
 use self::progress::Progress;
 use self::summary::Summary;
-use crate::advice::{self, Advise};
-use crate::exit::{self, Interrupted};
-use crate::{cluster, human, input, interrupt, terminal};
+use crate::messages::advice::{self, Advise};
+use crate::messages::exit::{self, Interrupted};
+use crate::messages::{human, loading, terminal};
+use crate::{interrupt, mpi};
 
-const B0_WARNING: &str = "under this B0 rule the populations count the cells that differ from the background; \
-    on a finite board, --literal-b0 counts the live ones";
+const B0_WARNING: &str = "under this B0 rule the populations count the cells that differ from the \
+    background; on a finite board, --literal-b0 counts the live ones";
 
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     if args.mpi {
@@ -24,26 +25,26 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     }
     let job = Job::new(&args, Share::WHOLE)?;
     job.check_destinations()?;
-    cluster::warn_of_copies();
+    mpi::warn_if_launched_without_flag();
     if args.gpu.gpu {
         return run_on_gpu(&args, job);
     }
-    let (universe, origin) = input::load(&job.start, &job.resources)?;
+    let (universe, origin) = loading::load(&job.start, &job.resources)?;
     interrupt::watch()?;
-    carry_out(job, &mut Local::new(universe, &interrupt::requested), &origin)
+    run_job(job, &mut Local::new(universe, &interrupt::requested), &origin)
 }
 
 #[cfg(feature = "gpu")]
 fn run_on_gpu(args: &Args, job: Job) -> anyhow::Result<()> {
     crate::args::require_dense("--gpu", &job.resources)?;
     let gpu = args.gpu.open()?;
-    input::announce(&job.start);
+    loading::announce_stdin(&job.start);
     let loaded =
         bitlife_run::gpu::OnGpu::load(&gpu, &job.start, &job.resources, interrupt::requested);
     let (mut board, origin) = loaded.advise(&job.resources)?;
-    input::warn(&origin);
+    loading::print_warnings(&origin);
     interrupt::watch()?;
-    carry_out(job, &mut board, &origin)
+    run_job(job, &mut board, &origin)
 }
 
 #[cfg(not(feature = "gpu"))]
@@ -54,10 +55,10 @@ fn run_on_gpu(_: &Args, _: Job) -> anyhow::Result<()> {
 #[cfg(feature = "mpi")]
 fn run_on_ranks(args: &Args) -> anyhow::Result<()> {
     use bitlife_run::cluster::{Shared, load, share};
-    cluster::join(|world| {
+    mpi::join(|world| {
         let prepare = || {
             let job = Job::new(args, share(world))?;
-            cluster::check(&job.start, &job.resources)?;
+            mpi::check(&job.start, &job.resources)?;
             if world.is_leader() {
                 job.check_destinations()?;
             }
@@ -71,19 +72,19 @@ fn run_on_ranks(args: &Args) -> anyhow::Result<()> {
             return Ok(());
         };
         job.plan.checkpoint.iter().try_for_each(|checkpoint| shared.check(checkpoint))?;
-        input::warn(&origin);
-        carry_out(job, &mut shared, &origin)
+        loading::print_warnings(&origin);
+        run_job(job, &mut shared, &origin)
     })
 }
 
 #[cfg(not(feature = "mpi"))]
 fn run_on_ranks(_: &Args) -> anyhow::Result<()> {
-    Err(cluster::missing())
+    Err(mpi::missing())
 }
 
-fn carry_out(mut job: Job, simulation: &mut dyn Simulation, origin: &Origin) -> anyhow::Result<()> {
+fn run_job(mut job: Job, simulation: &mut dyn Simulation, origin: &Origin) -> anyhow::Result<()> {
     job.adapt_to(origin)?;
-    interrupt::give_up_on_second()?;
+    interrupt::abort_on_second()?;
     let (plan, grid) = (&job.plan, simulation.board().grid());
     let mut progress = Progress::hidden();
     let outcome = plan.carry_out(simulation, origin, &mut |event| match event {
@@ -100,7 +101,7 @@ fn carry_out(mut job: Job, simulation: &mut dyn Simulation, origin: &Origin) -> 
             if matches!(stop, Stop::Interrupted) {
                 interrupt::acknowledge();
                 let saving = !plan.outputs.is_empty() || plan.checkpoint.is_some();
-                let advice = if saving { "; saving (Ctrl-C again gives that up)" } else { "" };
+                let advice = if saving { "; saving (Ctrl-C again aborts it)" } else { "" };
                 terminal::note(format!(
                     "interrupted at generation {}{advice}",
                     human::count(generation)
@@ -113,25 +114,27 @@ fn carry_out(mut job: Job, simulation: &mut dyn Simulation, origin: &Origin) -> 
     });
     if let Err(error @ Error::Interrupted) = &outcome {
         let animated = plan.outputs.iter().any(|output| output.kind() == Kind::Gif);
-        let rehearsed = animated && grid.bounds().is_none();
-        let advice = if rehearsed { "; --region saves the search for the GIF's frame" } else { "" };
+        let needs_frame_search = animated && grid.bounds().is_none();
+        let advice =
+            if needs_frame_search { "; --region skips the search for the GIF's frame" } else { "" };
         interrupt::acknowledge();
         terminal::note(format_args!("{error}{advice}"));
         return Err(Interrupted.into());
     }
-    conclude(&job, simulation, outcome.advise(&job.resources)?)
+    report_outcome(&job, simulation, outcome.advise(&job.resources)?)
 }
 
-/// Prints the summary and all failures but the last, which it returns.
-fn conclude(job: &Job, simulation: &dyn Simulation, outcome: Outcome) -> anyhow::Result<()> {
+/// Prints the summary and every error but the last. The last is returned, to set the exit code.
+fn report_outcome(job: &Job, simulation: &dyn Simulation, outcome: Outcome) -> anyhow::Result<()> {
     let failure = if let Stop::Failed(error) = &outcome.stop { Some(error) } else { None };
     let pipe_closed = failure.into_iter().chain(&outcome.failures).any(Error::is_closed_pipe);
-    let printed = job.summary.filter(|_| !pipe_closed).map(|style| {
-        let print = if job.writes_to_stdout() { terminal::print_aside } else { terminal::print };
+    let printed = job.summary.filter(|_| !pipe_closed).map(|format| {
+        let print =
+            if job.writes_to_stdout() { terminal::print_to_stderr } else { terminal::print };
         let digest = simulation.digest();
         let known = digest.as_ref().ok().copied().flatten();
-        print(Summary::new(simulation, known, &job.start, &job.plan, &outcome).text(style))?;
-        // After a failure, that it cannot be read is no news.
+        print(Summary::new(simulation, known, &job.start, &job.plan, &outcome).text(format))?;
+        // If the run has already failed, do not also report that the digest could not be read.
         if failure.is_some() { Ok(()) } else { digest.map(drop).advise(&job.resources) }
     });
 

@@ -1,4 +1,4 @@
-//! The progress bar.
+//! The progress of a run: its rate and the time left.
 
 use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
@@ -7,13 +7,13 @@ use bitlife_core::{Engine, Grid};
 use bitlife_run::Trend;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::{human, terminal};
+use crate::messages::{human, terminal};
 
 /// A run that ends sooner never shows a bar.
 const DELAY: Duration = Duration::from_millis(300);
 const REFRESH: Duration = Duration::from_millis(200);
-/// The rate is an average over about this many seconds, since a board's speed changes as it settles.
-const MEMORY_SECONDS: f64 = 3.0;
+/// The rate is averaged over about this long, since a board's speed changes as it settles.
+const AVERAGING_SECONDS: f64 = 3.0;
 const BAR_STEPS: u64 = 1000;
 
 #[derive(Debug)]
@@ -21,7 +21,7 @@ pub(super) struct Progress {
     first: u64,
     last: Option<u64>,
     cells: Option<f64>,
-    /// When to draw next; never, off a terminal.
+    /// When to draw next. `None` if no bar is shown.
     due: Option<Instant>,
     previous: (Instant, u64),
     per_second: Option<f64>,
@@ -59,13 +59,13 @@ impl Progress {
         let (then, earlier) = std::mem::replace(&mut self.previous, (now, generation));
         let seconds = (now - then).as_secs_f64();
         let latest = (generation - earlier) as f64 / seconds;
-        let weight = (seconds / MEMORY_SECONDS).min(1.0);
+        let weight = (seconds / AVERAGING_SECONDS).min(1.0);
         let per_second = self.per_second.map_or(latest, |old| old + (latest - old) * weight);
         self.per_second = Some(per_second);
 
         let (elapsed, done) = ((now - self.began).as_secs_f64(), generation - self.first);
         self.trend.record(elapsed, done);
-        let outlook = self.last.map(|last| match engine {
+        let estimate = self.last.map(|last| match engine {
             Engine::HashLife => {
                 let share = self.trend.share_of_time(last - self.first);
                 (share, elapsed / share - elapsed)
@@ -74,9 +74,9 @@ impl Progress {
                 (done as f64 / (last - self.first) as f64, (last - generation) as f64 / per_second)
             }
         });
-        let message = self.message(generation, per_second, outlook.map(|(_, seconds)| seconds));
+        let message = self.message(generation, per_second, estimate.map(|(_, seconds)| seconds));
         let bar = self.bar.get_or_insert_with(|| new_bar(self.last.is_some()));
-        if let Some((share, _)) = outlook {
+        if let Some((share, _)) = estimate {
             bar.update(|state| state.set_pos((share * BAR_STEPS as f64) as u64));
         }
         bar.set_message(message);

@@ -6,20 +6,20 @@ use bitlife_core::Digest;
 use bitlife_run::{Outcome, Plan, Simulation, Start, Stop};
 use serde::Serialize;
 
-use crate::facts::Facts;
-use crate::{human, terminal};
+use crate::messages::facts::BoardFacts;
+use crate::messages::{human, terminal};
 
 /// How the summary is printed.
 #[derive(Debug, Clone, Copy)]
-pub(super) enum Style {
-    People,
+pub(super) enum SummaryFormat {
+    Text,
     Json,
 }
 
 #[derive(Debug, Serialize)]
 pub(super) struct Summary {
     #[serde(flatten)]
-    facts: Facts,
+    facts: BoardFacts,
     generations: u64,
     seconds: f64,
     cells_per_second: Option<f64>,
@@ -34,21 +34,21 @@ pub(super) struct Summary {
     tuning: Option<String>,
     stopped: &'static str,
     #[serde(flatten)]
-    repeat: Option<Repeat>,
+    cycle: Option<CycleKeys>,
     #[serde(flatten)]
-    soup: Option<Recipe>,
+    soup: Option<SoupKeys>,
 }
 
-/// The keys that a soup adds.
+/// The JSON keys that a soup adds.
 #[derive(Debug, Serialize)]
-struct Recipe {
+struct SoupKeys {
     seed: u64,
     density: f64,
 }
 
-/// The keys that `--until-cycle` adds.
+/// The JSON keys that `--until-cycle` adds.
 #[derive(Debug, Serialize)]
-struct Repeat {
+struct CycleKeys {
     period: Option<u64>,
     displacement: Option<(i64, i64)>,
     dead: bool,
@@ -62,19 +62,22 @@ impl Summary {
         plan: &Plan,
         outcome: &Outcome,
     ) -> Self {
-        let (facts, machinery) = (Facts::of(simulation.board(), digest), simulation.machinery());
+        let (facts, machinery) =
+            (BoardFacts::of(simulation.board(), digest), simulation.machinery());
         let gpu = machinery.adapter.as_ref();
         let (generations, seconds) = (outcome.generations, outcome.stepping.as_secs_f64());
         let cycle = if let Stop::Cycle(cycle) = outcome.stop { Some(cycle) } else { None };
         Self {
             cells_per_second: human::area(facts.grid)
                 .map(|area| area * per_second(generations, seconds)),
-            repeat: plan.until_cycle.then(|| Repeat {
+            cycle: plan.until_cycle.then(|| CycleKeys {
                 period: cycle.map(|cycle| cycle.period()),
                 displacement: cycle.map(|cycle| cycle.displacement()),
                 dead: facts.population == 0 && cycle.is_some_and(|cycle| cycle.is_dead()),
             }),
-            soup: start.as_soup().map(|soup| Recipe { seed: soup.seed(), density: soup.density() }),
+            soup: start
+                .as_soup()
+                .map(|soup| SoupKeys { seed: soup.seed(), density: soup.density() }),
             facts,
             generations,
             seconds,
@@ -93,21 +96,21 @@ impl Summary {
         }
     }
 
-    pub(super) fn text(&self, style: Style) -> String {
-        match style {
-            Style::Json => serde_json::to_string(self).expect("the keys are strings"),
-            Style::People => terminal::fields(&self.rows()),
+    pub(super) fn text(&self, format: SummaryFormat) -> String {
+        match format {
+            SummaryFormat::Json => serde_json::to_string(self).expect("the keys are strings"),
+            SummaryFormat::Text => terminal::fields(&self.rows()),
         }
     }
 
     fn rows(&self) -> Vec<(&'static str, String)> {
         let mut rows = self.facts.rows();
         rows.extend(
-            self.soup.as_ref().map(|Recipe { seed, density }| {
+            self.soup.as_ref().map(|SoupKeys { seed, density }| {
                 ("soup", format!("seed {seed}, density {density}"))
             }),
         );
-        rows.extend(self.repeat.as_ref().map(|repeat| ("cycle", repeat.describe())));
+        rows.extend(self.cycle.as_ref().map(|cycle| ("cycle", cycle.describe())));
         if self.generations > 0 {
             let speed = human::rate(per_second(self.generations, self.seconds)) + " generations/s";
             let cells = self.cells_per_second.map(|rate| human::rate(rate) + " cells/s, ");
@@ -123,7 +126,7 @@ impl Summary {
     }
 }
 
-impl Repeat {
+impl CycleKeys {
     fn describe(&self) -> String {
         match self.period.zip(self.displacement) {
             None => "no repeat found".into(),

@@ -1,12 +1,13 @@
 //! `bitlife view`: watch a run in the terminal.
 //!
-//! Three threads keep it responsive however large the board is. One waits for keys, one steps and
-//! renders (`worker`), and this one reacts to both (`viewer`) and draws (`screen`).
+//! Three threads keep it responsive however large the board is. One reads the keyboard and the
+//! mouse, and one steps and renders the board (`worker`). The main thread handles the messages of
+//! both (`viewer`) and draws (`screen`).
 
-mod canvas;
+mod half_blocks;
 mod keys;
-mod pencil;
 mod screen;
+mod stroke;
 mod tty;
 mod viewer;
 mod worker;
@@ -21,14 +22,15 @@ use bitlife_run::{Camera, Player};
 use crossterm::{event, terminal::size};
 
 use crate::args::{EngineArgs, Size, StartArgs};
-use crate::{exit, input, interrupt, terminal};
+use crate::interrupt;
+use crate::messages::{exit, loading, terminal};
 use tty::Tty;
 use viewer::{Exit, Viewer};
-use worker::{Event, Report, Worker};
+use worker::{Message, Update, Worker};
 
-/// How often to look for a signal while nothing else happens.
-const HEARTBEAT: Duration = Duration::from_millis(100);
-/// How far the other threads may get ahead of a slow terminal.
+/// How often to check for a signal while no message arrives.
+const SIGNAL_POLL: Duration = Duration::from_millis(100);
+/// How many messages may be queued while the terminal is slow.
 const BACKLOG: usize = 16;
 
 #[derive(Debug, clap::Args)]
@@ -55,23 +57,23 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Result<()> {
     let window = screen::pixels(size().unwrap_or((80, 24)));
     let soup = Size { width: window.0.into(), height: window.1.into() };
-    let start = args.start.or_soup(soup).plan()?;
-    let resources = args.engine.plan()?;
+    let start = args.start.or_soup(soup).start()?;
+    let resources = args.engine.resources()?;
     if !io::stdout().is_terminal() {
         bail!(
             "the viewer needs a terminal, and standard output is not one; \
              for a picture, use `bitlife run` with `-o FILE.png` or `-o FILE.gif`"
         );
     }
-    let (universe, origin) = input::load(&start, &resources)?;
+    let (universe, origin) = loading::load(&start, &resources)?;
     let mut camera = Camera::opening(&universe, window);
     if start.as_soup().is_some() {
         camera.close_in(1);
     }
 
-    let (commands, inbox) = mpsc::channel();
-    let (sender, events) = mpsc::sync_channel(BACKLOG);
-    let mut viewer = Viewer::new(&origin.name, &universe, camera, commands);
+    let (requests, inbox) = mpsc::channel();
+    let (sender, messages) = mpsc::sync_channel(BACKLOG);
+    let mut viewer = Viewer::new(&origin.name, &universe, camera, requests);
     let worker =
         Worker::new(Player::new(universe, start), origin, resources, camera, sender.clone());
     let worker = thread::Builder::new().spawn(move || worker.run(&inbox))?;
@@ -80,12 +82,12 @@ pub(crate) fn run(args: Args) -> Result<()> {
     interrupt::watch()?;
     let tty = Tty::open().context("the viewer cannot take over this terminal")?;
     thread::Builder::new().spawn(move || forward_input(&sender))?;
-    let exit = show(tty, &mut viewer, &events, &worker);
+    let exit = show(tty, &mut viewer, &messages, &worker);
 
-    // A step may take long and is abandoned, but a save is seen through.
+    // Do not wait for a step, which may take long, but do wait for a save.
     if viewer.is_saving() {
         viewer.close();
-        finish_saving(&events)?;
+        finish_saving(&messages)?;
     }
     match exit? {
         Exit::Quit => Ok(()),
@@ -93,34 +95,35 @@ pub(crate) fn run(args: Args) -> Result<()> {
     }
 }
 
-/// Runs on its own thread because crossterm never returns from a terminal that has hung up.
-fn forward_input(events: &SyncSender<Event>) {
-    while events.send(Event::Input(event::read())).is_ok() {}
+/// Runs on its own thread, because `event::read` never returns once the terminal has hung up.
+fn forward_input(messages: &SyncSender<Message>) {
+    while messages.send(Message::Input(event::read())).is_ok() {}
 }
 
 fn show(
     mut tty: Tty,
     viewer: &mut Viewer,
-    events: &Receiver<Event>,
+    messages: &Receiver<Message>,
     worker: &JoinHandle<()>,
 ) -> Result<Exit> {
-    let colors = canvas::Colors::from_environment();
+    let colors = half_blocks::ColorDepth::from_environment();
     loop {
         viewer.resize(screen::pixels(size()?));
         tty.draw(|frame| screen::draw(frame, viewer, colors))?;
 
-        let first = events.recv_timeout(HEARTBEAT).ok();
-        for event in first.into_iter().chain(events.try_iter().take(BACKLOG)) {
+        let first = messages.recv_timeout(SIGNAL_POLL).ok();
+        for event in first.into_iter().chain(messages.try_iter().take(BACKLOG)) {
             match event {
-                Event::Report(report) => viewer.hear(report),
-                Event::Input(input) => {
+                Message::Update(update) => viewer.apply(update),
+                Message::Input(input) => {
                     let input = input.context("cannot read the keyboard")?;
-                    if let Some(exit) = input.as_key_press_event().and_then(|key| viewer.press(key))
+                    if let Some(exit) =
+                        input.as_key_press_event().and_then(|key| viewer.on_key(key))
                     {
                         return Ok(exit);
                     }
                     if let Some(mouse) = input.as_mouse_event() {
-                        viewer.point(mouse.kind, screen::pixel_at(mouse.column, mouse.row));
+                        viewer.on_mouse(mouse.kind, screen::pixel_at(mouse.column, mouse.row));
                     }
                 }
             }
@@ -134,9 +137,9 @@ fn show(
     }
 }
 
-fn finish_saving(events: &Receiver<Event>) -> Result<()> {
-    for event in events {
-        if let Event::Report(Report::Saved(outcome)) = event {
+fn finish_saving(messages: &Receiver<Message>) -> Result<()> {
+    for event in messages {
+        if let Message::Update(Update::Saved(outcome)) = event {
             terminal::print(terminal::escape(&outcome?))?;
             break;
         }

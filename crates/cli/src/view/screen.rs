@@ -6,10 +6,10 @@ use ratatui::style::{Modifier, Style, Stylize};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Clear, Padding, Paragraph, Wrap};
 
-use super::canvas::{Canvas, Colors};
+use super::half_blocks::{ColorDepth, HalfBlocks};
 use super::keys;
 use super::viewer::{Mode, Notice, Viewer};
-use crate::{human, terminal};
+use crate::messages::{human, terminal};
 
 /// The title line and the status line.
 const BARS: u16 = 2;
@@ -36,16 +36,16 @@ struct Theme {
 }
 
 impl Theme {
-    fn new(colors: Colors) -> Self {
-        let ink = |rgb| Style::new().fg(colors.nearest(rgb));
-        let on = |paper, rgb| match colors {
-            Colors::None => Style::new().add_modifier(Modifier::REVERSED),
-            _ => ink(rgb).bg(colors.nearest(paper)),
+    fn new(colors: ColorDepth) -> Self {
+        let foreground = |rgb| Style::new().fg(colors.nearest(rgb));
+        let on = |background, rgb| match colors {
+            ColorDepth::None => Style::new().add_modifier(Modifier::REVERSED),
+            _ => foreground(rgb).bg(colors.nearest(background)),
         };
         Self {
             bar: on([52, 57, 68], [236, 239, 244]),
-            faint: ink([160, 168, 180]),
-            accent: ink([164, 222, 92]).bold(),
+            faint: foreground([160, 168, 180]),
+            accent: foreground([164, 222, 92]).bold(),
             playing: on([36, 188, 164], [13, 17, 23]).bold(),
             paused: on([240, 200, 96], [13, 17, 23]).bold(),
             problem: on([150, 36, 44], [255, 255, 255]),
@@ -53,29 +53,29 @@ impl Theme {
     }
 }
 
-pub(super) fn draw(frame: &mut Frame<'_>, viewer: &Viewer, colors: Colors) {
+pub(super) fn draw(frame: &mut Frame<'_>, viewer: &Viewer, colors: ColorDepth) {
     let theme = Theme::new(colors);
     let rows = [Constraint::Length(1), Constraint::Fill(1), Constraint::Length(1)];
     let [title, picture, status] = Layout::vertical(rows).areas(frame.area());
 
     if let Some(latest) = &viewer.picture {
         frame.render_widget(
-            Canvas { shades: &latest.shades, offset: latest.offset, grid: viewer.grid, colors },
+            HalfBlocks { shades: &latest.shades, offset: latest.offset, grid: viewer.grid, colors },
             picture,
         );
     }
     draw_title(frame, title, viewer, &theme);
     match &viewer.mode {
         Mode::Watching | Mode::Help => draw_status(frame, status, viewer, &theme),
-        Mode::Naming { typed } => draw_prompt(frame, status, typed, viewer, &theme),
-        Mode::Replacing { name } => {
+        Mode::TypingName { typed } => draw_prompt(frame, status, typed, viewer, &theme),
+        Mode::ConfirmReplace { name } => {
             let question = format!(" replace {}? (y/n)", terminal::escape(name));
             frame.render_widget(Line::styled(question, theme.paused), status);
         }
     }
     match &viewer.notice {
         Some(Notice::Note(text)) => draw_notice(frame, picture, text, theme.playing),
-        Some(Notice::Problem(text)) => draw_notice(frame, picture, text, theme.problem),
+        Some(Notice::Error(text)) => draw_notice(frame, picture, text, theme.problem),
         None => {}
     }
     if matches!(viewer.mode, Mode::Help) {

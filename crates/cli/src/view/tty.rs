@@ -32,7 +32,7 @@ impl Drop for Tty {
             // The terminal has hung up. Ratatui would try again, and panic as it reports that.
             std::mem::forget(terminal);
         }
-        // Nothing can be done about a failure here, and there is nowhere to report it.
+        // Nothing can be done about a failure here, and there is nowhere to update it.
         let _ = execute!(io::stdout(), DisableMouseCapture);
         let _ = ratatui::try_restore();
     }

@@ -1,4 +1,4 @@
-//! What the viewer knows, and how keys, the mouse and the worker's reports change it.
+//! The viewer's state, and how keys, the mouse and the worker's updates change it.
 
 use std::path::Path;
 use std::sync::mpsc::Sender;
@@ -8,13 +8,13 @@ use bitlife_run::{Camera, Speed};
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEventKind};
 
 use super::keys::{self, Action};
-use super::worker::{Command, Picture, Report};
-use crate::{human, terminal};
+use super::worker::{Picture, Request, Update};
+use crate::messages::{human, terminal};
 
-/// A character is two pixels high, so the mouse can point at any cell that is as large.
+/// The least zoom for drawing. The mouse points at whole characters, which are two pixels high.
 const PIXELS_TO_DRAW: u32 = 2;
-/// Above this population, the name offered for saving is a snapshot's.
-const LARGEST_PATTERN: u128 = 10_000_000;
+/// Above this population, the default file name is `.blife` instead of `.rle`.
+const MAX_RLE_POPULATION: u128 = 10_000_000;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Exit {
@@ -22,30 +22,30 @@ pub(super) enum Exit {
     Interrupted,
 }
 
-/// What the keyboard is talking to.
+/// What key presses currently mean.
 #[derive(Debug)]
 pub(super) enum Mode {
     Watching,
     Help,
-    /// Typing a file's name. While nothing is typed, the default stands.
-    Naming {
+    /// Typing a file name. If it is left empty, the default is used.
+    TypingName {
         typed: String,
     },
-    Replacing {
+    ConfirmReplace {
         name: String,
     },
 }
 
-/// A message that stays until the next key. Its text is safe for a terminal.
+/// A message that is shown until the next key. Its text is already escaped.
 #[derive(Debug)]
 pub(super) enum Notice {
     Note(String),
-    Problem(String),
+    Error(String),
 }
 
 #[derive(Debug)]
 pub(super) struct Viewer {
-    /// The input's name and its rule, safe for a terminal.
+    /// The input's name, already escaped.
     pub(super) name: String,
     pub(super) rule: String,
     pub(super) grid: Grid,
@@ -58,19 +58,19 @@ pub(super) struct Viewer {
     pub(super) following: bool,
     /// Whether the left button draws.
     pub(super) drawing: bool,
-    grip: Option<Grip>,
+    drag: Option<Drag>,
     saving: bool,
-    /// The camera as the worker last heard of it.
-    looking: Camera,
-    commands: Option<Sender<Command>>,
+    /// The camera that the worker currently has.
+    sent_camera: Camera,
+    requests: Option<Sender<Request>>,
 }
 
-/// What the mouse does while a button is down.
+/// What dragging the mouse does.
 #[derive(Clone, Copy, Debug)]
-enum Grip {
-    /// It holds the board at this pixel.
-    Board((u32, u32)),
-    Pencil,
+enum Drag {
+    /// Moves the view. The value is the pointer's previous pixel.
+    Pan((u32, u32)),
+    Draw,
 }
 
 impl Viewer {
@@ -78,7 +78,7 @@ impl Viewer {
         name: &str,
         universe: &Universe,
         camera: Camera,
-        commands: Sender<Command>,
+        requests: Sender<Request>,
     ) -> Self {
         let grid = universe.grid();
         Self {
@@ -93,45 +93,45 @@ impl Viewer {
             notice: None,
             following: false,
             drawing: false,
-            grip: None,
+            drag: None,
             saving: false,
-            looking: camera,
-            commands: Some(commands),
+            sent_camera: camera,
+            requests: Some(requests),
         }
     }
 
-    /// Takes the window's size in pixels, and asks for a new picture if the view has changed.
+    /// Sets the window's size in pixels, and requests a new picture if the view has changed.
     pub(super) fn resize(&mut self, window: (u32, u32)) {
         self.camera.resize(window);
-        self.look();
+        self.send_camera();
     }
 
-    fn look(&mut self) {
-        if std::mem::replace(&mut self.looking, self.camera) != self.camera {
-            self.send(Command::Look(self.camera));
+    fn send_camera(&mut self) {
+        if std::mem::replace(&mut self.sent_camera, self.camera) != self.camera {
+            self.send(Request::SetCamera(self.camera));
         }
     }
 
     fn follow(&mut self, following: bool) {
         if std::mem::replace(&mut self.following, following) != following {
-            self.send(Command::Follow(following));
-            // The worker's camera may have gone further than this one.
-            self.send(Command::Look(self.camera));
+            self.send(Request::Follow(following));
+            // While following, the worker may have moved its camera ahead of this one.
+            self.send(Request::SetCamera(self.camera));
         }
     }
 
     pub(super) fn play(&mut self, playing: bool) {
         self.playing = playing;
-        self.send(if playing { Command::Play(self.speed) } else { Command::Pause });
+        self.send(if playing { Request::Play(self.speed) } else { Request::Pause });
     }
 
     pub(super) fn is_saving(&self) -> bool {
         self.saving
     }
 
-    /// Lets the worker end once it has obeyed the commands so far.
+    /// Lets the worker exit once it has handled the requests sent so far.
     pub(super) fn close(&mut self) {
-        self.commands = None;
+        self.requests = None;
     }
 
     pub(super) fn default_file_name(&self) -> String {
@@ -139,46 +139,46 @@ impl Viewer {
             .picture
             .as_ref()
             .map_or((0, 0), |picture| (picture.generation, picture.population));
-        let extension = if population > LARGEST_PATTERN { "blife" } else { "rle" };
+        let extension = if population > MAX_RLE_POPULATION { "blife" } else { "rle" };
         format!("generation-{generation}.{extension}")
     }
 
-    pub(super) fn hear(&mut self, report: Report) {
-        match report {
-            Report::Picture(picture) => {
+    pub(super) fn apply(&mut self, update: Update) {
+        match update {
+            Update::Picture(picture) => {
                 if let (Some(live), true) = (picture.followed, self.following) {
-                    // The worker has made the same move, and need not hear of it.
-                    self.look();
+                    // The worker has already made this move, so do not send it back.
+                    self.send_camera();
                     self.camera.follow(live);
-                    self.looking = self.camera;
+                    self.sent_camera = self.camera;
                 }
                 self.picture = Some(picture);
             }
-            Report::Sown(seed) => {
+            Update::NewSoup(seed) => {
                 self.name = "soup".into();
                 self.note(&format!("a soup with seed {seed}"));
             }
-            Report::LiveCells(Some(cells)) => self.camera.fit(cells),
-            Report::LiveCells(None) => self.note("no cell is alive"),
-            Report::Saved(outcome) => {
+            Update::LiveCells(Some(cells)) => self.camera.fit(cells),
+            Update::LiveCells(None) => self.note("no cell is alive"),
+            Update::Saved(outcome) => {
                 self.saving = false;
                 match outcome {
                     Ok(message) => self.note(&message),
-                    Err(error) => self.complain(&error),
+                    Err(error) => self.show_error(&error),
                 }
             }
-            Report::Stopped(error) => {
+            Update::Stopped(error) => {
                 self.play(false);
-                self.complain(&error);
+                self.show_error(&error);
             }
         }
     }
 
-    pub(super) fn press(&mut self, key: KeyEvent) -> Option<Exit> {
+    pub(super) fn on_key(&mut self, key: KeyEvent) -> Option<Exit> {
         // AltGr, which many keyboards need for the brackets, arrives as Ctrl with Alt on Windows.
         let key = match (key.modifiers, key.code) {
             (KeyModifiers::CONTROL, KeyCode::Char('c')) => return Some(Exit::Interrupted),
-            // Some terminals send these two keys as the control characters that they once were.
+            // Some terminals send Backspace and Enter as control characters.
             (KeyModifiers::CONTROL, KeyCode::Char('h')) => KeyCode::Backspace,
             (KeyModifiers::CONTROL, KeyCode::Char('j')) => KeyCode::Enter,
             (KeyModifiers::CONTROL, _) => return None,
@@ -188,9 +188,11 @@ impl Viewer {
         match std::mem::replace(&mut self.mode, Mode::Watching) {
             Mode::Help if keys::action(key) == Some(Action::Help) => {}
             Mode::Watching | Mode::Help => return self.act(keys::action(key)?),
-            Mode::Naming { typed } => self.edit_name(typed, key),
-            Mode::Replacing { name } if matches!(key, KeyCode::Char('y' | 'Y')) => self.save(name),
-            Mode::Replacing { name } => self.mode = Mode::Naming { typed: name },
+            Mode::TypingName { typed } => self.edit_name(typed, key),
+            Mode::ConfirmReplace { name } if matches!(key, KeyCode::Char('y' | 'Y')) => {
+                self.save(name)
+            }
+            Mode::ConfirmReplace { name } => self.mode = Mode::TypingName { typed: name },
         }
         None
     }
@@ -198,16 +200,16 @@ impl Viewer {
     fn act(&mut self, action: Action) -> Option<Exit> {
         match action {
             Action::PlayOrPause => self.play(!self.playing),
-            Action::Step => self.pause_for(Command::Step),
-            Action::StepBack => self.pause_for(Command::StepBack),
-            Action::Restart => self.send(Command::Restart),
+            Action::Step => self.pause_for(Request::Step),
+            Action::StepBack => self.pause_for(Request::StepBack),
+            Action::Restart => self.send(Request::Restart),
             Action::NewSoup => {
-                self.look();
-                self.send(Command::NewSoup);
+                self.send_camera();
+                self.send(Request::NewSoup);
             }
             Action::Faster => self.set_speed(self.speed.faster()),
             Action::Slower => self.set_speed(self.speed.slower()),
-            Action::FlatOut => self.set_speed(self.speed.toggled()),
+            Action::ToggleMaxSpeed => self.set_speed(self.speed.toggled()),
             Action::Pan { right, down } => {
                 self.follow(false);
                 self.camera.pan(right, down);
@@ -218,7 +220,7 @@ impl Viewer {
                 self.follow(false);
                 self.camera.fit(self.grid.bounds()?);
             }
-            Action::FitBoard | Action::FitCells => self.send(Command::FindLiveCells),
+            Action::FitBoard | Action::FitCells => self.send(Request::FindLiveCells),
             Action::Follow => self.follow(!self.following),
             Action::Draw if self.drawing => self.drawing = false,
             Action::Draw => {
@@ -230,7 +232,7 @@ impl Viewer {
             Action::Save if self.saving => self.note("still saving…"),
             Action::Save => {
                 self.play(false);
-                self.mode = Mode::Naming { typed: String::new() };
+                self.mode = Mode::TypingName { typed: String::new() };
             }
             Action::Help => self.mode = Mode::Help,
             Action::Quit => return Some(Exit::Quit),
@@ -238,36 +240,36 @@ impl Viewer {
         None
     }
 
-    /// Takes what the mouse does, and its pixel if it is over the picture.
-    pub(super) fn point(&mut self, event: MouseEventKind, pixel: Option<(u32, u32)>) {
+    /// Handles a mouse event. `pixel` is `None` if the pointer is over the title line.
+    pub(super) fn on_mouse(&mut self, event: MouseEventKind, pixel: Option<(u32, u32)>) {
         let (Some(pixel), Mode::Watching) = (pixel, &self.mode) else { return };
         let cell = self.camera.cell_at(pixel);
         let draws = self.drawing && event == MouseEventKind::Down(MouseButton::Left);
-        match (event, self.grip) {
+        match (event, self.drag) {
             _ if draws && self.camera.scale().pixels_per_cell() < PIXELS_TO_DRAW => {
                 self.note("zoom in to draw")
             }
             _ if draws => {
-                (self.grip, self.notice) = (Some(Grip::Pencil), None);
-                self.send(Command::Touch(cell));
+                (self.drag, self.notice) = (Some(Drag::Draw), None);
+                self.send(Request::BeginStroke(cell));
             }
-            (MouseEventKind::Down(_), _) => self.grip = Some(Grip::Board(pixel)),
-            (MouseEventKind::Drag(_), Some(Grip::Pencil)) => self.send(Command::DrawTo(cell)),
-            (MouseEventKind::Drag(_), Some(Grip::Board(from))) => {
+            (MouseEventKind::Down(_), _) => self.drag = Some(Drag::Pan(pixel)),
+            (MouseEventKind::Drag(_), Some(Drag::Draw)) => self.send(Request::DrawTo(cell)),
+            (MouseEventKind::Drag(_), Some(Drag::Pan(from))) => {
                 self.follow(false);
                 self.camera.drag(from, pixel);
-                self.grip = Some(Grip::Board(pixel));
+                self.drag = Some(Drag::Pan(pixel));
             }
-            (MouseEventKind::Up(_), _) => self.grip = None,
+            (MouseEventKind::Up(_), _) => self.drag = None,
             (MouseEventKind::ScrollUp, _) => self.camera.zoom_in_at(pixel),
             (MouseEventKind::ScrollDown, _) => self.camera.zoom_out_at(pixel),
             _ => {}
         }
     }
 
-    fn pause_for(&mut self, command: Command) {
+    fn pause_for(&mut self, request: Request) {
         self.play(false);
-        self.send(command);
+        self.send(request);
     }
 
     fn set_speed(&mut self, speed: Speed) {
@@ -286,19 +288,19 @@ impl Viewer {
             KeyCode::Char(character) => typed.push(character),
             _ => {}
         }
-        self.mode = Mode::Naming { typed };
+        self.mode = Mode::TypingName { typed };
     }
 
     fn ask_to_save(&mut self, name: String) {
-        // No shell stands between the user and this name.
+        // The name does not pass through a shell, so expand `~/` here.
         let name = match (name.strip_prefix("~/"), std::env::home_dir()) {
             (Some(rest), Some(home)) => home.join(rest).display().to_string(),
             _ => name,
         };
         if name == "-" {
-            self.notice = Some(Notice::Problem("the viewer saves only to files".into()));
+            self.notice = Some(Notice::Error("the viewer saves only to files".into()));
         } else if Path::new(&name).exists() {
-            self.mode = Mode::Replacing { name };
+            self.mode = Mode::ConfirmReplace { name };
         } else {
             self.save(name);
         }
@@ -308,20 +310,20 @@ impl Viewer {
         let population = self.picture.as_ref().map_or(0, |picture| picture.population);
         self.note(&format!("saving {} cells…", human::count(population)));
         self.saving = true;
-        self.look();
-        self.send(Command::Save(name.into()));
+        self.send_camera();
+        self.send(Request::Save(name.into()));
     }
 
     fn note(&mut self, text: &str) {
         self.notice = Some(Notice::Note(terminal::escape(text)));
     }
 
-    fn complain(&mut self, error: &anyhow::Error) {
-        self.notice = Some(Notice::Problem(terminal::escape(&format!("{error:#}"))));
+    fn show_error(&mut self, error: &anyhow::Error) {
+        self.notice = Some(Notice::Error(terminal::escape(&format!("{error:#}"))));
     }
 
-    fn send(&self, command: Command) {
-        // The drawing loop notices by itself when the worker has ended.
-        let _ = self.commands.as_ref().map(|commands| commands.send(command));
+    fn send(&self, request: Request) {
+        // Ignore a failure: the main loop checks whether the worker has exited.
+        let _ = self.requests.as_ref().map(|requests| requests.send(request));
     }
 }

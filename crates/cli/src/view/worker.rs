@@ -9,45 +9,46 @@ use bitlife_core::Rect;
 use bitlife_io::picture::Shades;
 use bitlife_run::{Camera, Origin, Player, Resources, Speed, View};
 
-use super::pencil::Pencil;
-use crate::advice::Advise;
-use crate::output;
+use super::stroke::Stroke;
+use crate::args::output_to;
+use crate::messages::advice::Advise;
 
-/// A new soup on the plane covers what is on view, but no more than so many cells a side.
-const LARGEST_SOUP: u64 = 1024;
+/// On the infinite plane, a new soup covers the view, up to this width and height in cells.
+const MAX_SOUP_SIDE: u64 = 1024;
 
 #[derive(Debug)]
-pub(super) enum Command {
+pub(super) enum Request {
     Play(Speed),
     Pause,
     Step,
     StepBack,
     Restart,
     NewSoup,
-    Look(Camera),
+    SetCamera(Camera),
     Follow(bool),
-    /// Begins a stroke at a cell, and goes on with it to another.
-    Touch((i64, i64)),
+    /// Begins a stroke at this cell.
+    BeginStroke((i64, i64)),
+    /// Continues the stroke to this cell.
     DrawTo((i64, i64)),
     FindLiveCells,
     Save(PathBuf),
 }
 
-/// What the drawing thread waits for.
-pub(super) enum Event {
+/// What the other threads send to the main thread.
+pub(super) enum Message {
     Input(io::Result<crossterm::event::Event>),
-    Report(Report),
+    Update(Update),
 }
 
 #[derive(Debug)]
-pub(super) enum Report {
+pub(super) enum Update {
     Picture(Picture),
     LiveCells(Option<Rect>),
-    /// The seed of a new soup.
-    Sown(u64),
-    /// What to tell the user.
+    /// A new soup was made with this seed.
+    NewSoup(u64),
+    /// A save has finished, with this message for the user.
     Saved(Result<String>),
-    /// A command failed, or the run cannot go on.
+    /// A request failed, or the run cannot go on.
     Stopped(anyhow::Error),
 }
 
@@ -60,7 +61,7 @@ pub(super) struct Picture {
     pub(super) population: u128,
     /// Generations per second, as measured.
     pub(super) rate: f64,
-    /// The live cells that the camera has followed for this picture.
+    /// The bounding box that the camera followed for this picture, if it is following.
     pub(super) followed: Option<Rect>,
 }
 
@@ -68,10 +69,10 @@ pub(super) struct Worker {
     player: Player,
     origin: Origin,
     resources: Resources,
-    events: SyncSender<Event>,
+    messages: SyncSender<Message>,
     camera: Camera,
     following: bool,
-    pencil: Pencil,
+    stroke: Stroke,
     /// Whether the latest picture is out of date.
     stale: bool,
 }
@@ -82,88 +83,88 @@ impl Worker {
         origin: Origin,
         resources: Resources,
         camera: Camera,
-        events: SyncSender<Event>,
+        messages: SyncSender<Message>,
     ) -> Self {
         Self {
             player,
             origin,
             resources,
-            events,
+            messages,
             camera,
             following: false,
-            pencil: Pencil::default(),
+            stroke: Stroke::default(),
             stale: true,
         }
     }
 
-    /// Obeys commands until their sender is dropped.
-    pub(super) fn run(mut self, commands: &Receiver<Command>) {
+    /// Handles requests until their sender is dropped.
+    pub(super) fn run(mut self, requests: &Receiver<Request>) {
         loop {
             if !self.player.is_replaying() && std::mem::take(&mut self.stale) {
                 let picture = self.render();
-                self.report(picture.map_or_else(Report::Stopped, Report::Picture));
+                self.send(picture.map_or_else(Update::Stopped, Update::Picture));
             }
-            match commands.recv_timeout(self.player.idle_time()) {
-                Ok(command) => self.obey(command),
+            match requests.recv_timeout(self.player.idle_time()) {
+                Ok(request) => self.handle(request),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return,
             }
-            // Keys that piled up behind a slow picture cost one more picture, not one each.
-            commands.try_iter().for_each(|command| self.obey(command));
-            // HashLife may go a while without a new generation, so a key stops it.
-            let mut heard = None;
+            // Handle all queued requests before rendering, so that they share one picture.
+            requests.try_iter().for_each(|request| self.handle(request));
+            // HashLife may take long to reach its next generation, so a new request interrupts it.
+            let mut pending = None;
             let advanced = self.player.advance(|| {
-                heard = commands.try_recv().ok();
-                heard.is_some()
+                pending = requests.try_recv().ok();
+                pending.is_some()
             });
             self.stale |= !matches!(advanced, Ok(false));
-            self.complain_of(advanced);
-            heard.into_iter().for_each(|command| self.obey(command));
+            self.report_error(advanced);
+            pending.into_iter().for_each(|request| self.handle(request));
         }
     }
 
-    fn obey(&mut self, command: Command) {
-        self.stale |= !matches!(command, Command::Look(camera) if camera == self.camera);
-        if matches!(command, Command::FindLiveCells | Command::Save(_)) {
+    fn handle(&mut self, request: Request) {
+        self.stale |= !matches!(request, Request::SetCamera(camera) if camera == self.camera);
+        if matches!(request, Request::FindLiveCells | Request::Save(_)) {
             let caught_up = self.player.catch_up();
-            self.complain_of(caught_up);
+            self.report_error(caught_up);
         }
         let mut done = Ok(());
-        match command {
-            Command::Play(speed) => self.player.play(speed),
-            Command::Pause => self.player.pause(),
-            Command::Step => self.player.step(1),
-            Command::StepBack => done = self.player.step_back(),
-            Command::Restart => done = self.player.restart(),
-            Command::NewSoup => done = self.sow(),
-            Command::Look(camera) => self.camera = camera,
-            Command::Follow(following) => self.following = following,
-            Command::Touch(cell) => {
-                done = self.player.edit().and_then(|universe| self.pencil.touch(universe, cell))
+        match request {
+            Request::Play(speed) => self.player.play(speed),
+            Request::Pause => self.player.pause(),
+            Request::Step => self.player.step(1),
+            Request::StepBack => done = self.player.step_back(),
+            Request::Restart => done = self.player.restart(),
+            Request::NewSoup => done = self.new_soup(),
+            Request::SetCamera(camera) => self.camera = camera,
+            Request::Follow(following) => self.following = following,
+            Request::BeginStroke(cell) => {
+                done = self.player.edit().and_then(|universe| self.stroke.begin(universe, cell))
             }
-            Command::DrawTo(cell) => {
-                done = self.player.edit().and_then(|universe| self.pencil.draw_to(universe, cell))
+            Request::DrawTo(cell) => {
+                done = self.player.edit().and_then(|universe| self.stroke.draw_to(universe, cell))
             }
-            Command::FindLiveCells => {
-                self.report(Report::LiveCells(self.player.universe().bounding_box()))
+            Request::FindLiveCells => {
+                self.send(Update::LiveCells(self.player.universe().bounding_box()))
             }
-            Command::Save(path) => self.report(Report::Saved(self.save(&path))),
+            Request::Save(path) => self.send(Update::Saved(self.save(&path))),
         }
-        self.complain_of(done);
+        self.report_error(done);
     }
 
-    fn sow(&mut self) -> bitlife_run::Result<()> {
+    fn new_soup(&mut self) -> bitlife_run::Result<()> {
         let (shown, (x, y)) = (self.camera.view()?.frame.region(), self.camera.center());
-        let area = Rect::centered(shown.width.min(LARGEST_SOUP), shown.height.min(LARGEST_SOUP));
+        let area = Rect::centered(shown.width.min(MAX_SOUP_SIDE), shown.height.min(MAX_SOUP_SIDE));
         let soup = self.player.new_soup(Rect { x: area.x + x, y: area.y + y, ..area })?;
         self.origin = self.player.start().origin(None);
-        self.report(Report::Sown(soup.seed()));
+        self.send(Update::NewSoup(soup.seed()));
         Ok(())
     }
 
     fn render(&mut self) -> Result<Picture> {
         let universe = self.player.universe();
-        // Here and not in the drawing thread, which would always be a picture behind.
+        // Follow here: the main thread would always be one picture behind.
         let followed = self.following.then(|| universe.bounding_box()).flatten();
         followed.into_iter().for_each(|live| self.camera.follow(live));
         let View { frame, offset, .. } = self.camera.view()?;
@@ -180,7 +181,7 @@ impl Worker {
 
     fn save(&self, path: &Path) -> Result<String> {
         let framing = self.camera.view().context("nothing is on view")?.still();
-        let output = output::named(path, None)?.or_like(self.origin.format).with_framing(framing);
+        let output = output_to(path, None)?.or_like(self.origin.format).with_framing(framing);
         output.destination().check()?;
         let caveats = output.write(self.player.universe(), &self.origin.comments)?;
         let warnings = caveats.iter().map(ToString::to_string);
@@ -189,14 +190,14 @@ impl Worker {
         }))
     }
 
-    fn complain_of<T>(&self, result: bitlife_run::Result<T>) {
+    fn report_error<T>(&self, result: bitlife_run::Result<T>) {
         if let Err(error) = result.advise(&self.resources) {
-            self.report(Report::Stopped(error));
+            self.send(Update::Stopped(error));
         }
     }
 
-    fn report(&self, report: Report) {
-        // If the viewer has gone, so have its commands, and `run` is about to end.
-        let _ = self.events.send(Event::Report(report));
+    fn send(&self, update: Update) {
+        // Ignore a failure: it means that the viewer has quit, and `run` is about to return.
+        let _ = self.messages.send(Message::Update(update));
     }
 }

@@ -15,7 +15,7 @@ fn column(report: &Value, key: &str) -> Value {
     report["results"].as_array().unwrap().iter().map(|result| result[key].clone()).collect()
 }
 
-/// What `bitlife run` makes of a soup by the generation of the report's digests.
+/// The digest that `bitlife run` gives for this soup, at the generation of the report's digests.
 fn digest_of_run(report: &Value, soup: &str) -> Value {
     let generations = &report["digest_generation"];
     Dir::new().json(&format!("run -t 1 -g {generations} --random {soup}"))["digest"].take()
@@ -145,7 +145,7 @@ fn pinned_threads_compute_the_same_and_the_report_says_where() {
     assert_eq!([&report["pin"], &report["machine"]["affinity"]["mask"]], ["spread", mask.trim()]);
 }
 
-/// What version 0.1.0 wrote, which drew conclusions from a thread that never ran.
+/// A report as version 0.1.0 wrote it, with scaling metrics although one thread was idle.
 const EARLIER: &str = r#"{"version":"0.1.0","machine":{"cpu":"Old \u001b[2J","cores":2,"physical_cores":2,
     "caches":[],"backend":"avx2","os":"linux","arch":"x86_64"},"scaling":"strong","rule":"B3/S23",
     "topology":"torus","repeats":1,"digest_generation":32,"warnings":[],"results":[{"width":64,"height":64,
@@ -272,7 +272,7 @@ fn what_cannot_succeed_is_refused_before_any_timing() {
         ("--size 0x5", 2, "--size"),
         ("--repeats 0", 2, "--repeats"),
     ] {
-        // Were it to start, the test would time out.
+        // If the timing started, the test would time out.
         let ran = dir.spawn(&format!("bench -g 1e15 {arguments}")).wait();
         assert_eq!(ran.expect(code).says(cause).stdout, "", "{arguments}");
     }

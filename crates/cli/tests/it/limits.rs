@@ -73,7 +73,7 @@ fn a_picture_that_finds_no_memory_is_an_error_and_costs_no_other_file() {
     assert_eq!(dir.names(), ["o.blife"]);
 }
 
-/// Runs a command that writes to standard output last, and returns its peak memory in MiB as it does.
+/// Runs a command whose last output goes to standard output, and returns its peak memory in MiB.
 #[cfg(target_os = "linux")]
 fn peak_mib(dir: &Dir, line: &str) -> u64 {
     use std::io::Read;
@@ -81,7 +81,7 @@ fn peak_mib(dir: &Dir, line: &str) -> u64 {
     let mut running = dir.spawn(line);
     let (id, mut out) = (running.child().id(), running.child().stdout.take().unwrap());
     let (mut buffer, mut peak) = (vec![0; 1 << 16], 0);
-    // The command cannot end while more of its output is to come than a pipe holds.
+    // The command cannot exit while its remaining output is larger than the pipe's buffer.
     while out.read(&mut buffer).unwrap() > 0 {
         let status = std::fs::read_to_string(format!("/proc/{id}/status")).unwrap();
         let kib = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));

@@ -159,7 +159,7 @@ fn small_files_come_first_and_ctrl_c_is_heard_while_saving() {
 
 #[test]
 fn a_second_ctrl_c_leaves_no_partial_file() {
-    // A GIF is partial for the whole run, and the statistics wait for a reader.
+    // A GIF is a partial file for the whole run, and the run blocks on the statistics' FIFO.
     let dir = Dir::new();
     dir.spawn_program("mkfifo", &["s.csv"]).wait().expect(0);
     let mut running = dir.spawn(&format!("{SOUP} -o a.gif --stats s.csv"));

@@ -141,7 +141,7 @@ fn saving_writes_this_generation_asks_before_replacing_and_survives_a_failure() 
     pty.press("n");
     pty.wait_for("save as");
     assert_eq!(dir.read("glider.rle"), GLIDER);
-    // Quitting at once still sees the save through.
+    // The save still completes if the viewer quits at once.
     pty.press("\ryq");
     assert_eq!(pty.finish(), 0);
     assert_eq!(dir.read("glider.rle"), saved);
@@ -271,7 +271,7 @@ fn the_mouse_pans_zooms_and_draws_and_a_picture_shows_the_view() {
     pty.press(&mouse(64, (18, 26)));
     wait_for_glider(&mut pty, (16, 24), 4);
 
-    // A stroke from a dead cell gives life, and one from a live cell takes it.
+    // A stroke that starts on a dead cell draws, and one that starts on a live cell erases.
     pty.press(&format!("d{}{}", mouse(0, (40, 4)), mouse(32, (76, 4))));
     pty.wait_for("population 15 ");
     pty.press(&(mouse(0, (76, 4)) + &mouse(32, (36, 4))));

@@ -1,11 +1,11 @@
-//! The libraries' errors in the command line's words, with the option that would help.
+//! Rewords the libraries' errors for the command line, and adds the option that would help.
 
 use anyhow::anyhow;
 use bitlife_core::Engine;
 use bitlife_io::ErrorKind;
 use bitlife_run::{Budget, Cap, Error, Resources, Task};
 
-use crate::human;
+use super::human;
 
 pub(crate) trait Advise<T> {
     fn advise(self, resources: &Resources) -> anyhow::Result<T>;
@@ -26,24 +26,30 @@ pub(crate) fn explain(error: Error, resources: &Resources) -> anyhow::Error {
         Error::PastGoal { generation, goal, .. } => {
             anyhow!("the board is at generation {generation}, already past --to-generation {goal}")
         }
-        Error::Memory { needed, .. } => shortage(needed, resources.budget())
+        Error::Memory { needed, .. } => not_enough_memory(needed, resources.budget())
             .context("cannot hold the pictures and comments beside the board"),
-        Error::Core(error) => on_engine(&error, resources).unwrap_or_else(|| error.into()),
-        Error::Io(error) => on_file(&error, resources).unwrap_or_else(|| error.into()),
+        Error::Core(error) => {
+            explain_engine_error(&error, resources).unwrap_or_else(|| error.into())
+        }
+        Error::Io(error) => explain_file_error(&error, resources).unwrap_or_else(|| error.into()),
         #[cfg(feature = "mpi")]
-        Error::Cluster(error) => on_ranks(error, resources),
+        Error::Cluster(error) => explain_mpi_error(error, resources),
         #[cfg(feature = "gpu")]
         Error::Gpu(error) => crate::gpu::advise(error),
         error => error.into(),
     }
 }
 
-fn on_engine(error: &bitlife_core::Error, resources: &Resources) -> Option<anyhow::Error> {
+fn explain_engine_error(
+    error: &bitlife_core::Error,
+    resources: &Resources,
+) -> Option<anyhow::Error> {
     use bitlife_core::Error::*;
     let options = resources.options();
     Some(match *error {
-        // The rest of the budget may be taken by pictures, or by another board.
-        Memory { needed, limit, .. } => shortage(
+        // The engine's limit may be less than the budget, if pictures or another board use the
+        // rest.
+        Memory { needed, limit, .. } => not_enough_memory(
             needed.saturating_add(resources.budget().bytes.saturating_sub(limit)),
             resources.budget(),
         ),
@@ -60,19 +66,19 @@ fn on_engine(error: &bitlife_core::Error, resources: &Resources) -> Option<anyho
     })
 }
 
-fn on_file(error: &bitlife_io::Error, resources: &Resources) -> Option<anyhow::Error> {
+fn explain_file_error(error: &bitlife_io::Error, resources: &Resources) -> Option<anyhow::Error> {
     match error.kind() {
-        ErrorKind::Core(cause) => on_engine(cause, resources),
+        ErrorKind::Core(cause) => explain_engine_error(cause, resources),
         ErrorKind::Outside { .. } => Some(anyhow!(
-            "{error}; give a larger --size, or add --clip; a pattern that is only out of place \
-             needs --center"
+            "{error}; give a larger --size, or add --clip; to move the pattern to the middle, \
+             add --center"
         )),
         ErrorKind::WhichIsAlive { .. } => {
             Some(anyhow!("{error}; name the live one with --alive CHAR"))
         }
         ErrorKind::Ambiguous { formats, .. } => {
             let options: Vec<_> = formats.iter().map(|it| format!("--input-format {it}")).collect();
-            Some(anyhow!("{error}; to read it as it stands, add {}", options.join(" or ")))
+            Some(anyhow!("{error}; to choose one reading, add {}", options.join(" or ")))
         }
         ErrorKind::NeedsSize(_) | ErrorKind::Flattened { .. } => {
             Some(anyhow!("{error}; add --size WxH"))
@@ -82,20 +88,20 @@ fn on_file(error: &bitlife_io::Error, resources: &Resources) -> Option<anyhow::E
 }
 
 #[cfg(feature = "mpi")]
-fn on_ranks(error: bitlife_mpi::Error, resources: &Resources) -> anyhow::Error {
+fn explain_mpi_error(error: bitlife_mpi::Error, resources: &Resources) -> anyhow::Error {
     use bitlife_mpi::Error::*;
     match error {
         Core(error) => explain(error.into(), resources),
         Io(error) => error.into(),
-        Memory { needed, .. } => shortage(needed, resources.budget()),
+        Memory { needed, .. } => not_enough_memory(needed, resources.budget()),
         Topology(_) => anyhow!("{error}; choose one with --size and --topology, or drop --mpi"),
         TooManyRanks { .. } => anyhow!("{error}; start fewer ranks"),
         error => error.into(),
     }
 }
 
-/// Says what is needed, what is allowed, what is free, and what to do.
-pub(crate) fn shortage(needed: u64, budget: Budget) -> anyhow::Error {
+/// An error that gives the bytes needed, allowed and free, and says what to do.
+pub(crate) fn not_enough_memory(needed: u64, budget: Budget) -> anyhow::Error {
     let (wanted, limit) = (human::bytes(needed), human::bytes(budget.bytes));
     let over = if wanted == limit { "over " } else { "" };
     let mut text = format!("not enough memory: {over}{wanted} is needed, and ");

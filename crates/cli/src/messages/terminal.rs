@@ -7,20 +7,20 @@ use anyhow::Context;
 
 pub(crate) const STDOUT_FAILURE: &str = "cannot write to standard output";
 
-/// Writes a line to standard output as it is.
+/// Writes a line to standard output, without escaping it.
 pub(crate) fn print(text: impl Display) -> anyhow::Result<()> {
     let mut out = io::stdout().lock();
     out.write_all(format!("{text}\n").as_bytes()).and_then(|()| out.flush()).context(STDOUT_FAILURE)
 }
 
-/// Writes a line to standard error as it is.
-pub(crate) fn print_aside(text: impl Display) -> anyhow::Result<()> {
+/// Writes a line to standard error, without escaping it.
+pub(crate) fn print_to_stderr(text: impl Display) -> anyhow::Result<()> {
     Ok(io::stderr().write_all(format!("{text}\n").as_bytes())?)
 }
 
-/// Writes an escaped line to standard error. A failure has nowhere to be reported.
+/// Writes an escaped line to standard error. A failure is ignored, as it could not be reported.
 pub(crate) fn note(text: impl Display) {
-    let _ = print_aside(escape(&text.to_string()));
+    let _ = print_to_stderr(escape(&text.to_string()));
 }
 
 pub(crate) fn warn(text: impl Display) {
@@ -31,8 +31,8 @@ pub(crate) fn error(error: &anyhow::Error) {
     note(format_args!("error: {error:#}"));
 }
 
-/// Whether a terminal would obey the character rather than show it.
-pub(crate) fn is_hazard(c: char) -> bool {
+/// Whether a terminal would treat the character as a command instead of showing it.
+pub(crate) fn needs_escape(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
@@ -42,7 +42,7 @@ pub(crate) fn escape(text: &str) -> String {
     for c in text.chars() {
         match c {
             '\t' => escaped.push(' '),
-            c if is_hazard(c) => escaped.extend(c.escape_unicode()),
+            c if needs_escape(c) => escaped.extend(c.escape_unicode()),
             c => escaped.push(c),
         }
     }

@@ -1,17 +1,18 @@
 //! The results as a table for people.
 
-use super::report::{Measurement, Report};
-use crate::human;
+use crate::bench::report::{Measurement, Report};
+use crate::messages::human;
 
-/// A result, among those that it is shown with.
+/// A result, and all the reports in its table.
 struct Row<'a> {
     reports: &'a [Report],
-    /// Which of them it is from.
+    /// The index of this result's report.
     source: usize,
     result: &'a Measurement,
 }
 
-/// A heading, and what stands under it. A column that no result fills is left out.
+/// A heading, and the function that gives each row's text. A column that is empty in every row is
+/// left out.
 type Column = (&'static str, fn(&Row<'_>) -> Option<String>);
 
 const COLUMNS: [Column; 16] = [
@@ -24,24 +25,26 @@ const COLUMNS: [Column; 16] = [
     ("generations/s", |row| {
         row.result.generations_per_second.filter(|_| !row.report().is_dense()).map(human::rate)
     }),
-    ("over A", |row| row.over_first().map(|ratio| format!("{ratio:.2}"))),
+    ("over A", |row| row.ratio_to_first().map(|ratio| format!("{ratio:.2}"))),
     ("spread", |row| spread(row.result)),
-    ("speed-up", |row| row.result.gain.speedup.map(|speedup| format!("{speedup:.2}"))),
-    ("efficiency", |row| row.result.gain.efficiency.map(|share| format!("{:.0}%", share * 100.0))),
-    ("serial", |row| row.result.gain.serial_fraction.map(percent)),
+    ("speed-up", |row| row.result.metrics.speedup.map(|speedup| format!("{speedup:.2}"))),
+    ("efficiency", |row| {
+        row.result.metrics.efficiency.map(|share| format!("{:.0}%", share * 100.0))
+    }),
+    ("serial", |row| row.result.metrics.serial_fraction.map(percent)),
     ("of the roof", |row| roof(row.result)),
     ("halo wait", |row| row.result.halo_wait.map(percent)),
     ("digest", |row| row.result.digest.clone()),
     ("kernel", |row| row.result.tuning.clone()),
 ];
 
-/// What the reports of a comparison are called. There are at most 26.
-pub(super) fn letter(source: usize) -> char {
+/// The letter that names a report in a comparison. There are at most 26.
+pub(crate) fn letter(source: usize) -> char {
     char::from(b'A' + source as u8)
 }
 
 /// The table under headings that name the machines, without a final line end.
-pub(super) fn render(reports: &[Report]) -> String {
+pub(crate) fn render(reports: &[Report]) -> String {
     let mut text = String::new();
     let mut rows = Vec::new();
     for (source, report) in reports.iter().enumerate() {
@@ -56,7 +59,7 @@ pub(super) fn render(reports: &[Report]) -> String {
         text += &format!(
             "{mark}{machine}\n{indent}{}, {samples}; {}\n",
             report.title(),
-            report.origin()
+            report.version_and_date()
         );
         rows.extend(report.results.iter().map(|result| Row { reports, source, result }));
     }
@@ -76,8 +79,9 @@ pub(super) fn render(reports: &[Report]) -> String {
         }
     }
     lines.iter().for_each(|line| text += &format!("\n{}", line.join("  ")));
-    if rows.iter().any(|row| row.source > 0 && row.over_first().is_none()) {
-        text += "\n\nA speed over A's needs the same size, threads, rule, grid and digest, and unless both engines are dense the same -g.";
+    if rows.iter().any(|row| row.source > 0 && row.ratio_to_first().is_none()) {
+        text += "\n\nA speed is compared with A's only if the size, threads, rule, grid and digest are \
+                 the same. Unless both engines are dense, it also needs the same -g.";
     }
     if rows.iter().any(|row| row.result.has_idle_threads()) {
         text += "\n\n(N used): too little work for more threads, so the row says nothing about how they scale.";
@@ -90,8 +94,9 @@ impl Row<'_> {
         &self.reports[self.source]
     }
 
-    /// The speed over that of the same work in the first report, on the same back end if it has that.
-    fn over_first(&self) -> Option<f64> {
+    /// This result's speed divided by that of the same work in the first report. A result on the
+    /// same back end is preferred.
+    fn ratio_to_first(&self) -> Option<f64> {
         let (first, own, result) = (&self.reports[0], self.report(), self.result);
         let same_run = (&first.rule, &first.topology, &first.pattern)
             == (&own.rule, &own.topology, &own.pattern);
@@ -120,7 +125,7 @@ fn spread(result: &Measurement) -> Option<String> {
 }
 
 fn roof(result: &Measurement) -> Option<String> {
-    let limit = if result.roof.is_memory() { "memory" } else { "logic" };
+    let limit = if result.roof.is_memory_bound() { "memory" } else { "logic" };
     Some(format!("{limit} {:>3.0}%", result.roof.roof_share? * 100.0))
 }
 
@@ -137,8 +142,9 @@ mod tests {
     fn columns_line_up_and_mark_noise_and_idle_threads() {
         let mut report = report(&[(64, 1, &[100]), (64, 4, &[40, 50, 80])]);
         report.results[1].threads_used = 3;
-        report.results[1].withhold_what_misleads();
-        report.results[1].roof = crate::bench::roof::Roof::new(2e10, 4e10, None, None);
+        report.results[1].clear_meaningless_figures();
+        report.results[1].roof =
+            crate::bench::measure::roofline::Roofline::new(2e10, 4e10, None, None);
         let expected = "\
 Test CPU, 4 hardware threads
 Strong scaling of B3/S23, torus, portable back end, median of 3; bitlife 1.2.3

@@ -1,4 +1,4 @@
-//! The hardware that the figures belong to.
+//! The machine that a benchmark ran on.
 
 use std::fmt;
 
@@ -6,30 +6,30 @@ use bitlife_core::Backend;
 use serde::{Deserialize, Serialize};
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
-use crate::hardware::{self, Cache, Layout};
-use crate::human::{self, plural};
-use crate::terminal;
+use crate::hardware::{self, Cache, CpuTopology};
+use crate::messages::human::{self, plural};
+use crate::messages::terminal;
 
 /// The processor, and how much of it this process may use.
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub(super) struct Machine {
-    pub(super) cpu: String,
-    /// Within the process's affinity mask and quota.
+pub(crate) struct Machine {
+    pub(crate) cpu: String,
+    /// The hardware threads within the process's affinity mask and quota.
     #[serde(rename = "cores")]
-    pub(super) hardware_threads: usize,
-    /// In the whole machine.
-    pub(super) physical_cores: Option<usize>,
-    pub(super) affinity: Option<Affinity>,
-    pub(super) caches: Vec<Cache>,
-    /// The first that was measured.
-    pub(super) backend: String,
-    pub(super) os: String,
-    pub(super) arch: String,
+    pub(crate) hardware_threads: usize,
+    /// The physical cores of the whole machine.
+    pub(crate) physical_cores: Option<usize>,
+    pub(crate) affinity: Option<Affinity>,
+    pub(crate) caches: Vec<Cache>,
+    /// The first back end that was measured.
+    pub(crate) backend: String,
+    pub(crate) os: String,
+    pub(crate) arch: String,
 }
 
 /// The process's affinity mask, and what lies within it.
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Affinity {
+pub(crate) struct Affinity {
     mask: String,
     sockets: usize,
     memory_nodes: usize,
@@ -38,20 +38,20 @@ pub(super) struct Affinity {
 }
 
 impl Affinity {
-    pub(super) fn of(layout: &Layout) -> Self {
+    pub(crate) fn of(host: &CpuTopology) -> Self {
         Self {
-            mask: layout.mask(),
-            sockets: layout.sockets(),
-            memory_nodes: layout.nodes(),
-            physical_cores: layout.cores(),
-            threads_per_core: layout.threads_per_core(),
+            mask: host.mask(),
+            sockets: host.sockets(),
+            memory_nodes: host.nodes(),
+            physical_cores: host.cores(),
+            threads_per_core: host.threads_per_core(),
         }
     }
 }
 
 impl Machine {
     /// Describes this machine, running the given back end.
-    pub(super) fn detect(backend: Backend) -> Self {
+    pub(crate) fn detect(backend: Backend) -> Self {
         let cpus = RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing());
         let system = System::new_with_specifics(cpus);
         let brand = system.cpus().first().map(|cpu| cpu.brand().trim());
@@ -59,8 +59,8 @@ impl Machine {
             cpu: brand.filter(|brand| !brand.is_empty()).unwrap_or("unknown CPU").to_owned(),
             hardware_threads: hardware::threads().get(),
             physical_cores: System::physical_core_count(),
-            affinity: Layout::here().map(Affinity::of),
-            caches: Layout::here().map(Layout::caches).unwrap_or_default(),
+            affinity: CpuTopology::current().map(Affinity::of),
+            caches: CpuTopology::current().map(CpuTopology::caches).unwrap_or_default(),
             backend: backend.to_string(),
             os: std::env::consts::OS.into(),
             arch: std::env::consts::ARCH.into(),
@@ -68,7 +68,7 @@ impl Machine {
     }
 
     /// The physical cores that the process may use, as far as that is known.
-    pub(super) fn usable_cores(&self) -> Option<usize> {
+    pub(crate) fn usable_cores(&self) -> Option<usize> {
         self.affinity.as_ref().map(|within| within.physical_cores).or(self.physical_cores)
     }
 }

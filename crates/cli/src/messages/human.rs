@@ -1,4 +1,4 @@
-//! Numbers as people read them.
+//! Formats numbers, sizes and times for people to read.
 
 use std::time::Duration;
 
@@ -47,7 +47,7 @@ pub(crate) fn bounding_box(rect: Option<Rect>) -> String {
     })
 }
 
-/// The number of cells of a finite grid, to reckon a speed with.
+/// The number of cells of a finite grid, for computing cells per second.
 pub(crate) fn area(grid: Grid) -> Option<f64> {
     grid.bounds().map(|bounds| bounds.width as f64 * bounds.height as f64)
 }
@@ -61,7 +61,8 @@ pub(crate) fn grid(grid: Grid) -> String {
     format!("{} × {} {}", side(grid.width()), side(grid.height()), grid.topology())
 }
 
-/// Three significant digits in the largest unit that leaves at least 1. Each is a thousand of the last.
+/// Formats `value` to three significant digits, in the largest unit that leaves it at least 1. Each
+/// unit is 1,000 times the one before.
 fn scaled(mut value: f64, units: &[&str]) -> String {
     let mut unit = 0;
     while value >= 999.5 && unit + 1 < units.len() {

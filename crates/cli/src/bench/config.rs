@@ -1,4 +1,4 @@
-//! What to measure: the flags, checked and completed before any work starts.
+//! What to measure: the options, checked and with their defaults filled in.
 
 use std::iter;
 use std::num::NonZeroUsize;
@@ -10,38 +10,40 @@ use bitlife_core::{Backend, Board, Engine, Grid, Rect, Rule, Soup, Topology, Uni
 use bitlife_io::Reader;
 use bitlife_run::{Input, Resources, Share, Start};
 
-use super::scaling::Scaling;
-use super::timing::SampleLength;
-use super::{Args, defaults};
-use crate::advice::{self, Advise};
+use super::args::Args;
+use super::defaults;
+use super::measure::timing::SampleLength;
+use super::report::scaling::Scaling;
 use crate::args::{self, Size};
-use crate::exit::Usage;
-use crate::hardware::{self, Layout, Pin, Seats};
-use crate::{human, input, terminal};
+use crate::hardware::{self, CpuOrder, CpuTopology, Pin};
+use crate::messages::advice::{self, Advise};
+use crate::messages::exit::{UsageError, require};
+use crate::messages::{human, loading, terminal};
 
 /// The soup's seed, which is also the default of `bitlife run`.
 const SEED: u64 = 0;
 
-/// The generations before the clock starts. The digest is taken after them, so that it is the same
-/// on every machine, however many generations fit in a sample.
+/// The untimed generations at the start. The digest is taken after them, so it does not depend on
+/// how many generations fit in a sample on this machine.
 pub(super) const WARM_UP: u64 = 32;
 
 /// The sizes, thread counts and settings of a benchmark.
 #[derive(Debug)]
-pub(super) struct Plan {
-    /// Without one, the boards are soups.
+pub(super) struct Config {
+    /// The pattern file to time. `None` means soups.
     pub(super) pattern: Option<Start>,
-    /// In weak scaling, the size for each thread. A pattern has one: its grid's, or its own.
+    /// The board sizes; in weak scaling, for each thread. A pattern has one size: that of its grid,
+    /// or on an infinite grid that of its bounding box.
     pub(super) sizes: Vec<Size>,
     /// The thread counts to report, ascending.
     pub(super) threads: Vec<NonZeroUsize>,
     pub(super) pin: Pin,
-    pub(super) seats: Seats,
+    pub(super) cpu_order: CpuOrder,
     pub(super) scaling: Scaling,
     pub(super) engine: Engine,
     pub(super) rule: Rule,
     pub(super) topology: Topology,
-    /// At least one.
+    /// Never empty.
     pub(super) backends: Vec<Backend>,
     pub(super) repeats: u32,
     pub(super) sample_length: SampleLength,
@@ -56,12 +58,12 @@ pub(super) struct Case {
     pub(super) threads: NonZeroUsize,
 }
 
-impl Plan {
-    /// Refuses whatever could not be measured to the end, as far as that can be known.
+impl Config {
+    /// Rejects, before any timing, every benchmark that is known not to be able to finish.
     pub(super) fn new(args: &Args) -> Result<Self> {
         let mut threads: Vec<_> = args.threads.iter().flat_map(|range| range.counts()).collect();
         if threads.is_empty() {
-            threads = defaults::thread_counts(hardware::threads(), Layout::here());
+            threads = defaults::thread_counts(hardware::threads(), CpuTopology::current());
         }
         threads.sort_unstable();
         threads.dedup();
@@ -69,33 +71,33 @@ impl Plan {
         args.pin.check(args.mpi)?;
         let engine = args.engine.map_or(Engine::Dense, Engine::from);
         // On a torus a soup soon settles, and leaves the other engines nothing to do.
-        let usual = if engine == Engine::Dense { Topology::Torus } else { Topology::Infinite };
+        let default = if engine == Engine::Dense { Topology::Torus } else { Topology::Infinite };
         let backends: Vec<_> = args.backend.iter().map(|it| it.resolve()).collect::<Result<_>>()?;
-        let mut plan = Self {
+        let mut config = Self {
             pattern: None,
             sizes: Vec::new(),
             threads,
             pin: args.pin,
-            seats: args.pin.apply()?,
+            cpu_order: args.pin.apply()?,
             scaling: if args.weak { Scaling::Weak } else { Scaling::Strong },
             engine,
             rule: args.rule,
-            topology: args.topology.map_or(usual, Topology::from),
-            backends: each_once(&backends),
+            topology: args.topology.map_or(default, Topology::from),
+            backends: without_duplicates(&backends),
             repeats: args.repeats,
             sample_length: SampleLength::Time(Duration::ZERO),
             max_memory: args.max_memory,
         };
         match &args.pattern {
-            Some(path) => plan.take_pattern(path)?,
-            None => plan.sizes = plan.soup_sizes(args)?,
+            Some(path) => config.use_pattern(path)?,
+            None => config.sizes = config.soup_sizes(args)?,
         }
-        let usual = defaults::sample_time(plan.samples());
-        plan.sample_length = match args.generations {
+        let default = defaults::sample_time(config.samples());
+        config.sample_length = match args.generations {
             Some(generations) => SampleLength::Generations(generations),
-            None => SampleLength::Time(args.sample_time.unwrap_or(usual)),
+            None => SampleLength::Time(args.sample_time.unwrap_or(default)),
         };
-        Ok(plan)
+        Ok(config)
     }
 
     /// The thread counts to time. One thread comes first, reported or not, as the baseline.
@@ -110,7 +112,7 @@ impl Plan {
         cases as u64 * u64::from(self.repeats)
     }
 
-    /// What `threads` work on in the series for `size`.
+    /// The board that `threads` work on. In weak scaling it is `threads` times as tall as `size`.
     pub(super) fn case(&self, mut size: Size, backend: Backend, threads: NonZeroUsize) -> Case {
         if self.scaling == Scaling::Weak {
             size.height *= threads.get() as u64;
@@ -127,11 +129,11 @@ impl Plan {
         }
     }
 
-    /// What a board on so many threads may use.
+    /// The resources for one board.
     pub(super) fn resources(&self, backend: Backend, threads: NonZeroUsize) -> Resources {
-        let seats = self.seats.clone();
+        let cpu_order = self.cpu_order.clone();
         args::resources(self.engine, backend, Some(threads), self.max_memory, Share::WHOLE)
-            .prepare_threads(move |thread| seats.take(thread))
+            .prepare_threads(move |thread| cpu_order.pin_thread(thread))
     }
 
     /// The soup of this size.
@@ -140,31 +142,31 @@ impl Plan {
         Ok(Start::soup(Soup::new(SEED), area, self.grid(size)?, self.rule))
     }
 
-    /// A new board of this size, or the pattern read anew.
+    /// A new soup of this size, or the pattern loaded again.
     pub(super) fn start(&self, size: Size, resources: &Resources) -> Result<Universe> {
         let start = self.pattern.clone().map_or_else(|| self.soup(size), Ok)?;
         Ok(start.load(resources).advise(resources)?.0)
     }
 
-    fn take_pattern(&mut self, path: &Path) -> Result<()> {
+    fn use_pattern(&mut self, path: &Path) -> Result<()> {
         let is_stream = path == Path::new("-") || path.metadata().is_ok_and(|it| !it.is_file());
-        ensure!(
+        require(
             !is_stream,
-            Usage("bench reads the pattern for each sample, so it must be an ordinary file".into())
-        );
+            "bench reads the pattern for each sample, so it must be an ordinary file",
+        )?;
         let file = Start::file(Input::new(path), Reader::new());
         let one = Some(NonZeroUsize::MIN);
         let resources =
             args::resources(Engine::Auto, self.backends[0], one, self.max_memory, Share::WHOLE);
-        let (universe, _) = input::load(&file, &resources)?;
-        let suits = match self.engine {
+        let (universe, _) = loading::load(&file, &resources)?;
+        let is_supported = match self.engine {
             Engine::Dense => universe.grid().bounds().is_some(),
             Engine::HashLife => universe.grid() == Grid::INFINITE,
             _ => true,
         };
         let (grid, engine) = (human::grid(universe.grid()), self.engine);
         ensure!(
-            suits,
+            is_supported,
             "{}: the {engine} engine cannot run its grid ({grid}); choose another --engine",
             file.name()
         );
@@ -177,7 +179,7 @@ impl Plan {
     }
 
     fn soup_sizes(&self, args: &Args) -> Result<Vec<Size>> {
-        let refusal = match (self.engine, self.topology) {
+        let conflict = match (self.engine, self.topology) {
             (Engine::Dense, Topology::Infinite) => {
                 Some("the dense engine times finite boards: choose another --topology or --engine")
             }
@@ -189,21 +191,22 @@ impl Plan {
             }
             _ => None,
         };
-        if let Some(refusal) = refusal {
-            bail!(Usage(refusal.into()));
+        if let Some(conflict) = conflict {
+            bail!(UsageError(conflict.into()));
         }
         let sides = match self.engine {
             Engine::Dense if args.mpi => defaults::MPI_SIDES.into(),
             Engine::Dense if args.gpu.gpu => defaults::GPU_SIDES.into(),
             Engine::Dense if args.weak => defaults::WEAK_SIDES.into(),
-            Engine::Dense => defaults::dense_sides(self.most_threads(), Layout::here()),
+            Engine::Dense => defaults::dense_sides(self.most_threads(), CpuTopology::current()),
             _ => defaults::SOUP_SIDES.into(),
         };
-        let usual: Vec<_> =
+        let default: Vec<_> =
             sides.into_iter().map(|side| Size { width: side, height: side }).collect();
         let mut sizes = Vec::new();
-        for size in if args.size.is_empty() { usual } else { each_once(&args.size) } {
-            // Ranks must choose alike, and each checks the memory for its own band. So does a GPU.
+        for size in if args.size.is_empty() { default } else { without_duplicates(&args.size) } {
+            // Skip the check for MPI and GPUs. All ranks must choose the same sizes, and each
+            // checks the memory for its own band later. A GPU checks its own memory.
             match if args.mpi || args.gpu.gpu { Ok(()) } else { self.check_fits(size) } {
                 Ok(()) => sizes.push(size),
                 Err(error) if sizes.is_empty() || !args.size.is_empty() => return Err(error),
@@ -217,8 +220,9 @@ impl Plan {
         self.threads.last().copied().unwrap_or(NonZeroUsize::MIN)
     }
 
-    /// Only one board exists at a time, and the one with the most threads is the largest. A soup
-    /// takes no less memory on another engine than on the dense one.
+    /// Checks that `size` fits in memory. Only one board exists at a time, and the one with the
+    /// most threads is the largest. The dense engine's need is a lower bound for a soup on the
+    /// other engines.
     fn check_fits(&self, size: Size) -> Result<()> {
         for &backend in &self.backends {
             let Case { size, threads, .. } = self.case(size, backend, self.most_threads());
@@ -226,7 +230,7 @@ impl Plan {
             let needed = Board::memory_needed(self.grid(size)?, &resources.options());
             let needed = needed.unwrap_or(size.width.div_ceil(8).saturating_mul(size.height));
             if needed > resources.budget().bytes {
-                return Err(advice::shortage(needed, resources.budget())
+                return Err(advice::not_enough_memory(needed, resources.budget())
                     .context(format!("cannot make a {size} board")));
             }
         }
@@ -234,7 +238,7 @@ impl Plan {
     }
 }
 
-fn each_once<T: Copy + PartialEq>(items: &[T]) -> Vec<T> {
+fn without_duplicates<T: Copy + PartialEq>(items: &[T]) -> Vec<T> {
     let firsts = items.iter().enumerate().filter(|&(index, item)| !items[..index].contains(item));
     firsts.map(|(_, &item)| item).collect()
 }

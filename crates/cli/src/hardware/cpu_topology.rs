@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
+use std::num::NonZeroUsize;
 use std::path::Path;
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-/// One hardware thread. Its core goes by the number of that core's first thread.
+/// One hardware thread. A core is identified by the number of its first hardware thread.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Cpu {
     pub(super) number: usize,
@@ -25,27 +26,27 @@ pub(crate) struct Cache {
 
 /// The part of a machine that lies within an affinity mask.
 #[derive(Debug)]
-pub(crate) struct Layout {
+pub(crate) struct CpuTopology {
     /// In ascending order; never empty.
     pub(super) cpus: Vec<Cpu>,
-    /// Each data cache, by the first thread that shares it.
+    /// Each data cache, with the number of the first hardware thread that shares it.
     caches: BTreeSet<(usize, Cache)>,
 }
 
-impl Layout {
-    /// This process's, as it was started. Only Linux tells.
-    pub(crate) fn here() -> Option<&'static Self> {
-        static HERE: LazyLock<Option<Layout>> =
-            LazyLock::new(|| Layout::read(Path::new("/sys/devices/system/cpu"), affinity()?));
-        HERE.as_ref()
+impl CpuTopology {
+    /// The topology within this process's affinity mask at the first call. `None` except on Linux.
+    pub(crate) fn current() -> Option<&'static Self> {
+        static CURRENT: LazyLock<Option<CpuTopology>> =
+            LazyLock::new(|| CpuTopology::read(Path::new("/sys/devices/system/cpu"), affinity()?));
+        CURRENT.as_ref()
     }
 
     pub(super) fn read(root: &Path, mask: Vec<usize>) -> Option<Self> {
-        let mut layout = Self { cpus: Vec::new(), caches: BTreeSet::new() };
+        let mut host = Self { cpus: Vec::new(), caches: BTreeSet::new() };
         for number in mask {
             let directory = root.join(format!("cpu{number}"));
             let node = |name: &str| name.strip_prefix("node")?.parse().ok();
-            layout.cpus.push(Cpu {
+            host.cpus.push(Cpu {
                 number,
                 core: first_number(&directory, "topology/thread_siblings_list")?,
                 node: names(&directory).find_map(|name| node(&name)).unwrap_or(0),
@@ -53,9 +54,9 @@ impl Layout {
                 socket: first_number(&directory, "topology/physical_package_id").unwrap_or(0),
             });
             let caches = directory.join("cache");
-            layout.caches.extend(names(&caches).filter_map(|name| data_cache(&caches.join(name))));
+            host.caches.extend(names(&caches).filter_map(|name| data_cache(&caches.join(name))));
         }
-        (!layout.cpus.is_empty()).then_some(layout)
+        (!host.cpus.is_empty()).then_some(host)
     }
 
     pub(crate) fn sockets(&self) -> usize {
@@ -70,12 +71,12 @@ impl Layout {
         self.groups(|cpu| cpu.core).len()
     }
 
-    /// The most that a core has.
+    /// The largest number of hardware threads on any one core.
     pub(crate) fn threads_per_core(&self) -> usize {
         self.groups(|cpu| cpu.core).into_values().max().unwrap_or(1)
     }
 
-    /// The cores of the first socket, of the first two, and so on.
+    /// The number of cores in the first socket, in the first two, and so on.
     pub(crate) fn cores_by_sockets(&self) -> impl Iterator<Item = usize> {
         let cores = self.groups(|cpu| (cpu.socket, cpu.core));
         let up_to = move |last| cores.keys().filter(|(socket, _)| *socket <= last).count();
@@ -91,25 +92,32 @@ impl Layout {
         runs.collect::<Vec<_>>().join(",")
     }
 
-    /// One cache of each level, the nearest first.
+    /// One cache of each level, L1 first.
     pub(crate) fn caches(&self) -> Vec<Cache> {
         let levels = self.caches.iter().rev().map(|&(_, cache)| (cache.level, cache));
         levels.collect::<BTreeMap<_, _>>().into_values().collect()
     }
 
-    /// All caches of the last level together.
+    /// The total size of all last-level caches.
     pub(crate) fn last_level_bytes(&self) -> Option<u64> {
         let caches = self.caches.iter().map(|(_, cache)| cache);
         let last = caches.clone().map(|cache| cache.level).max()?;
         Some(caches.filter(|cache| cache.level == last).map(|cache| cache.bytes).sum())
     }
 
-    /// How many threads have each key.
+    /// Groups the hardware threads by `key`, and counts each group.
     fn groups<K: Ord>(&self, key: fn(&Cpu) -> K) -> BTreeMap<K, usize> {
         let mut groups = BTreeMap::new();
         self.cpus.iter().for_each(|cpu| *groups.entry(key(cpu)).or_default() += 1);
         groups
     }
+}
+
+/// The number of hardware threads within the process's affinity mask and quota at the first call.
+pub(crate) fn threads() -> NonZeroUsize {
+    static THREADS: LazyLock<NonZeroUsize> =
+        LazyLock::new(|| std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN));
+    *THREADS
 }
 
 fn names(directory: &Path) -> impl Iterator<Item = String> {
@@ -146,7 +154,7 @@ pub(super) fn affinity() -> Option<Vec<usize>> {
 pub(crate) mod tests {
     use super::*;
 
-    /// A thread's core, node, socket and last-level cache, in a scheme that Linux numbers by.
+    /// Maps a hardware thread's number to its core, node, socket and last-level cache.
     pub(crate) type Numbering = fn(usize) -> [usize; 4];
 
     /// 2 × 64 cores with four nodes to a socket, as on an EPYC: siblings come after all cores.
@@ -158,8 +166,11 @@ pub(crate) mod tests {
     pub(crate) const SIBLINGS_TOGETHER: Numbering =
         |n| [n / 4 * 4, n / 80 * 8, n / 80 * 8, n / 8 * 8];
 
-    /// Writes the files that Linux would have, and reads them.
-    pub(crate) fn layout(numbering: Numbering, mask: impl IntoIterator<Item = usize>) -> Layout {
+    /// Writes the files that Linux would have under `/sys` for such a machine, and reads them back.
+    pub(crate) fn fake_host(
+        numbering: Numbering,
+        mask: impl IntoIterator<Item = usize>,
+    ) -> CpuTopology {
         let (root, mask) = (tempfile::tempdir().unwrap(), Vec::from_iter(mask));
         for &number in &mask {
             let write = |file: &str, text: &dyn std::fmt::Display| {
@@ -181,24 +192,25 @@ pub(crate) mod tests {
                 write(&format!("cache/index{index}/shared_cpu_list"), &format!("{first}-999"));
             }
         }
-        Layout::read(root.path(), mask).unwrap()
+        CpuTopology::read(root.path(), mask).unwrap()
     }
 
     #[test]
     fn a_large_machine_is_counted_however_it_is_numbered() {
-        let counts = |it: Layout| [it.sockets(), it.nodes(), it.cores(), it.threads_per_core()];
-        assert_eq!(counts(layout(SIBLINGS_LAST, 0..256)), [2, 8, 128, 2]);
-        assert_eq!(counts(layout(SOCKETS_IN_TURN, 0..192)), [4, 4, 96, 2]);
-        assert_eq!(counts(layout(SIBLINGS_TOGETHER, 0..160)), [2, 2, 40, 4]);
+        let counts =
+            |it: CpuTopology| [it.sockets(), it.nodes(), it.cores(), it.threads_per_core()];
+        assert_eq!(counts(fake_host(SIBLINGS_LAST, 0..256)), [2, 8, 128, 2]);
+        assert_eq!(counts(fake_host(SOCKETS_IN_TURN, 0..192)), [4, 4, 96, 2]);
+        assert_eq!(counts(fake_host(SIBLINGS_TOGETHER, 0..160)), [2, 2, 40, 4]);
     }
 
     #[test]
     fn only_what_is_within_the_mask_counts() {
-        let layout = layout(SIBLINGS_LAST, (4..12).chain([70, 132]));
-        assert_eq!(layout.mask(), "4-11,70,132");
-        assert_eq!(Vec::from_iter(layout.cores_by_sockets()), [8, 9]);
-        assert_eq!(layout.last_level_bytes(), Some(3 * (32 << 20)));
+        let host = fake_host(SIBLINGS_LAST, (4..12).chain([70, 132]));
+        assert_eq!(host.mask(), "4-11,70,132");
+        assert_eq!(Vec::from_iter(host.cores_by_sockets()), [8, 9]);
+        assert_eq!(host.last_level_bytes(), Some(3 * (32 << 20)));
         let caches = [Cache { level: 1, bytes: 48 << 10 }, Cache { level: 3, bytes: 32 << 20 }];
-        assert_eq!(layout.caches(), caches);
+        assert_eq!(host.caches(), caches);
     }
 }

@@ -1,4 +1,4 @@
-//! How long a sample runs, and what a set of samples says.
+//! Chooses the length of a sample, and summarises the samples' speeds.
 
 use std::num::NonZeroU64;
 use std::time::Duration;
@@ -6,15 +6,15 @@ use std::time::Duration;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-/// The engine is at its best in multiples of this many generations.
+/// The dense engine is fastest in multiples of this many generations.
 const STRIDE: u64 = 16;
 
-/// A pattern that has settled never fills the time.
-pub(super) const MOST_AFRESH: u64 = 1 << 40;
+/// Ends the calibration of a pattern that has settled, which would never fill the sample time.
+pub(crate) const MAX_GENERATIONS: u64 = 1 << 40;
 
 /// How long one timed sample runs.
 #[derive(Debug, Clone, Copy)]
-pub(super) enum SampleLength {
+pub(crate) enum SampleLength {
     /// About this long, and at least one stride.
     Time(Duration),
     Generations(NonZeroU64),
@@ -22,7 +22,7 @@ pub(super) enum SampleLength {
 
 impl SampleLength {
     /// The generations in a sample. `step` advances a board and says how long that took.
-    pub(super) fn calibrate(self, mut step: impl FnMut(u64) -> Result<Duration>) -> Result<u64> {
+    pub(crate) fn calibrate(self, mut step: impl FnMut(u64) -> Result<Duration>) -> Result<u64> {
         let target = match self {
             Self::Generations(generations) => return Ok(generations.get()),
             Self::Time(target) => target,
@@ -32,7 +32,7 @@ impl SampleLength {
         loop {
             let mut took = step(strides * STRIDE)?;
             if (long_enough..target).contains(&took) {
-                // One pause in a short trial would cut every sample short.
+                // Time it again: one pause during a short trial would make every sample too short.
                 took = took.min(step(strides * STRIDE)?);
             }
             if took >= long_enough || strides >= 1 << 32 {
@@ -43,9 +43,10 @@ impl SampleLength {
         }
     }
 
-    /// The same where generations differ in cost: `run` makes so many from the start, and the
-    /// answer is the first power of two that takes half of the time.
-    pub(super) fn calibrate_afresh(
+    /// Like [`calibrate`](Self::calibrate), for engines whose generations differ in cost. `run(n)`
+    /// times `n` generations of a new board. Returns the first power of two that takes at least
+    /// half of the sample time.
+    pub(crate) fn calibrate_from_start(
         self,
         mut run: impl FnMut(u64) -> Result<Duration>,
     ) -> Result<u64> {
@@ -53,7 +54,7 @@ impl SampleLength {
         match self {
             Self::Generations(given) => generations = given.get(),
             Self::Time(target) => {
-                while generations < MOST_AFRESH && run(generations)? < target / 2 {
+                while generations < MAX_GENERATIONS && run(generations)? < target / 2 {
                     generations *= 2;
                 }
             }
@@ -64,22 +65,22 @@ impl SampleLength {
 
 /// The speeds of several samples, in cells per second.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub(super) struct Speed {
+pub(crate) struct Throughput {
     #[serde(rename = "cells_per_second")]
-    pub(super) median: f64,
+    pub(crate) median: f64,
     #[serde(rename = "min_cells_per_second")]
-    pub(super) min: f64,
+    pub(crate) min: f64,
     #[serde(rename = "max_cells_per_second")]
-    pub(super) max: f64,
+    pub(crate) max: f64,
     /// The interquartile range as a share of the median; a single sample has none.
-    pub(super) spread: Option<f64>,
+    pub(crate) spread: Option<f64>,
     /// In the order in which they were taken.
-    pub(super) samples: Vec<f64>,
+    pub(crate) samples: Vec<f64>,
 }
 
-impl Speed {
-    /// Summarises one or more samples, each of which updated so many cells.
-    pub(super) fn new(cell_updates: f64, times: &[Duration]) -> Self {
+impl Throughput {
+    /// Summarises one or more samples, each of which made `cell_updates` updates.
+    pub(crate) fn new(cell_updates: f64, times: &[Duration]) -> Self {
         // A coarse clock may not tick at all during a tiny sample.
         let speed = |time: &Duration| cell_updates / time.as_secs_f64().max(1e-9);
         let samples: Vec<f64> = times.iter().map(speed).collect();
@@ -141,25 +142,28 @@ mod tests {
     #[test]
     fn a_run_from_the_start_doubles_until_it_is_long_enough_or_never_will_be() {
         let length = SampleLength::Time(Duration::from_secs(2));
-        assert_eq!(length.calibrate_afresh(|n| Ok(Duration::from_micros(n * n))).unwrap(), 1024);
-        assert_eq!(length.calibrate_afresh(|_| Ok(Duration::ZERO)).unwrap(), MOST_AFRESH);
+        assert_eq!(
+            length.calibrate_from_start(|n| Ok(Duration::from_micros(n * n))).unwrap(),
+            1024
+        );
+        assert_eq!(length.calibrate_from_start(|_| Ok(Duration::ZERO)).unwrap(), MAX_GENERATIONS);
     }
 
     #[test]
     fn an_outlier_moves_neither_the_median_nor_the_spread() {
-        let speed = Speed::new(600.0, &[5, 600, 4, 6, 3].map(Duration::from_secs));
+        let speed = Throughput::new(600.0, &[5, 600, 4, 6, 3].map(Duration::from_secs));
         assert_eq!([speed.min, speed.median, speed.max], [1.0, 120.0, 200.0]);
         assert_eq!(speed.spread, Some((150.0 - 100.0) / 120.0));
     }
 
     #[test]
     fn the_median_of_an_even_number_lies_between_the_middle_two() {
-        assert_eq!(Speed::new(12.0, &[1, 2, 3, 4].map(Duration::from_secs)).median, 5.0);
+        assert_eq!(Throughput::new(12.0, &[1, 2, 3, 4].map(Duration::from_secs)).median, 5.0);
     }
 
     #[test]
     fn a_sample_too_short_for_the_clock_has_a_finite_speed() {
-        let speed = Speed::new(1.0, &[Duration::ZERO]);
+        let speed = Throughput::new(1.0, &[Duration::ZERO]);
         assert!(speed.median.is_finite());
         assert_eq!(speed.spread, None);
     }

@@ -1,9 +1,10 @@
-//! `--mpi`: taking part in a job, or the way to get a build that can.
+//! `--mpi`: joining an MPI job, or explaining how to get a build that supports it.
 
-use crate::exit::Usage;
+use crate::messages::exit::UsageError;
 
-/// Runs `job` on this rank. Every failure reaches rank 0, which alone reports it and sets the exit
-/// code: if another rank failed too, `mpirun` might kill rank 0 before it had spoken.
+/// Runs `job` on this rank. Every failure is passed to rank 0, and only rank 0 reports it and sets
+/// the exit code. If another rank also exited with an error, `mpirun` might kill rank 0 before it
+/// had printed the message.
 #[cfg(feature = "mpi")]
 pub(crate) fn join(
     job: impl FnOnce(&bitlife_mpi::World) -> anyhow::Result<()>,
@@ -13,23 +14,20 @@ pub(crate) fn join(
     if world.is_leader() { result } else { Ok(()) }
 }
 
-/// Refuses the options that ranks cannot follow.
+/// Rejects the options that `--mpi` does not support.
 #[cfg(feature = "mpi")]
 pub(crate) fn check(
     start: &bitlife_run::Start,
     resources: &bitlife_run::Resources,
-) -> Result<(), Usage> {
+) -> Result<(), UsageError> {
     crate::args::require_dense("--mpi", resources)?;
-    if start.inputs().count() > start.input().iter().len() {
-        return Err(Usage(
-            "--mpi cannot --paste; save the board with -g 0 -o FILE, and run that".into(),
-        ));
-    }
-    Ok(())
+    let has_pastes = start.inputs().count() > start.input().iter().len();
+    let message = "--mpi cannot --paste; save the board with -g 0 -o FILE, and run that";
+    crate::messages::exit::require(!has_pastes, message)
 }
 
-/// Reports a fault of the command line once, rather than once for each rank.
-pub(crate) fn once(error: anyhow::Error) -> anyhow::Result<()> {
+/// Returns a command line error on rank 0 only, so that it is not printed once for each rank.
+pub(crate) fn report_once(error: anyhow::Error) -> anyhow::Result<()> {
     #[cfg(feature = "mpi")]
     if std::env::args_os().any(|argument| argument == "--mpi") {
         return join(|_| Err(error));
@@ -42,16 +40,17 @@ pub(crate) fn missing() -> anyhow::Error {
     let text = "this build has no MPI; install an MPI library and libclang (on Debian, \
         libopenmpi-dev openmpi-bin libclang-dev), then \
         `cargo install --locked --path crates/cli --features mpi`";
-    Usage(text.into()).into()
+    UsageError(text.into()).into()
 }
 
-/// Warns, from the first of them, when a launcher has started several processes without `--mpi`.
-pub(crate) fn warn_of_copies() {
+/// Warns if a launcher such as `mpirun` has started several processes without `--mpi`. Only the
+/// first process prints the warning.
+pub(crate) fn warn_if_launched_without_flag() {
     let number = |name| std::env::var(name).ok()?.parse::<u64>().ok();
     let launchers = [("OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"), ("PMI_RANK", "PMI_SIZE")];
     let found = launchers.into_iter().find_map(|(rank, ranks)| number(rank).zip(number(ranks)));
     if let Some((0, ranks @ 2..)) = found {
-        crate::terminal::warn(format_args!(
+        crate::messages::terminal::warn(format_args!(
             "each of the {ranks} ranks runs a whole board by itself; add --mpi to share one"
         ));
     }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::report::Report;
+use crate::bench::report::Report;
 
 /// New columns go at the end.
 const COLUMNS: [&str; 26] = [
@@ -37,7 +37,7 @@ const COLUMNS: [&str; 26] = [
 
 /// A header and one line for each result. Every field is a number or one of our own names, so none
 /// needs quotes.
-pub(super) fn render(report: &Report) -> Result<String> {
+pub(crate) fn render(report: &Report) -> Result<String> {
     let settings = json!({
         "scaling": report.scaling,
         "rule": report.rule,

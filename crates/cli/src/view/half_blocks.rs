@@ -1,4 +1,4 @@
-//! A picture as text: each character is two square pixels, one above the other.
+//! Draws a picture with half-block characters: each is two square pixels, one above the other.
 
 use std::env;
 
@@ -13,13 +13,13 @@ const OFF_THE_GRID: [u8; 3] = [38, 41, 48];
 
 /// The colours that the terminal can show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Colors {
+pub(super) enum ColorDepth {
     None,
     Indexed,
     True,
 }
 
-impl Colors {
+impl ColorDepth {
     pub(super) fn from_environment() -> Self {
         if env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()) {
             Self::None
@@ -58,21 +58,22 @@ fn nearest_of_256(rgb: [u8; 3]) -> u8 {
     16 + 36 * red + 6 * green + blue
 }
 
-pub(super) struct Canvas<'a> {
+pub(super) struct HalfBlocks<'a> {
     pub(super) shades: &'a Shades,
-    /// The pixel at which they start.
+    /// The pixel of the window at which `shades` starts.
     pub(super) offset: (u32, u32),
     pub(super) grid: Grid,
-    pub(super) colors: Colors,
+    pub(super) colors: ColorDepth,
 }
 
-impl Canvas<'_> {
+impl HalfBlocks<'_> {
     /// A pixel's shade, or `None` if it lies wholly off the grid.
     fn pixel(&self, x: u32, y: u32) -> Option<u8> {
         let (region, scale) = (self.shades.frame().region(), self.shades.frame().scale());
         let (x, y) = (x.checked_sub(self.offset.0)?, y.checked_sub(self.offset.1)?);
         let shade = self.shades.get(x, y)?;
-        // Every grid surrounds the origin, so the pixel's cell that is nearest to it decides.
+        // Every grid contains the origin, so a pixel overlaps the grid exactly if its cell nearest
+        // to the origin is on the grid.
         let nearest = |start: i64, pixel: u32| {
             let offset = u64::from(pixel / scale.pixels_per_cell()) * scale.cells_per_pixel();
             let first = start.saturating_add_unsigned(offset);
@@ -83,24 +84,24 @@ impl Canvas<'_> {
 
     /// Live cells are always the glyph and never the background, so shapes survive without colour.
     fn paint(&self, cell: &mut Cell, upper: Option<u8>, lower: Option<u8>) {
-        let (glyph, ink, paper) = match (upper, lower) {
-            (Some(upper @ 1..), Some(lower @ 1..)) if self.colors == Colors::None => {
+        let (glyph, foreground, background) = match (upper, lower) {
+            (Some(upper @ 1..), Some(lower @ 1..)) if self.colors == ColorDepth::None => {
                 let brighter = usize::from(upper.max(lower));
                 (['░', '▒', '▓', '█'][brighter / 64], None, None)
             }
             (Some(1..), _) if upper == lower => ('█', upper, lower),
             (Some(1..), _) => ('▀', upper, lower),
             (_, Some(1..)) => ('▄', lower, upper),
-            (None, None) if self.colors == Colors::None => ('·', None, None),
-            _ if upper == lower || self.colors == Colors::None => (' ', upper, lower),
+            (None, None) if self.colors == ColorDepth::None => ('·', None, None),
+            _ if upper == lower || self.colors == ColorDepth::None => (' ', upper, lower),
             _ => ('▀', upper, lower),
         };
         let tint = |pixel: Option<u8>| self.colors.nearest(pixel.map_or(OFF_THE_GRID, color));
-        cell.set_char(glyph).set_fg(tint(ink)).set_bg(tint(paper));
+        cell.set_char(glyph).set_fg(tint(foreground)).set_bg(tint(background));
     }
 }
 
-impl Widget for Canvas<'_> {
+impl Widget for HalfBlocks<'_> {
     fn render(self, area: Rect, buffer: &mut Buffer) {
         for position in area.positions() {
             let (x, y) = (u32::from(position.x - area.x), 2 * u32::from(position.y - area.y));

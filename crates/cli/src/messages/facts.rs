@@ -1,25 +1,25 @@
-//! What both `run` and `info` report of a board.
+//! The facts about a board that both `run` and `info` report.
 
 use bitlife_core::{Digest, Grid, Rect};
 use bitlife_io::{Header, Source};
 use serde::{Serialize, Serializer};
 
-use crate::human;
+use super::human;
 
 #[derive(Debug, Serialize)]
-pub(crate) struct Facts {
+pub(crate) struct BoardFacts {
     pub(crate) generation: u64,
     pub(crate) population: u128,
     #[serde(serialize_with = "bounding_box")]
     pub(crate) bounding_box: Option<Rect>,
-    /// With its grid suffix.
+    /// The rule, with its grid suffix.
     rule: String,
     digest: Option<String>,
     #[serde(skip)]
     pub(crate) grid: Grid,
 }
 
-impl Facts {
+impl BoardFacts {
     pub(crate) fn of(board: &dyn Source, digest: Option<Digest>) -> Self {
         let header = Header::new(board.rule(), board.grid(), board.generation());
         let facts = Self::counted(header, board.exact_population(), board.bounding_box());
@@ -33,7 +33,7 @@ impl Facts {
         Self { generation, population, bounding_box, rule, digest: None, grid }
     }
 
-    /// Labels and values for people.
+    /// Labels and values for the text output.
     pub(crate) fn rows(&self) -> Vec<(&'static str, String)> {
         let mut rows = vec![
             ("generation", human::count(self.generation)),

@@ -1,39 +1,30 @@
 //! How a result becomes a message and an exit code.
 
 use std::process::ExitCode;
-use std::{error, fmt, io};
+use std::{error, io};
 
-use crate::terminal;
+use super::terminal;
 
 const FAILED: u8 = 1;
 const USAGE: u8 = 2;
 pub(crate) const INTERRUPTED: u8 = 130;
 
-/// Options that make no sense together.
-#[derive(Debug)]
-pub(crate) struct Usage(pub(crate) String);
+/// Invalid or contradictory options. The exit code is 2.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(crate) struct UsageError(pub(crate) String);
 
-impl fmt::Display for Usage {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
+/// Fails with a usage error unless `condition` holds.
+pub(crate) fn require(condition: bool, message: &str) -> Result<(), UsageError> {
+    if condition { Ok(()) } else { Err(UsageError(message.into())) }
 }
 
-impl error::Error for Usage {}
-
-/// A signal stopped the work, and all that had to be said or saved has been.
-#[derive(Debug)]
+/// A signal stopped the work. All messages and files have already been written.
+#[derive(Debug, thiserror::Error)]
+#[error("interrupted")]
 pub(crate) struct Interrupted;
 
-impl fmt::Display for Interrupted {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("interrupted")
-    }
-}
-
-impl error::Error for Interrupted {}
-
-/// Prints the error, if it deserves a message, and chooses the exit code.
+/// Prints the error, unless it is an interruption or a closed pipe, and returns the exit code.
 pub(crate) fn report(result: anyhow::Result<()>) -> ExitCode {
     let Err(error) = result else { return ExitCode::SUCCESS };
     if let Some(error) = error.downcast_ref::<clap::Error>() {
@@ -44,15 +35,16 @@ pub(crate) fn report(result: anyhow::Result<()>) -> ExitCode {
         ExitCode::SUCCESS
     } else {
         terminal::error(&error);
-        if error.is::<Usage>() { USAGE } else { FAILED }.into()
+        if error.is::<UsageError>() { USAGE } else { FAILED }.into()
     }
 }
 
-/// Help and the version come this way too.
+/// Clap also returns `--help` and `--version` as errors.
 fn report_clap(error: &clap::Error) -> ExitCode {
-    let hazardous = std::env::args_os().any(|a| a.to_string_lossy().contains(terminal::is_hazard));
-    if hazardous && error.use_stderr() {
-        // Clap would quote the argument as it is.
+    let has_controls =
+        std::env::args_os().any(|a| a.to_string_lossy().contains(terminal::needs_escape));
+    if has_controls && error.use_stderr() {
+        // Clap would print the argument without escaping its control characters.
         error.to_string().lines().for_each(terminal::note);
     } else if let Err(cause) = error.print()
         && !error.use_stderr()
@@ -62,7 +54,7 @@ fn report_clap(error: &clap::Error) -> ExitCode {
     if error.use_stderr() { USAGE.into() } else { ExitCode::SUCCESS }
 }
 
-/// Whether the cause is that whoever read our output has had enough.
+/// Whether the error is that the reader of our output has closed the pipe.
 pub(crate) fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.chain().filter_map(as_io).any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
 }

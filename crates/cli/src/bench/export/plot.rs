@@ -1,5 +1,5 @@
-//! The results as an SVG: a panel for each figure, against threads. A line's colour is its size,
-//! and its dashes are its report and back end.
+//! The results as an SVG, with one panel for each metric against the number of threads. A line's
+//! colour shows its size, and its dash pattern shows its report and back end.
 
 use anyhow::Result;
 use plotters::coord::Shift;
@@ -7,15 +7,15 @@ use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::report::{Measurement, Report};
-use super::scaling::Scaling;
 use super::table::letter;
-use crate::human;
+use crate::bench::report::scaling::Scaling;
+use crate::bench::report::{Measurement, Report};
+use crate::messages::human;
 
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 
 const WIDTH: u32 = 960;
-/// For each report.
+/// The height of each report's heading.
 const HEADING_HEIGHT: u32 = 56;
 const PANEL_HEIGHT: u32 = 340;
 const MARGIN: i32 = 24;
@@ -23,15 +23,15 @@ const LEGEND_COLUMNS: usize = 3;
 const LEGEND_ROW_HEIGHT: u32 = 24;
 
 /// With more threads than this, the axes are logarithmic.
-const MOST_LINEAR_THREADS: usize = 12;
+const MAX_LINEAR_THREADS: usize = 12;
 
-/// The lengths of a dash and of a gap, after the first style, which is solid.
+/// The dash and gap lengths of each line style but the first, which is solid.
 const DASHES: [(u32, u32); 3] = [(8, 5), (2, 4), (16, 4)];
 
-const INK: RGBColor = RGBColor(0x22, 0x22, 0x22);
-const FAINT_INK: RGBColor = RGBColor(0x77, 0x77, 0x77);
+const TEXT: RGBColor = RGBColor(0x22, 0x22, 0x22);
+const FAINT_TEXT: RGBColor = RGBColor(0x77, 0x77, 0x77);
 const GRID: RGBColor = RGBColor(0xe4, 0xe4, 0xe4);
-/// Broad and pale, so that it still shows under a line that follows it.
+/// The ideal line is wide and pale, so that it still shows under a measured line on top of it.
 const IDEAL: ShapeStyle =
     ShapeStyle { color: RGBAColor(0xc8, 0xc8, 0xc8, 1.0), filled: false, stroke_width: 6 };
 /// From Okabe and Ito's palette, which readers with any colour vision can tell apart.
@@ -55,16 +55,16 @@ struct Line<'a> {
 struct Panel {
     caption: &'static str,
     value: fn(&Measurement) -> Option<f64>,
-    /// The least and the greatest sample.
+    /// The slowest and the fastest sample.
     range: Option<fn(&Measurement) -> [f64; 2]>,
-    /// The best value for so many threads.
+    /// The ideal value, as a function of the number of threads.
     ideal: Option<fn(f64) -> f64>,
-    /// Whether the values grow with the threads, rather than being shares.
+    /// Whether the values grow with the threads. If not, they are fractions, shown as percentages.
     grows: bool,
 }
 
 /// The whole SVG document.
-pub(super) fn render(reports: &[Report]) -> Result<String> {
+pub(crate) fn render(reports: &[Report]) -> Result<String> {
     let lines = lines(reports);
     let mut panels = panels(reports.iter().all(Report::is_dense));
     panels.retain(|panel| shown(&lines).any(|result| (panel.value)(result).is_some()));
@@ -111,19 +111,19 @@ fn panels(dense: bool) -> Vec<Panel> {
     vec![
         Panel {
             caption: "Speed-up over one thread",
-            value: |result| result.gain.speedup,
+            value: |result| result.metrics.speedup,
             range: None,
             ideal: Some(|threads| threads),
             grows: true,
         },
-        share("Efficiency", |result| result.gain.efficiency),
+        share("Efficiency", |result| result.metrics.efficiency),
         speed,
         share("Share of the roof that logic or memory sets", |result| result.roof.roof_share),
     ]
 }
 
 fn lines(reports: &[Report]) -> Vec<Line<'_>> {
-    /// Numbers keys in the order in which they first come.
+    /// Numbers the distinct keys in the order of their first appearance.
     fn number<K: PartialEq>(seen: &mut Vec<K>, key: K) -> usize {
         seen.iter().position(|old| *old == key).unwrap_or_else(|| {
             seen.push(key);
@@ -160,7 +160,7 @@ fn lines(reports: &[Report]) -> Vec<Line<'_>> {
 }
 
 impl<'a> Line<'a> {
-    /// Threads that never ran would look like threads that failed to scale.
+    /// Leaves out results with idle threads, which would look like poor scaling.
     fn shown(&self) -> impl Iterator<Item = &'a Measurement> + use<'a> {
         self.results.iter().filter(|result| !result.has_idle_threads())
     }
@@ -172,24 +172,24 @@ fn shown<'a>(lines: &[Line<'a>]) -> impl Iterator<Item = &'a Measurement> {
 
 /// How values are placed along an axis.
 #[derive(Clone, Copy, PartialEq)]
-enum Scale {
+enum Axis {
     Linear,
     /// Ticks are at the powers of this base.
     Logarithmic(f64),
 }
 
-impl Scale {
-    fn place(self, value: f64) -> f64 {
+impl Axis {
+    fn position(self, value: f64) -> f64 {
         match self {
             Self::Linear => value,
             Self::Logarithmic(base) => value.log(base),
         }
     }
 
-    fn value(self, place: f64) -> f64 {
+    fn value(self, position: f64) -> f64 {
         match self {
-            Self::Linear => place,
-            Self::Logarithmic(base) => base.powf(place.round()),
+            Self::Linear => position,
+            Self::Logarithmic(base) => base.powf(position.round()),
         }
     }
 }
@@ -202,31 +202,33 @@ impl Panel {
             .flat_map(|line| line.results)
             .map(Measurement::total_threads)
             .fold(2, usize::max);
-        let across =
-            if threads > MOST_LINEAR_THREADS { Scale::Logarithmic(2.0) } else { Scale::Linear };
-        let up = match (across, self.grows, self.ideal) {
-            (Scale::Logarithmic(_), true, Some(_)) => across,
-            (Scale::Logarithmic(_), true, None) => Scale::Logarithmic(10.0),
-            _ => Scale::Linear,
+        let x_axis =
+            if threads > MAX_LINEAR_THREADS { Axis::Logarithmic(2.0) } else { Axis::Linear };
+        let y_axis = match (x_axis, self.grows, self.ideal) {
+            (Axis::Logarithmic(_), true, Some(_)) => x_axis,
+            (Axis::Logarithmic(_), true, None) => Axis::Logarithmic(10.0),
+            _ => Axis::Linear,
         };
-        let at = |threads: usize, value: f64| (across.place(threads as f64), up.place(value));
+        let at =
+            |threads: usize, value: f64| (x_axis.position(threads as f64), y_axis.position(value));
         let ideal =
             self.ideal.map(|ideal| [1, threads].map(|threads| at(threads, ideal(threads as f64))));
 
         let ranges = shown(lines).filter_map(|result| Some(self.range?(result))).flatten();
-        let values = shown(lines).filter_map(self.value).chain(ranges).map(|value| up.place(value));
+        let values =
+            shown(lines).filter_map(self.value).chain(ranges).map(|value| y_axis.position(value));
         let heights = values.chain(ideal.into_iter().flatten().map(|(_, height)| height));
         let (low, high) =
             heights.fold((f64::MAX, f64::MIN), |(low, high), y| (y.min(low), y.max(high)));
-        let (low, high) = if up == Scale::Linear {
+        let (low, high) = if y_axis == Axis::Linear {
             (0.0, high * 1.06)
         } else {
             (low.floor() - 0.1, high.ceil() + 0.1)
         };
-        let [left, right] = [1, threads].map(|threads| across.place(threads as f64));
+        let [left, right] = [1, threads].map(|threads| x_axis.position(threads as f64));
         let padding = (right - left) * 0.06;
 
-        area.draw_text(self.caption, &text(17, &INK), (MARGIN, 14))?;
+        area.draw_text(self.caption, &text(17, &TEXT), (MARGIN, 14))?;
         let mut chart = ChartBuilder::on(area)
             .margin(MARGIN)
             .margin_top(36)
@@ -234,17 +236,17 @@ impl Panel {
             .x_label_area_size(44)
             .y_label_area_size(56)
             .build_cartesian_2d(left - padding..right + padding, low..high)?;
-        // No more ticks than whole numbers, so that each tick is one.
+        // Limit the number of ticks, so that each falls on a whole number.
         let whole_numbers = |length: f64| (length as usize + 1).min(12);
         chart
             .configure_mesh()
             .x_labels(whole_numbers(right - left + padding))
-            .y_labels(if up == Scale::Linear { 8 } else { whole_numbers(high - low) })
-            .x_label_formatter(&|&place| format!("{:.0}", across.value(place)))
-            .y_label_formatter(&|&place| self.label(up.value(place)))
+            .y_labels(if y_axis == Axis::Linear { 8 } else { whole_numbers(high - low) })
+            .x_label_formatter(&|&position| format!("{:.0}", x_axis.value(position)))
+            .y_label_formatter(&|&position| self.label(y_axis.value(position)))
             .x_desc("Threads")
-            .label_style(("sans-serif", 16, &INK))
-            .axis_style(FAINT_INK)
+            .label_style(("sans-serif", 16, &TEXT))
+            .axis_style(FAINT_TEXT)
             .bold_line_style(GRID)
             .max_light_lines(0)
             .draw()?;
@@ -294,25 +296,30 @@ fn draw_headings(page: &Area, reports: &[Report]) -> Result<()> {
     for (source, report) in reports.iter().enumerate() {
         let mark = if reports.len() > 1 { format!("{}: ", letter(source)) } else { String::new() };
         let top = HEADING_HEIGHT as i32 * source as i32;
-        let details = format!("{}; {}", report.machine, report.origin());
-        for (line, size, ink, y) in
-            [(mark + &report.title(), 22, INK, 28), (details, 16, FAINT_INK, 54)]
+        let details = format!("{}; {}", report.machine, report.version_and_date());
+        for (line, size, colour, y) in
+            [(mark + &report.title(), 22, TEXT, 28), (details, 16, FAINT_TEXT, 54)]
         {
-            // A long line gets smaller type, in which a letter is about 5/12 as wide as its size.
+            // Shrink the font of a long line to fit. A letter is about 5/12 as wide as the font
+            // size.
             let fitting = 12 * (WIDTH as usize - 2 * MARGIN as usize) / (5 * line.len());
-            page.draw_text(&line, &text(fitting.clamp(1, size) as u32, &ink), (MARGIN, top + y))?;
+            page.draw_text(
+                &line,
+                &text(fitting.clamp(1, size) as u32, &colour),
+                (MARGIN, top + y),
+            )?;
         }
     }
     Ok(())
 }
 
-/// The legend stands below the panels, where it can hide no point.
+/// The legend is below the panels, so that it hides no point.
 fn draw_legend(area: &Area, lines: &[Line]) -> Result<()> {
     let column_width = (WIDTH as i32 - 2 * MARGIN) / LEGEND_COLUMNS as i32;
     let row = |index: usize| 12 + (index / LEGEND_COLUMNS) as i32 * LEGEND_ROW_HEIGHT as i32;
     let label = |index: usize, name: &str| -> Result<[(i32, i32); 2]> {
         let (x, y) = (MARGIN + (index % LEGEND_COLUMNS) as i32 * column_width, row(index));
-        area.draw_text(name, &text(16, &INK), (x + 48, y))?;
+        area.draw_text(name, &text(16, &TEXT), (x + 48, y))?;
         Ok([(x, y), (x + 40, y)])
     };
     area.draw(&PathElement::new(label(0, "ideal")?, IDEAL))?;
@@ -321,7 +328,7 @@ fn draw_legend(area: &Area, lines: &[Line]) -> Result<()> {
     }
     if lines.iter().any(|line| line.shown().count() < line.results.len()) {
         let note = "A line ends where its board has too little work for more threads.";
-        area.draw_text(note, &text(16, &FAINT_INK), (MARGIN, row(lines.len() + LEGEND_COLUMNS)))?;
+        area.draw_text(note, &text(16, &FAINT_TEXT), (MARGIN, row(lines.len() + LEGEND_COLUMNS)))?;
     }
     Ok(())
 }

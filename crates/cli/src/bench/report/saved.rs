@@ -6,25 +6,26 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::report::{Measurement, Report};
-use crate::{human, terminal};
+use super::{Measurement, Report};
+use crate::messages::{human, terminal};
 
-const MOST_BYTES: u64 = 64 << 20;
+const MAX_BYTES: u64 = 64 << 20;
 
-/// Far beyond any machine, and small enough to draw.
-const MOST_THREADS: usize = 1 << 24;
-const FIGURES: std::ops::RangeInclusive<f64> = 1e-30..=1e60;
+/// Limits for a file's numbers: far beyond any real machine, but small enough to plot.
+const MAX_THREADS: usize = 1 << 24;
+const VALID_RANGE: std::ops::RangeInclusive<f64> = 1e-30..=1e60;
 
-/// A report whose texts are safe for a terminal, and whose figures can be drawn.
-pub(super) fn load(path: &Path) -> Result<Report> {
+/// Loads a report, escapes its strings for the terminal, and checks that its numbers can be
+/// plotted.
+pub(crate) fn load(path: &Path) -> Result<Report> {
     read(path).with_context(|| format!("cannot compare {}", path.display()))
 }
 
 fn read(path: &Path) -> Result<Report> {
-    let mut file = BufReader::new(File::open(path)?).take(MOST_BYTES);
+    let mut file = BufReader::new(File::open(path)?).take(MAX_BYTES);
     let mut text = String::new();
     encoding_rs_io::DecodeReaderBytes::new(&mut file).read_to_string(&mut text)?;
-    ensure!(file.limit() > 0, "it is larger than {}", human::bytes(MOST_BYTES));
+    ensure!(file.limit() > 0, "it is larger than {}", human::bytes(MAX_BYTES));
     let mut report: Report =
         serde_json::from_str(&text).context("it is not what bitlife bench --json writes")?;
     ensure!(!report.results.is_empty(), "it has no results");
@@ -34,12 +35,12 @@ fn read(path: &Path) -> Result<Report> {
         if result.backend.is_empty() {
             result.backend.clone_from(&report.machine.backend);
         }
-        result.withhold_what_misleads();
+        result.clear_meaningless_figures();
         [&mut result.backend]
             .into_iter()
             .chain(&mut result.digest)
             .chain(&mut result.tuning)
-            .for_each(make_safe);
+            .for_each(escape_in_place);
     }
     let Report { version, date, engine, adapter, pattern, rule, topology, .. } = &mut report;
     [version, engine, rule, topology]
@@ -47,18 +48,19 @@ fn read(path: &Path) -> Result<Report> {
         .chain(date)
         .chain(adapter)
         .chain(pattern)
-        .for_each(make_safe);
+        .for_each(escape_in_place);
     Ok(report)
 }
 
-fn make_safe(text: &mut String) {
+fn escape_in_place(text: &mut String) {
     *text = terminal::escape(text);
 }
 
 fn is_possible(result: &Measurement) -> bool {
-    let Measurement { ranks, threads, speed, gain, roof, .. } = result;
+    let Measurement { ranks, threads, speed, metrics, roof, .. } = result;
     let speeds = [speed.min, speed.median, speed.max].map(Some);
-    let others = [gain.speedup, gain.efficiency, roof.roof_share, result.generations_per_second];
-    (1..=MOST_THREADS).contains(&ranks.saturating_mul(*threads))
-        && speeds.iter().chain(&others).flatten().all(|figure| FIGURES.contains(figure))
+    let others =
+        [metrics.speedup, metrics.efficiency, roof.roof_share, result.generations_per_second];
+    (1..=MAX_THREADS).contains(&ranks.saturating_mul(*threads))
+        && speeds.iter().chain(&others).flatten().all(|figure| VALID_RANGE.contains(figure))
 }
