@@ -15,12 +15,11 @@ mod mpi;
 mod report;
 
 use anyhow::Result;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 pub(crate) use self::args::Args;
 use self::config::Config;
 use self::export::Exports;
-use self::measure::series;
+use self::measure::series::{self, SampleProgress};
 use self::report::{Report, saved};
 use crate::interrupt;
 use crate::messages::terminal;
@@ -71,13 +70,11 @@ fn conclude(mut report: Report, outcome: Result<()>, exports: &Exports) -> Resul
 
 /// Measures each size, and adds its results to the report.
 fn measure(config: &Config, report: &mut Report) -> Result<()> {
-    let progress = ProgressBar::new(config.samples())
-        .with_style(ProgressStyle::with_template("{bar:30} {pos}/{len}  {wide_msg}")?)
-        .with_finish(ProgressFinish::AndClear);
-    progress.set_message("memory bandwidth");
+    let mut progress = SampleProgress::new(config);
+    progress.show("memory bandwidth");
     let bandwidths = series::bandwidths(config)?;
     for &size in &config.sizes {
-        report.results.extend(series::measure(config, size, &bandwidths, &progress)?);
+        report.results.extend(series::measure(config, size, &bandwidths, &mut progress)?);
     }
     Ok(())
 }

@@ -8,6 +8,8 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
+pub(super) const SYSFS: &str = "/sys/devices/system/cpu";
+
 /// One hardware thread. A core is identified by the number of its first hardware thread.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Cpu {
@@ -37,7 +39,7 @@ impl CpuTopology {
     /// The topology within this process's affinity mask at the first call. `None` except on Linux.
     pub(crate) fn current() -> Option<&'static Self> {
         static CURRENT: LazyLock<Option<CpuTopology>> =
-            LazyLock::new(|| CpuTopology::read(Path::new("/sys/devices/system/cpu"), affinity()?));
+            LazyLock::new(|| CpuTopology::read(Path::new(SYSFS), affinity()?));
         CURRENT.as_ref()
     }
 

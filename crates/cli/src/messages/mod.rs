@@ -5,4 +5,5 @@ pub(crate) mod exit;
 pub(crate) mod facts;
 pub(crate) mod human;
 pub(crate) mod loading;
+pub(crate) mod progress_bar;
 pub(crate) mod terminal;

@@ -5,6 +5,8 @@ use std::io::{self, Write};
 
 use anyhow::Context;
 
+use super::progress_bar;
+
 pub(crate) const STDOUT_FAILURE: &str = "cannot write to standard output";
 
 /// Writes a line to standard output, without escaping it.
@@ -15,6 +17,7 @@ pub(crate) fn print(text: impl Display) -> anyhow::Result<()> {
 
 /// Writes a line to standard error, without escaping it.
 pub(crate) fn print_to_stderr(text: impl Display) -> anyhow::Result<()> {
+    progress_bar::erase();
     Ok(io::stderr().write_all(format!("{text}\n").as_bytes())?)
 }
 

@@ -86,18 +86,20 @@ fn run_job(mut job: Job, simulation: &mut dyn Simulation, origin: &Origin) -> an
     job.adapt_to(origin)?;
     interrupt::abort_on_second()?;
     let (plan, grid) = (&job.plan, simulation.board().grid());
-    let mut progress = Progress::hidden();
+    let mut progress = None;
     let outcome = plan.carry_out(simulation, origin, &mut |event| match event {
         Event::Began { first, last, .. } => {
             job.warn_of_replacing();
-            if job.progress {
-                progress = Progress::new(first, last, grid);
+            progress = job.progress.then(|| Progress::new(first, last, grid));
+        }
+        Event::Reached { generation, engine, .. } => {
+            if let Some(progress) = &mut progress {
+                progress.update(generation, engine);
             }
         }
-        Event::Reached { generation, engine, .. } => progress.update(generation, engine),
-        Event::TouchedEdge => progress.warn(&Caveat::TouchedEdge.to_string()),
+        Event::TouchedEdge => terminal::warn(Caveat::TouchedEdge),
         Event::Ended { generation, stop, .. } => {
-            progress = Progress::hidden();
+            progress = None;
             if matches!(stop, Stop::Interrupted) {
                 interrupt::acknowledge();
                 let saving = !plan.outputs.is_empty() || plan.checkpoint.is_some();

@@ -1,28 +1,26 @@
 //! The progress of a run: its rate and the time left.
 
-use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
 use bitlife_core::{Engine, Grid};
 use bitlife_run::Trend;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::messages::{human, terminal};
+use crate::messages::human;
+use crate::messages::progress_bar::{self, ProgressBar};
 
 /// A run that ends sooner never shows a bar.
 const DELAY: Duration = Duration::from_millis(300);
 const REFRESH: Duration = Duration::from_millis(200);
 /// The rate is averaged over about this long, since a board's speed changes as it settles.
 const AVERAGING_SECONDS: f64 = 3.0;
-const BAR_STEPS: u64 = 1000;
 
 #[derive(Debug)]
 pub(super) struct Progress {
     first: u64,
     last: Option<u64>,
     cells: Option<f64>,
-    /// When to draw next. `None` if no bar is shown.
-    due: Option<Instant>,
+    /// When to draw next.
+    due: Instant,
     previous: (Instant, u64),
     per_second: Option<f64>,
     trend: Trend,
@@ -37,25 +35,22 @@ impl Progress {
             first,
             last,
             cells: human::area(grid),
-            due: io::stderr().is_terminal().then(|| now + DELAY),
+            due: now + DELAY,
             previous: (now, first),
             per_second: None,
             trend: Trend::default(),
             began: now,
-            bar: None,
+            bar: ProgressBar::new(),
         }
     }
 
-    pub(super) fn hidden() -> Self {
-        Self { due: None, ..Self::new(0, None, Grid::INFINITE) }
-    }
-
     pub(super) fn update(&mut self, generation: u64, engine: Engine) {
-        let Some(now) = self.due.and_then(|due| Some(Instant::now()).filter(|&now| now >= due))
-        else {
+        let Some(bar) = &self.bar else { return };
+        let now = Instant::now();
+        if now < self.due {
             return;
-        };
-        self.due = Some(now + REFRESH);
+        }
+        self.due = now + REFRESH;
         let (then, earlier) = std::mem::replace(&mut self.previous, (now, generation));
         let seconds = (now - then).as_secs_f64();
         let latest = (generation - earlier) as f64 / seconds;
@@ -75,19 +70,10 @@ impl Progress {
             }
         });
         let message = self.message(generation, per_second, estimate.map(|(_, seconds)| seconds));
-        let bar = self.bar.get_or_insert_with(|| new_bar(self.last.is_some()));
-        if let Some((share, _)) = estimate {
-            bar.update(|state| state.set_pos((share * BAR_STEPS as f64) as u64));
-        }
-        bar.set_message(message);
-    }
-
-    /// Prints a warning above the bar.
-    pub(super) fn warn(&self, text: &str) {
-        match &self.bar {
-            Some(bar) => bar.suspend(|| terminal::warn(text)),
-            None => terminal::warn(text),
-        }
+        let start = estimate.map(|(share, _)| {
+            format!("{} {:>3.0}% ", progress_bar::bar(share, 20), 100.0 * share.clamp(0.0, 1.0))
+        });
+        bar.draw(&(start.unwrap_or_default() + &message));
     }
 
     fn message(&self, generation: u64, per_second: f64, seconds_left: Option<f64>) -> String {
@@ -104,12 +90,6 @@ impl Progress {
         };
         format!("generation {}, {rate}{left}", human::count(generation))
     }
-}
-
-fn new_bar(bounded: bool) -> ProgressBar {
-    let template = if bounded { "{bar:20} {percent:>3}% {wide_msg}" } else { "{wide_msg}" };
-    let style = ProgressStyle::with_template(template).expect("the template is valid");
-    ProgressBar::new(BAR_STEPS).with_style(style).with_finish(ProgressFinish::AndClear)
 }
 
 #[cfg(test)]

@@ -1,13 +1,13 @@
 //! Draws a picture with half-block characters: each is two square pixels, one above the other.
 
 use std::env;
+use std::ops::Range;
 
 use bitlife_core::Grid;
 use bitlife_io::picture::{Shades, color};
-use ratatui::buffer::{Buffer, Cell};
-use ratatui::layout::Rect;
-use ratatui::style::Color;
-use ratatui::widgets::Widget;
+use crossterm::style::{Color, ContentStyle, Stylize};
+
+use super::buffer::Buffer;
 
 const OFF_THE_GRID: [u8; 3] = [38, 41, 48];
 
@@ -31,12 +31,14 @@ impl ColorDepth {
         }
     }
 
-    pub(super) fn nearest(self, rgb: [u8; 3]) -> Color {
-        match self {
-            Self::None => Color::Reset,
-            Self::Indexed => Color::Indexed(nearest_of_256(rgb)),
-            Self::True => Color::Rgb(rgb[0], rgb[1], rgb[2]),
-        }
+    /// The style that is nearest to these RGB colours.
+    pub(super) fn style(self, foreground: [u8; 3], background: [u8; 3]) -> ContentStyle {
+        let nearest = match self {
+            Self::None => return ContentStyle::new(),
+            Self::Indexed => |rgb| Color::AnsiValue(nearest_of_256(rgb)),
+            Self::True => |[r, g, b]: [u8; 3]| Color::Rgb { r, g, b },
+        };
+        ContentStyle::new().with(nearest(foreground)).on(nearest(background))
     }
 }
 
@@ -67,6 +69,15 @@ pub(super) struct HalfBlocks<'a> {
 }
 
 impl HalfBlocks<'_> {
+    pub(super) fn draw(&self, buffer: &mut Buffer, rows: Range<usize>) {
+        for (row, y) in rows.zip((0..).step_by(2)) {
+            for (column, x) in (0..buffer.columns).zip(0..) {
+                let (glyph, style) = self.glyph(self.pixel(x, y), self.pixel(x, y + 1));
+                buffer.put(column, row, glyph.encode_utf8(&mut [0; 4]), style);
+            }
+        }
+    }
+
     /// A pixel's shade, or `None` if it lies wholly off the grid.
     fn pixel(&self, x: u32, y: u32) -> Option<u8> {
         let (region, scale) = (self.shades.frame().region(), self.shades.frame().scale());
@@ -83,7 +94,7 @@ impl HalfBlocks<'_> {
     }
 
     /// Live cells are always the glyph and never the background, so shapes survive without colour.
-    fn paint(&self, cell: &mut Cell, upper: Option<u8>, lower: Option<u8>) {
+    fn glyph(&self, upper: Option<u8>, lower: Option<u8>) -> (char, ContentStyle) {
         let (glyph, foreground, background) = match (upper, lower) {
             (Some(upper @ 1..), Some(lower @ 1..)) if self.colors == ColorDepth::None => {
                 let brighter = usize::from(upper.max(lower));
@@ -96,16 +107,7 @@ impl HalfBlocks<'_> {
             _ if upper == lower || self.colors == ColorDepth::None => (' ', upper, lower),
             _ => ('▀', upper, lower),
         };
-        let tint = |pixel: Option<u8>| self.colors.nearest(pixel.map_or(OFF_THE_GRID, color));
-        cell.set_char(glyph).set_fg(tint(foreground)).set_bg(tint(background));
-    }
-}
-
-impl Widget for HalfBlocks<'_> {
-    fn render(self, area: Rect, buffer: &mut Buffer) {
-        for position in area.positions() {
-            let (x, y) = (u32::from(position.x - area.x), 2 * u32::from(position.y - area.y));
-            self.paint(&mut buffer[position], self.pixel(x, y), self.pixel(x, y + 1));
-        }
+        let rgb = |pixel: Option<u8>| pixel.map_or(OFF_THE_GRID, color);
+        (glyph, self.colors.style(rgb(foreground), rgb(background)))
     }
 }

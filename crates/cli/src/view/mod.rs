@@ -4,6 +4,7 @@
 //! mouse, and one steps and renders the board (`worker`). The main thread handles the messages of
 //! both (`viewer`) and draws (`screen`).
 
+mod buffer;
 mod half_blocks;
 mod keys;
 mod screen;
@@ -108,8 +109,9 @@ fn show(
 ) -> Result<Exit> {
     let colors = half_blocks::ColorDepth::from_environment();
     loop {
-        viewer.resize(screen::pixels(size()?));
-        tty.draw(|frame| screen::draw(frame, viewer, colors))?;
+        let size = size()?;
+        viewer.resize(screen::pixels(size));
+        tty.show(screen::draw(viewer, size, colors))?;
 
         let first = messages.recv_timeout(SIGNAL_POLL).ok();
         for event in first.into_iter().chain(messages.try_iter().take(BACKLOG)) {

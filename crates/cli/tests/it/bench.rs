@@ -87,7 +87,7 @@ fn one_thread_is_the_baseline_even_when_it_is_not_listed() {
 }
 
 #[test]
-fn threads_that_never_ran_and_single_samples_lead_to_no_figure() {
+fn idle_threads_have_no_scaling_metrics_and_a_single_sample_has_no_spread() {
     let report = Dir::new().json("bench --size 256 -t 1-3 -g 4 --repeats 1");
     assert_eq!(column(&report, "threads"), json!([1, 2, 3]));
     assert_eq!(column(&report, "speedup"), json!([1.0, null, null]));
@@ -177,7 +177,7 @@ fn saved_results_are_compared_even_those_of_an_earlier_version() {
 }
 
 #[test]
-fn a_file_that_is_no_report_is_refused_by_name() {
+fn a_file_that_is_not_a_report_is_refused_by_name() {
     let dir = Dir::new();
     for (text, cause) in [
         ("width,height".to_owned(), "not what bitlife bench --json writes"),
@@ -239,7 +239,7 @@ fn csv_on_standard_output_moves_the_table_to_standard_error() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn a_file_that_fails_at_the_end_does_not_cost_the_other_results() {
+fn a_file_that_fails_at_the_end_does_not_stop_the_other_outputs() {
     let dir = Dir::new();
     let ran = dir.run(&format!("{BRIEFLY} --size 64x64 --csv /dev/full --plot out.svg"));
     assert!(ran.expect(1).says("cannot write /dev/full").stdout.contains("64x64"));

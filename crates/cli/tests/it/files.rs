@@ -1,3 +1,5 @@
+//! Reading and writing files and pipes, with `run`, `info` and `convert`.
+
 use std::io::Read;
 
 use serde_json::json;
@@ -23,7 +25,7 @@ fn every_format_gives_back_the_same_cells() {
 }
 
 #[test]
-fn the_format_is_the_options_else_the_extensions_else_the_inputs_else_rle() {
+fn the_format_comes_from_the_option_then_the_extension_then_the_input_and_is_otherwise_rle() {
     let dir = Dir::with("in.txt", ".O\nOO\n");
     for (line, name, format) in [
         ("run in.txt -o a.rle --format life105", "a.rle", "life105"),
@@ -37,7 +39,7 @@ fn the_format_is_the_options_else_the_extensions_else_the_inputs_else_rle() {
 }
 
 #[test]
-fn what_a_format_cannot_hold_is_said() {
+fn what_a_format_cannot_hold_gets_a_warning() {
     let dir = Dir::new();
     dir.run("run --random 9x9 --rule HighLife -o a.json").expect(0).says("rule").says("topology");
     assert_eq!(dir.run("run --random 9x9 --rule HighLife -o a.rle").expect(0).stderr, "");
@@ -120,7 +122,7 @@ fn a_closed_pipe_ends_the_program_quietly() {
 }
 
 #[test]
-fn a_closed_pipe_does_not_cost_the_files_that_are_still_to_come() {
+fn the_other_files_are_still_written_after_a_pipe_closes() {
     let dir = Dir::with("g.rle", GLIDER);
     let mut running = dir.spawn("run g.rle -g 1e15 --stats - -o r.rle");
     running.child().stdout.take().unwrap().read_exact(&mut [0; 4]).unwrap();
@@ -162,7 +164,7 @@ fn every_output_of_a_soup_says_its_seed_and_density() {
 }
 
 #[test]
-fn an_output_that_will_not_serve_as_expected_gets_a_warning() {
+fn an_output_that_may_mislead_or_not_open_elsewhere_gets_a_warning() {
     let dir = Dir::with("wide.rle", "o1000000bo!");
     for (line, warning) in [
         ("convert wide.rle a.png --scale 1", "cannot open a PNG"),

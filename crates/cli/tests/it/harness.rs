@@ -1,8 +1,11 @@
+//! Runs the binary in a temporary directory, and checks what it printed.
+
+use std::io::{Read, Write};
 use std::path::PathBuf;
-use std::process::{Child, Output, Stdio};
+use std::process::{Child, Command, Stdio};
+use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use assert_cmd::Command;
 use serde_json::Value;
 
 pub(crate) const BINARY: &str = env!("CARGO_BIN_EXE_bitlife");
@@ -12,11 +15,13 @@ const DEADLINE: Duration = Duration::from_secs(120);
 pub(crate) const GLIDER: &str = "x = 3, y = 3\nbo$2bo$3o!\n";
 pub(crate) const BLINKER: &str = "x = 3, y = 1\n3o!\n";
 pub(crate) const R_PENTOMINO: &str = "x = 3, y = 3\nb2o$2o$bo!\n";
+pub(crate) const GUN: &str = "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$\
+                              2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!";
 
-pub(crate) fn bitlife() -> Command {
-    let mut command = Command::new(BINARY);
-    command.timeout(DEADLINE);
-    command
+/// A macrocell file with a block in each 8 × 8 of a square of side 2⁴⁰, which makes 2⁷⁶ cells.
+pub(crate) fn blocks() -> String {
+    let branches = (4..=40).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3));
+    format!("[M2]\n**$**$\n{}", branches.collect::<String>())
 }
 
 /// A temporary directory to run in. Arguments are given as one line, split at spaces.
@@ -57,14 +62,14 @@ impl Dir {
         names
     }
 
-    pub(crate) fn bitlife(&self) -> Command {
-        let mut command = bitlife();
-        command.current_dir(self.0.path());
-        command
+    pub(crate) fn run(&self, line: &str) -> Ran {
+        self.spawn(line).wait()
     }
 
-    pub(crate) fn run(&self, line: &str) -> Ran {
-        self.bitlife().args(line.split(' ')).output().unwrap().into()
+    pub(crate) fn run_with_stdin(&self, line: &str, stdin: &str) -> Ran {
+        let mut running = self.spawn(line);
+        running.child().stdin.as_mut().unwrap().write_all(stdin.as_bytes()).unwrap();
+        running.wait()
     }
 
     /// What a successful command prints when `--json` is added.
@@ -85,16 +90,23 @@ impl Dir {
     }
 
     pub(crate) fn spawn_program(&self, program: &str, args: &[&str]) -> Running {
-        // A child inherits the signals that are ignored here, as in a background job, but no handler.
+        // In a background job these signals are ignored, and a child would inherit that. Installing
+        // a handler prevents it, because a child does not inherit handlers.
         #[cfg(unix)]
-        for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGHUP] {
-            let always = std::sync::Arc::new(true.into());
-            signal_hook::flag::register_conditional_shutdown(signal, 128 + signal, always).unwrap();
+        {
+            static HANDLERS: std::sync::Once = std::sync::Once::new();
+            HANDLERS.call_once(|| {
+                for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGHUP] {
+                    let always = std::sync::Arc::new(true.into());
+                    signal_hook::flag::register_conditional_shutdown(signal, 128 + signal, always)
+                        .unwrap();
+                }
+            });
         }
-        let mut command = std::process::Command::new(program);
+        let mut command = Command::new(program);
         command.args(args).current_dir(self.0.path());
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        Running(Some(command.spawn().unwrap_or_else(|error| panic!("{program}: {error}"))))
+        Running(command.spawn().unwrap_or_else(|error| panic!("{program}: {error}")))
     }
 }
 
@@ -104,17 +116,6 @@ pub(crate) struct Ran {
     pub(crate) code: Option<i32>,
     pub(crate) stdout: String,
     pub(crate) stderr: String,
-}
-
-impl From<Output> for Ran {
-    fn from(output: Output) -> Self {
-        let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
-        Self {
-            code: output.status.code(),
-            stdout: text(&output.stdout),
-            stderr: text(&output.stderr),
-        }
-    }
 }
 
 impl Ran {
@@ -136,37 +137,49 @@ impl Ran {
     }
 }
 
-/// A command that prints little. It is killed if the test fails first.
-pub(crate) struct Running(Option<Child>);
+/// A running command. It is killed if the test fails first.
+pub(crate) struct Running(Child);
 
 impl Running {
     pub(crate) fn child(&mut self) -> &mut Child {
-        self.0.as_mut().unwrap()
+        &mut self.0
     }
 
     #[cfg(unix)]
     pub(crate) fn signal(&mut self, name: &str) {
-        signal(self.child().id(), name);
+        signal(self.0.id(), name);
     }
 
     pub(crate) fn wait(mut self) -> Ran {
-        drop(self.child().stdin.take());
-        wait_until("the command ends", || self.child().try_wait().unwrap().is_some());
-        self.0.take().unwrap().wait_with_output().unwrap().into()
+        drop(self.0.stdin.take());
+        let (stdout, stderr) = (drain(self.0.stdout.take()), drain(self.0.stderr.take()));
+        wait_until("the command ends", || self.0.try_wait().unwrap().is_some());
+        let code = self.0.wait().unwrap().code();
+        Ran { code, stdout: stdout.join().unwrap(), stderr: stderr.join().unwrap() }
     }
 }
 
 impl Drop for Running {
     fn drop(&mut self) {
-        if let Some(mut child) = self.0.take() {
-            let _ = child.kill().and_then(|()| child.wait());
-        }
+        let _ = self.0.kill().and_then(|()| self.0.wait());
     }
+}
+
+/// Reads a pipe on another thread, so that the command never blocks on it.
+fn drain(pipe: Option<impl Read + Send + 'static>) -> JoinHandle<String> {
+    thread::spawn(move || {
+        let mut bytes = Vec::new();
+        if let Some(mut pipe) = pipe {
+            pipe.read_to_end(&mut bytes).unwrap();
+        }
+        String::from_utf8_lossy(&bytes).into_owned()
+    })
 }
 
 #[cfg(unix)]
 pub(crate) fn signal(process: u32, name: &str) {
-    Command::new("sh").arg("-c").arg(format!("kill -{name} {process}")).assert().success();
+    let script = format!("kill -{name} {process}");
+    assert!(Command::new("sh").args(["-c", &script]).status().unwrap().success());
 }
 
 #[track_caller]
@@ -174,7 +187,7 @@ pub(crate) fn wait_until(what: &str, mut condition: impl FnMut() -> bool) {
     let began = Instant::now();
     while !condition() {
         assert!(began.elapsed() < DEADLINE, "gave up waiting until {what}");
-        std::thread::sleep(Duration::from_millis(2));
+        thread::sleep(Duration::from_millis(2));
     }
 }
 

@@ -1,17 +1,9 @@
 //! Runs that only HashLife can manage.
 
-use crate::harness::{Dir, GLIDER, state};
-
-pub(crate) const GUN: &str = "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!";
-
-/// A block in each 8 × 8 of a square of side 2⁴⁰, which makes 2⁷⁶ cells.
-pub(crate) fn blocks() -> String {
-    let branches = (4..=40).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3));
-    format!("[M2]\n**$**$\n{}", branches.collect::<String>())
-}
+use crate::harness::{Dir, GLIDER, GUN, blocks, state};
 
 #[test]
-fn a_gun_runs_for_a_quintillion_generations_with_no_flag_and_resumes_from_any_file_that_holds_it() {
+fn a_gun_runs_for_1e18_generations_with_no_flag_and_resumes_from_a_macrocell_or_a_snapshot() {
     let dir = Dir::with("gun.rle", GUN);
     let half = dir.json("run gun.rle -g 3e17 -o half.mc.gz --checkpoint half.blife");
     // It adds a glider of five cells in each period of 30.
@@ -56,7 +48,7 @@ fn a_population_past_64_bits_is_shown_exactly() {
 }
 
 #[test]
-fn forcing_it_on_another_grid_says_what_to_do() {
+fn an_engine_that_cannot_run_the_board_says_what_to_do() {
     let dir = Dir::new();
     dir.run("run --random 64 --engine hashlife").expect(1).says("--topology infinite");
     let line = "run --random 64 --rule B0/S --engine sparse";

@@ -1,3 +1,5 @@
+//! Memory limits.
+
 use crate::harness::{Dir, state};
 
 #[test]
@@ -61,7 +63,7 @@ fn pictures_count_against_the_memory_limit() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn a_picture_that_finds_no_memory_is_an_error_and_costs_no_other_file() {
+fn a_picture_that_runs_out_of_memory_is_an_error_and_the_other_files_are_written() {
     let dir = Dir::new();
     let line = "run --random 1000000x4 -g 2 -o o.png --scale 1 -o o.blife";
     let mut limits =

@@ -14,7 +14,6 @@ mod pty;
 #[cfg(unix)]
 mod recovery;
 mod run;
-mod sampling;
 mod usage;
 #[cfg(unix)]
 mod view;

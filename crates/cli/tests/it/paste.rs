@@ -31,7 +31,7 @@ fn a_paste_goes_round_a_torus_and_is_refused_at_a_dead_edge() {
 }
 
 #[test]
-fn a_paste_that_cannot_be_meant_is_refused_and_another_rule_is_warned_of() {
+fn an_invalid_paste_is_refused_and_one_with_another_rule_gets_a_warning() {
     let dir = Dir::with("b.rle", BLINKER);
     dir.write("high.rle", "x = 1, y = 1, rule = B36/S23\no!");
     dir.run("run b.rle --paste high.rle@9,9")

@@ -1,3 +1,5 @@
+//! Checkpoints, signals and failed writes.
+
 use std::io::{BufRead, BufReader};
 
 use serde_json::Value;
@@ -15,12 +17,12 @@ fn checkpointing(dir: &Dir, more: &str) -> Running {
     running
 }
 
-fn unbroken(dir: &Dir, generation: &Value) -> [Value; 5] {
+fn uninterrupted(dir: &Dir, generation: &Value) -> [Value; 5] {
     state(&dir.json(&format!("{SOUP} -g {generation}")))
 }
 
 #[test]
-fn resuming_equals_an_unbroken_run() {
+fn resuming_equals_an_uninterrupted_run() {
     let dir = Dir::with("r.rle", R_PENTOMINO);
     for start in [
         "--random 333x111",
@@ -46,7 +48,7 @@ fn a_kill_at_any_moment_leaves_a_good_checkpoint() {
         assert_eq!(running.wait().code, None);
 
         let resumed = dir.json("run c.blife -g 5 --checkpoint c.blife");
-        assert_eq!(state(&resumed), unbroken(&dir, &resumed["generation"]));
+        assert_eq!(state(&resumed), uninterrupted(&dir, &resumed["generation"]));
     }
 }
 
@@ -63,7 +65,7 @@ fn a_signal_stops_at_a_complete_generation_and_writes_everything() {
         let summary = running.wait().expect(130).says("interrupted").json();
 
         assert_eq!(summary["stopped"], "interrupted");
-        assert_eq!(state(&summary), unbroken(&dir, &summary["generation"]));
+        assert_eq!(state(&summary), uninterrupted(&dir, &summary["generation"]));
         assert_eq!(state(&dir.json("info c.blife")), state(&summary));
         assert_eq!(state(&dir.json("info out.rle")), state(&summary));
         let last_row = format!("{},{}", summary["generation"], summary["population"]);
@@ -90,7 +92,7 @@ fn a_signal_that_was_ignored_from_the_start_stays_ignored() {
 }
 
 #[test]
-fn a_result_whose_target_has_come_to_be_in_the_way_is_kept_and_named() {
+fn a_result_that_cannot_be_renamed_to_its_target_is_kept_under_another_name() {
     let dir = Dir::new();
     let mut running = checkpointing(&dir, "--checkpoint-every 0.02 -o out.rle");
     std::fs::create_dir(dir.path("out.rle")).unwrap();
@@ -122,7 +124,7 @@ fn one_full_disk_does_not_lose_the_other_files() {
     let dir = Dir::new();
     for options in ["--checkpoint /dev/full -o kept", "-o /dev/full --checkpoint kept"] {
         dir.run(&format!("{SOUP} -g 9 {options}")).expect(1).says("/dev/full");
-        assert_eq!(state(&dir.json("info kept")), unbroken(&dir, &9.into()));
+        assert_eq!(state(&dir.json("info kept")), uninterrupted(&dir, &9.into()));
         std::fs::remove_file(dir.path("kept")).unwrap();
     }
 }
@@ -144,7 +146,7 @@ fn stuck_in_saving(dir: &Dir, more: &str) -> Running {
 }
 
 #[test]
-fn small_files_come_first_and_ctrl_c_is_heard_while_saving() {
+fn small_files_come_first_and_ctrl_c_is_acknowledged_while_saving() {
     let dir = Dir::new();
     let mut running = stuck_in_saving(&dir, "-o small.pbm --plot p.svg");
     wait_until("the small files are there", || {

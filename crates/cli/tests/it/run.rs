@@ -1,12 +1,13 @@
+//! `bitlife run`: the board, the goal and the summary.
+
 use serde_json::json;
 
-use crate::harness::{BLINKER, Dir, GLIDER, R_PENTOMINO, Ran, bitlife, state};
+use crate::harness::{BLINKER, Dir, GLIDER, R_PENTOMINO, state};
 
 #[test]
 fn the_classic_matrix_advances_from_pipe_to_pipe() {
-    let mut command = bitlife();
-    command.args(["run", "-", "-o", "-"]).write_stdin("[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]\n");
-    let ran = Ran::from(command.output().unwrap()).expect(0).says("population");
+    let ran = Dir::new().run_with_stdin("run - -o -", "[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]\n");
+    let ran = ran.expect(0).says("population");
     assert_eq!(ran.stdout, "[[0,0,0],[1,0,1],[0,1,1],[0,1,0]]\n");
     assert!(!ran.stderr.contains("warning"), "{ran:?}");
 }
@@ -36,8 +37,8 @@ fn the_rate_is_cells_times_generations_over_seconds() {
         summary["cells_per_second"].as_f64().unwrap() * summary["seconds"].as_f64().unwrap();
     assert!((cells - 3e6).abs() < 1.0, "{summary}");
     assert_eq!(summary["rule"], "B3/S23:T300,200");
-    let machinery = ["engine", "backend", "threads"].map(|key| summary[key].clone());
-    assert_eq!(machinery, [json!("dense"), json!("portable"), json!(1)]);
+    let engine_info = ["engine", "backend", "threads"].map(|key| summary[key].clone());
+    assert_eq!(engine_info, [json!("dense"), json!("portable"), json!(1)]);
 }
 
 #[test]
@@ -149,7 +150,7 @@ fn off_a_terminal_nothing_but_the_summary_is_printed() {
 }
 
 #[test]
-fn a_doubtful_input_is_refused_with_the_option_that_chooses() {
+fn an_ambiguous_input_is_refused_with_the_option_that_chooses() {
     let dir = Dir::with("a.csv", "1,2\n1,1\n0,1\n");
     dir.run("run a.csv").expect(1).says("--input-format coordinates or --input-format csv");
     assert_eq!(dir.json("info a.csv --input-format csv")["width"], 2);
@@ -160,7 +161,7 @@ fn a_doubtful_input_is_refused_with_the_option_that_chooses() {
 }
 
 #[test]
-fn contradictions_and_foreign_names_are_bad_usage() {
+fn contradictory_options_and_unsupported_extensions_are_bad_usage() {
     let dir = Dir::with("g.rle", GLIDER);
     for start in ["run g.rle", "run --random 64", "info g.rle", "convert g.rle out.rle"] {
         dir.run(&format!("{start} --rule B3/S23:T64,64 --topology bounded"))

@@ -1,3 +1,5 @@
+//! Help, completions, and errors in the command line.
+
 use bitlife_core::Backend;
 
 use crate::harness::{Dir, GLIDER};
@@ -43,7 +45,7 @@ fn a_missing_subcommand_or_option_name_gets_a_tip() {
 }
 
 #[test]
-fn a_name_that_promises_another_kind_of_file_is_refused() {
+fn an_extension_that_does_not_match_the_content_is_refused() {
     let dir = Dir::with("g.rle", GLIDER);
     for (line, advice) in [
         ("run g.rle -o a.JPG", ".png"),

@@ -6,7 +6,7 @@ use bitlife_core::{Grid, Rect, Rule, Soup, Universe};
 use bitlife_io::picture::{Frame, color};
 use vt100::{Color, Screen};
 
-use crate::harness::{Dir, GLIDER, bitlife};
+use crate::harness::{Dir, GLIDER, GUN, blocks};
 use crate::pty::Pty;
 
 const GLIDER_CELLS: [(u16, u16); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
@@ -187,21 +187,20 @@ fn a_run_that_cannot_go_on_pauses_and_says_why() {
 
 #[test]
 fn without_a_terminal_it_says_so() {
-    let output = bitlife().args(["view", "--random", "8x8"]).output().unwrap();
-    assert_eq!((output.status.code(), output.stdout.len()), (Some(1), 0));
-    assert!(String::from_utf8_lossy(&output.stderr).contains("needs a terminal"));
+    let ran = Dir::new().run("view --random 8x8").expect(1).says("needs a terminal");
+    assert_eq!(ran.stdout, "");
 }
 
 #[test]
 fn the_speed_goes_on_doubling_and_a_tree_shows_its_exact_population_at_any_zoom() {
-    let dir = Dir::with("gun.rle", crate::hashlife::GUN);
+    let dir = Dir::with("gun.rle", GUN);
     let mut pty = Pty::spawn(&dir, "exec \"$0\" view gun.rle");
     pty.wait_for("playing");
     pty.press(&"]".repeat(36));
     pty.wait_for("2^40/s");
     pty.wait_until(|screen| status(screen, "gen") > 1 << 36);
 
-    dir.write("blocks.mc", crate::hashlife::blocks());
+    dir.write("blocks.mc", blocks());
     let mut pty = Pty::spawn(&dir, "exec \"$0\" view blocks.mc --paused");
     pty.wait_for("75,557,863,725,914,323,419,136");
     pty.press(&"-".repeat(70));

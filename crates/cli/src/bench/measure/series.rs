@@ -11,7 +11,6 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use bitlife_core::{Digest, Engine, Rect, Topology, Universe};
 use bitlife_run::Resources;
-use indicatif::ProgressBar;
 
 use super::roofline::{self, Probe, Roofline};
 use super::timing::Throughput;
@@ -22,6 +21,7 @@ use crate::hardware::CpuTopology;
 use crate::interrupt;
 use crate::messages::advice::Advise;
 use crate::messages::exit::Interrupted;
+use crate::messages::progress_bar::{self, ProgressBar};
 
 /// The generations for each pass through memory, on a torus or a board with dead edges.
 const GENERATIONS_PER_PASS: u64 = 32;
@@ -33,6 +33,26 @@ const PROBE_TIME: [Duration; 2] = [Duration::from_millis(2), Duration::from_mill
 /// The memory bandwidth in bytes per second, by thread count. A count is missing if there was not
 /// enough memory to measure it.
 pub(crate) type Bandwidths = HashMap<usize, f64>;
+
+/// Shows how many of the benchmark's samples have been taken.
+pub(crate) struct SampleProgress {
+    bar: Option<ProgressBar>,
+    done: u64,
+    total: u64,
+}
+
+impl SampleProgress {
+    pub(crate) fn new(config: &Config) -> Self {
+        Self { bar: ProgressBar::new(), done: 0, total: config.samples() }
+    }
+
+    pub(crate) fn show(&self, activity: &str) {
+        if let Self { bar: Some(bar), done, total } = self {
+            let filled = progress_bar::bar(*done as f64 / *total as f64, 30);
+            bar.draw(&format!("{filled} {done}/{total}  {activity}"));
+        }
+    }
+}
 
 /// One case, and its samples so far.
 struct CaseRun {
@@ -53,12 +73,12 @@ pub(crate) fn measure(
     config: &Config,
     size: Size,
     bandwidths: &Bandwidths,
-    progress: &ProgressBar,
+    progress: &mut SampleProgress,
 ) -> Result<Vec<Measurement>> {
     let mut runs = Vec::<CaseRun>::new();
     for &backend in &config.backends {
         for case in config.timed_threads().map(|threads| config.case(size, backend, threads)) {
-            progress.set_message(format!("{}, warming up", case.size));
+            progress.show(&format!("{}, warming up", case.size));
             let digest = match runs.iter().find(|run| run.case.size == case.size) {
                 Some(earlier) => earlier.digest,
                 None => TimedBoard::warmed_up(config, Case { threads: NonZeroUsize::MIN, ..case })?
@@ -86,9 +106,9 @@ pub(crate) fn measure(
     let mut final_states = FinalStates::new();
     for _ in 0..config.repeats {
         for run in &mut runs {
-            progress.set_message(format!("{}, threads: {}", run.case.size, run.case.threads));
+            progress.show(&format!("{}, threads: {}", run.case.size, run.case.threads));
             run.sample(config, &mut final_states)?;
-            progress.inc(1);
+            progress.done += 1;
         }
     }
     let mut results = Vec::new();

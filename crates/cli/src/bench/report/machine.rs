@@ -4,9 +4,8 @@ use std::fmt;
 
 use bitlife_core::Backend;
 use serde::{Deserialize, Serialize};
-use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
-use crate::hardware::{self, Cache, CpuTopology};
+use crate::hardware::{self, Cache, CpuModel, CpuTopology};
 use crate::messages::human::{self, plural};
 use crate::messages::terminal;
 
@@ -52,13 +51,11 @@ impl Affinity {
 impl Machine {
     /// Describes this machine, running the given back end.
     pub(crate) fn detect(backend: Backend) -> Self {
-        let cpus = RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing());
-        let system = System::new_with_specifics(cpus);
-        let brand = system.cpus().first().map(|cpu| cpu.brand().trim());
+        let CpuModel { brand, physical_cores } = CpuModel::detect();
         Self {
-            cpu: brand.filter(|brand| !brand.is_empty()).unwrap_or("unknown CPU").to_owned(),
+            cpu: brand.filter(|brand| !brand.is_empty()).unwrap_or_else(|| "unknown CPU".into()),
             hardware_threads: hardware::threads().get(),
-            physical_cores: System::physical_core_count(),
+            physical_cores,
             affinity: CpuTopology::current().map(Affinity::of),
             caches: CpuTopology::current().map(CpuTopology::caches).unwrap_or_default(),
             backend: backend.to_string(),
