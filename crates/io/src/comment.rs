@@ -2,8 +2,8 @@
 
 use std::io::Write;
 
+use crate::error::{Error, Result};
 use crate::limits::{COMMENT_BYTES, COMMENT_LINES};
-use crate::{Error, Result};
 
 /// One line of what a file says about its pattern.
 ///
@@ -37,6 +37,7 @@ impl Comment {
     }
 
     /// The memory that it takes at the most, while it is read or written.
+    #[doc(hidden)]
     pub fn memory_needed(&self) -> u64 {
         memory_of(self.text().len(), 1)
     }

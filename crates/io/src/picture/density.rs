@@ -6,10 +6,11 @@ use std::sync::{Mutex, PoisonError};
 
 use bitlife_core::{Rect, Span, Tree, Universe};
 
-use super::Frame;
-use super::shade::shade;
-use crate::source::tree_of;
-use crate::{Result, Source};
+use super::frame::Frame;
+use super::palette::shade;
+use crate::error::Result;
+use crate::write::scan::zeros;
+use crate::write::source::{Source, tree_of};
 
 /// How many shades the threads may get ahead of the consumer.
 const STRIP_BLOCKS: usize = 1 << 21;
@@ -66,13 +67,6 @@ fn has_room_for_threads(universe: &Universe, frame: Frame) -> bool {
     (row * universe.threads()) as u64 <= universe.scratch_memory() / 2
 }
 
-fn zeros<T: Clone + Default>(length: usize) -> std::io::Result<Vec<T>> {
-    let mut zeros = Vec::new();
-    zeros.try_reserve_exact(length)?;
-    zeros.resize(length, T::default());
-    Ok(zeros)
-}
-
 /// The cells of some rows of blocks.
 fn band(frame: Frame, rows: &Range<usize>) -> Rect {
     let (region, side) = (frame.region(), frame.scale().cells_per_pixel());
@@ -92,7 +86,7 @@ fn scan_in_bands(universe: &Universe, frame: Frame, emit: Emit<'_>) -> Result<()
         let bottom = frame.rows().min(top + strip_rows);
         let bands: Vec<Mutex<Result<Vec<u8>>>> =
             (top..bottom).step_by(band_rows).map(|_| Mutex::new(Ok(Vec::new()))).collect();
-        universe.run_parts(bands.len(), |band| {
+        universe.options().in_parallel(0..bands.len(), |band| {
             let first = top + band * band_rows;
             let mut shades = Vec::new();
             let scanned = scan(universe, frame, first..bottom.min(first + band_rows), &mut |row| {

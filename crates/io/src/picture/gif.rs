@@ -9,10 +9,12 @@ use std::time::Duration;
 use gif::{DisposalMethod, Encoder, EncodingError, Extension, Repeat};
 use weezl::{BitOrder, LzwStatus};
 
-use super::frame::Limit;
-use super::shade::Palette;
-use super::{Frame, Shades};
-use crate::{Comment, Result, Source};
+use super::frame::{Frame, Limit};
+use super::palette::Palette;
+use super::shades::Shades;
+use crate::comment::Comment;
+use crate::error::Result;
+use crate::write::source::Source;
 
 const LIMIT: Limit = Limit { kind: "a GIF", side: u16::MAX as u64, pixels: 1 << 26 };
 
@@ -128,6 +130,7 @@ impl<W: Write> fmt::Debug for GifWriter<W> {
 impl Frame {
     /// About the most memory that a [`GifWriter`] takes for this frame: two pictures, and one more
     /// compressed.
+    #[doc(hidden)]
     pub fn gif_memory(self) -> u64 {
         let blocks = self.columns() as u64 * self.rows() as u64;
         // Noise takes up to 12 bits for a shade and little over one for a cell. Enlarging adds runs.

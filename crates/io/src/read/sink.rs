@@ -1,0 +1,101 @@
+//! Where readers put their cells.
+
+use bitlife_core::{Engine, Grid, Options, Rect, Span, Universe};
+
+use crate::error::Result;
+use crate::header::Header;
+
+/// A run of more live cells than this would take over 100 MB in tiles, and goes into a tree.
+const TREE_RUN: u64 = 1 << 24;
+
+/// Takes the cells of a file as they are read. See [`Reader::stream`](crate::Reader::stream).
+///
+/// If reading fails, what the sink has been given must be thrown away.
+pub trait Sink {
+    /// Called once, before any cells. Returns the window from which the sink wants cells:
+    /// [`Rect::ALL`], or a share of the board.
+    ///
+    /// # Errors
+    ///
+    /// Any error ends the reading.
+    fn begin(&mut self, header: Header) -> Result<Rect>;
+
+    /// Adds live cells. Spans come in any order and may overlap.
+    ///
+    /// Every live cell is on the grid and in the window. Dead cells may lie outside both.
+    ///
+    /// # Errors
+    ///
+    /// Any error ends the reading.
+    fn span(&mut self, span: Span<'_>) -> Result<()>;
+
+    /// Offers a long run of live cells, which is one row high, and says whether the sink has taken it.
+    /// If not, it comes as spans, unless those would pass the reader's memory limit.
+    ///
+    /// # Errors
+    ///
+    /// Any error ends the reading.
+    fn take_run(&mut self, run: Rect) -> Result<bool> {
+        let _ = run;
+        Ok(false)
+    }
+}
+
+/// Where a canvas puts the cells.
+pub(crate) enum Target<'a> {
+    Sink(&'a mut dyn Sink),
+    /// Which can also take a tree whole.
+    Universe(&'a mut UniverseSink),
+}
+
+impl Target<'_> {
+    pub(crate) fn sink(&mut self) -> &mut dyn Sink {
+        match self {
+            Self::Sink(sink) => *sink,
+            Self::Universe(sink) => *sink,
+        }
+    }
+
+    /// The limit of the universe, if there is one.
+    pub(crate) fn max_memory(&self) -> Option<u64> {
+        if let Self::Universe(sink) = self { sink.options.get_max_memory() } else { None }
+    }
+
+    pub(crate) fn set_max_memory(&mut self, bytes: u64) -> Result<()> {
+        if let Self::Universe(UniverseSink { options, universe }) = self {
+            universe.iter_mut().try_for_each(|universe| universe.set_max_memory(bytes))?;
+            *options = options.clone().max_memory(bytes);
+        }
+        Ok(())
+    }
+}
+
+/// Builds a universe once the header is known.
+pub(crate) struct UniverseSink {
+    pub(crate) options: Options,
+    pub(crate) universe: Option<Universe>,
+}
+
+impl Sink for UniverseSink {
+    fn begin(&mut self, header: Header) -> Result<Rect> {
+        let universe = Universe::with_options(header.grid, header.rule, &self.options)?;
+        self.universe.insert(universe).set_generation(header.generation);
+        Ok(Rect::ALL)
+    }
+
+    fn span(&mut self, span: Span<'_>) -> Result<()> {
+        Ok(self.universe.as_mut().expect("the header comes first").insert(span)?)
+    }
+
+    /// Only a tree can hold a run in less than its length.
+    fn take_run(&mut self, run: Rect) -> Result<bool> {
+        let universe = self.universe.as_mut().expect("the header comes first");
+        let taken = run.width > TREE_RUN
+            && universe.grid() == Grid::INFINITE
+            && self.options.allows(Engine::HashLife);
+        if taken {
+            universe.fill_rect(run)?;
+        }
+        Ok(taken)
+    }
+}
