@@ -1,10 +1,10 @@
 //! `bitlife info`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use bitlife_core::{Board, Rect, Span};
-use bitlife_io::{Comment, ErrorKind, Format, Header, Info, Reader, Sink};
-use bitlife_run::{Error, Input, Origin, Resources, Start, Task};
+use bitlife_io::{Comment, ErrorKind, Format, Header, Sink};
+use bitlife_run::{Error, Input, Origin, Resources, Start};
 use serde::Serialize;
 
 use crate::args::{self, BoardArgs, EngineArgs};
@@ -56,8 +56,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let resources = EngineArgs::with_max_memory(args.max_memory).resources()?;
     let start = args.board.start_from(&args.input)?;
     loading::announce_stdin(&start);
-    let (facts, memory_used, origin) =
-        load_or_count(&start, &args.board.reader(), &resources).advise(&resources)?;
+    let (facts, memory_used, origin) = load_or_count(&start, &resources).advise(&resources)?;
     loading::print_warnings(&origin);
 
     let grid = facts.grid;
@@ -90,7 +89,6 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
 /// load is counted while it is read, and has no byte count.
 fn load_or_count(
     start: &Start,
-    reader: &Reader,
     resources: &Resources,
 ) -> bitlife_run::Result<(BoardFacts, Option<u64>, Origin)> {
     let error = match start.load(resources) {
@@ -101,29 +99,22 @@ fn load_or_count(
         Err(error) => error,
     };
     let too_large = matches!(error.root(), Error::Io(cause) if is_too_large(cause.kind()));
-    let (Some(Input::Path(path)), true) = (start.input(), too_large) else { return Err(error) };
-    if !path.is_file() {
+    // Only an ordinary file can be read a second time.
+    if !too_large || !matches!(start.input(), Some(Input::Path(path)) if path.is_file()) {
         return Err(error);
     }
-    let counted = count(path, &reader.clone().max_memory(resources.budget().bytes));
-    match counted.map_err(|cause| Error::from(cause).during(Task::Reading(start.name())))? {
-        // These formats may list a cell twice, so the count could be too high.
-        (_, Info { format: Format::Life105 | Format::Life106 | Format::Coordinates, .. }) => {
-            Err(error)
-        }
-        (facts, info) => Ok((facts, None, start.origin(Some(info)))),
+    let mut counter = CellCounter::default();
+    let origin = start.stream(resources, &mut counter)?;
+    // These formats may list a cell twice, so the count could be too high.
+    if matches!(origin.format, Some(Format::Life105 | Format::Life106 | Format::Coordinates)) {
+        return Err(error);
     }
+    let header = counter.header.expect("a reader calls `begin` first");
+    Ok((BoardFacts::counted(header, counter.population, counter.bounding_box), None, origin))
 }
 
 fn is_too_large(error: &ErrorKind) -> bool {
     matches!(error, ErrorKind::Core(bitlife_core::Error::Memory { .. }) | ErrorKind::Limit(_))
-}
-
-fn count(path: &Path, reader: &Reader) -> bitlife_io::Result<(BoardFacts, Info)> {
-    let mut counter = CellCounter::default();
-    let info = reader.stream_file(path, &mut counter)?;
-    let header = counter.header.expect("a reader begins its sink");
-    Ok((BoardFacts::counted(header, counter.population, counter.bounding_box), info))
 }
 
 /// A sink that counts cells without storing them.

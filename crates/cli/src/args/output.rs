@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use bitlife_core::Rect;
 use bitlife_io::Format;
 use bitlife_io::picture::{Framing, Scale};
-use bitlife_run::{Kind, Output};
+use bitlife_run::{Output, OutputKind};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::file_names;
@@ -16,7 +16,7 @@ use crate::messages::exit::{UsageError, require};
 pub(crate) struct OutputArgs {
     /// The output's format [default: by its extension, else the input's, else rle]
     #[arg(long, value_name = "F", value_parser = kinds(), ignore_case = true, requires = "output")]
-    format: Option<Kind>,
+    format: Option<OutputKind>,
 
     /// Draw only this part of the board (PNG and GIF)
     #[arg(long, value_name = "X,Y,W,H", value_parser = region)]
@@ -39,7 +39,8 @@ impl OutputArgs {
         }
         let outputs = paths.iter().map(|path| {
             // With several outputs, `--format` applies only to those with no known extension.
-            let kind = self.format.filter(|_| paths.len() == 1 || Kind::from_path(path).is_none());
+            let kind =
+                self.format.filter(|_| paths.len() == 1 || OutputKind::from_path(path).is_none());
             Ok(output_to(path, kind)?.with_framing(framing))
         });
         let outputs = outputs.collect::<Result<Vec<_>, _>>()?;
@@ -54,7 +55,7 @@ impl OutputArgs {
 
 /// An output to `path`, in the format `kind` or else that of its extension. Rejects an extension
 /// that does not match what would be written.
-pub(crate) fn output_to(path: &Path, kind: Option<Kind>) -> Result<Output, UsageError> {
+pub(crate) fn output_to(path: &Path, kind: Option<OutputKind>) -> Result<Output, UsageError> {
     let output = match kind {
         Some(kind) => Output::new(path).with_kind(kind),
         None => file_names::check_writable_format(path).map(|()| Output::new(path))?,
@@ -66,15 +67,15 @@ pub(crate) fn output_to(path: &Path, kind: Option<Kind>) -> Result<Output, Usage
 }
 
 fn is_picture(output: &Output) -> bool {
-    !matches!(output.kind(), Kind::Cells(_))
+    !matches!(output.kind(), OutputKind::Cells(_))
 }
 
-fn kinds() -> impl TypedValueParser<Value = Kind> {
+fn kinds() -> impl TypedValueParser<Value = OutputKind> {
     let names = Format::ALL.iter().map(|format| format.name()).chain(["png", "gif"]);
     PossibleValuesParser::new(names).try_map(|name| match name.to_ascii_lowercase().as_str() {
-        "png" => Ok(Kind::Png),
-        "gif" => Ok(Kind::Gif),
-        name => name.parse().map(Kind::Cells),
+        "png" => Ok(OutputKind::Png),
+        "gif" => Ok(OutputKind::Gif),
+        name => name.parse().map(OutputKind::Cells),
     })
 }
 

@@ -153,7 +153,7 @@ impl BoardArgs {
         self.literal_b0.then_some(B0::Literal).or(self.emulate_b0.then_some(B0::Emulated))
     }
 
-    pub(crate) fn reader(&self) -> Reader {
+    fn reader(&self) -> Reader {
         let mut reader = Reader::new().clip(self.clip).center(self.center);
         reader = self.b0().into_iter().fold(reader, Reader::b0);
         reader = self.input_format.into_iter().fold(reader, Reader::format);

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 
 use bitlife_io::Format;
-use bitlife_run::{Destination, Kind, Output};
+use bitlife_run::{Destination, Output, OutputKind};
 
 use crate::messages::exit::{UsageError, require};
 
@@ -22,7 +22,7 @@ impl Stdout {
     }
 
     fn is_garbled_by(self, output: &Output) -> bool {
-        let is_text = matches!(output.kind(), Kind::Cells(format) if !format.is_binary());
+        let is_text = matches!(output.kind(), OutputKind::Cells(format) if !format.is_binary());
         self == Self::Terminal && *output.destination() == Destination::Stdout && !is_text
     }
 
@@ -34,7 +34,7 @@ impl Stdout {
     /// Gives `output` the input's format if it has none of its own, unless that would write binary
     /// data to a terminal.
     pub(crate) fn with_input_format(self, output: &Output, input: Option<Format>) -> Output {
-        let like = output.clone().or_like(input);
+        let like = output.clone().or_input_format(input);
         if self.is_garbled_by(&like) { output.clone() } else { like }
     }
 }

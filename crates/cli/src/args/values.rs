@@ -6,8 +6,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use bitlife_core::Grid;
-
-use crate::messages::human;
+use bitlife_io::with_commas;
 
 const MAX_THREADS: u64 = 4096;
 
@@ -24,7 +23,7 @@ impl FromStr for Size {
     fn from_str(text: &str) -> Result<Self, String> {
         let side = |text: &str| match count(text.trim()) {
             Ok(side @ 1..=Grid::MAX_SIDE) => Ok(side),
-            Ok(_) => Err(format!("a side must be from 1 to {}", human::count(Grid::MAX_SIDE))),
+            Ok(_) => Err(format!("a side must be from 1 to {}", with_commas(Grid::MAX_SIDE))),
             Err(_) => Err("expected WIDTHxHEIGHT, such as 1920x1080".to_owned()),
         };
         let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));

@@ -69,6 +69,6 @@ fn measure(config: &Config, gpu: &Gpu, size: Size) -> Result<Measurement> {
         roof: Roofline::default(),
         halo_wait: None,
         digest: digest.map(|digest| digest.to_string()),
-        tuning: board.machinery().adapter.map(|adapter| adapter.tuning),
+        tuning: board.engine_info().gpu.map(|gpu| gpu.tuning),
     })
 }

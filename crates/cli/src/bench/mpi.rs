@@ -6,7 +6,7 @@ use std::num::NonZeroUsize;
 use anyhow::Result;
 use bitlife_mpi::World;
 use bitlife_run::Resources;
-use bitlife_run::cluster::{Shared, load, share};
+use bitlife_run::cluster::{OnCluster, load, share};
 
 use super::args::Args;
 use super::config::{Case, Config, WARM_UP};
@@ -79,15 +79,17 @@ impl<'w> Rank<'w> {
         let soup = config.soup(size)?;
         mpi::check(&soup, resources)?;
         let (band, origin) = world.agree(load(world, &soup, resources).advise(resources))?;
-        let shared = Shared::form(world, band, &origin, interrupt::requested)?;
-        world.agree(shared.map(|shared| self.measure_on_leader(shared, size)).transpose())
+        let on_cluster = OnCluster::form(world, band, &origin, interrupt::requested)?;
+        world.agree(
+            on_cluster.map(|on_cluster| self.measure_on_leader(on_cluster, size)).transpose(),
+        )
     }
 
-    fn measure_on_leader(&self, mut shared: Shared<'_>, size: Size) -> Result<Measurement> {
+    fn measure_on_leader(&self, mut on_cluster: OnCluster<'_>, size: Size) -> Result<Measurement> {
         let (config, backend) = (&self.config, self.config.backends[0]);
-        timed_step(&mut shared, WARM_UP)?;
-        let digest = shared.cluster().digest().to_string();
-        let generations = config.sample_length.calibrate(|n| timed_step(&mut shared, n))?;
+        timed_step(&mut on_cluster, WARM_UP)?;
+        let digest = on_cluster.cluster().digest().to_string();
+        let generations = config.sample_length.calibrate(|n| timed_step(&mut on_cluster, n))?;
 
         let slice = Size { height: size.height.min(BASELINE_CELLS.div_ceil(size.width)), ..size };
         let mut board = TimedBoard::warmed_up(
@@ -96,13 +98,13 @@ impl<'w> Rank<'w> {
         )?;
         let baseline_generations = config.sample_length.calibrate(|n| board.step(n))?;
 
-        let waited = shared.cluster().waited();
+        let waited = on_cluster.cluster().halo_wait();
         let (mut times, mut baseline_times) = (Vec::new(), Vec::new());
         for _ in 0..config.repeats {
             baseline_times.push(board.step(baseline_generations)?);
-            times.push(timed_step(&mut shared, generations)?);
+            times.push(timed_step(&mut on_cluster, generations)?);
         }
-        let waited = shared.cluster().waited().saturating_sub(waited);
+        let waited = on_cluster.cluster().halo_wait().saturating_sub(waited);
 
         let updates = |size: Size, n: u64| size.width as f64 * size.height as f64 * n as f64;
         let speed = Throughput::new(updates(size, generations), &times);
@@ -114,7 +116,7 @@ impl<'w> Rank<'w> {
             backend: backend.to_string(),
             ranks,
             threads,
-            threads_used: shared.cluster().threads() / ranks,
+            threads_used: on_cluster.cluster().threads() / ranks,
             generations,
             generations_per_second: Some(speed.median / updates(size, 1)),
             roof: Roofline::default(),

@@ -131,7 +131,7 @@ mod tests {
             let (order, cpu_order) =
                 (Pin::Spread.order(CpuTopology::current().unwrap()), Pin::Spread.apply().unwrap());
             assert_eq!(affinity(), Some(vec![order[0]]));
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(3);
+            let pool = rayon_core::ThreadPoolBuilder::new().num_threads(3);
             let pool =
                 pool.start_handler(move |thread| cpu_order.pin_thread(thread)).build().unwrap();
             let expected = [0, 1, 2].map(|thread| Some(vec![order[thread % order.len()]]));

@@ -3,7 +3,7 @@
 use anyhow::anyhow;
 use bitlife_core::Engine;
 use bitlife_io::ErrorKind;
-use bitlife_run::{Budget, Cap, Error, Resources, Task};
+use bitlife_run::{Budget, Error, LimitSource, Resources, Task};
 
 use super::human;
 
@@ -19,7 +19,7 @@ impl<T, E: Into<Error>> Advise<T> for Result<T, E> {
 
 pub(crate) fn explain(error: Error, resources: &Resources) -> anyhow::Error {
     match error {
-        Error::During { task: Task::Searching, cause, .. } => {
+        Error::During { task: Task::CycleSearch, cause, .. } => {
             explain(*cause, resources).context("--until-cycle keeps a second copy of the board")
         }
         Error::During { task, cause, .. } => explain(*cause, resources).context(task),
@@ -92,7 +92,6 @@ fn explain_mpi_error(error: bitlife_mpi::Error, resources: &Resources) -> anyhow
     use bitlife_mpi::Error::*;
     match error {
         Core(error) => explain(error.into(), resources),
-        Io(error) => error.into(),
         Memory { needed, .. } => not_enough_memory(needed, resources.budget()),
         Topology(_) => anyhow!("{error}; choose one with --size and --topology, or drop --mpi"),
         TooManyRanks { .. } => anyhow!("{error}; start fewer ranks"),
@@ -105,9 +104,9 @@ pub(crate) fn not_enough_memory(needed: u64, budget: Budget) -> anyhow::Error {
     let (wanted, limit) = (human::bytes(needed), human::bytes(budget.bytes));
     let over = if wanted == limit { "over " } else { "" };
     let mut text = format!("not enough memory: {over}{wanted} is needed, and ");
-    text += &match budget.cap {
-        Cap::Asked => format!("--max-memory allows {limit}"),
-        Cap::AddressSpace => format!("ulimit leaves {limit}"),
+    text += &match budget.source {
+        LimitSource::Requested => format!("--max-memory allows {limit}"),
+        LimitSource::AddressSpace => format!("ulimit leaves {limit}"),
         _ => format!("the limit is {limit}"),
     };
     if budget.processes > 1 {
@@ -117,7 +116,9 @@ pub(crate) fn not_enough_memory(needed: u64, budget: Budget) -> anyhow::Error {
         text += &format!(" ({} is free)", human::bytes(free));
     }
     text += match budget.free {
-        _ if budget.cap == Cap::AddressSpace => "; raise that limit, or use a smaller board",
+        _ if budget.source == LimitSource::AddressSpace => {
+            "; raise that limit, or use a smaller board"
+        }
         Some(free) if needed > free => "; use a smaller board, or more machines with --mpi",
         _ => "; raise --max-memory, or use a smaller board",
     };

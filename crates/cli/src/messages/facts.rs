@@ -1,7 +1,7 @@
 //! The facts about a board that both `run` and `info` report.
 
-use bitlife_core::{Digest, Grid, Rect};
-use bitlife_io::{Header, Source};
+use bitlife_core::{Digest, Grid, Rect, Universe};
+use bitlife_io::{Header, Source, with_commas};
 use serde::{Serialize, Serializer};
 
 use super::human;
@@ -22,7 +22,10 @@ pub(crate) struct BoardFacts {
 impl BoardFacts {
     pub(crate) fn of(board: &dyn Source, digest: Option<Digest>) -> Self {
         let header = Header::new(board.rule(), board.grid(), board.generation());
-        let facts = Self::counted(header, board.exact_population(), board.bounding_box());
+        let population = board
+            .as_universe()
+            .map_or_else(|| board.population().into(), Universe::exact_population);
+        let facts = Self::counted(header, population, board.bounding_box());
         Self { digest: digest.map(|digest| digest.to_string()), ..facts }
     }
 
@@ -36,8 +39,8 @@ impl BoardFacts {
     /// Labels and values for the text output.
     pub(crate) fn rows(&self) -> Vec<(&'static str, String)> {
         let mut rows = vec![
-            ("generation", human::count(self.generation)),
-            ("population", human::count(self.population)),
+            ("generation", with_commas(self.generation)),
+            ("population", with_commas(self.population)),
             ("bounding box", human::bounding_box(self.bounding_box)),
             ("rule", self.rule.clone()),
             ("topology", human::grid(self.grid)),

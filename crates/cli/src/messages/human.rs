@@ -3,13 +3,7 @@
 use std::time::Duration;
 
 use bitlife_core::{Grid, Rect};
-
-/// `1,234,567`.
-pub(crate) fn count(n: impl Into<u128>) -> String {
-    let digits = n.into().to_string();
-    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
-    groups.collect::<Vec<_>>().join(",")
-}
+use bitlife_io::with_commas;
 
 /// `1 thread`, `2 threads`.
 pub(crate) fn plural(n: usize, noun: &str) -> String {
@@ -36,14 +30,14 @@ pub(crate) fn duration(time: Duration) -> String {
         0..60 => scaled(time.as_secs_f64() * 1e6, &["µs", "ms", "s"]),
         s @ 60..3600 => format!("{} min {} s", s / 60, s % 60),
         s @ 3600..86_400 => format!("{} h {} min", s / 3600, s / 60 % 60),
-        s => format!("{} d {} h", count(s / 86_400), s / 3600 % 24),
+        s => format!("{} d {} h", with_commas(s / 86_400), s / 3600 % 24),
     }
 }
 
 /// `36 × 9 at (-18, -4)`, or `empty`.
 pub(crate) fn bounding_box(rect: Option<Rect>) -> String {
     rect.map_or("empty".into(), |Rect { x, y, width, height }| {
-        format!("{} × {} at ({x}, {y})", count(width), count(height))
+        format!("{} × {} at ({x}, {y})", with_commas(width), with_commas(height))
     })
 }
 
@@ -57,7 +51,7 @@ pub(crate) fn grid(grid: Grid) -> String {
     if grid == Grid::INFINITE {
         return "infinite plane".into();
     }
-    let side = |side: Option<u64>| side.map_or("infinite".into(), count);
+    let side = |side: Option<u64>| side.map_or("infinite".into(), with_commas);
     format!("{} × {} {}", side(grid.width()), side(grid.height()), grid.topology())
 }
 
@@ -79,7 +73,10 @@ mod tests {
 
     #[test]
     fn numbers_get_the_unit_that_suits_them() {
-        assert_eq!([0_u64, 999, 1000, 1_234_567].map(count), ["0", "999", "1,000", "1,234,567"]);
+        assert_eq!(
+            [0_u64, 999, 1000, 1_234_567].map(with_commas),
+            ["0", "999", "1,000", "1,234,567"]
+        );
         assert_eq!([1023, 1 << 29, 3 << 29].map(bytes), ["1023 B", "512.0 MiB", "1.5 GiB"]);
         assert_eq!([12.0, 999_999.0, 2.13e11].map(rate), ["12.0", "1.00 M", "213 G"]);
         let times = [0.0042, 1.52, 200.0, 7260.0, 90_000.0].map(Duration::from_secs_f64);

@@ -1,7 +1,9 @@
 //! The options of `bitlife run`, validated.
 
 use bitlife_io::Format;
-use bitlife_run::{Checkpoint, Destination, Goal, Kind, Origin, Plan, Resources, Share, Start};
+use bitlife_run::{
+    Checkpoint, Destination, Goal, Origin, OutputKind, Plan, Resources, Share, Start,
+};
 
 use super::args::Args;
 use super::summary::SummaryFormat;
@@ -51,12 +53,12 @@ impl Job {
     }
 
     /// Every destination, with the option that names it and, if it receives a board, the format.
-    fn destinations(&self) -> Vec<(&'static str, Destination, Option<Kind>)> {
+    fn destinations(&self) -> Vec<(&'static str, Destination, Option<OutputKind>)> {
         let outputs = self.plan.outputs.iter();
         let outputs =
             outputs.map(|output| ("--output", output.destination().clone(), Some(output.kind())));
         let others = [
-            ("--checkpoint", self.checkpoint(), Some(Kind::Cells(Format::Snapshot))),
+            ("--checkpoint", self.checkpoint(), Some(OutputKind::Cells(Format::Snapshot))),
             ("--stats", self.plan.stats.clone(), None),
             ("--plot", self.plan.plot.clone(), None),
         ];
@@ -130,7 +132,7 @@ fn plan(args: &Args) -> anyhow::Result<Plan> {
     let mut plan = Plan::new(match (args.generations, args.to_generation) {
         (Some(count), _) => Goal::Advance(count),
         (None, Some(last)) => Goal::Reach(last),
-        (None, None) if args.until_cycle => Goal::Open,
+        (None, None) if args.until_cycle => Goal::Unlimited,
         (None, None) => Goal::Advance(1),
     });
     plan.until_cycle = args.until_cycle;
@@ -142,7 +144,7 @@ fn plan(args: &Args) -> anyhow::Result<Plan> {
     plan.checkpoint =
         args.checkpoint.as_ref().map(|path| Checkpoint::new(path, args.checkpoint_every));
 
-    let animated = plan.outputs.iter().any(|output| output.kind() == Kind::Gif);
+    let animated = plan.outputs.iter().any(|output| output.kind() == OutputKind::Gif);
     let sampled = animated || plan.stats.is_some() || plan.plot.is_some();
     require(sampled || args.every.is_none(), "--every needs --stats, --plot or GIF output")?;
     require(animated || args.frame_delay.is_none(), "--frame-delay needs GIF output")?;

@@ -5,7 +5,10 @@ mod job;
 mod progress;
 mod summary;
 
-use bitlife_run::{Caveat, Error, Event, Kind, Local, Origin, Outcome, Share, Simulation, Stop};
+use bitlife_io::with_commas;
+use bitlife_run::{
+    Caveat, Error, Event, Local, Origin, Outcome, OutputKind, Share, Simulation, Stop,
+};
 
 pub(crate) use self::args::Args;
 use self::job::Job;
@@ -13,7 +16,7 @@ use self::progress::Progress;
 use self::summary::Summary;
 use crate::messages::advice::{self, Advise};
 use crate::messages::exit::{self, Interrupted};
-use crate::messages::{human, loading, terminal};
+use crate::messages::{loading, terminal};
 use crate::{interrupt, mpi};
 
 const B0_WARNING: &str = "under this B0 rule the populations count the cells that differ from the \
@@ -54,7 +57,7 @@ fn run_on_gpu(_: &Args, _: Job) -> anyhow::Result<()> {
 
 #[cfg(feature = "mpi")]
 fn run_on_ranks(args: &Args) -> anyhow::Result<()> {
-    use bitlife_run::cluster::{Shared, load, share};
+    use bitlife_run::cluster::{OnCluster, load, share};
     mpi::join(|world| {
         let prepare = || {
             let job = Job::new(args, share(world))?;
@@ -68,12 +71,16 @@ fn run_on_ranks(args: &Args) -> anyhow::Result<()> {
         let (band, origin) =
             world.agree(load(world, &job.start, &job.resources).advise(&job.resources))?;
         world.agree(interrupt::watch())?;
-        let Some(mut shared) = Shared::form(world, band, &origin, interrupt::requested)? else {
+        let Some(mut on_cluster) = OnCluster::form(world, band, &origin, interrupt::requested)?
+        else {
             return Ok(());
         };
-        job.plan.checkpoint.iter().try_for_each(|checkpoint| shared.check(checkpoint))?;
+        job.plan
+            .checkpoint
+            .iter()
+            .try_for_each(|checkpoint| on_cluster.check_snapshot_path(&checkpoint.path))?;
         loading::print_warnings(&origin);
-        run_job(job, &mut shared, &origin)
+        run_job(job, &mut on_cluster, &origin)
     })
 }
 
@@ -106,7 +113,7 @@ fn run_job(mut job: Job, simulation: &mut dyn Simulation, origin: &Origin) -> an
                 let advice = if saving { "; saving (Ctrl-C again aborts it)" } else { "" };
                 terminal::note(format!(
                     "interrupted at generation {}{advice}",
-                    human::count(generation)
+                    with_commas(generation)
                 ));
             }
         }
@@ -115,7 +122,7 @@ fn run_job(mut job: Job, simulation: &mut dyn Simulation, origin: &Origin) -> an
         _ => {}
     });
     if let Err(error @ Error::Interrupted) = &outcome {
-        let animated = plan.outputs.iter().any(|output| output.kind() == Kind::Gif);
+        let animated = plan.outputs.iter().any(|output| output.kind() == OutputKind::Gif);
         let needs_frame_search = animated && grid.bounds().is_none();
         let advice =
             if needs_frame_search { "; --region skips the search for the GIF's frame" } else { "" };

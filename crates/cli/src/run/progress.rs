@@ -3,7 +3,8 @@
 use std::time::{Duration, Instant};
 
 use bitlife_core::{Engine, Grid};
-use bitlife_run::Trend;
+use bitlife_io::with_commas;
+use bitlife_run::ProgressEstimator;
 
 use crate::messages::human;
 use crate::messages::progress_bar::{self, ProgressBar};
@@ -23,7 +24,7 @@ pub(super) struct Progress {
     due: Instant,
     previous: (Instant, u64),
     per_second: Option<f64>,
-    trend: Trend,
+    estimator: ProgressEstimator,
     began: Instant,
     bar: Option<ProgressBar>,
 }
@@ -38,7 +39,7 @@ impl Progress {
             due: now + DELAY,
             previous: (now, first),
             per_second: None,
-            trend: Trend::default(),
+            estimator: ProgressEstimator::default(),
             began: now,
             bar: ProgressBar::new(),
         }
@@ -59,10 +60,10 @@ impl Progress {
         self.per_second = Some(per_second);
 
         let (elapsed, done) = ((now - self.began).as_secs_f64(), generation - self.first);
-        self.trend.record(elapsed, done);
+        self.estimator.record(elapsed, done);
         let estimate = self.last.map(|last| match engine {
             Engine::HashLife => {
-                let share = self.trend.share_of_time(last - self.first);
+                let share = self.estimator.fraction_done(last - self.first);
                 (share, elapsed / share - elapsed)
             }
             _ => {
@@ -88,7 +89,7 @@ impl Progress {
             Some(time) => format!(", {} left", human::duration(time)),
             None => String::new(),
         };
-        format!("generation {}, {rate}{left}", human::count(generation))
+        format!("generation {}, {rate}{left}", with_commas(generation))
     }
 }
 

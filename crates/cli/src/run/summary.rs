@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use bitlife_core::Digest;
+use bitlife_io::with_commas;
 use bitlife_run::{Outcome, Plan, Simulation, Start, Stop};
 use serde::Serialize;
 
@@ -62,9 +63,8 @@ impl Summary {
         plan: &Plan,
         outcome: &Outcome,
     ) -> Self {
-        let (facts, machinery) =
-            (BoardFacts::of(simulation.board(), digest), simulation.machinery());
-        let gpu = machinery.adapter.as_ref();
+        let (facts, info) = (BoardFacts::of(simulation.board(), digest), simulation.engine_info());
+        let gpu = info.gpu.as_ref();
         let (generations, seconds) = (outcome.generations, outcome.stepping.as_secs_f64());
         let cycle = if let Stop::Cycle(cycle) = outcome.stop { Some(cycle) } else { None };
         Self {
@@ -81,12 +81,12 @@ impl Summary {
             facts,
             generations,
             seconds,
-            engine: gpu.map_or_else(|| machinery.engine.to_string(), |_| "gpu".into()),
-            backend: gpu.map_or_else(|| machinery.backend.to_string(), |gpu| gpu.api.into()),
+            engine: gpu.map_or_else(|| info.engine.to_string(), |_| "gpu".into()),
+            backend: gpu.map_or_else(|| info.backend.to_string(), |gpu| gpu.api.into()),
             adapter: gpu.map(|gpu| gpu.name.clone()),
             tuning: gpu.map(|gpu| gpu.tuning.clone()),
-            threads: machinery.threads,
-            ranks: machinery.ranks,
+            threads: info.threads,
+            ranks: info.ranks,
             stopped: match outcome.stop {
                 Stop::Done => "done",
                 Stop::Cycle(_) => "cycle",
@@ -132,9 +132,9 @@ impl CycleKeys {
             None => "no repeat found".into(),
             Some(_) if self.dead => "dead: no live cells are left".into(),
             Some((1, (0, 0))) => "period 1, a still life".into(),
-            Some((period, (0, 0))) => format!("period {}", human::count(period)),
+            Some((period, (0, 0))) => format!("period {}", with_commas(period)),
             Some((period, (dx, dy))) => {
-                format!("period {}, moving ({dx}, {dy})", human::count(period))
+                format!("period {}, moving ({dx}, {dy})", with_commas(period))
             }
         }
     }

@@ -67,9 +67,9 @@ pub(crate) fn run(args: Args) -> Result<()> {
         );
     }
     let (universe, origin) = loading::load(&start, &resources)?;
-    let mut camera = Camera::opening(&universe, window);
+    let mut camera = Camera::initial(&universe, window);
     if start.as_soup().is_some() {
-        camera.close_in(1);
+        camera.zoom_to_cells(1);
     }
 
     let (requests, inbox) = mpsc::channel();

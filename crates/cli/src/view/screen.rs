@@ -1,5 +1,6 @@
 //! The screen: a title line, the picture, a status line, and what appears over them.
 
+use bitlife_io::with_commas;
 use crossterm::style::{ContentStyle, Stylize};
 use textwrap::WordSplitter;
 
@@ -107,7 +108,7 @@ impl Screen<'_> {
         let speed = match viewer.speed.per_second() {
             None => "max".into(),
             Some(speed @ 0x10_0000..) => format!("2^{}/s", speed.ilog2()),
-            Some(speed) => format!("{}/s", human::count(speed)),
+            Some(speed) => format!("{}/s", with_commas(speed)),
         };
         let place = if viewer.following { "following" } else { "at" };
         // These overwrite the end of a long name, which matters less.
@@ -128,9 +129,9 @@ impl Screen<'_> {
             let rate = match rate {
                 0.01..9.95 => format!("{rate:.1}/s"),
                 1e9.. => format!("{}/s", human::rate(rate)),
-                _ => format!("{}/s", human::count(rate.round() as u64)),
+                _ => format!("{}/s", with_commas(rate.round() as u64)),
             };
-            let values = [human::count(picture.generation), human::count(picture.population), rate];
+            let values = [with_commas(picture.generation), with_commas(picture.population), rate];
             let long = self.labelled(["generation", "population", "rate"], &values);
             let fits = total_width(&left) + total_width(&long) <= self.buffer.columns;
             left.extend(if fits { long } else { self.labelled(["gen", "pop", "rate"], &values) });

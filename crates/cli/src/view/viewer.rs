@@ -4,12 +4,13 @@ use std::path::Path;
 use std::sync::mpsc::Sender;
 
 use bitlife_core::{Grid, Universe};
+use bitlife_io::with_commas;
 use bitlife_run::{Camera, Speed};
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEventKind};
 
 use super::keys::{self, Action};
 use super::worker::{Picture, Request, Update};
-use crate::messages::{human, terminal};
+use crate::messages::terminal;
 
 /// The least zoom for drawing. The mouse points at whole characters, which are two pixels high.
 const PIXELS_TO_DRAW: u32 = 2;
@@ -209,7 +210,7 @@ impl Viewer {
             }
             Action::Faster => self.set_speed(self.speed.faster()),
             Action::Slower => self.set_speed(self.speed.slower()),
-            Action::ToggleMaxSpeed => self.set_speed(self.speed.toggled()),
+            Action::ToggleMaxSpeed => self.set_speed(self.speed.toggle_max()),
             Action::Pan { right, down } => {
                 self.follow(false);
                 self.camera.pan(right, down);
@@ -227,7 +228,7 @@ impl Viewer {
                 self.drawing = true;
                 self.play(false);
                 self.follow(false);
-                self.camera.close_in(PIXELS_TO_DRAW);
+                self.camera.zoom_to_cells(PIXELS_TO_DRAW);
             }
             Action::Save if self.saving => self.note("still saving…"),
             Action::Save => {
@@ -308,7 +309,7 @@ impl Viewer {
 
     fn save(&mut self, name: String) {
         let population = self.picture.as_ref().map_or(0, |picture| picture.population);
-        self.note(&format!("saving {} cells…", human::count(population)));
+        self.note(&format!("saving {} cells…", with_commas(population)));
         self.saving = true;
         self.send_camera();
         self.send(Request::Save(name.into()));

@@ -157,7 +157,7 @@ impl Worker {
         let (shown, (x, y)) = (self.camera.view()?.frame.region(), self.camera.center());
         let area = Rect::centered(shown.width.min(MAX_SOUP_SIDE), shown.height.min(MAX_SOUP_SIDE));
         let soup = self.player.new_soup(Rect { x: area.x + x, y: area.y + y, ..area })?;
-        self.origin = self.player.start().origin(None);
+        self.origin = self.player.start().origin();
         self.send(Update::NewSoup(soup.seed()));
         Ok(())
     }
@@ -180,8 +180,9 @@ impl Worker {
     }
 
     fn save(&self, path: &Path) -> Result<String> {
-        let framing = self.camera.view().context("nothing is on view")?.still();
-        let output = output_to(path, None)?.or_like(self.origin.format).with_framing(framing);
+        let framing = self.camera.view().context("nothing is on view")?.screenshot_framing();
+        let output =
+            output_to(path, None)?.or_input_format(self.origin.format).with_framing(framing);
         output.destination().check()?;
         let caveats = output.write(self.player.universe(), &self.origin.comments)?;
         let warnings = caveats.iter().map(ToString::to_string);

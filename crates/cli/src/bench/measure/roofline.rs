@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use bitlife_core::Backend;
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon_core::{ThreadPool, ThreadPoolBuilder};
 use serde::{Deserialize, Serialize};
 
 use crate::hardware::{self, CpuOrder, CpuTopology};
@@ -84,7 +84,7 @@ impl Probe {
     pub(crate) fn logic(&self, backend: Backend, time: Duration) -> Result<f64> {
         let start = Instant::now();
         // The median ignores the few batches during which the system preempted the thread.
-        let median_rate = |_: rayon::BroadcastContext<'_>| {
+        let median_rate = |_: rayon_core::BroadcastContext<'_>| {
             let mut rates = Vec::new();
             while rates.len() < MIN_BATCHES || start.elapsed() < time {
                 let batch = Instant::now();
@@ -105,7 +105,7 @@ impl Probe {
     pub(crate) fn bandwidth(&self, bytes: u64) -> Option<f64> {
         const LINE: usize = 64;
         let length = usize::try_from(bytes).ok()? / self.0.current_num_threads() + LINE;
-        let share = |_: rayon::BroadcastContext<'_>| {
+        let share = |_: rayon_core::BroadcastContext<'_>| {
             let mut share = Vec::new();
             share.try_reserve_exact(length).ok()?;
             share.resize(length, 1_u8);
