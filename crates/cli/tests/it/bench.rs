@@ -15,7 +15,7 @@ fn column(report: &Value, key: &str) -> Value {
     report["results"].as_array().unwrap().iter().map(|result| result[key].clone()).collect()
 }
 
-/// What `bitlife run` makes of a soup by the generation of the report's digests.
+/// The digest that `bitlife run` gives for this soup, at the generation of the report's digests.
 fn digest_of_run(report: &Value, soup: &str) -> Value {
     let generations = &report["digest_generation"];
     Dir::new().json(&format!("run -t 1 -g {generations} --random {soup}"))["digest"].take()
@@ -87,7 +87,7 @@ fn one_thread_is_the_baseline_even_when_it_is_not_listed() {
 }
 
 #[test]
-fn threads_that_never_ran_and_single_samples_lead_to_no_figure() {
+fn idle_threads_have_no_scaling_metrics_and_a_single_sample_has_no_spread() {
     let report = Dir::new().json("bench --size 256 -t 1-3 -g 4 --repeats 1");
     assert_eq!(column(&report, "threads"), json!([1, 2, 3]));
     assert_eq!(column(&report, "speedup"), json!([1.0, null, null]));
@@ -145,7 +145,7 @@ fn pinned_threads_compute_the_same_and_the_report_says_where() {
     assert_eq!([&report["pin"], &report["machine"]["affinity"]["mask"]], ["spread", mask.trim()]);
 }
 
-/// What version 0.1.0 wrote, which drew conclusions from a thread that never ran.
+/// A report as version 0.1.0 wrote it, with scaling metrics although one thread was idle.
 const EARLIER: &str = r#"{"version":"0.1.0","machine":{"cpu":"Old \u001b[2J","cores":2,"physical_cores":2,
     "caches":[],"backend":"avx2","os":"linux","arch":"x86_64"},"scaling":"strong","rule":"B3/S23",
     "topology":"torus","repeats":1,"digest_generation":32,"warnings":[],"results":[{"width":64,"height":64,
@@ -177,7 +177,7 @@ fn saved_results_are_compared_even_those_of_an_earlier_version() {
 }
 
 #[test]
-fn a_file_that_is_no_report_is_refused_by_name() {
+fn a_file_that_is_not_a_report_is_refused_by_name() {
     let dir = Dir::new();
     for (text, cause) in [
         ("width,height".to_owned(), "not what bitlife bench --json writes"),
@@ -239,7 +239,7 @@ fn csv_on_standard_output_moves_the_table_to_standard_error() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn a_file_that_fails_at_the_end_does_not_cost_the_other_results() {
+fn a_file_that_fails_at_the_end_does_not_stop_the_other_outputs() {
     let dir = Dir::new();
     let ran = dir.run(&format!("{BRIEFLY} --size 64x64 --csv /dev/full --plot out.svg"));
     assert!(ran.expect(1).says("cannot write /dev/full").stdout.contains("64x64"));
@@ -272,7 +272,7 @@ fn what_cannot_succeed_is_refused_before_any_timing() {
         ("--size 0x5", 2, "--size"),
         ("--repeats 0", 2, "--repeats"),
     ] {
-        // Were it to start, the test would time out.
+        // If the timing started, the test would time out.
         let ran = dir.spawn(&format!("bench -g 1e15 {arguments}")).wait();
         assert_eq!(ran.expect(code).says(cause).stdout, "", "{arguments}");
     }
