@@ -3,14 +3,14 @@
 use std::str::FromStr;
 
 use bitlife_core::{pack_cells, unpack_cells};
-use npyz::{DType, Endianness, TypeChar};
 
 use crate::error::{Error, excerpt};
 
-/// Wider elements go through a buffer of so many cells, a byte each.
+/// Elements wider than a byte are first converted to a byte per cell, this many at a time.
 const PIECE: usize = 1024;
 
-/// How an array stores 0 and 1: as Booleans, integers or floats of up to 8 bytes, in either byte order.
+/// How an array stores 0 and 1: as Booleans, integers or floats of up to 8 bytes, in either byte
+/// order.
 ///
 /// It parses from NumPy's type strings.
 ///
@@ -25,7 +25,7 @@ const PIECE: usize = 1024;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Element {
     size: usize,
-    /// The bytes of these values, read as little-endian numbers.
+    /// How 1 and −0.0 are stored, with the bytes read as a little-endian number.
     one: u64,
     negative_zero: u64,
     /// Whether every byte but 0 is alive, as in NumPy.
@@ -47,35 +47,36 @@ impl Element {
         }
     }
 
-    pub(crate) fn of(dtype: &DType) -> Option<Self> {
-        let DType::Plain(kind) = dtype else { return None };
-        let size = kind.num_bytes()?;
-        let (one, negative_zero) = match (kind.type_char(), size) {
-            (TypeChar::Bool, 1) => return Some(Self::BOOLEAN),
-            (TypeChar::Int | TypeChar::Uint, 1 | 2 | 4 | 8) => (1, 0),
-            (TypeChar::Float, 2) => (0x3c00, 1 << 15),
-            (TypeChar::Float, 4) => (1_f32.to_bits().into(), 1 << 31),
-            (TypeChar::Float, 8) => (1_f64.to_bits(), 1 << 63),
+    /// The element of a NumPy type string such as `<f8`: the byte order, the kind and the size.
+    fn from_type_string(text: &str) -> Option<Self> {
+        let (is_big_endian, kind) = match text.split_at_checked(1)? {
+            ("<", kind) | ("|", kind @ ("b1" | "i1" | "u1")) => (false, kind),
+            (">", kind) => (true, kind),
             _ => return None,
         };
-        let stored = |value: u64| match kind.endianness() {
-            Endianness::Big => value.swap_bytes() >> (64 - 8 * size),
-            _ => value,
+        let (size, one, negative_zero) = match kind {
+            "b1" => return Some(Self::BOOLEAN),
+            "i1" | "u1" => (1, 1, 0),
+            "i2" | "u2" => (2, 1, 0),
+            "i4" | "u4" => (4, 1, 0),
+            "i8" | "u8" => (8, 1, 0),
+            "f2" => (2, 0x3c00, 1 << 15),
+            "f4" => (4, 1_f32.to_bits().into(), 1 << 31),
+            "f8" => (8, 1_f64.to_bits(), 1 << 63),
+            _ => return None,
         };
-        Some(Self {
-            size,
-            one: stored(one),
-            negative_zero: stored(negative_zero),
-            is_boolean: false,
-        })
+        let [one, negative_zero] = [one, negative_zero].map(|value: u64| {
+            if is_big_endian { value.swap_bytes() >> (64 - 8 * size) } else { value }
+        });
+        Some(Self { size, one, negative_zero, is_boolean: false })
     }
 
-    /// Its bytes.
+    /// The size of an element in bytes.
     pub fn size(self) -> usize {
         self.size
     }
 
-    /// Whether one element is alive, if it is a cell.
+    /// Whether an element is alive, or `None` if it is neither 0 nor 1.
     #[inline]
     pub(crate) fn cell(self, bytes: &[u8]) -> Option<bool> {
         let value = bytes.iter().rfold(0, |value, &byte| value << 8 | u64::from(byte));
@@ -99,10 +100,11 @@ impl Element {
             4 => self.pack_wide(row, words, u32::from_le_bytes),
             _ => self.pack_wide(row, words, u64::from_le_bytes),
         };
-        let fault = || row.chunks(self.size).position(|bytes| self.cell(bytes).is_none());
-        if are_cells { Ok(()) } else { fault().map_or(Ok(()), Err) }
+        let first_invalid = || row.chunks(self.size).position(|bytes| self.cell(bytes).is_none());
+        if are_cells { Ok(()) } else { first_invalid().map_or(Ok(()), Err) }
     }
 
+    /// Returns whether every element was 0 or 1.
     fn pack_wide<const N: usize, T: Copy + Eq>(
         self,
         row: &[u8],
@@ -136,7 +138,7 @@ impl Element {
         }
     }
 
-    /// Four cells at a time, from a table.
+    /// Unpacks four cells at a time, with a lookup table.
     fn unpack_wide<const N: usize>(self, words: &[u64], row: &mut [u8]) {
         let table: [[[u8; N]; 4]; 16] = std::array::from_fn(|bits| {
             std::array::from_fn(|bit| first_bytes(self.one * (bits as u64 >> bit & 1)))
@@ -158,9 +160,9 @@ impl FromStr for Element {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        text.parse().ok().and_then(|kind| Self::of(&DType::Plain(kind))).ok_or_else(|| {
+        Self::from_type_string(text).ok_or_else(|| {
             Error::unknown_format(format!(
-                "{} is no type of Booleans, integers or floats of up to 8 bytes",
+                "{} is not a type of Booleans, integers or floats of up to 8 bytes",
                 excerpt(text)
             ))
         })

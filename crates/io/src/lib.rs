@@ -17,7 +17,7 @@
 //! # Ok::<(), bitlife_io::Error>(())
 //! ```
 //!
-//! A [`Reader`] tells the [`Format`] from the content and streams the cells into a universe, or
+//! A [`Reader`] detects the [`Format`] from the content and streams the cells into a universe, or
 //! into any other [`Sink`]. A [`Writer`] streams them out of any [`Source`]. Neither makes a second
 //! copy of the board in memory. A [`SafeFile`] replaces its target only once it is complete.
 //!
@@ -33,18 +33,14 @@ mod element;
 mod error;
 mod format;
 mod formats;
+mod header;
 mod limits;
-mod output;
 mod parse;
 #[cfg(feature = "pictures")]
 pub mod picture;
 mod read;
 mod safe_file;
-mod scan;
-mod sink;
-mod source;
 pub mod stats;
-mod warning;
 mod write;
 
 pub use b0::B0;
@@ -53,10 +49,14 @@ pub use comment::Comment;
 pub use element::Element;
 pub use error::{Error, ErrorKind, Location, Result};
 pub use format::{Format, extension, is_gzip_path};
+#[doc(hidden)]
 pub use formats::snapshot::SnapshotRows;
-pub use read::{Info, Reader};
+pub use header::Header;
+pub use read::reader::{Info, Reader};
+pub use read::sink::Sink;
+pub use read::warning::Warning;
 pub use safe_file::SafeFile;
-pub use sink::{Header, Sink};
-pub use source::Source;
-pub use warning::Warning;
-pub use write::{Loss, Writer};
+#[doc(hidden)]
+pub use stats::number::with_commas;
+pub use write::source::Source;
+pub use write::writer::{Loss, Writer};

@@ -1,35 +1,37 @@
 //! The options of `bitlife run`, validated.
 
 use bitlife_io::Format;
-use bitlife_run::{Checkpoint, Destination, Goal, Kind, Origin, Plan, Resources, Share, Start};
+use bitlife_run::{
+    Checkpoint, Destination, Goal, Origin, OutputKind, Plan, Resources, Share, Start,
+};
 
 use super::args::Args;
-use super::summary::Style;
-use crate::exit::Usage;
-use crate::output::Stdout;
-use crate::{naming, terminal};
+use super::summary::SummaryFormat;
+use crate::args::{Stdout, file_names};
+use crate::messages::exit::{UsageError, require};
+use crate::messages::terminal;
 
 #[derive(Debug)]
 pub(super) struct Job {
     pub(super) start: Start,
     pub(super) resources: Resources,
     pub(super) plan: Plan,
-    pub(super) summary: Option<Style>,
+    pub(super) summary: Option<SummaryFormat>,
     pub(super) progress: bool,
     stdout: Stdout,
 }
 
 impl Job {
-    /// Refuses options that contradict each other. Writes nothing.
+    /// Rejects options that contradict each other. Writes no file.
     pub(super) fn new(args: &Args, share: Share) -> anyhow::Result<Self> {
         args.engine.pin.check(args.mpi)?;
         let job = Self {
             plan: plan(args)?,
-            start: args.start.plan()?,
-            resources: args.engine.plan_for(share)?,
+            start: args.start.start()?,
+            resources: args.engine.resources_for(share)?,
             summary: match (args.json, args.quiet) {
-                (true, _) => Some(Style::Json),
-                (false, quiet) => (!quiet).then_some(Style::People),
+                (true, _) => Some(SummaryFormat::Json),
+                (false, quiet) => (!quiet).then_some(SummaryFormat::Text),
             },
             progress: !args.quiet,
             stdout: if args.mpi { Stdout::Elsewhere } else { Stdout::detect() },
@@ -38,11 +40,11 @@ impl Job {
             job.checkpoint() != Some(Destination::Stdout),
             "--checkpoint needs a file; for a snapshot on standard output use -o - --format snapshot",
         )?;
-        job.refuse_collisions()?;
-        args.plot.iter().try_for_each(|path| naming::check_plot(path))?;
-        args.stats.iter().try_for_each(|path| naming::check_uncompressed("--stats", path))?;
-        args.stats.iter().try_for_each(|path| naming::check_foreign(path))?;
-        args.checkpoint.iter().try_for_each(|path| naming::check_checkpoint(path))?;
+        job.check_collisions()?;
+        args.plot.iter().try_for_each(|path| file_names::check_plot(path))?;
+        args.stats.iter().try_for_each(|path| file_names::check_uncompressed("--stats", path))?;
+        args.stats.iter().try_for_each(|path| file_names::check_writable_format(path))?;
+        args.checkpoint.iter().try_for_each(|path| file_names::check_checkpoint(path))?;
         Ok(job)
     }
 
@@ -50,13 +52,13 @@ impl Job {
         self.plan.checkpoint.as_ref().map(|checkpoint| Destination::new(&checkpoint.path))
     }
 
-    /// Every place that is written, with its option and the kind of board that it gets, if any.
-    fn destinations(&self) -> Vec<(&'static str, Destination, Option<Kind>)> {
+    /// Every destination, with the option that names it and, if it receives a board, the format.
+    fn destinations(&self) -> Vec<(&'static str, Destination, Option<OutputKind>)> {
         let outputs = self.plan.outputs.iter();
         let outputs =
             outputs.map(|output| ("--output", output.destination().clone(), Some(output.kind())));
         let others = [
-            ("--checkpoint", self.checkpoint(), Some(Kind::Cells(Format::Snapshot))),
+            ("--checkpoint", self.checkpoint(), Some(OutputKind::Cells(Format::Snapshot))),
             ("--stats", self.plan.stats.clone(), None),
             ("--plot", self.plan.plot.clone(), None),
         ];
@@ -69,7 +71,7 @@ impl Job {
         self.destinations().iter().any(|(_, to, _)| *to == Destination::Stdout)
     }
 
-    fn refuse_collisions(&self) -> Result<(), Usage> {
+    fn check_collisions(&self) -> Result<(), UsageError> {
         let all = self.destinations();
         for (index, (option, to, kind)) in all.iter().enumerate() {
             let place = if let Destination::File(path) = to {
@@ -98,11 +100,11 @@ impl Job {
         Ok(self.plan.check_destinations()?)
     }
 
-    /// Settles what depends on the input's format. A checkpoint may replace the snapshot that it
-    /// resumes, but not a pattern.
-    pub(super) fn adapt_to(&mut self, origin: &Origin) -> Result<(), Usage> {
+    /// Gives the input's format to outputs that have none. Also checks that the checkpoint
+    /// overwrites no input, except the snapshot that this run resumes from.
+    pub(super) fn adapt_to(&mut self, origin: &Origin) -> Result<(), UsageError> {
         for output in &mut self.plan.outputs {
-            *output = self.stdout.like_input(output, origin.format);
+            *output = self.stdout.with_input_format(output, origin.format);
         }
         let resumed = self.start.input().filter(|_| origin.format == Some(Format::Snapshot));
         let mut patterns = self.start.inputs().skip(resumed.iter().len());
@@ -130,11 +132,11 @@ fn plan(args: &Args) -> anyhow::Result<Plan> {
     let mut plan = Plan::new(match (args.generations, args.to_generation) {
         (Some(count), _) => Goal::Advance(count),
         (None, Some(last)) => Goal::Reach(last),
-        (None, None) if args.until_cycle => Goal::Open,
+        (None, None) if args.until_cycle => Goal::Unlimited,
         (None, None) => Goal::Advance(1),
     });
     plan.until_cycle = args.until_cycle;
-    plan.outputs = args.shape.plan(&args.output)?;
+    plan.outputs = args.format.outputs(&args.output)?;
     plan.frame_delay = args.frame_delay.unwrap_or(plan.frame_delay);
     plan.stats = args.stats.as_ref().map(Destination::new);
     plan.plot = args.plot.as_ref().map(Destination::new);
@@ -142,13 +144,9 @@ fn plan(args: &Args) -> anyhow::Result<Plan> {
     plan.checkpoint =
         args.checkpoint.as_ref().map(|path| Checkpoint::new(path, args.checkpoint_every));
 
-    let animated = plan.outputs.iter().any(|output| output.kind() == Kind::Gif);
+    let animated = plan.outputs.iter().any(|output| output.kind() == OutputKind::Gif);
     let sampled = animated || plan.stats.is_some() || plan.plot.is_some();
     require(sampled || args.every.is_none(), "--every needs --stats, --plot or GIF output")?;
     require(animated || args.frame_delay.is_none(), "--frame-delay needs GIF output")?;
     Ok(plan)
-}
-
-fn require(condition: bool, complaint: &str) -> Result<(), Usage> {
-    if condition { Ok(()) } else { Err(Usage(complaint.into())) }
 }

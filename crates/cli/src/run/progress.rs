@@ -1,31 +1,30 @@
-//! The progress bar.
+//! The progress of a run: its rate and the time left.
 
-use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
 use bitlife_core::{Engine, Grid};
-use bitlife_run::Trend;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use bitlife_io::with_commas;
+use bitlife_run::ProgressEstimator;
 
-use crate::{human, terminal};
+use crate::messages::human;
+use crate::messages::progress_bar::{self, ProgressBar};
 
 /// A run that ends sooner never shows a bar.
 const DELAY: Duration = Duration::from_millis(300);
 const REFRESH: Duration = Duration::from_millis(200);
-/// The rate is an average over about this many seconds, since a board's speed changes as it settles.
-const MEMORY_SECONDS: f64 = 3.0;
-const BAR_STEPS: u64 = 1000;
+/// The rate is averaged over about this long, since a board's speed changes as it settles.
+const AVERAGING_SECONDS: f64 = 3.0;
 
 #[derive(Debug)]
 pub(super) struct Progress {
     first: u64,
     last: Option<u64>,
     cells: Option<f64>,
-    /// When to draw next; never, off a terminal.
-    due: Option<Instant>,
+    /// When to draw next.
+    due: Instant,
     previous: (Instant, u64),
     per_second: Option<f64>,
-    trend: Trend,
+    estimator: ProgressEstimator,
     began: Instant,
     bar: Option<ProgressBar>,
 }
@@ -37,57 +36,45 @@ impl Progress {
             first,
             last,
             cells: human::area(grid),
-            due: io::stderr().is_terminal().then(|| now + DELAY),
+            due: now + DELAY,
             previous: (now, first),
             per_second: None,
-            trend: Trend::default(),
+            estimator: ProgressEstimator::default(),
             began: now,
-            bar: None,
+            bar: ProgressBar::new(),
         }
     }
 
-    pub(super) fn hidden() -> Self {
-        Self { due: None, ..Self::new(0, None, Grid::INFINITE) }
-    }
-
     pub(super) fn update(&mut self, generation: u64, engine: Engine) {
-        let Some(now) = self.due.and_then(|due| Some(Instant::now()).filter(|&now| now >= due))
-        else {
+        let Some(bar) = &self.bar else { return };
+        let now = Instant::now();
+        if now < self.due {
             return;
-        };
-        self.due = Some(now + REFRESH);
+        }
+        self.due = now + REFRESH;
         let (then, earlier) = std::mem::replace(&mut self.previous, (now, generation));
         let seconds = (now - then).as_secs_f64();
         let latest = (generation - earlier) as f64 / seconds;
-        let weight = (seconds / MEMORY_SECONDS).min(1.0);
+        let weight = (seconds / AVERAGING_SECONDS).min(1.0);
         let per_second = self.per_second.map_or(latest, |old| old + (latest - old) * weight);
         self.per_second = Some(per_second);
 
         let (elapsed, done) = ((now - self.began).as_secs_f64(), generation - self.first);
-        self.trend.record(elapsed, done);
-        let outlook = self.last.map(|last| match engine {
+        self.estimator.record(elapsed, done);
+        let estimate = self.last.map(|last| match engine {
             Engine::HashLife => {
-                let share = self.trend.share_of_time(last - self.first);
+                let share = self.estimator.fraction_done(last - self.first);
                 (share, elapsed / share - elapsed)
             }
             _ => {
                 (done as f64 / (last - self.first) as f64, (last - generation) as f64 / per_second)
             }
         });
-        let message = self.message(generation, per_second, outlook.map(|(_, seconds)| seconds));
-        let bar = self.bar.get_or_insert_with(|| new_bar(self.last.is_some()));
-        if let Some((share, _)) = outlook {
-            bar.update(|state| state.set_pos((share * BAR_STEPS as f64) as u64));
-        }
-        bar.set_message(message);
-    }
-
-    /// Prints a warning above the bar.
-    pub(super) fn warn(&self, text: &str) {
-        match &self.bar {
-            Some(bar) => bar.suspend(|| terminal::warn(text)),
-            None => terminal::warn(text),
-        }
+        let message = self.message(generation, per_second, estimate.map(|(_, seconds)| seconds));
+        let start = estimate.map(|(share, _)| {
+            format!("{} {:>3.0}% ", progress_bar::bar(share, 20), 100.0 * share.clamp(0.0, 1.0))
+        });
+        bar.draw(&(start.unwrap_or_default() + &message));
     }
 
     fn message(&self, generation: u64, per_second: f64, seconds_left: Option<f64>) -> String {
@@ -102,14 +89,8 @@ impl Progress {
             Some(time) => format!(", {} left", human::duration(time)),
             None => String::new(),
         };
-        format!("generation {}, {rate}{left}", human::count(generation))
+        format!("generation {}, {rate}{left}", with_commas(generation))
     }
-}
-
-fn new_bar(bounded: bool) -> ProgressBar {
-    let template = if bounded { "{bar:20} {percent:>3}% {wide_msg}" } else { "{wide_msg}" };
-    let style = ProgressStyle::with_template(template).expect("the template is valid");
-    ProgressBar::new(BAR_STEPS).with_style(style).with_finish(ProgressFinish::AndClear)
 }
 
 #[cfg(test)]

@@ -6,6 +6,8 @@ mod gpu;
 mod harness;
 mod hashlife;
 mod limits;
+#[cfg(unix)]
+mod manual;
 #[cfg(all(feature = "mpi", unix))]
 mod mpi;
 mod paste;
@@ -14,7 +16,6 @@ mod pty;
 #[cfg(unix)]
 mod recovery;
 mod run;
-mod sampling;
 mod usage;
 #[cfg(unix)]
 mod view;

@@ -1,20 +1,20 @@
-//! A region at a scale, and the shades that it shows.
+//! A region at a scale.
 
 use bitlife_core::Rect;
 
-use super::shade::Palette;
-use super::{Scale, density};
-use crate::{Error, Result, Source};
+use super::palette::Palette;
+use super::scale::Scale;
+use crate::error::{Error, Result};
 
-/// The most pixels, to a side and in all, that a kind of picture may have.
-pub(super) struct Limit {
+/// The most pixels that a kind of picture may have, per side and in total.
+pub(super) struct PixelLimit {
     pub(super) kind: &'static str,
     pub(super) side: u64,
     pub(super) pixels: u64,
 }
 
-const STREAMED: Limit = Limit { kind: "a picture", side: 1 << 20, pixels: 1 << 32 };
-const IN_MEMORY: Limit = Limit { kind: "a picture in memory", pixels: 1 << 28, ..STREAMED };
+pub(super) const STREAMED: PixelLimit =
+    PixelLimit { kind: "a picture", side: 1 << 20, pixels: 1 << 32 };
 
 /// The cells that a picture shows, and how large.
 ///
@@ -59,32 +59,18 @@ impl Frame {
         self.pixels(self.region.height) as u32
     }
 
-    /// Draws the picture in memory. A universe is read on its own threads.
-    ///
-    /// # Errors
-    /// If the picture has more than 2²⁸ pixels, the system has no memory for it, or the source fails.
-    pub fn render(self, source: &dyn Source) -> Result<Shades> {
-        self.check(&IN_MEMORY)?;
-        let mut blocks = Vec::new();
-        blocks.try_reserve_exact(self.columns() * self.rows()).map_err(std::io::Error::from)?;
-        density::for_each_row(source, self, &mut |row| {
-            blocks.extend_from_slice(row);
-            Ok(())
-        })?;
-        Ok(Shades { frame: self, blocks })
-    }
-
-    /// Blocks across. A block has one shade: it is an enlarged cell, or a pixel of a density map.
+    /// The width in blocks. A block has one shade: it is an enlarged cell, or one pixel of a
+    /// density map.
     pub(super) fn columns(self) -> usize {
         self.region.width.div_ceil(self.scale.cells_per_pixel()) as usize
     }
 
-    /// Blocks down.
+    /// The height in blocks.
     pub(super) fn rows(self) -> usize {
         self.region.height.div_ceil(self.scale.cells_per_pixel()) as usize
     }
 
-    /// Pixels to a block's side.
+    /// The side of a block, in pixels.
     pub(super) fn block_pixels(self) -> usize {
         self.scale.pixels_per_cell() as usize
     }
@@ -93,7 +79,7 @@ impl Frame {
         if self.scale.cells_per_pixel() == 1 { Palette::Cells } else { Palette::Density }
     }
 
-    pub(super) fn check(self, limit: &Limit) -> Result<()> {
+    pub(super) fn check(self, limit: &PixelLimit) -> Result<()> {
         let (width, height) = (self.pixels(self.region.width), self.pixels(self.region.height));
         if width.max(height) <= limit.side.into() && width * height <= limit.pixels.into() {
             return Ok(());
@@ -112,46 +98,12 @@ impl Frame {
 }
 
 fn check_region(Rect { x, y, width, height }: Rect) -> Result<()> {
-    let fault = if width == 0 || height == 0 {
+    let problem = if width == 0 || height == 0 {
         "is empty"
     } else if x.checked_add_unsigned(width).and(y.checked_add_unsigned(height)).is_none() {
         "reaches past the largest coordinate"
     } else {
         return Ok(());
     };
-    Err(Error::malformed(format!("the region {x},{y},{width},{height} {fault}")))
-}
-
-/// A picture in memory, from [`Frame::render`].
-///
-/// A pixel's shade is 0 if none of its cells is alive, and otherwise 1 + 254 √density, rounded.
-/// So a single cell is 0 or 255. [`color`](super::color) gives a shade's colour.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Shades {
-    frame: Frame,
-    blocks: Vec<u8>,
-}
-
-impl Shades {
-    /// What the picture shows, and its size.
-    pub fn frame(&self) -> Frame {
-        self.frame
-    }
-
-    /// The shade of a pixel, counted from the top left, or `None` outside the picture.
-    pub fn get(&self, x: u32, y: u32) -> Option<u8> {
-        let side = self.frame.block_pixels();
-        self.rows().nth(y as usize / side)?.get(x as usize / side).copied()
-    }
-
-    /// All of the [`rows`](Self::rows), one after the other.
-    pub fn as_slice(&self) -> &[u8] {
-        &self.blocks
-    }
-
-    /// The rows from the top. They have a shade for each pixel of a density map, but only one for
-    /// each enlarged cell, which is for the screen to enlarge.
-    pub fn rows(&self) -> std::slice::ChunksExact<'_, u8> {
-        self.blocks.chunks_exact(self.frame.columns())
-    }
+    Err(Error::malformed(format!("the region {x},{y},{width},{height} {problem}")))
 }

@@ -1,32 +1,35 @@
-//! Choosing the region and the scale that the caller leaves open.
+//! Choosing a region and a scale where the caller has given none.
 
 use std::num::NonZeroU64;
 
-use bitlife_core::{Grid, Rect, Universe};
+use bitlife_core::{Grid, Rect};
 
-use super::extent::Extent;
-use super::{Frame, Run, Scale};
-use crate::{Result, Source};
+use super::frame::Frame;
+use super::live_area::LiveArea;
+use super::scale::Scale;
+use crate::error::Result;
+use crate::write::source::Source;
 
 /// Dead cells shown beside a pattern, unless the caller chose the region or the scale.
 const MARGIN: u64 = 2;
-/// The most pixels to a cell's side that are chosen unasked.
+/// The largest cell, in pixels per side, that is chosen by default.
 const LARGEST_CELL: u32 = 32;
 
-/// The sides, in pixels, up to which cells are enlarged, and down to which boards are reduced.
-struct Sides {
+/// The largest default side of a picture, in pixels: when cells are enlarged, and when the board is
+/// reduced.
+struct DefaultSides {
     enlarged: u32,
     reduced: u32,
 }
 
-const STILL: Sides = Sides { enlarged: 1024, reduced: 2048 };
-const ANIMATION: Sides = Sides { enlarged: 768, reduced: 1024 };
+const STILL: DefaultSides = DefaultSides { enlarged: 1024, reduced: 2048 };
+const ANIMATION: DefaultSides = DefaultSides { enlarged: 768, reduced: 1024 };
 
-/// What is asked of a picture. What is left open is chosen to suit the board.
+/// The caller's choice of region and scale. Whichever is not set is chosen to suit the board.
 ///
 /// The default region is the whole of a finite side, and the live cells along an infinite one, with
 /// a margin of two cells unless a scale is given. The default scale keeps a still within 2,048
-/// pixels a side, and an animation within 1,024. For a vast tree it is a power of two.
+/// pixels a side, and an animation within 1,024. For a huge tree it is a power of two.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Framing {
     region: Option<Rect>,
@@ -34,7 +37,7 @@ pub struct Framing {
 }
 
 impl Framing {
-    /// Leaves both the region and the scale open.
+    /// Sets neither a region nor a scale.
     pub fn new() -> Self {
         Self::default()
     }
@@ -51,12 +54,12 @@ impl Framing {
         Self { scale: Some(scale), ..self }
     }
 
-    /// Finds out before a run whether a picture of this grid is bound to be refused.
+    /// Checks, before a run, that a picture of this grid is not certain to be refused.
     ///
     /// # Errors
     /// As [`Frame::new`].
     pub fn check(&self, grid: Grid) -> Result<()> {
-        self.choose(grid, &STILL, || Ok(Extent::default())).map(drop)
+        self.choose(grid, &STILL, || Ok(LiveArea::default())).map(drop)
     }
 
     /// The frame for a still of `source` as it is now.
@@ -64,40 +67,38 @@ impl Framing {
     /// # Errors
     /// As [`Frame::new`].
     pub fn frame(&self, source: &dyn Source) -> Result<Frame> {
-        self.choose(source.grid(), &STILL, || Ok(Extent::of(source)))
+        self.choose(source.grid(), &STILL, || Ok(LiveArea::of(source)))
     }
 
-    /// One steady frame for every picture of a run that is about to start.
+    /// One frame for all the pictures of an animation on `grid`.
     ///
-    /// With an infinite side and no region, this rehearses the run on a copy to see where the cells
-    /// go. The rehearsal ends early if it is `interrupted`, if the universe and its copy outgrow
-    /// `max_memory` bytes, or where the run itself will fail.
+    /// `live_area` is called only if the frame depends on the cells, which is when the grid has an
+    /// infinite side and no region was given. It must find where the cells will go, for example by
+    /// running a copy of the universe.
     ///
     /// # Errors
-    /// As [`Frame::new`], or if there is no room to begin the rehearsal.
-    pub fn frame_run(
+    /// As [`Frame::new`], or the error of `live_area`.
+    pub fn animation_frame(
         &self,
-        universe: &Universe,
-        run: Run,
-        max_memory: u64,
-        interrupted: impl Fn() -> bool,
+        grid: Grid,
+        live_area: impl FnOnce() -> Result<LiveArea>,
     ) -> Result<Frame> {
-        self.choose(universe.grid(), &ANIMATION, || run.extent(universe, max_memory, &interrupted))
+        self.choose(grid, &ANIMATION, live_area)
     }
 
     fn choose(
         &self,
         grid: Grid,
-        sides: &Sides,
-        live: impl FnOnce() -> Result<Extent>,
+        sides: &DefaultSides,
+        live_area: impl FnOnce() -> Result<LiveArea>,
     ) -> Result<Frame> {
-        let mut vast = false;
+        let mut is_huge_tree = false;
         let region = match self.region.or(grid.bounds()) {
             Some(region) => region,
             None => {
-                let extent = live()?;
-                let live = extent.live.unwrap_or(Rect::new(0, 0, 1, 1));
-                vast = extent.vast;
+                let area = live_area()?;
+                let live = area.bounds.unwrap_or(Rect::new(0, 0, 1, 1));
+                is_huge_tree = area.is_huge_tree;
                 let margin = if self.scale.is_none() { MARGIN } else { 0 };
                 let whole = grid.extent();
                 let axis = |side: Option<u64>, edge: i64, start: i64, length: u64| match side {
@@ -115,14 +116,15 @@ impl Framing {
             let enlarged = within(sides.enlarged);
             if enlarged.cells_per_pixel() == 1 { enlarged } else { within(sides.reduced) }
         });
-        if vast && self.scale.is_none() {
+        if is_huge_tree && self.scale.is_none() {
             return aligned(region, scale.cells_per_pixel(), sides.reduced);
         }
         Frame::new(region, scale)
     }
 }
 
-/// The closest frame of a region within so many pixels a side, if each pixel is a square of a tree.
+/// The most detailed frame of `region` in which each pixel is one node of a tree. A pixel has at
+/// least `least_cells` per side, and the picture at most `pixels`.
 fn aligned(region: Rect, least_cells: u64, pixels: u32) -> Result<Frame> {
     let cells = least_cells.next_power_of_two();
     // A tree's squares start at (0, 1).

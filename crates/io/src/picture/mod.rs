@@ -1,8 +1,8 @@
 //! Pictures of a board: PNG stills, GIF animations, and shades for a screen.
 //!
-//! A [`Framing`] is what the caller asks for, and a [`Frame`] is the region and scale that come of
-//! it. Small regions are drawn as enlarged cells. Large ones are density maps, counted straight
-//! from the packed words.
+//! A [`Framing`] holds the caller's choices, and gives a [`Frame`]: a definite region and scale.
+//! Small regions are drawn as enlarged cells. Large ones are density maps, counted straight from
+//! the packed words.
 //!
 //! ```
 //! use bitlife_core::{Grid, Rule, Soup, Universe};
@@ -20,19 +20,20 @@
 //! ```
 
 mod density;
-mod extent;
 mod frame;
 mod framing;
 mod gif;
+mod live_area;
+mod palette;
 mod png;
-mod run;
 mod scale;
-mod shade;
+mod shades;
 
-pub use self::frame::{Frame, Shades};
+pub use self::frame::Frame;
 pub use self::framing::Framing;
 pub use self::gif::GifWriter;
-pub use self::png::{write_commented_png, write_png};
-pub use self::run::Run;
+pub use self::live_area::LiveArea;
+pub use self::palette::color;
+pub use self::png::{Png, write_png};
 pub use self::scale::Scale;
-pub use self::shade::color;
+pub use self::shades::Shades;

@@ -34,19 +34,12 @@ impl<W: Write> StatsWriter<W> {
     ///
     /// # Errors
     /// If the output fails.
-    pub fn record(&mut self, generation: u64, population: u64) -> io::Result<()> {
-        self.record_exact(generation, population.into())
-    }
-
-    /// [`record`](Self::record), for a population of any size.
-    ///
-    /// # Errors
-    /// If the output fails.
-    pub fn record_exact(&mut self, generation: u64, population: u128) -> io::Result<()> {
+    pub fn record(&mut self, generation: u64, population: impl Into<u128>) -> io::Result<()> {
+        let population = population.into();
         if self.latest.replace(generation) == Some(generation) {
             return Ok(());
         }
-        // In one piece, so that a run that is killed leaves no part of a row.
+        // One write per row, so that a killed run leaves no partial row.
         self.out.write_all(format!("{generation},{population}\n").as_bytes())?;
         if self.flushed.is_none_or(|flushed| flushed.elapsed() >= FLUSH_INTERVAL) {
             self.out.flush()?;

@@ -5,15 +5,16 @@ use std::io::{self, Write};
 use plotters::prelude::*;
 
 use super::curve::{Curve, Sample};
+use super::number::with_commas;
 
 const SIZE: (u32, u32) = (880, 460);
 /// Plotters rounds to whole units, which makes a curve ragged, so a pixel is this many units.
 const UNITS: u32 = 4;
 const TITLE_CHARS: usize = 80;
-/// Past this generation the axis counts from the run's start, as an `f64` would blur its steps.
+/// Past this generation the axis counts from the run's start, because an `f64` is too imprecise.
 const LARGEST_ABSOLUTE: u64 = 1_000_000_000_000;
 
-/// From here on a tick's label has an exponent, as its last digits would be those of an `f64`.
+/// Labels from this value up use an exponent, because an `f64` would get their last digits wrong.
 const LONGEST_LABEL: f64 = 1e15;
 
 const CURVE: RGBColor = RGBColor(32, 112, 192);
@@ -23,7 +24,8 @@ const GRID: RGBColor = RGBColor(228, 232, 236);
 
 /// Collects the population over a run, and draws its curve.
 ///
-/// However long the run, it keeps a few thousand samples: the lowest and highest of each stretch.
+/// However long the run, it keeps only a few thousand samples: the lowest and the highest of each
+/// interval.
 #[derive(Clone, Debug)]
 pub struct PopulationPlot {
     title: String,
@@ -42,13 +44,8 @@ impl PopulationPlot {
     }
 
     /// Adds a sample, unless the latest is of the same generation.
-    pub fn record(&mut self, generation: u64, population: u64) {
-        self.record_exact(generation, population.into());
-    }
-
-    /// [`record`](Self::record), for a population of any size.
-    pub fn record_exact(&mut self, generation: u64, population: u128) {
-        self.curve.push(Sample { generation, population });
+    pub fn record(&mut self, generation: u64, population: impl Into<u128>) {
+        self.curve.push(Sample { generation, population: population.into() });
     }
 
     /// Draws the curve so far.
@@ -102,7 +99,7 @@ impl PopulationPlot {
             .y_label_formatter(&label)
             .x_desc(match origin {
                 0 => "generation".into(),
-                _ => format!("generations after {}", grouped(origin.into())),
+                _ => format!("generations after {}", with_commas(origin)),
             })
             .y_desc("population")
             .label_style(font(12, &FAINT_TEXT))
@@ -132,25 +129,18 @@ fn summary(samples: &[Sample], peak: u128) -> String {
     let (Some(first), Some(last)) = (samples.first(), samples.last()) else {
         return "no samples".into();
     };
-    let [first, peak, last] = [first.population, peak, last.population].map(grouped);
+    let [first, peak, last] = [first.population, peak, last.population].map(with_commas);
     format!("first {first} · peak {peak} · last {last}")
 }
 
-/// A tick's label. There are no fractions of a cell or of a generation.
+/// A tick's label, which is empty if the tick is at a fraction of a cell or of a generation.
 fn label(value: &f64) -> String {
     let whole = value.round();
     if whole >= LONGEST_LABEL {
         format!("{whole:.2e}")
     } else if (value - whole).abs() < 0.01 {
-        grouped(whole as u128)
+        with_commas(whole as u128)
     } else {
         String::new()
-    }
-}
-
-fn grouped(number: u128) -> String {
-    match number {
-        0..1000 => number.to_string(),
-        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
     }
 }

@@ -1,9 +1,9 @@
-//! NumPy's files, built here as its description of the format has them.
+//! NumPy's files, built here by following its specification.
 
 use bitlife_core::Rect;
 use bitlife_io::{Format, Writer};
 
-use crate::model::{Dice, Model, read, refusal};
+use crate::model::{Model, Rng, read, refusal};
 
 pub(crate) fn file(descr: &str, fortran: &str, shape: &str, data: &[u8]) -> Vec<u8> {
     let header = format!("{{'descr': {descr}, 'fortran_order': {fortran}, 'shape': {shape}, }}\n");
@@ -13,7 +13,7 @@ pub(crate) fn file(descr: &str, fortran: &str, shape: &str, data: &[u8]) -> Vec<
 
 #[test]
 fn every_type_is_read_in_both_orders() {
-    let model = Model::new("Life:P131,70", Dice(1).soup(Rect::centered(131, 70), 2));
+    let model = Model::new("Life:P131,70", Rng(1).soup(Rect::centered(131, 70), 2));
     for (descr, zero, one) in [
         ("'|b1'", vec![0], vec![1]),
         ("'>u2'", vec![0, 0], vec![0, 1]),
@@ -44,7 +44,22 @@ fn a_board_is_written_as_bytes_after_an_aligned_header() {
 }
 
 #[test]
-fn what_is_no_board_is_refused_by_name() {
+fn a_header_may_have_any_version_order_of_keys_quotes_and_spacing() {
+    for header in [
+        "{'descr': '|u1', 'fortran_order': False, 'shape': (1, 2), }   \n",
+        r#"{"shape":[1,2],"fortran_order":False,"descr":"<u1"}"#,
+        "{ 'fortran_order' : True , 'by' : 'me', 'descr' : '|b1' , 'shape' : ( 2 , ) }\n",
+    ] {
+        let length = (header.len() as u32).to_le_bytes();
+        for (version, length) in [(1, &length[..2]), (2, &length), (3, &length)] {
+            let bytes = [b"\x93NUMPY", &[version, 0][..], length, header.as_bytes(), &[0, 1]];
+            assert_eq!(read(bytes.concat()), Model::new("Life:P2,1", [(0, 0)]), "{header}");
+        }
+    }
+}
+
+#[test]
+fn an_array_that_is_not_a_board_is_refused_with_its_cause() {
     for (bytes, cause) in [
         (file("'|u1'", "False", "(2, 1, 1)", &[0, 0]), "3 dimensions"),
         (file("'|u1'", "False", "(0, 4)", &[]), "empty"),
@@ -56,7 +71,12 @@ fn what_is_no_board_is_refused_by_name() {
         (file("'<c8'", "False", "(1, 1)", &[0; 8]), "not Booleans"),
         (file("'|O'", "False", "(1, 1)", &[0; 8]), "not Booleans"),
         (file(&"[".repeat(5000), "False", "(1, 1)", &[]), "records"),
-        (file("'|u1'", "Maybe", "(1, 1)", &[0]), "none that NumPy writes"),
+        (file("'|u1'", "Maybe", "(1, 1)", &[0]), "not one that NumPy writes"),
+        (file("'|u1'", "False", "(1, 1]", &[0]), "not one that NumPy writes"),
+        (file("'|u1'", "False", "(1, 1)} {", &[0]), "not one that NumPy writes"),
+        (file("'|u1'", "False", "(-1, 1)", &[0]), "impossible"),
+        (file("'|u2'", "False", "(1, 1)", &[0, 0]), "not Booleans"),
+        (b"\x93NUMPY\x04\x00\x02\0\0\0{}".into(), "not one that NumPy writes"),
         (b"\x93NUMPY\x02\x00\xff\xff\xff\xff".into(), "limit"),
         (b"\x93NUMPY\x01".into(), "truncated"),
     ] {

@@ -1,41 +1,39 @@
 use std::sync::mpsc::{Receiver, Sender, channel};
 
-use bitlife_mpi::{Network, Part, Trade};
+use bitlife_mpi::{Band, Network, Transfer};
 
-/// One rank's mailboxes, by side, and everyone's addresses.
+/// One rank's receivers, by side, and the senders to every rank.
 pub(crate) struct Channels {
     inboxes: [Receiver<Vec<u64>>; 2],
     everyone: Vec<[Sender<Vec<u64>>; 2]>,
 }
 
 impl Network for Channels {
-    fn exchange(&self, trades: &mut [Trade<'_>], work: &mut dyn Iterator<Item = ()>) {
-        for trade in trades.iter() {
-            let neighbour = &self.everyone[trade.rank][trade.side.opposite() as usize];
-            neighbour.send(trade.outgoing.to_vec()).unwrap();
+    fn exchange(&self, transfers: &mut [Transfer<'_>], work: &mut dyn Iterator<Item = ()>) {
+        for transfer in transfers.iter() {
+            let neighbour = &self.everyone[transfer.rank][transfer.side.opposite() as usize];
+            neighbour.send(transfer.outgoing.to_vec()).unwrap();
         }
         work.for_each(drop);
-        for trade in trades {
+        for transfer in transfers {
             let timeout = std::time::Duration::from_secs(60);
-            let rows = self.inboxes[trade.side as usize].recv_timeout(timeout).unwrap();
-            trade.incoming.copy_from_slice(&rows);
+            let rows = self.inboxes[transfer.side as usize].recv_timeout(timeout).unwrap();
+            transfer.incoming.copy_from_slice(&rows);
         }
     }
 }
 
-/// Runs `job` as every rank at once.
-pub(crate) fn on_ranks<T: Send>(ranks: usize, job: impl Fn(Part, &Channels) -> T + Sync) -> Vec<T> {
+/// Runs `job` on all bands at once, each on its own thread.
+pub(crate) fn on_ranks(bands: &mut [Band], job: impl Fn(&mut Band, &Channels) + Sync) {
     let pair = |_| {
         let (top, bottom) = (channel(), channel());
         ([top.0, bottom.0], [top.1, bottom.1])
     };
-    let (everyone, inboxes): (Vec<_>, Vec<_>) = (0..ranks).map(pair).unzip();
+    let (everyone, inboxes): (Vec<_>, Vec<_>) = (0..bands.len()).map(pair).unzip();
     std::thread::scope(|scope| {
-        let spawn = |(rank, inboxes)| {
+        for (band, inboxes) in bands.iter_mut().zip(inboxes) {
             let (network, job) = (Channels { inboxes, everyone: everyone.clone() }, &job);
-            scope.spawn(move || job(Part::new(rank, ranks), &network))
-        };
-        let threads: Vec<_> = inboxes.into_iter().enumerate().map(spawn).collect();
-        threads.into_iter().map(|thread| thread.join().unwrap()).collect()
-    })
+            scope.spawn(move || job(band, &network));
+        }
+    });
 }
