@@ -73,8 +73,9 @@ impl StartArgs {
 #[derive(Debug, Clone, clap::Args)]
 #[command(next_help_heading = "Board")]
 pub(crate) struct PasteArgs {
-    /// Add the live cells of a file or a named pattern, with their top left corner at X,Y; may be repeated. An orientation is
-    /// rot90, rot180, rot270, flip-x, flip-y, transpose or anti-transpose
+    /// Add the live cells of a file or a named pattern, with their top left corner at X,Y; may be
+    /// repeated. An orientation is rot90, rot180, rot270, flip-x, flip-y, transpose or
+    /// anti-transpose
     #[arg(long, value_name = "FILE@X,Y[,ORIENTATION]", allow_hyphen_values = true)]
     paste: Vec<Pasted>,
 }

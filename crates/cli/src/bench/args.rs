@@ -68,7 +68,8 @@ pub(crate) struct Args {
     #[arg(long, value_name = "SIZE", value_parser = args::bytes)]
     pub(super) max_memory: Option<u64>,
 
-    /// Time the ranks of mpirun together; --threads is then for each rank, and --weak grows with the ranks
+    /// Time the ranks of mpirun together; --threads is then for each rank, and --weak grows with
+    /// the ranks
     #[arg(long)]
     pub(super) mpi: bool,
 

@@ -135,8 +135,8 @@ impl<'w> Rank<'w> {
         let threads = ranks * self.resources.threads().get();
         (ranks > 1 && threads > cores).then(|| {
             format!(
-                "{ranks} ranks with {threads} threads in all share {cores} hardware threads: they take turns, \
-                 which counts as waiting for halos"
+                "{ranks} ranks with {threads} threads in all share {cores} hardware threads: they \
+                 take turns, which counts as waiting for halos"
             )
         })
     }

@@ -1,6 +1,5 @@
 //! How hardware threads are grouped into cores, memory nodes and sockets, as Linux describes it.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::num::NonZeroUsize;
 use std::path::Path;
@@ -20,7 +19,7 @@ pub(super) struct Cpu {
 }
 
 /// One level of data cache, as one core sees it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Cache {
     pub(crate) level: u8,
     pub(crate) bytes: u64,
@@ -32,7 +31,7 @@ pub(crate) struct CpuTopology {
     /// In ascending order; never empty.
     pub(super) cpus: Vec<Cpu>,
     /// Each data cache, with the number of the first hardware thread that shares it.
-    caches: BTreeSet<(usize, Cache)>,
+    caches: Vec<(usize, Cache)>,
 }
 
 impl CpuTopology {
@@ -44,7 +43,7 @@ impl CpuTopology {
     }
 
     pub(super) fn read(root: &Path, mask: Vec<usize>) -> Option<Self> {
-        let mut host = Self { cpus: Vec::new(), caches: BTreeSet::new() };
+        let mut host = Self { cpus: Vec::new(), caches: Vec::new() };
         for number in mask {
             let directory = root.join(format!("cpu{number}"));
             let node = |name: &str| name.strip_prefix("node")?.parse().ok();
@@ -56,33 +55,37 @@ impl CpuTopology {
                 socket: first_number(&directory, "topology/physical_package_id").unwrap_or(0),
             });
             let caches = directory.join("cache");
-            host.caches.extend(names(&caches).filter_map(|name| data_cache(&caches.join(name))));
+            for cache in names(&caches).filter_map(|name| data_cache(&caches.join(name))) {
+                if !host.caches.contains(&cache) {
+                    host.caches.push(cache);
+                }
+            }
         }
         (!host.cpus.is_empty()).then_some(host)
     }
 
     pub(crate) fn sockets(&self) -> usize {
-        self.groups(|cpu| cpu.socket).len()
+        self.distinct(|cpu| Some(cpu.socket)).len()
     }
 
     pub(crate) fn nodes(&self) -> usize {
-        self.groups(|cpu| cpu.node).len()
+        self.distinct(|cpu| Some(cpu.node)).len()
     }
 
     pub(crate) fn cores(&self) -> usize {
-        self.groups(|cpu| cpu.core).len()
+        self.distinct(|cpu| Some(cpu.core)).len()
     }
 
     /// The largest number of hardware threads on any one core.
     pub(crate) fn threads_per_core(&self) -> usize {
-        self.groups(|cpu| cpu.core).into_values().max().unwrap_or(1)
+        let siblings = |cpu: &Cpu| self.cpus.iter().filter(|other| other.core == cpu.core).count();
+        self.cpus.iter().map(siblings).max().unwrap_or(1)
     }
 
     /// The number of cores in the first socket, in the first two, and so on.
     pub(crate) fn cores_by_sockets(&self) -> impl Iterator<Item = usize> {
-        let cores = self.groups(|cpu| (cpu.socket, cpu.core));
-        let up_to = move |last| cores.keys().filter(|(socket, _)| *socket <= last).count();
-        self.groups(|cpu| cpu.socket).into_keys().map(up_to)
+        let up_to = |last| self.distinct(|cpu| (cpu.socket <= last).then_some(cpu.core)).len();
+        self.distinct(|cpu| Some(cpu.socket)).into_iter().map(up_to)
     }
 
     /// The threads' numbers as `taskset -c` takes them, such as `0-7,16`.
@@ -96,8 +99,9 @@ impl CpuTopology {
 
     /// One cache of each level, L1 first.
     pub(crate) fn caches(&self) -> Vec<Cache> {
-        let levels = self.caches.iter().rev().map(|&(_, cache)| (cache.level, cache));
-        levels.collect::<BTreeMap<_, _>>().into_values().collect()
+        let caches = self.caches.iter().map(|&(_, cache)| cache);
+        let first_of = |level| caches.clone().find(|cache| cache.level == level);
+        (0..=u8::MAX).filter_map(first_of).collect()
     }
 
     /// The total size of all last-level caches.
@@ -107,11 +111,12 @@ impl CpuTopology {
         Some(caches.filter(|cache| cache.level == last).map(|cache| cache.bytes).sum())
     }
 
-    /// Groups the hardware threads by `key`, and counts each group.
-    fn groups<K: Ord>(&self, key: fn(&Cpu) -> K) -> BTreeMap<K, usize> {
-        let mut groups = BTreeMap::new();
-        self.cpus.iter().for_each(|cpu| *groups.entry(key(cpu)).or_default() += 1);
-        groups
+    /// The distinct values that `key` gives for the hardware threads, in ascending order.
+    fn distinct(&self, key: impl Fn(&Cpu) -> Option<usize>) -> Vec<usize> {
+        let mut keys: Vec<_> = self.cpus.iter().filter_map(key).collect();
+        keys.sort_unstable();
+        keys.dedup();
+        keys
     }
 }
 

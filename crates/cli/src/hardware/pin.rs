@@ -1,7 +1,6 @@
 //! `--pin`: keeps each thread on one processor.
 
 use std::collections::HashMap;
-use std::hash::Hash;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -51,16 +50,18 @@ impl Pin {
 
     fn order(self, host: &CpuTopology) -> Vec<usize> {
         /// Returns how many earlier calls had the same key.
-        fn rank<K: Hash + Eq>(seen: &mut HashMap<K, usize>, key: K) -> usize {
-            *seen.entry(key).and_modify(|rank| *rank += 1).or_insert(0)
+        fn rank(seen: &mut HashMap<Vec<usize>, usize>, key: &[usize]) -> usize {
+            *seen.entry(key.into()).and_modify(|rank| *rank += 1).or_insert(0)
         }
-        let (mut in_core, mut in_node, mut in_socket, mut nodes) = Default::default();
+        let [mut in_core, mut in_node, mut in_socket, mut nodes] = [(); 4].map(|()| HashMap::new());
         let mut keys = Vec::new();
         for &Cpu { number, core, node, socket } in &host.cpus {
-            let sibling = rank(&mut in_core, core);
-            let turn = rank(&mut in_node, (sibling, socket, node));
-            let node = *HashMap::<_, _>::entry(&mut nodes, (socket, node))
-                .or_insert_with(|| rank(&mut in_socket, socket));
+            // The index of this hardware thread in its core, of its core in the node, and of its
+            // node in the socket.
+            let sibling = rank(&mut in_core, &[core]);
+            let turn = rank(&mut in_node, &[sibling, socket, node]);
+            let node =
+                *nodes.entry(vec![socket, node]).or_insert_with(|| rank(&mut in_socket, &[socket]));
             keys.push(match self {
                 Self::Spread => [sibling, turn, node, socket, number],
                 Self::Compact | Self::None => [sibling, socket, node, turn, number],

@@ -38,7 +38,8 @@ impl Job {
         };
         require(
             job.checkpoint() != Some(Destination::Stdout),
-            "--checkpoint needs a file; for a snapshot on standard output use -o - --format snapshot",
+            "--checkpoint needs a file; for a snapshot on standard output use \
+             -o - --format snapshot",
         )?;
         job.check_collisions()?;
         args.plot.iter().try_for_each(|path| file_names::check_plot(path))?;
@@ -121,7 +122,8 @@ impl Job {
             && !self.start.input().is_some_and(|input| Destination::new(path).overwrites(input))
         {
             terminal::warn(format_args!(
-                "the first checkpoint will replace {}; to resume from it instead, give it as the input",
+                "the first checkpoint will replace {}; to resume from it instead, \
+                 give it as the input",
                 path.display()
             ));
         }

@@ -44,11 +44,9 @@ impl ColorDepth {
 
 /// Xterm's colours 16 to 231 are a 6 × 6 × 6 cube, and 232 to 255 are greys.
 fn nearest_of_256(rgb: [u8; 3]) -> u8 {
-    let [darkest, middle, lightest] = {
-        let mut sorted = rgb;
-        sorted.sort_unstable();
-        sorted
-    };
+    let [r, g, b] = rgb;
+    let (darkest, lightest) = (r.min(g).min(b), r.max(g).max(b));
+    let middle = b.clamp(r.min(g), r.max(g));
     if lightest - darkest < 24 {
         return 232 + (middle.saturating_sub(3) / 10).min(23);
     }

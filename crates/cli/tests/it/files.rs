@@ -113,7 +113,7 @@ fn no_file_is_overwritten_by_another_options_content() {
 fn a_closed_pipe_ends_the_program_quietly() {
     for options in ["-o -", "-o - --format png", "--stats - -g 1e15"] {
         let dir = Dir::new();
-        // Every output must be larger than the pipe's buffer, or it may be complete before the close.
+        // Each output must be larger than the pipe's buffer, or it may end before the pipe closes.
         let mut running = dir.spawn(&format!("run --random 2000x2000 --rule B2/S {options}"));
         running.child().stdout.take().unwrap().read_exact(&mut [0; 4]).unwrap();
         assert_eq!(running.wait().expect(0).stderr, "", "{options}");

@@ -24,11 +24,11 @@ fn the_address_space_limit_counts() {
 #[test]
 fn auto_finishes_in_any_address_space_that_the_dense_engine_does() {
     let (dir, run) = (Dir::new(), "run --random 6000 --density 0.05 -t 1 -g 400 --json");
-    let expected = state(&dir.json(run.trim_end_matches(" --json")));
-    let fits = |&kib: &u64| {
-        dir.run_limited(&format!("-v {kib}"), &format!("{run} --engine dense")).code == Some(0)
+    let dense_within = |kib: u64| {
+        let ran = dir.run_limited(&format!("-v {kib}"), &format!("{run} --engine dense"));
+        (ran.code == Some(0)).then(|| (kib, state(&ran.json())))
     };
-    let least = (1..100).map(|step| 4096 * step).find(fits).unwrap();
+    let (least, expected) = (1..100).find_map(|step| dense_within(4096 * step)).unwrap();
     for kib in (least..).step_by(2048).take(10) {
         assert_eq!(
             state(&dir.run_limited(&format!("-v {kib}"), run).expect(0).json()),

@@ -80,11 +80,12 @@ pub(crate) fn render(reports: &[Report]) -> String {
     }
     lines.iter().for_each(|line| text += &format!("\n{}", line.join("  ")));
     if rows.iter().any(|row| row.source > 0 && row.ratio_to_first().is_none()) {
-        text += "\n\nA speed is compared with A's only if the size, threads, rule, grid and digest are \
-                 the same. Unless both engines are dense, it also needs the same -g.";
+        text += "\n\nA speed is compared with A's only if the size, threads, rule, grid and digest \
+                 are the same. Unless both engines are dense, it also needs the same -g.";
     }
     if rows.iter().any(|row| row.result.has_idle_threads()) {
-        text += "\n\n(N used): too little work for more threads, so the row says nothing about how they scale.";
+        text += "\n\n(N used): too little work for more threads, so the row says nothing about \
+                 how they scale.";
     }
     text
 }

@@ -90,8 +90,8 @@ impl Probe {
                 let batch = Instant::now();
                 rates.push(backend.run_gates(ROUNDS)? / batch.elapsed().as_secs_f64().max(1e-9));
             }
-            let middle = rates.len() / 2;
-            Ok(*rates.select_nth_unstable_by(middle, f64::total_cmp).1)
+            rates.sort_unstable_by(f64::total_cmp);
+            Ok(rates[rates.len() / 2])
         };
         let rates = self.0.broadcast(median_rate);
         // The median also hides that threads share a processor, so correct for that.
@@ -104,11 +104,13 @@ impl Probe {
     /// if there is not enough memory.
     pub(crate) fn bandwidth(&self, bytes: u64) -> Option<f64> {
         const LINE: usize = 64;
-        let length = usize::try_from(bytes).ok()? / self.0.current_num_threads() + LINE;
+        const PAGE: usize = 4096;
+        let pages = (usize::try_from(bytes).ok()? / self.0.current_num_threads()).div_ceil(PAGE);
         let share = |_: rayon_core::BroadcastContext<'_>| {
             let mut share = Vec::new();
-            share.try_reserve_exact(length).ok()?;
-            share.resize(length, 1_u8);
+            share.try_reserve_exact(pages).ok()?;
+            // Filling byte by byte would take seconds in a debug build.
+            share.resize(pages, [1_u8; PAGE]);
             Some(Mutex::new(share))
         };
         let shares = self.0.broadcast(share).into_iter().collect::<Option<Vec<_>>>()?;
@@ -116,7 +118,7 @@ impl Probe {
             let start = Instant::now();
             self.0.broadcast(|thread| {
                 let mut share = shares[thread.index()].lock().expect("no pass panics");
-                black_box(&mut *share).copy_within(LINE.., 0);
+                black_box(share.as_flattened_mut()).copy_within(LINE.., 0);
             });
             start.elapsed()
         };

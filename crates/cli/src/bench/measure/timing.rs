@@ -85,7 +85,7 @@ impl Throughput {
         let speed = |time: &Duration| cell_updates / time.as_secs_f64().max(1e-9);
         let samples: Vec<f64> = times.iter().map(speed).collect();
         let mut sorted = samples.clone();
-        sorted.sort_by(f64::total_cmp);
+        sorted.sort_unstable_by(f64::total_cmp);
         let [min, lower, median, upper, max] =
             [0.0, 0.25, 0.5, 0.75, 1.0].map(|share| quantile(&sorted, share));
         Self {

@@ -190,8 +190,8 @@ impl Report {
         let threads = self.results.iter().map(|result| result.threads).max().unwrap_or(0);
         if threads > most {
             warnings.push(format!(
-                "more threads ({threads}) than hardware threads ({most}): they take turns, so expect \
-                 no speed-up beyond --threads {most}"
+                "more threads ({threads}) than hardware threads ({most}): they take turns, so \
+                 expect no speed-up beyond --threads {most}"
             ));
         } else if let Some(physical) =
             physical_cores.filter(|physical| (1..threads).contains(physical))
