@@ -1,15 +1,16 @@
-//! What can go wrong.
+//! The crate's error type.
+
+use std::fmt;
 
 use bytesize::ByteSize;
 
 use crate::{Backend, Rect};
 
 /// Everything that this crate can refuse to do.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Error {
     /// The text is not a rule of two states on 3 × 3 cells.
-    #[error("cannot use the rule {text:?}: {reason}{}", found.as_ref().map(|found| format!(", not {found}")).unwrap_or_default())]
     #[non_exhaustive]
     Rule {
         /// The rule as it was given.
@@ -20,7 +21,6 @@ pub enum Error {
         found: Option<String>,
     },
     /// The text or the size does not describe a grid.
-    #[error("cannot use the grid {text:?}: {reason}")]
     #[non_exhaustive]
     Grid {
         /// The suffix as it was given, or the size and the topology.
@@ -29,10 +29,8 @@ pub enum Error {
         reason: &'static str,
     },
     /// A soup's density is not a probability.
-    #[error("the density must be between 0 and 1, not {0}")]
     Density(f64),
     /// The work needs more than [`Options::max_memory`](crate::Options::max_memory) allows.
-    #[error("this needs {} of memory, and the limit is {}", ByteSize(*.needed), ByteSize(*.limit))]
     #[non_exhaustive]
     Memory {
         /// The bytes needed, at the least.
@@ -41,14 +39,12 @@ pub enum Error {
         limit: u64,
     },
     /// The system refused an allocation.
-    #[error("the system could not provide {} of memory", ByteSize(*.needed))]
     #[non_exhaustive]
     Allocation {
         /// The bytes asked for.
         needed: u64,
     },
     /// A live cell lies off the grid.
-    #[error("the cell ({x}, {y}) is outside the grid")]
     #[non_exhaustive]
     Outside {
         /// The cell's column.
@@ -57,10 +53,6 @@ pub enum Error {
         y: i64,
     },
     /// A part of a rectangle lies off the grid.
-    #[error(
-        "the region of {} x {} cells at ({}, {}) leaves the board, which reaches from ({}, {}) to ({}, {})",
-        region.width, region.height, region.x, region.y, board.x, board.y, board.right() - 1, board.bottom() - 1
-    )]
     #[non_exhaustive]
     RegionOutside {
         /// The rectangle.
@@ -69,47 +61,32 @@ pub enum Error {
         board: Rect,
     },
     /// A pattern has reached [`COORDINATE_LIMIT`](crate::COORDINATE_LIMIT).
-    #[error("the pattern has reached the limit of the coordinates, 2^62 cells from the origin")]
     CoordinateLimit,
     /// The generation number would pass [`u64::MAX`].
-    #[error("the generation number would pass its limit, 2^64 - 1")]
     GenerationLimit,
     /// The text names no [`Backend`].
-    #[error("unknown back end {0:?}: the back ends are portable, avx2, avx512 and neon")]
     UnknownBackend(String),
     /// The text names no [`Orientation`](crate::Orientation).
-    #[error(
-        "unknown orientation {0:?}: the orientations are identity, rot90, rot180, rot270, flip-x, \
-         flip-y, transpose and anti-transpose"
-    )]
     UnknownOrientation(String),
     /// The CPU lacks the instructions of this back end.
-    #[error("this CPU cannot run the {0} back end")]
     UnsupportedBackend(Backend),
     /// The grid has an infinite side.
-    #[error("{what} needs a grid of finite width and height")]
     #[non_exhaustive]
     NeedsFiniteGrid {
         /// What cannot do with an infinite side.
         what: &'static str,
     },
     /// A literal B0 rule fills empty space, which only the dense engine stores.
-    #[error("a literal B0 rule fills empty space, so it needs a finite grid and the dense engine")]
     LiteralB0NeedsDense,
     /// HashLife was asked for on a grid with a finite side.
-    #[error("the hashlife engine runs only on the infinite plane")]
     NeedsInfinitePlane,
     /// A [`Node`](crate::Node) is not made of earlier nodes of the level below it.
-    #[error("node {number} is not made of earlier nodes of the level below it")]
     #[non_exhaustive]
     BadNode {
         /// The node's number, from 1.
         number: usize,
     },
     /// A [`Tree`](crate::Tree) has more live cells than can be listed.
-    #[error(
-        "{population} live cells are too many to list: the limit is {limit} tiles of 64 x 16 cells"
-    )]
     #[non_exhaustive]
     TooManyCells {
         /// The live cells.
@@ -118,7 +95,6 @@ pub enum Error {
         limit: u64,
     },
     /// The rows of a matrix differ in length.
-    #[error("the matrix is ragged: matrix[{row}] has {found} cells, and matrix[0] has {expected}")]
     #[non_exhaustive]
     RaggedMatrix {
         /// The index of the first row of another length.
@@ -129,7 +105,6 @@ pub enum Error {
         expected: usize,
     },
     /// A matrix holds something other than 0 and 1.
-    #[error("matrix[{row}][{column}] is neither 0 nor 1")]
     #[non_exhaustive]
     NotACell {
         /// The index of the value's row.
@@ -138,3 +113,70 @@ pub enum Error {
         column: usize,
     },
 }
+
+/// Written by hand, so that building this crate needs no procedural macro.
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Rule { text, reason, found } => {
+                write!(f, "cannot use the rule {text:?}: {reason}")?;
+                found.iter().try_for_each(|found| write!(f, ", not {found}"))
+            }
+            Self::Grid { text, reason } => write!(f, "cannot use the grid {text:?}: {reason}"),
+            Self::Density(value) => write!(f, "the density must be between 0 and 1, not {value}"),
+            Self::Memory { needed, limit } => {
+                let (needed, limit) = (ByteSize(*needed), ByteSize(*limit));
+                write!(f, "this needs {needed} of memory, and the limit is {limit}")
+            }
+            Self::Allocation { needed } => {
+                write!(f, "the system could not provide {} of memory", ByteSize(*needed))
+            }
+            Self::Outside { x, y } => write!(f, "the cell ({x}, {y}) is outside the grid"),
+            Self::RegionOutside { region: Rect { x, y, width, height }, board } => {
+                write!(f, "the region of {width} x {height} cells at ({x}, {y}) leaves the board")?;
+                let (right, bottom) = (board.right() - 1, board.bottom() - 1);
+                write!(f, ", which reaches from ({}, {}) to ({right}, {bottom})", board.x, board.y)
+            }
+            Self::CoordinateLimit => f.write_str(
+                "the pattern has reached the limit of the coordinates, 2^62 cells from the origin",
+            ),
+            Self::GenerationLimit => {
+                f.write_str("the generation number would pass its limit, 2^64 - 1")
+            }
+            Self::UnknownBackend(name) => write!(
+                f,
+                "unknown back end {name:?}: the back ends are portable, avx2, avx512 and neon"
+            ),
+            Self::UnknownOrientation(name) => write!(
+                f,
+                "unknown orientation {name:?}: the orientations are identity, rot90, rot180, \
+                 rot270, flip-x, flip-y, transpose and anti-transpose"
+            ),
+            Self::UnsupportedBackend(name) => write!(f, "this CPU cannot run the {name} back end"),
+            Self::NeedsFiniteGrid { what } => {
+                write!(f, "{what} needs a grid of finite width and height")
+            }
+            Self::LiteralB0NeedsDense => f.write_str(
+                "a literal B0 rule fills empty space, so it needs a finite grid and the dense engine",
+            ),
+            Self::NeedsInfinitePlane => {
+                f.write_str("the hashlife engine runs only on the infinite plane")
+            }
+            Self::BadNode { number } => {
+                write!(f, "node {number} is not made of earlier nodes of the level below it")
+            }
+            Self::TooManyCells { population, limit } => write!(
+                f,
+                "{population} live cells are too many to list: \
+                 the limit is {limit} tiles of 64 x 16 cells"
+            ),
+            Self::RaggedMatrix { row, found, expected } => write!(
+                f,
+                "the matrix is ragged: matrix[{row}] has {found} cells, and matrix[0] has {expected}"
+            ),
+            Self::NotACell { row, column } => write!(f, "matrix[{row}][{column}] is neither 0 nor 1"),
+        }
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,29 +1,32 @@
 //! A caller's own matrix, against counting each cell's neighbours in a copy.
 
 use std::fmt::Debug;
+use std::ops::{Add, BitAnd, Shr};
 
 use bitlife_core::{Error, Soup, step_matrix};
-use num_traits::PrimInt;
 
-fn next<T: PrimInt>(matrix: &[Vec<T>]) -> Vec<Vec<T>> {
-    let alive = |x: usize, y: usize| matrix.get(y).and_then(|row| row.get(x)) == Some(&T::one());
+fn next<T: Eq + From<bool>>(matrix: &[Vec<T>]) -> Vec<Vec<T>> {
+    let alive = |x: usize, y: usize| matrix.get(y).and_then(|row| row.get(x)) == Some(&true.into());
     let cell = |x: usize, y: usize| {
         let around = [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)]
             .map(|(dx, dy)| alive(x.wrapping_add_signed(dx), y.wrapping_add_signed(dy)));
         match (alive(x, y), around.iter().filter(|&&alive| alive).count()) {
-            (true, 2) | (_, 3) => T::one(),
-            _ => T::zero(),
+            (true, 2) | (_, 3) => true.into(),
+            _ => false.into(),
         }
     };
     (0..matrix.len()).map(|y| (0..matrix[y].len()).map(|x| cell(x, y)).collect()).collect()
 }
 
-fn agrees_with_the_reference<T: PrimInt + Debug>() {
+fn agrees_with_the_reference<T>()
+where
+    T: Copy + Debug + Eq + From<bool> + Add<Output = T> + BitAnd<Output = T> + Shr<Output = T>,
+{
     for (seed, (width, height)) in (0..).zip([(1, 1), (1, 9), (9, 1), (2, 2), (3, 7), (25, 25)]) {
         let row = |y| {
             let mut word = [0];
             Soup::new(seed).row(y, &mut word);
-            (0..width).map(|x| T::from(word[0] >> x & 1).unwrap()).collect()
+            (0..width).map(|x| T::from(word[0] >> x & 1 == 1)).collect()
         };
         let mut matrix: Vec<Vec<T>> = (0..height).map(row).collect();
         for generation in 0..6 {
