@@ -114,6 +114,13 @@ pub enum Error {
     },
 }
 
+impl Error {
+    /// Fails with [`Error::Memory`] if `needed` is above `limit`.
+    pub(crate) fn check_memory(needed: u64, limit: u64) -> Result<(), Self> {
+        if needed <= limit { Ok(()) } else { Err(Self::Memory { needed, limit }) }
+    }
+}
+
 /// Written by hand, so that building this crate needs no procedural macro.
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

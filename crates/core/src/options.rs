@@ -140,6 +140,7 @@ impl Options {
 
     /// Calls `work` with each item, on the executor's threads. This lets work that goes with a board
     /// share its pool.
+    #[doc(hidden)]
     pub fn in_parallel<I>(&self, items: I, work: impl Fn(I::Item) + Sync)
     where
         I: ExactSizeIterator + Send,
@@ -148,6 +149,7 @@ impl Options {
     }
 
     /// Whether a [`Universe`](crate::Universe) may use this engine.
+    #[doc(hidden)]
     pub fn allows(&self, engine: Engine) -> bool {
         self.engine == Engine::Auto || self.engine == engine
     }
@@ -170,7 +172,6 @@ impl Options {
 
     /// Fails unless this many bytes are within the limit.
     pub(crate) fn allow(&self, needed: u64) -> Result<(), Error> {
-        let limit = self.memory_limit();
-        if needed <= limit { Ok(()) } else { Err(Error::Memory { needed, limit }) }
+        Error::check_memory(needed, self.memory_limit())
     }
 }

@@ -10,6 +10,7 @@ const AHEAD: usize = 4096;
 ///
 /// # Panics
 /// If there are more bytes than bits.
+#[doc(hidden)]
 pub fn pack_cells(bytes: &[u8], words: &mut [u64]) -> bool {
     Cpu::best().call(Pack(bytes, words))
 }
@@ -18,6 +19,7 @@ pub fn pack_cells(bytes: &[u8], words: &mut [u64]) -> bool {
 ///
 /// # Panics
 /// If there are more bytes than bits.
+#[doc(hidden)]
 pub fn unpack_cells(words: &[u64], bytes: &mut [u8]) {
     Cpu::best().call(Unpack(words, bytes));
 }

@@ -1,12 +1,10 @@
 //! An edit of many cells, which an engine makes wholly or not at all.
 
-use crate::{Blend, Engine, Error, Rect, Span};
-
-/// Takes spans.
-pub(crate) type Visit<'a> = &'a mut dyn FnMut(Span<'_>) -> Result<(), Error>;
+use crate::cells::span::SpanVisitor;
+use crate::{Blend, Engine, Error, Rect};
 
 /// Visits the same cells each time, in spans that suit the engine. It fails only if the visitor does.
-pub(crate) type Spans<'a> = &'a dyn Fn(Engine, Visit<'_>) -> Result<(), Error>;
+pub(crate) type Spans<'a> = &'a dyn Fn(Engine, SpanVisitor<'_, Error>) -> Result<(), Error>;
 
 /// New cells for some parts of the grid.
 #[derive(Clone, Copy)]

@@ -64,6 +64,7 @@ impl Soup {
     ///
     /// # Errors
     /// The first that `visit` returns.
+    #[doc(hidden)]
     pub fn try_for_each_span<E>(
         self,
         area: Rect,

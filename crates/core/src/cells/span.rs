@@ -20,6 +20,9 @@ pub struct Span<'a> {
     pub words: &'a [u64],
 }
 
+/// A function that receives spans, and may stop the walk with an error.
+pub(crate) type SpanVisitor<'a, E> = &'a mut dyn FnMut(Span<'_>) -> Result<(), E>;
+
 impl<'a> Span<'a> {
     /// The live cells, from left to right.
     pub fn cells(self) -> impl Iterator<Item = (i64, i64)> + 'a {

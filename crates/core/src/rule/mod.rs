@@ -141,6 +141,7 @@ impl Rule {
 
     /// The rule as it runs on a grid: B0 is emulated if a side is infinite.
     #[must_use]
+    #[doc(hidden)]
     pub fn on(self, grid: Grid) -> Self {
         if grid.bounds().is_some() { self } else { self.with_emulated_b0() }
     }
@@ -167,6 +168,7 @@ impl Rule {
     }
 
     /// Whether the background is alive in odd generations only.
+    #[doc(hidden)]
     pub fn alternates(self) -> bool {
         self.emulated_b0 && !self.table.get(CASES - 1)
     }

@@ -40,7 +40,9 @@ impl Table {
     pub(crate) const EMPTY: Self = Self([0; _]);
 
     pub(crate) fn from_fn(mut holds: impl FnMut(usize) -> bool) -> Self {
-        Self(from_fn(|word| (0..64).map(|bit| u64::from(holds(64 * word + bit)) << bit).sum()))
+        let mut table = Self::EMPTY;
+        (0..CASES).for_each(|case| table.0[case / 64] |= u64::from(holds(case)) << (case % 64));
+        table
     }
 
     pub(crate) const fn get(&self, case: usize) -> bool {

@@ -2,6 +2,7 @@
 
 use super::{State, Universe};
 use crate::cells::bits;
+use crate::cells::span::SpanVisitor;
 use crate::{Digest, Error, Rect, Span, Tree};
 
 impl Universe {
@@ -51,10 +52,18 @@ impl Universe {
         within: Rect,
         mut visit: impl FnMut(Span<'_>) -> Result<(), E>,
     ) -> Result<(), E> {
+        let mut result = Ok(());
+        _ = self.visit_spans(within, &mut |span| visit(span).map_err(|error| result = Err(error)));
+        result
+    }
+
+    /// The body of [`try_for_each_span`](Self::try_for_each_span). It is not generic, so that the
+    /// engines' walks are compiled only once.
+    fn visit_spans(&self, within: Rect, visit: SpanVisitor<'_, ()>) -> Result<(), ()> {
         let Some(part) = within.intersection(self.grid().extent()) else { return Ok(()) };
         match &self.state {
-            State::Sparse(plane) => return plane.try_for_each_span(part, &mut visit),
-            State::Tree(tree) => return tree.try_for_each_span(part, &mut visit),
+            State::Sparse(plane) => return plane.try_for_each_span(part, visit),
+            State::Tree(tree) => return tree.try_for_each_span(part, visit),
             State::Dense(_) => {}
         }
         // A row is read far faster whole, so it is cut only if there is no memory for it.

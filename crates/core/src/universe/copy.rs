@@ -36,8 +36,7 @@ impl Universe {
     }
 
     pub(crate) fn check_room_for_copy(&self, limit: u64) -> Result<(), Error> {
-        let needed = self.memory_used().saturating_mul(2);
-        if needed > limit { Err(Error::Memory { needed, limit }) } else { Ok(()) }
+        Error::check_memory(self.memory_used().saturating_mul(2), limit)
     }
 
     /// Whether each live cell, moved so far, is alive in the other universe too.

@@ -212,12 +212,6 @@ impl Universe {
             }
     }
 
-    /// Calls `part` with each number below `parts`, on the executor's threads.
-    /// This lets code that reads a universe in parallel share its pool.
-    pub fn run_parts(&self, parts: usize, part: impl Fn(usize) + Sync) {
-        self.options().in_parallel(0..parts, part);
-    }
-
     /// The options that it was made with.
     pub fn options(&self) -> &Options {
         match &self.state {

@@ -2,8 +2,10 @@
 
 use super::edit::is_vast;
 use super::{State, Universe};
-use crate::cells::patch::{Patch, Visit};
+use crate::cells::patch::Patch;
+use crate::cells::span::SpanVisitor;
 use crate::cells::turn::Turner;
+use crate::engine::sparse::TILE_BYTES;
 use crate::geometry::orientation::Motion;
 use crate::{Engine, Error, Paste, Rect, Tree};
 
@@ -62,8 +64,7 @@ impl Universe {
         }
 
         if let State::Tree(tree) = &source.state {
-            if is_vast(part) && tree.tiles() > self.memory_used().div_ceil(crate::TILE_BYTES).into()
-            {
+            if is_vast(part) && tree.tiles() > self.memory_used().div_ceil(TILE_BYTES).into() {
                 self.try_tree();
             }
             // A small part of a tree is found sooner than the whole is copied.
@@ -78,7 +79,7 @@ impl Universe {
             }
         }
         let parts: Vec<_> = pieces.iter().map(|&(piece, motion)| motion.rect(piece)).collect();
-        let spans = |engine: Engine, visit: Visit<'_>| {
+        let spans = |engine: Engine, visit: SpanVisitor<'_, Error>| {
             pieces.iter().try_for_each(|&(piece, motion)| {
                 let mut turner = Turner::new(motion, engine, &mut *visit);
                 source.try_for_each_span(piece, |span| turner.take(span))?;

@@ -2,8 +2,10 @@
 
 use super::Universe;
 use crate::cells::bits;
-use crate::cells::patch::{Patch, Visit};
-use crate::{Blend, Error, Rect, Span, pack_cells, unpack_cells};
+use crate::cells::bytes::{pack_cells, unpack_cells};
+use crate::cells::patch::Patch;
+use crate::cells::span::SpanVisitor;
+use crate::{Blend, Error, Rect, Span};
 
 impl Universe {
     /// Copies a rectangle as packed rows, each of `rect.width.div_ceil(64)` words that are as for
@@ -68,7 +70,7 @@ impl Universe {
     }
 
     fn write_rows(&mut self, rect: Rect, pack: impl Fn(usize, &mut [u64])) -> Result<(), Error> {
-        let each_row = |visit: Visit<'_>| {
+        let each_row = |visit: SpanVisitor<'_, Error>| {
             let mut words = vec![0; rect.width.div_ceil(64) as usize];
             (0..rect.height as usize).try_for_each(|row| {
                 pack(row, &mut words);

@@ -87,6 +87,14 @@ impl Universe {
         generations: u64,
         mut watch: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<(), Error> {
+        self.step_in_slices(generations, &mut watch)
+    }
+
+    fn step_in_slices(
+        &mut self,
+        generations: u64,
+        watch: &mut dyn FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<(), Error> {
         let end = self.generation().checked_add(generations).ok_or(Error::GenerationLimit)?;
         // Whether it was stopped or its watcher panicked, the last step may have left one.
         if let State::Tree(tree) = &mut self.state {

@@ -12,6 +12,7 @@ use super::Tree;
 use super::leaf::{self, SIDE};
 use super::quad::{Id, LEAF};
 use crate::cells::bits;
+use crate::cells::span::SpanVisitor;
 use crate::{Rect, Span};
 
 /// A square's first column, and the square.
@@ -106,7 +107,7 @@ impl Tree {
     pub(crate) fn try_for_each_span<E>(
         &self,
         within: Rect,
-        visit: &mut dyn FnMut(Span<'_>) -> Result<(), E>,
+        visit: SpanVisitor<'_, E>,
     ) -> Result<(), E> {
         let mut words = Vec::new();
         for band in self.bands(within) {
@@ -137,7 +138,7 @@ impl Tree {
         y: i64,
         within: Rect,
         words: &mut Vec<u64>,
-        visit: &mut dyn FnMut(Span<'_>) -> Result<(), E>,
+        visit: SpanVisitor<'_, E>,
     ) -> Result<(), E> {
         let row = y.abs_diff(self.corner().1) as usize % SIDE;
         let cells = |&(_, leaf): &Placed| u64::from(leaf::row(self.store.leaf(leaf), row));

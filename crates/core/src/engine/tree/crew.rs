@@ -10,7 +10,7 @@ use super::exchange::Exchange;
 use super::quad::{Id, Sort};
 use super::stamp::Stamp;
 use super::store::{Lapse, Room, Store};
-use super::task::{Job, Stage, Task};
+use super::task::{Job, Length, Stage, Task};
 use super::worker::{ASKED, MOST_WIDTH, Shop, Worker};
 use crate::Error;
 use crate::cells::words::{LINE, Words};
@@ -23,13 +23,6 @@ pub(super) const MOST_QUOTA: usize = 1 << 14;
 
 /// About the memory of a worker's lists for a round, for each job of its width.
 const ROUND_BYTES: u64 = 1024;
-
-/// A leap's length, and whether the rule takes its first generation for an odd one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Length {
-    pub(super) generations: u64,
-    pub(super) odd: bool,
-}
 
 /// What a shift may use.
 #[derive(Clone, Copy)]
@@ -109,11 +102,17 @@ impl Crew {
         let threads = shift.threads;
         let access = if threads > 1 { Access::Shared } else { Access::Alone };
         let (squares, memos) = store.share(access);
-        let Shift { logic, epoch, length: Length { generations, odd }, .. } = shift;
+        let Shift { logic, epoch, length, .. } = shift;
         let tasks = self.tasks.share();
-        let shop = Shop { squares, memos, tasks, logic, generations, odd, epoch, width };
+        let shop = Shop { squares, memos, tasks, logic, length, epoch, width };
         // Those with work go first, so that the others have someone to wait for.
-        self.workers[..threads].sort_by_key(|worker| worker.agenda.len() == 0);
+        let mut busy = 0;
+        for index in 0..threads {
+            if self.workers[index].agenda.len() > 0 {
+                self.workers.swap(busy, index);
+                busy += 1;
+            }
+        }
         let exchange = Exchange::default();
         let workers = self.workers.iter_mut().take(threads).inspect(|_| exchange.arrive());
         shift.pool.for_each(threads, workers, |worker| {

@@ -5,10 +5,10 @@
 //! memory, is abandoned for shorter ones. These find its finished answers in the memos.
 
 use super::Tree;
-use super::crew::{Done, LEAST_QUOTA, Length, MOST_QUOTA, Shift};
+use super::crew::{Done, LEAST_QUOTA, MOST_QUOTA, Shift};
 use super::quad::{Id, Sort};
 use super::store::{Lapse, MEMOS, Room};
-use super::task::Job;
+use super::task::{Job, Length};
 use crate::{COORDINATE_LIMIT, Error};
 
 /// The cost of a job of nodes, and of one of leaves under Conway's rule.

@@ -45,8 +45,7 @@ impl Budget {
 
     /// Fails unless the tree may take this many bytes.
     pub(super) fn allow(&self, needed: u64) -> Result<(), Error> {
-        let limit = self.most();
-        if needed <= limit { Ok(()) } else { Err(self.explain(Error::Memory { needed, limit })) }
+        Error::check_memory(needed, self.most()).map_err(|error| self.explain(error))
     }
 
     /// What a leap may take before it collects.

@@ -1,6 +1,5 @@
 //! A tree as a list of nodes, as Golly's macrocell files have it.
 
-use std::convert::Infallible;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use rustc_hash::FxHashMap;
@@ -101,11 +100,16 @@ impl Tree {
     ///
     /// # Errors
     /// The first that `visit` returns.
-    pub fn try_for_each_node<E>(&self, visit: impl FnMut(Node) -> Result<(), E>) -> Result<(), E> {
-        self.list(self.make_room_for_notes(), visit)
+    pub fn try_for_each_node<E>(
+        &self,
+        mut visit: impl FnMut(Node) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let (cache_bytes, mut result) = (self.make_room_for_notes(), Ok(()));
+        _ = self.list(cache_bytes, &mut |node| visit(node).map_err(|error| result = Err(error)));
+        result
     }
 
-    fn list<E>(&self, cache_bytes: u64, visit: impl FnMut(Node) -> Result<(), E>) -> Result<(), E> {
+    fn list(&self, cache_bytes: u64, visit: NodeVisitor<'_>) -> Result<(), ()> {
         let known = self.store.shelves.each_ref().map(|shelf| vec![0; shelf.len]);
         let mut lister = Lister {
             tree: self,
@@ -122,17 +126,17 @@ impl Tree {
     pub(crate) fn hash_of_shape(&self) -> Result<u64, Error> {
         let mut hasher = DefaultHasher::new();
         // A cache of a fixed size repeats the same nodes under every memory limit.
-        let Ok(()) = self.centered()?.list::<Infallible>(1 << 20, |node| {
+        _ = self.centered()?.list(1 << 20, &mut |node| {
             node.hash(&mut hasher);
             Ok(())
         });
         Ok(hasher.finish())
     }
 
-    #[cfg(feature = "serde")]
+    #[cfg(any(test, feature = "serde"))]
     pub(crate) fn nodes(&self) -> Vec<Node> {
         let mut nodes = Vec::new();
-        let Ok(()) = self.try_for_each_node::<Infallible>(|node| {
+        _ = self.try_for_each_node::<()>(|node| {
             nodes.push(node);
             Ok(())
         });
@@ -169,7 +173,10 @@ fn leaf_of(nodes: &[Node], node: Node, corner: usize) -> Leaf {
     leaf::from_rows(|y| rows[y])
 }
 
-struct Lister<'a, F> {
+type NodeVisitor<'a> = &'a mut dyn FnMut(Node) -> Result<(), ()>;
+
+/// Numbers a tree's squares from the bottom up, and visits each new one as a [`Node`].
+struct Lister<'a> {
     tree: &'a Tree,
     /// The number of each square of each sort, or 0 if it has none yet.
     known: [Vec<u32>; 2],
@@ -177,11 +184,11 @@ struct Lister<'a, F> {
     numbers: FxHashMap<Node, u32>,
     cache_bytes: u64,
     listed: u32,
-    visit: F,
+    visit: NodeVisitor<'a>,
 }
 
-impl<E, F: FnMut(Node) -> Result<(), E>> Lister<'_, F> {
-    fn square(&mut self, square: Id, level: u32) -> Result<u32, E> {
+impl Lister<'_> {
+    fn square(&mut self, square: Id, level: u32) -> Result<u32, ()> {
         let known = self.known[square.sort() as usize][square.index()];
         if square.is_empty() || known != 0 {
             return Ok(known);
@@ -196,7 +203,7 @@ impl<E, F: FnMut(Node) -> Result<(), E>> Lister<'_, F> {
         Ok(number)
     }
 
-    fn part(&mut self, leaf: &Leaf, level: u32, x: usize, y: usize) -> Result<u32, E> {
+    fn part(&mut self, leaf: &Leaf, level: u32, x: usize, y: usize) -> Result<u32, ()> {
         if level > SMALL {
             let half = 1 << (level - 1);
             return self.branch(level, |lister, i| {
@@ -210,13 +217,13 @@ impl<E, F: FnMut(Node) -> Result<(), E>> Lister<'_, F> {
     fn branch(
         &mut self,
         level: u32,
-        quarter: impl Fn(&mut Self, usize) -> Result<u32, E>,
-    ) -> Result<u32, E> {
+        quarter: impl Fn(&mut Self, usize) -> Result<u32, ()>,
+    ) -> Result<u32, ()> {
         let quarters = [quarter(self, 0)?, quarter(self, 1)?, quarter(self, 2)?, quarter(self, 3)?];
         self.number(Node::Branch(level as u16, quarters))
     }
 
-    fn number(&mut self, node: Node) -> Result<u32, E> {
+    fn number(&mut self, node: Node) -> Result<u32, ()> {
         if matches!(node, Node::Leaf(0) | Node::Branch(_, [0, 0, 0, 0])) {
             return Ok(0);
         }

@@ -25,7 +25,7 @@ impl Tree {
     /// Sets every cell of a part of the plane.
     pub(crate) fn set_rect(&mut self, part: Rect, alive: bool) -> Result<(), Error> {
         let level = if alive { self.level.max(Self::level_around(part)) } else { self.level };
-        self.rebuild(level, |tree, root| {
+        self.rebuild(level, &|tree, root| {
             let cells = tree.intern(&[bits::all(alive); _])?;
             let solid = (LEAF..level).try_fold(cells, |id, _| tree.join(Quad::new([id; 4])))?;
             tree.overlay([root, solid], level, part, Blend::Replace)
@@ -41,7 +41,7 @@ impl Tree {
         blend: Blend,
     ) -> Result<(), Error> {
         let level = self.level.max(source.level).max(Self::level_around(part));
-        self.rebuild(level, |tree, root| {
+        self.rebuild(level, &|tree, root| {
             let moved = tree.import(source, motion, level)?;
             tree.overlay([root, moved], level, part, blend)
         })
@@ -52,7 +52,7 @@ impl Tree {
     fn rebuild(
         &mut self,
         level: u32,
-        edit: impl Fn(&mut Self, Id) -> Result<Id, Error>,
+        edit: &dyn Fn(&mut Self, Id) -> Result<Id, Error>,
     ) -> Result<(), Error> {
         let attempt = |tree: &mut Self| {
             let mut quad = tree.store.quad(tree.root);

@@ -194,13 +194,8 @@ impl Store {
     /// As many items as the budget has room for, from `least` to `most`. Beyond the least, they
     /// leave half of that room to others.
     fn afford(&self, [least, most]: [usize; 2], bytes: u64, budget: u64) -> Result<usize, Error> {
-        let affordable = budget.saturating_sub(self.bytes()) / bytes;
-        if affordable < least as u64 {
-            return Err(Error::Memory {
-                needed: self.bytes() + least as u64 * bytes,
-                limit: budget,
-            });
-        }
+        Error::check_memory(self.bytes() + least as u64 * bytes, budget)?;
+        let affordable = (budget - self.bytes()) / bytes;
         Ok((affordable / 2).clamp(least as u64, most as u64) as usize)
     }
 

@@ -25,6 +25,15 @@ use super::buckets::Value;
 use super::quad::{Id, Quad};
 use super::store::Lapse;
 
+/// How far a jump goes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Length {
+    pub(super) generations: u64,
+    /// Whether it starts from an odd generation of a rule that alternates.
+    pub(super) odd: bool,
+}
+
+/// Four squares whose middle is to be computed.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Job {
     pub(super) key: Quad,

@@ -37,16 +37,6 @@ fn cells_of(tree: &Tree) -> Cells {
     tree.live_cells().map(|(x, y)| (y, x)).collect()
 }
 
-fn nodes_of(tree: &Tree) -> Vec<Node> {
-    let mut nodes = Vec::new();
-    let collect = |node| {
-        nodes.push(node);
-        Ok::<_, ()>(())
-    };
-    tree.try_for_each_node(collect).unwrap();
-    nodes
-}
-
 /// A few patches of 8 × 8 cells, some of them equal, up to `reach` from the origin.
 fn any_cells(reach: i64) -> impl Strategy<Value = Cells> {
     let place = move || prop_oneof![-40..40i64, (-4..4i64).prop_map(|n| 64 * n), -reach..reach];
@@ -98,7 +88,7 @@ proptest! {
     #[test]
     fn a_tree_survives_its_list_of_nodes_and_a_copy_and_can_be_centred(cells in any_cells(1 << 61)) {
         let drafts = tree(Rule::LIFE, Options::new(), &cells);
-        let listed = Tree::from_nodes(&nodes_of(&drafts), Rule::LIFE, &Options::new()).unwrap();
+        let listed = Tree::from_nodes(&drafts.nodes(), Rule::LIFE, &Options::new()).unwrap();
         prop_assert_eq!(&cells_of(&listed), &cells);
         prop_assert_eq!(&cells_of(&drafts.clone()), &cells);
 

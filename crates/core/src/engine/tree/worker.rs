@@ -12,7 +12,7 @@ use super::leaf::{self, Batch, Leaf};
 use super::quad::{Id, LEAF, Quad, Sort};
 use super::stamp::Stamp;
 use super::store::{Lapse, MEMOS, Squares};
-use super::task::{Job, Stage, Task, Waiter};
+use super::task::{Job, Length, Stage, Task, Waiter};
 use crate::cells::bits;
 use crate::circuit::Logic;
 
@@ -32,9 +32,7 @@ pub(super) struct Shop<'a> {
     pub(super) memos: [Buckets<'a>; MEMOS],
     pub(super) tasks: &'a [Task],
     pub(super) logic: &'a Logic,
-    /// The leap's length, and whether the rule takes its first generation for an odd one.
-    pub(super) generations: u64,
-    pub(super) odd: bool,
+    pub(super) length: Length,
     /// The epoch for the entries that are used.
     pub(super) epoch: u8,
     pub(super) width: usize,
@@ -164,7 +162,7 @@ impl Worker {
                 shop,
                 number,
                 job.level - 1,
-                job.halves(shop.generations)[0],
+                job.halves(shop.length.generations)[0],
                 windows,
             );
         }
@@ -184,7 +182,7 @@ impl Worker {
                     shop,
                     number,
                     job.level - 1,
-                    job.halves(shop.generations)[1],
+                    job.halves(shop.length.generations)[1],
                     quads,
                 );
             } else {
@@ -206,7 +204,7 @@ impl Worker {
     fn advance_leaves(&mut self, shop: &Shop<'_>) {
         let (lanes, index) = (shop.logic.cpu.lanes(), shop.squares.leaf_index);
         let idle = self.nines.is_empty() && self.fours.is_empty() && self.joins.is_empty();
-        let lengths = [leaf::REACH, (shop.generations % u64::from(leaf::REACH)) as u32, 0];
+        let lengths = [leaf::REACH, (shop.length.generations % u64::from(leaf::REACH)) as u32, 0];
         for (jobs, generations) in self.agenda.leaves.iter_mut().zip(lengths) {
             if jobs.is_empty() {
                 continue;
@@ -220,7 +218,7 @@ impl Worker {
                         self.batch.put(lane, quarter, shop.squares.leaf(leaf));
                     }
                 }
-                self.batch.advance(shop.logic, generations, shop.odd);
+                self.batch.advance(shop.logic, generations, shop.length.odd);
                 for (lane, &job) in jobs.iter().enumerate() {
                     let leaf = self.batch.take(lane);
                     let key = leaf::key(&leaf);

@@ -171,6 +171,7 @@ impl Grid {
     ///
     /// # Errors
     /// [`Error::RegionOutside`] if it is not.
+    #[doc(hidden)]
     pub fn check_region(self, region: Rect) -> Result<(), Error> {
         let board = self.extent();
         let is_inside = region.is_empty() || region.intersection(board) == Some(region);
@@ -185,6 +186,7 @@ impl Grid {
     ///
     /// # Errors
     /// [`Error::Grid`] if it does not.
+    #[doc(hidden)]
     pub fn check_topology(self, topology: Topology) -> Result<(), Error> {
         if topology == self.topology {
             return Ok(());
@@ -197,6 +199,7 @@ impl Grid {
     ///
     /// # Errors
     /// Those of [`resized`](Self::resized) and [`with_topology`](Self::with_topology).
+    #[doc(hidden)]
     pub fn reshaped(
         self,
         topology: Option<Topology>,
