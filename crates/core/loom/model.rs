@@ -32,7 +32,8 @@ use loom::thread::{self, JoinHandle};
 use quad::{Id, Quad};
 use sync::AtomicU64;
 
-/// Two buckets, and the contents of the squares that they number. Every search starts at the first.
+/// Two buckets, and the contents of the squares whose numbers they hold. Every search starts at the
+/// first bucket.
 #[derive(Default)]
 struct Table {
     buckets: [Bucket; 2],
@@ -61,7 +62,8 @@ impl Table {
         }
     }
 
-    /// The number in a value, whose square must be complete and be that of the key.
+    /// The square's number in a value. Asserts that the square is fully written and belongs to
+    /// `key`.
     fn checked(&self, key: Quad, value: Value) -> u32 {
         let Id(number) = value.square().expect("a value that was found is a square");
         assert_eq!(self.squares[number as usize].load(Relaxed), key.0[1]);

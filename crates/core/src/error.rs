@@ -6,7 +6,7 @@ use bytesize::ByteSize;
 
 use crate::{Backend, Rect};
 
-/// Everything that this crate can refuse to do.
+/// An error from this crate.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Error {
@@ -17,7 +17,7 @@ pub enum Error {
         text: String,
         /// What is wrong with it.
         reason: &'static str,
-        /// The count, letter or length that it has in place of what the reason asks for.
+        /// The offending count, letter or length, if there is one.
         found: Option<String>,
     },
     /// The text or the size does not describe a grid.
@@ -73,7 +73,7 @@ pub enum Error {
     /// The grid has an infinite side.
     #[non_exhaustive]
     NeedsFiniteGrid {
-        /// What cannot do with an infinite side.
+        /// What needs a finite grid, such as "a soup".
         what: &'static str,
     },
     /// A literal B0 rule fills empty space, which only the dense engine stores.

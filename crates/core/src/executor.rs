@@ -1,4 +1,4 @@
-//! The seam through which other crates lend their threads.
+//! The interface through which other crates provide threads.
 
 use std::fmt::Debug;
 use std::iter::from_fn;
@@ -16,7 +16,7 @@ pub trait Executor: Debug + Send + Sync {
     /// No call waits for one that has not started, so they may as well run one after the other.
     fn run(&self, tasks: usize, task: &(dyn Fn() + Sync));
 
-    /// Calls `work` once, on a thread from which many short [`run`](Self::run)s are cheap.
+    /// Calls `work` once, on a thread from which many short calls of [`run`](Self::run) are cheap.
     fn enter(&self, work: &mut (dyn FnMut() + Send)) {
         work();
     }
@@ -55,7 +55,7 @@ impl Pool {
         Self(Some(Arc::new(executor)))
     }
 
-    /// The threads to use on work that is worth dividing into `shares` parts at the most.
+    /// How many threads to use for work that is worth dividing into at most `shares` parts.
     pub(crate) fn threads_for(&self, shares: usize) -> usize {
         match &self.0 {
             Some(executor) if shares > 1 => executor.threads().clamp(1, shares),
@@ -78,9 +78,10 @@ impl Pool {
         }
     }
 
-    /// Gives each worker a thread and the items of a share, in order: the executor's nth thread gets
-    /// the nth worker and share, unless it is late. A worker that runs out goes on with the last
-    /// items of the others. There must be a worker for every share.
+    /// Runs `work` once for each worker, in parallel, with work stealing. The executor's nth thread
+    /// takes the nth worker and the items of the nth share, unless another thread has taken that
+    /// worker first. After its own items, a worker steals from the ends of the other shares. There
+    /// must be a worker for every share.
     pub(crate) fn share_out<W: Send, I: DoubleEndedIterator + Send>(
         &self,
         mut workers: impl ExactSizeIterator<Item = W>,
@@ -90,18 +91,18 @@ impl Pool {
         let (Some(executor), 2..) = (&self.0, workers.len()) else {
             return work(workers.next().expect("there is a worker"), &mut shares.flatten());
         };
-        let posts = workers
+        let slots = workers
             .zip(shares)
             .map(|(worker, share)| (Mutex::new(Some(worker)), Queue::new(share)));
-        let posts: Vec<_> = posts.collect();
-        executor.run(posts.len(), &|| {
-            let home = executor.thread_index().unwrap_or(0) % posts.len();
-            let from = |first: usize| (first..posts.len()).chain(0..first);
-            let vacant = |index: usize| Some((index, lock(&posts[index].0).take()?));
-            let Some((index, worker)) = from(home).find_map(vacant) else { return };
-            let own = from_fn(|| posts[index].1.next());
+        let slots: Vec<_> = slots.collect();
+        executor.run(slots.len(), &|| {
+            let home = executor.thread_index().unwrap_or(0) % slots.len();
+            let from = |first: usize| (first..slots.len()).chain(0..first);
+            let claim = |index: usize| Some((index, lock(&slots[index].0).take()?));
+            let Some((index, worker)) = from(home).find_map(claim) else { return };
+            let own = from_fn(|| slots[index].1.next());
             let last_of = |other: usize| {
-                let share = &posts[other].1;
+                let share = &slots[other].1;
                 from_fn(|| share.next_back())
             };
             work(worker, &mut own.chain(from(index).skip(1).flat_map(last_of)));
@@ -125,7 +126,7 @@ impl Pool {
         total.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Runs `work`, which will use `threads` threads many times over.
+    /// Runs `work`, which will make many short parallel calls on `threads` threads.
     pub(crate) fn enter(&self, threads: usize, mut work: impl FnMut() + Send) {
         match (&self.0, threads) {
             (Some(executor), 2..) => executor.enter(&mut work),
@@ -156,7 +157,7 @@ impl<I: Iterator> Queue<I> {
     }
 }
 
-/// Locks a mutex. A panic that poisoned it is already on its way to the caller.
+/// Locks a mutex and ignores poisoning, since the panic that caused it reaches the caller anyway.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
@@ -167,7 +168,7 @@ mod tests {
 
     use super::*;
 
-    /// Three threads that come to work one after another, the last first.
+    /// Simulates three threads that start one after another, in reverse order.
     #[derive(Debug, Default)]
     struct Backwards(AtomicUsize);
 

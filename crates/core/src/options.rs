@@ -7,7 +7,7 @@ use crate::simd::Cpu;
 use crate::{Backend, Error, Executor};
 
 /// Temporary tables may take this much beyond the limit, so that cells which fit can always be saved.
-const LEAST_SCRATCH: u64 = 4 << 20;
+const MIN_SCRATCH_BYTES: u64 = 4 << 20;
 
 /// How a [`Universe`](crate::Universe) stores and advances its cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -39,7 +39,7 @@ impl fmt::Display for Engine {
 
 /// Whether the engines may make machine code while the program runs, and run it.
 ///
-/// Conway's rule and twenty other well-known ones are compiled in, and never need it.
+/// Conway's rule is compiled in, and never needs it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum CodeGeneration {
@@ -96,9 +96,9 @@ impl Options {
         Self { code_generation, ..self }
     }
 
-    /// Fails with [`Error::Memory`] rather than use more than this many bytes. HashLife first
-    /// forgets what it can, and becomes slower. Measuring and listing the cells never fail for it,
-    /// and may take [a few megabytes](crate::Universe::scratch_memory) more.
+    /// Fails with [`Error::Memory`] rather than use more than this many bytes. HashLife first drops
+    /// memoised results, and becomes slower. Measuring and listing the cells never fail because of
+    /// this limit, and may take [a few megabytes](crate::Universe::scratch_memory) more.
     pub fn max_memory(self, bytes: u64) -> Self {
         Self { max_memory: Some(bytes), ..self }
     }
@@ -138,8 +138,7 @@ impl Options {
         self.pool.threads_for(usize::MAX)
     }
 
-    /// Calls `work` with each item, on the executor's threads. This lets work that goes with a board
-    /// share its pool.
+    /// Calls `work` with each item, on the executor's threads.
     #[doc(hidden)]
     pub fn in_parallel<I>(&self, items: I, work: impl Fn(I::Item) + Sync)
     where
@@ -165,9 +164,9 @@ impl Options {
         self.max_memory.unwrap_or(u64::MAX)
     }
 
-    /// The bytes for temporary tables, beside cells that take so many.
+    /// The bytes that temporary tables may take, if the cells take `used` bytes.
     pub(crate) fn scratch_beside(&self, used: u64) -> u64 {
-        self.memory_limit().saturating_sub(used).max(LEAST_SCRATCH)
+        self.memory_limit().saturating_sub(used).max(MIN_SCRATCH_BYTES)
     }
 
     /// Fails unless this many bytes are within the limit.

@@ -51,7 +51,7 @@ impl World {
             && (self.height == 0 || (0..self.height).contains(&y))
     }
 
-    /// The cell that a neighbour's position means.
+    /// The cell on the grid that a position stands for, after crossing any joined edge.
     pub(crate) fn cell_at(self, x: i64, y: i64) -> Option<(i64, i64)> {
         if self.contains(x, y) {
             return Some((x, y));
@@ -207,7 +207,7 @@ pub(crate) fn finite_world(
     })
 }
 
-/// Runs its tasks on threads of their own.
+/// An executor that starts a new thread for each task.
 #[derive(Debug)]
 pub(crate) struct Scoped(pub(crate) usize);
 

@@ -1,6 +1,6 @@
 //! Strings of bits packed into words, lowest bit first.
 
-/// A word whose lowest `count` bits are set; all of them from 64 up.
+/// A word whose lowest `count` bits are set. For a `count` of 64 or more, all are.
 #[inline(always)]
 pub(crate) const fn low(count: usize) -> u64 {
     if count >= 64 { !0 } else { (1 << count) - 1 }
@@ -80,13 +80,14 @@ pub(crate) fn pack(bytes: &[u8; 64]) -> u64 {
         // Adding 127 to a byte's lower bits carries into its highest, unless they are all 0.
         let (eight, lower) = (u64::from_le_bytes(eight), 127 * LOWEST_BITS);
         let nonzero = (((eight & lower) + lower) | eight) >> 7 & LOWEST_BITS;
-        // The product has bit 8n of that at bit 56 + n.
+        // The multiplication moves bit 8n of `nonzero` to bit 56 + n.
         word << 8 | nonzero.wrapping_mul(0x0102_0408_1020_4080) >> 56
     })
 }
 
-/// Exchanges bit `x` of word `y` with bit `y` of word `x`, in a square of up to 64 words whose side
-/// is a power of two. Each round exchanges two quarters of every square of half the last round's side.
+/// Transposes a square bit matrix: exchanges bit `x` of word `y` with bit `y` of word `x`. `SIDE`
+/// is a power of two up to 64. Each round swaps the off-diagonal quarters of every block, and the
+/// next round does so for blocks of half the side.
 pub(crate) fn transpose<const SIDE: usize>(rows: &mut [u64; SIDE]) {
     #[inline(always)]
     fn round<const HALF: usize>(rows: &mut [u64]) {

@@ -1,8 +1,9 @@
-//! Between packed rows and a byte for each cell.
+//! Converting between packed rows and one byte per cell.
 
 use crate::simd::{Cpu, Isa, Kernel, prefetch_close};
 
-/// How far ahead bytes are asked for. Rows of an array may be taken in turns, which a core does not foresee.
+/// How many bytes ahead to prefetch. The hardware prefetcher does not follow a caller that
+/// alternates between rows.
 const AHEAD: usize = 4096;
 
 /// Packs a row: writes a bit for each byte, lowest first and set unless the byte is 0, and zeros in

@@ -17,8 +17,10 @@ use crate::simd::{Isa, Kernel};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Digest(u64);
 
+/// SplitMix64's increment.
 pub(crate) const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
 
+/// SplitMix64's output function.
 pub(crate) const fn mix(z: u64) -> u64 {
     let z = (z ^ z >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     let z = (z ^ z >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
@@ -44,7 +46,8 @@ impl Digest {
         // The word that begins `x % 64` cells before `after` does.
         let between = |before: u64, after: u64| after << (x & 63) | before >> 1 >> (!x & 63);
         let mut key = row_key(y).wrapping_add(column_key(x >> 6));
-        // Without this, the compiler carries each word to the next turn and vectorises nothing.
+        // Without `black_box`, the compiler reuses each word in the next iteration and cannot
+        // vectorise the loop.
         for (&before, &after) in words.iter().zip(std::hint::black_box(&words[1..])) {
             key = key.wrapping_add(column_key(1));
             digest = digest + Self::of_keyed(key, between(before, after));
@@ -67,7 +70,7 @@ impl Digest {
     }
 }
 
-/// [`Digest::of`], for the compiler to vectorise.
+/// [`Digest::of`] as a kernel, so that it is vectorised for each back end.
 pub(crate) struct SpanDigest<'a>(pub(crate) Span<'a>);
 
 impl Kernel for SpanDigest<'_> {

@@ -7,5 +7,5 @@ pub(crate) mod paste;
 pub(crate) mod patch;
 pub(crate) mod soup;
 pub(crate) mod span;
-pub(crate) mod turn;
+pub(crate) mod transform;
 pub(crate) mod words;

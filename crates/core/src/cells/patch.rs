@@ -3,17 +3,19 @@
 use crate::cells::span::SpanVisitor;
 use crate::{Blend, Engine, Error, Rect};
 
-/// Visits the same cells each time, in spans that suit the engine. It fails only if the visitor does.
+/// Produces the spans of a patch, cut to suit the given engine. It may be called more than once,
+/// gives the same cells each time, and fails only if the visitor does.
 pub(crate) type Spans<'a> = &'a dyn Fn(Engine, SpanVisitor<'_, Error>) -> Result<(), Error>;
 
 /// New cells for some parts of the grid.
 #[derive(Clone, Copy)]
 pub(crate) struct Patch<'a> {
-    /// They hold all the live cells of the spans. [`Blend::Replace`] clears them first.
+    /// Rectangles that contain all live cells of the spans. [`Blend::Replace`] clears them first.
     pub(crate) parts: &'a [Rect],
     pub(crate) blend: Blend,
     pub(crate) spans: Spans<'a>,
-    /// The spans have life in no more tiles than this, if a bound is known besides the parts' size.
+    /// An upper bound on the tiles in which the spans have live cells, if one is known that does
+    /// not follow from the size of `parts`.
     pub(crate) most_tiles: Option<u64>,
 }
 

@@ -11,8 +11,9 @@ pub(crate) const LINE: usize = 8;
 
 #[derive(Debug, Default)]
 pub(crate) struct Words {
-    /// Up to a line longer than needed. An over-aligned element type would cost lazy zeroing,
-    /// which lets each thread touch its own pages first, and growth without a copy.
+    /// Up to a cache line longer than needed, so that `start` can be aligned. An over-aligned
+    /// element type would lose growth without a copy, and lazy zeroing, which lets each thread
+    /// touch its own pages first.
     buffer: Vec<u64>,
     start: usize,
     len: usize,
@@ -21,7 +22,7 @@ pub(crate) struct Words {
 impl Words {
     pub(crate) fn zeroed(len: usize) -> Result<Self, Error> {
         let buffer = bytemuck::allocation::try_zeroed_vec(len.saturating_add(LINE))
-            .map_err(|()| refused(len))?;
+            .map_err(|()| allocation_error(len))?;
         simd::advise_huge_pages(&buffer);
         Ok(Self { start: first_line(&buffer), buffer, len })
     }
@@ -38,7 +39,7 @@ impl Words {
         if self.buffer.capacity() < len + LINE {
             // Doubling would take far more address space than the memory limit has counted.
             let more = len + LINE - self.buffer.len() + len / 8;
-            self.buffer.try_reserve_exact(more).map_err(|_| refused(len))?;
+            self.buffer.try_reserve_exact(more).map_err(|_| allocation_error(len))?;
             self.realign();
         }
         Ok(())
@@ -55,21 +56,21 @@ impl Words {
     /// Grows to `len` words, with no room beyond them. The new ones are zero.
     pub(crate) fn resize(&mut self, len: usize) -> Result<(), Error> {
         let more = (len + LINE).saturating_sub(self.buffer.len());
-        self.buffer.try_reserve_exact(more).map_err(|_| refused(len))?;
+        self.buffer.try_reserve_exact(more).map_err(|_| allocation_error(len))?;
         simd::advise_huge_pages(&self.buffer);
         self.reserve(len)?;
         self.grow(len - self.len);
         Ok(())
     }
 
-    /// Drops the words from `len` on, and returns their memory.
+    /// Drops the words from `len` on, and frees all their memory.
     pub(crate) fn shrink(&mut self, len: usize) {
         self.truncate(len);
         self.buffer.shrink_to_fit();
         self.realign();
     }
 
-    /// The words as values made of atomics, which many threads can change.
+    /// Views the words as structs of atomics, which many threads can change.
     pub(crate) fn share<T: FromBytes + IntoBytes + KnownLayout>(&mut self) -> &[T] {
         <[T]>::mut_from_bytes(self.as_mut_bytes()).expect("the words are whole, aligned values")
     }
@@ -80,7 +81,7 @@ impl Words {
         self.len += more;
     }
 
-    /// Drops the words from `len` on, and returns their memory if it is much.
+    /// Drops the words from `len` on, and frees the spare memory beyond an eighth of `len`.
     pub(crate) fn truncate(&mut self, len: usize) {
         self.len = len;
         self.buffer.truncate(len + LINE);
@@ -101,7 +102,7 @@ fn first_line(buffer: &[u64]) -> usize {
     buffer.as_ptr().addr().wrapping_neg() / 8 % LINE
 }
 
-fn refused(words: usize) -> Error {
+fn allocation_error(words: usize) -> Error {
     Error::Allocation { needed: (words as u64).saturating_mul(8) }
 }
 

@@ -4,7 +4,8 @@ use std::{fmt, str::FromStr};
 
 use crate::{Error, Rect};
 
-/// One of the eight ways to lay a pattern down, as seen on a screen, where y grows downwards.
+/// One of the eight rotations and reflections of a pattern, as seen on a screen, where y grows
+/// downwards.
 ///
 /// ```
 /// use bitlife_core::Orientation;
@@ -83,8 +84,8 @@ impl FromStr for Orientation {
     }
 }
 
-/// A rigid move of the plane, in three steps: exchange x and y or not, negate each or not, and add
-/// an offset. The offset is wide, since the plane's far ends are 2⁶³ apart.
+/// A rigid motion of the plane, in three steps: optionally exchange x and y, optionally negate
+/// each, and add an offset. The offset is an `i128`, since the ends of the plane are 2⁶³ apart.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Motion {
     pub(crate) transposes: bool,
@@ -109,7 +110,7 @@ impl From<Orientation> for Motion {
 }
 
 impl Motion {
-    /// Turns a rectangle, and puts the top left cell of the result at (`x`, `y`).
+    /// The motion that orients `rect`, and puts the top left cell of the result at (`x`, `y`).
     pub(crate) fn placing(rect: Rect, orientation: Orientation, x: i64, y: i64) -> Self {
         let turn = Self::from(orientation);
         let [left, top] =
@@ -136,7 +137,7 @@ impl Motion {
         turn.shifted(turn.point(self.offset).map(|offset| -offset))
     }
 
-    /// Where a cell goes. The result stops at the ends of an `i64`.
+    /// Where a cell goes. The result saturates at the limits of an `i64`.
     pub(crate) fn cell(self, x: i64, y: i64) -> (i64, i64) {
         self.point(wide(x, y)).map(narrow).into()
     }
@@ -150,7 +151,8 @@ impl Motion {
         Rect::new(x, y, right.abs_diff(x), bottom.abs_diff(y))
     }
 
-    /// The top left cell of a rectangle after the move, from that cell and its sides before it.
+    /// The top left cell of a rectangle after the motion, given its top left cell and size before
+    /// it.
     pub(crate) fn corner(self, corner: [i128; 2], sides: [i128; 2]) -> [i128; 2] {
         let (moved, sides) = (self.point(corner), self.exchanged(sides));
         [0, 1].map(|axis| moved[axis] - if self.negates[axis] { sides[axis] - 1 } else { 0 })

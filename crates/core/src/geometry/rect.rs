@@ -32,7 +32,8 @@ impl Rect {
         Self::new(-((width / 2) as i64), -((height / 2) as i64), width, height)
     }
 
-    /// The cell in the middle. Of two, it is the one to the right or below.
+    /// The cell in the middle. Along a side of even length, it is the right or lower of the middle
+    /// two.
     pub const fn center(self) -> (i64, i64) {
         (
             self.x.saturating_add_unsigned(self.width / 2),
@@ -67,7 +68,7 @@ impl Rect {
         (x < right && y < bottom).then(|| Self::new(x, y, right.abs_diff(x), bottom.abs_diff(y)))
     }
 
-    /// The cells that are not in the other rectangle: those above, left, right and below.
+    /// The cells that are not in `other`, as up to four rectangles: above, left, right and below.
     pub(crate) fn without(self, other: Self) -> impl Iterator<Item = Self> {
         let hole = self.intersection(other).unwrap_or(Self::new(self.x, self.y, 0, 0));
         let (right, bottom) = (hole.right(), hole.bottom());

@@ -29,7 +29,8 @@ impl Neighbourhood {
         self.cells().count_ones()
     }
 
-    /// Moore's for a Life-like rule, and for any other the smallest that decides it.
+    /// A rule's neighbourhood: Moore's for a Life-like rule, and otherwise the smallest that
+    /// contains every cell that the rule depends on.
     pub(crate) fn of(table: Table) -> Self {
         let decides = |around: &Self| table == table.after(|case| case & (around.cells() | CENTRE));
         match Counts::exactly(table, Self::Moore) {
@@ -59,7 +60,7 @@ impl Counts {
     }
 
     /// The counts at which a cell lives, however those neighbours are arranged.
-    pub(super) fn certain(table: Table, around: Neighbourhood) -> Self {
+    pub(super) fn sufficient(table: Table, around: Neighbourhood) -> Self {
         let mut sets = [(2 << around.size()) - 1; 2];
         for case in (!table).cases() {
             sets[usize::from(case & CENTRE != 0)] &= !(1 << around.count(case));
@@ -67,9 +68,10 @@ impl Counts {
         Self { birth: sets[0], survival: sets[1] }
     }
 
-    /// The counts of a rule that does nothing but count.
+    /// The counts of a rule that depends only on the number of live neighbours, or `None` for any
+    /// other.
     pub(crate) fn exactly(table: Table, around: Neighbourhood) -> Option<Self> {
-        Some(Self::certain(table, around)).filter(|counts| counts.table(around) == table)
+        Some(Self::sufficient(table, around)).filter(|counts| counts.table(around) == table)
     }
 
     pub(crate) const fn table(self, around: Neighbourhood) -> Table {

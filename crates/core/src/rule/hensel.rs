@@ -27,7 +27,7 @@ static LETTERS: [u8; CASES] = {
     let (mut letters, mut index) = ([0; CASES], 0);
     while index < ARRANGEMENTS.len() {
         let ((letter, mut case), mut turn) = (ARRANGEMENTS[index], 0);
-        // Two reflections in turn go through all eight orientations.
+        // Alternating two reflections reaches all eight orientations.
         while turn < 8 {
             case = if turn % 2 == 0 { mirrored(case) } else { transposed(case) };
             letters[case] = letter;
@@ -46,14 +46,14 @@ pub(super) fn letter(case: usize) -> u8 {
     LETTERS[case & Neighbourhood::Moore.cells()]
 }
 
-/// Each letter for so many live neighbours, with a case that has it.
+/// Each letter that exists for `count` live neighbours, with one case that has it.
 pub(super) fn arrangements(count: u32) -> impl Iterator<Item = (u8, usize)> {
     let inversion = if count > 4 { Neighbourhood::Moore.cells() } else { 0 };
     let cases = ARRANGEMENTS.into_iter().map(move |(letter, case)| (letter, case ^ inversion));
     cases.filter(move |(_, case)| case.count_ones() == count)
 }
 
-/// Which letters a count has, for an error.
+/// The part of an error message that lists the valid letters for `count`.
 pub(super) fn letters_in_words(count: u32) -> &'static str {
     match count {
         1 | 7 => "after 1 or 7 a letter is c or e",

@@ -40,7 +40,7 @@ fn cases(around: Neighbourhood, order: Order) -> impl Iterator<Item = usize> {
     (0..1 << cells.len()).map(case)
 }
 
-/// The text must have the neighbourhood's length. There is no table unless it is base64.
+/// Returns `None` unless `text` is base64. It must have the right length for the neighbourhood.
 pub(super) fn decode(text: &str, around: Neighbourhood, order: Order) -> Option<Table> {
     let mut table = Table::EMPTY;
     for (bit, case) in cases(around, order).enumerate() {

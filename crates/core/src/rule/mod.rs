@@ -15,7 +15,7 @@ use std::{fmt, str::FromStr};
 use crate::{Error, Grid};
 pub(crate) use counts::{Counts, Neighbourhood};
 use notation::Notation;
-use parse::Fault;
+use parse::ParseError;
 use table::{CASES, Table};
 
 /// Any rule that decides a cell's next state, dead or alive, from the 3 × 3 cells around it.
@@ -35,8 +35,9 @@ use table::{CASES, Table};
 /// `Rule::from_fn(|cells| rule.lives(cells))` gives any rule its plainest notation.
 ///
 /// # B0
-/// Under a rule with B0, empty space comes alive. On a finite grid it does just that. An infinite
-/// side cannot be filled, so there the rule is [emulated](Rule::with_emulated_b0), as in Golly.
+/// Under a rule with B0, empty space comes alive. On a finite grid that happens literally. An
+/// infinite side cannot be filled, so there the rule is [emulated](Rule::with_emulated_b0), as in
+/// Golly.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Rule {
     table: Table,
@@ -56,8 +57,8 @@ impl Rule {
     /// [`Error::Rule`] for a count above 8.
     pub fn new(birth: &[u8], survival: &[u8]) -> Result<Self, Error> {
         if let Some(&count) = birth.iter().chain(survival).find(|&&count| count > 8) {
-            let fault = Fault::too_many(Neighbourhood::Moore, count.into());
-            return Err(refusal(format!("B{birth:?}/S{survival:?}"), fault));
+            let error = ParseError::too_many(Neighbourhood::Moore, count.into());
+            return Err(rule_error(format!("B{birth:?}/S{survival:?}"), error));
         }
         let set = |counts: &[u8]| counts.iter().fold(0, |set, count| set | 1 << count);
         Ok(Self::life_like(Counts { birth: set(birth), survival: set(survival) }))
@@ -77,7 +78,7 @@ impl Rule {
     pub fn from_fn(mut lives: impl FnMut([[bool; 3]; 3]) -> bool) -> Self {
         let table =
             Table::from_fn(|case| lives(from_fn(|y| from_fn(|x| case & table::cell(x, y) != 0))));
-        Self::written(table, Notation::plainest(table))
+        Self::with_notation(table, Notation::plainest(table))
     }
 
     /// Reads a rule that may carry a grid suffix, such as `B3/S23:T30,20`.
@@ -156,7 +157,8 @@ impl Rule {
         self.emulated_b0
     }
 
-    /// What happens to the stored cells in a step from an even and from an odd generation.
+    /// The truth tables that apply to the stored cells, in a step from an even and from an odd
+    /// generation.
     pub(crate) fn stored_tables(self) -> [Table; 2] {
         if self.alternates() {
             [!self.table, self.table.with_inverted_input()]
@@ -179,13 +181,13 @@ impl Rule {
         Self { table, emulated_b0: false, notation, counts }
     }
 
-    fn written(table: Table, notation: Notation) -> Self {
-        let counts = Counts::certain(table, Neighbourhood::of(table));
+    fn with_notation(table: Table, notation: Notation) -> Self {
+        let counts = Counts::sufficient(table, Neighbourhood::of(table));
         Self { table, emulated_b0: false, notation, counts }
     }
 }
 
-fn refusal(text: String, Fault { reason, found }: Fault) -> Error {
+fn rule_error(text: String, ParseError { reason, found }: ParseError) -> Error {
     Error::Rule { text, reason, found }
 }
 
@@ -195,7 +197,7 @@ impl Default for Rule {
     }
 }
 
-/// Reads what Golly's QuickLife does, in any case but for a MAP's base64.
+/// Reads the notations that Golly's QuickLife reads. Letter case matters only in a MAP's base64.
 ///
 /// | family | examples |
 /// |---|---|
@@ -214,8 +216,8 @@ impl FromStr for Rule {
 
     fn from_str(text: &str) -> Result<Self, Error> {
         match parse::parse(text) {
-            Ok((table, notation)) => Ok(Self::written(table, notation)),
-            Err(fault) => Err(refusal(text.trim().chars().take(100).collect(), fault)),
+            Ok((table, notation)) => Ok(Self::with_notation(table, notation)),
+            Err(error) => Err(rule_error(text.trim().chars().take(100).collect(), error)),
         }
     }
 }

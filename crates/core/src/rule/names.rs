@@ -60,14 +60,14 @@ const NAMES: &[(&str, &[&str])] = &[
 
 /// The rule of this name.
 pub(super) fn look_up(name: &str) -> Option<&'static str> {
-    let wanted = spelling(name);
-    let has_name = |names: &[&str]| names.iter().any(|known| spelling(known) == wanted);
+    let wanted = normalise(name);
+    let has_name = |names: &[&str]| names.iter().any(|known| normalise(known) == wanted);
     NAMES.iter().find(|(_, names)| has_name(names)).map(|&(rule, _)| rule)
 }
 
-/// A name without case, spaces and apostrophes, and without a `-` or `_` that joins two words.
-/// Any other mark counts: `Conway--` is not `Conway`.
-fn spelling(name: &str) -> String {
+/// Normalises a name: drops case, spaces, apostrophes, and a `-` or `_` that joins two words. Any
+/// other punctuation stays, so `Conway--` is not `Conway`.
+fn normalise(name: &str) -> String {
     let name = name.to_lowercase().replace([' ', '\'', '’'], "");
     let words: Vec<_> = name.split(['-', '_']).collect();
     if words.contains(&"") { name } else { words.concat() }

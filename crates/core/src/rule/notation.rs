@@ -13,7 +13,7 @@ pub(super) enum Notation {
 }
 
 impl Notation {
-    /// The plainest that can express a table.
+    /// The simplest notation that can express a table.
     pub(super) fn plainest(table: Table) -> Self {
         let around = Neighbourhood::of(table);
         if Counts::exactly(table, around).is_some() {
@@ -29,10 +29,10 @@ impl Notation {
     pub(super) fn spell(self, table: Table) -> String {
         match self {
             Self::Counts(around) => {
-                let Counts { birth, survival } = Counts::certain(table, around);
-                let half = |certain: u16, centre: usize| -> String {
+                let Counts { birth, survival } = Counts::sufficient(table, around);
+                let half = |sufficient: u16, centre: usize| -> String {
                     let term = |count: u32| match around {
-                        _ if certain >> count & 1 == 1 => count.to_string(),
+                        _ if sufficient >> count & 1 == 1 => count.to_string(),
                         Neighbourhood::Moore => with_letters(table, centre, count),
                         _ => String::new(),
                     };

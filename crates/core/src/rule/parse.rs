@@ -6,14 +6,14 @@ use super::notation::Notation;
 use super::table::{CENTRE, Table};
 use super::{hensel, larger_than_life, map, names};
 
-/// Why a text is no rule.
-pub(super) struct Fault {
+/// Why a text is not a valid rule.
+pub(super) struct ParseError {
     pub(super) reason: &'static str,
-    /// What stands in the place of what the reason asks for.
+    /// The offending count, letter or length.
     pub(super) found: Option<String>,
 }
 
-impl Fault {
+impl ParseError {
     pub(super) fn new(reason: &'static str) -> Self {
         Self { reason, found: None }
     }
@@ -32,22 +32,22 @@ impl Fault {
     }
 }
 
-type Parsed = Result<(Table, Notation), Fault>;
+type Parsed = Result<(Table, Notation), ParseError>;
 
 pub(super) fn parse(text: &str) -> Parsed {
     let text: String = text.split_whitespace().collect();
     let lower = text.to_ascii_lowercase();
-    // The whole text comes first, since a MAP may end in any letters.
-    two_states(&text, Order::QuickLife).or_else(|fault| {
+    // Try the whole text before stripping a suffix, since a MAP may end in any letters.
+    two_states(&text, Order::QuickLife).or_else(|error| {
         let base = ["history", "super"].into_iter().find_map(|suffix| lower.strip_suffix(suffix));
         match (base.filter(|base| !base.is_empty()), without_states(&text)) {
             (Some(base), _) => two_states(&text[..base.len()], Order::Reading),
             (_, Some((base, states))) => match (two_states(&base, Order::Reading), states) {
-                (Err(_), _) => Err(fault),
+                (Err(_), _) => Err(error),
                 (parsed, "2") => parsed,
-                _ => Err(Fault::new("Generations rules are supported only with two states")),
+                _ => Err(ParseError::new("Generations rules are supported only with two states")),
             },
-            _ => Err(fault),
+            _ => Err(error),
         }
     })
 }
@@ -55,7 +55,7 @@ pub(super) fn parse(text: &str) -> Parsed {
 fn two_states(text: &str, order: Order) -> Parsed {
     let lower = text.to_ascii_lowercase();
     if text.contains(':') {
-        Err(Fault::new("a grid suffix is not expected here"))
+        Err(ParseError::new("a grid suffix is not expected here"))
     } else if lower.starts_with("map") {
         read_map(&text["map".len()..], order)
     } else if let Some(number) = lower.strip_prefix('w').filter(|rest| is_number(rest)) {
@@ -63,8 +63,8 @@ fn two_states(text: &str, order: Order) -> Parsed {
     } else if larger_than_life::is_notation(&lower) {
         larger_than_life::read(&lower).map(|table| (table, Notation::plainest(table)))
     } else {
-        read_counts(&lower).or_else(|fault| {
-            names::look_up(text).map_or(Err(fault), |rule| read_counts(&rule.to_ascii_lowercase()))
+        read_counts(&lower).or_else(|error| {
+            names::look_up(text).map_or(Err(error), |rule| read_counts(&rule.to_ascii_lowercase()))
         })
     }
 }
@@ -92,16 +92,16 @@ fn read_map(text: &str, order: Order) -> Parsed {
     let text = text.strip_suffix("==").unwrap_or(text);
     let length = text.chars().count();
     let around = map::neighbourhood(length)
-        .ok_or(Fault::with("a MAP needs 86, 22 or 6 characters of base64", length))?;
+        .ok_or(ParseError::with("a MAP needs 86, 22 or 6 characters of base64", length))?;
     map::decode(text, around, order)
         .map(|table| (table, Notation::Map(around)))
-        .ok_or(Fault::new("a MAP is written in base64: letters, digits, + and /"))
+        .ok_or(ParseError::new("a MAP is written in base64: letters, digits, + and /"))
 }
 
 /// A live cell stays, and the three cells above a dead one pick a bit of the number.
 fn read_wolfram(number: &str) -> Parsed {
     let number = number.parse::<u8>().ok().filter(|number| number % 2 == 0);
-    let number = number.ok_or(Fault::new("a Wolfram rule is an even number from 0 to 254"))?;
+    let number = number.ok_or(ParseError::new("a Wolfram rule is an even number from 0 to 254"))?;
     let table = Table::from_fn(|case| case & CENTRE != 0 || number >> (case >> 6) & 1 == 1);
     Ok((table, Notation::Wolfram(number)))
 }
@@ -112,7 +112,7 @@ fn read_counts(text: &str) -> Parsed {
         (_, Some(body)) => (Neighbourhood::VonNeumann, body),
         _ => (Neighbourhood::Moore, text),
     };
-    let [birth, survival] = halves(body).ok_or_else(|| Fault::new(why_no_counts(text)))?;
+    let [birth, survival] = halves(body).ok_or_else(|| ParseError::new(why_no_counts(text)))?;
     let halves = [terms(birth, around)?, terms(survival, around)?];
     let table = Table::from_fn(|case| {
         let term = &halves[usize::from(case & CENTRE != 0)][around.count(case) as usize];
@@ -121,8 +121,8 @@ fn read_counts(text: &str) -> Parsed {
     Ok((table, Notation::Counts(around)))
 }
 
-/// The births and the survivals. A half without its B or S is what the other is not, and without
-/// either letter survival comes first.
+/// Splits a rule into its births and its survivals. If only one half has its B or S, the other half
+/// is the other kind. If neither has, survival comes first.
 fn halves(text: &str) -> Option<[&str; 2]> {
     fn labelled(half: &str) -> Option<(Option<u8>, &str)> {
         let rest = half.strip_prefix(['b', 's']);
@@ -148,7 +148,7 @@ fn halves(text: &str) -> Option<[&str; 2]> {
     }
 }
 
-/// What follows a count. With no letters it is an exception of nothing.
+/// The Hensel letters after a count. A count without letters is stored as "all except none".
 #[derive(Clone, Copy)]
 struct Term {
     /// A bit for each ASCII code.
@@ -163,31 +163,33 @@ impl Term {
 }
 
 /// The term of each count in a half such as `2-a34q`.
-fn terms(half: &str, around: Neighbourhood) -> Result<[Option<Term>; 9], Fault> {
+fn terms(half: &str, around: Neighbourhood) -> Result<[Option<Term>; 9], ParseError> {
     let mut terms: [Option<Term>; 9] = [None; _];
     for text in half.as_bytes().chunk_by(|_, next| !next.is_ascii_digit()) {
         let (count, rest) = (u32::from(text[0] - b'0'), &text[1..]);
         if count > around.size() {
-            return Err(Fault::too_many(around, count));
+            return Err(ParseError::too_many(around, count));
         }
         if around != Neighbourhood::Moore && !rest.is_empty() {
-            return Err(Fault::new("a hexagonal or von Neumann rule has counts, but no letters"));
+            return Err(ParseError::new(
+                "a hexagonal or von Neumann rule has counts, but no letters",
+            ));
         }
         let (except, letters) =
             rest.strip_prefix(b"-").map_or((rest.is_empty(), rest), |l| (true, l));
         let term = terms[count as usize].get_or_insert(Term { letters: 0, except });
         if term.except != except {
-            return Err(Fault::new(
+            return Err(ParseError::new(
                 "a count comes twice, and only once with a list of its letters",
             ));
         }
         if letters.contains(&b'-') {
-            return Err(Fault::new("a minus sign comes once, straight after its count"));
+            return Err(ParseError::new("a minus sign comes once, straight after its count"));
         }
         for &letter in letters {
             if !hensel::arrangements(count).any(|(known, _)| known == letter) {
                 let found = format!("{count}{}", char::from(letter));
-                return Err(Fault::with(hensel::letters_in_words(count), found));
+                return Err(ParseError::with(hensel::letters_in_words(count), found));
             }
             term.letters |= 1 << letter;
         }

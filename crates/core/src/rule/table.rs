@@ -32,7 +32,8 @@ pub(crate) const fn transposed(case: usize) -> usize {
     case & (NW | CENTRE | SE) | beside | (case & NE) >> 4 | (case & SW) << 4
 }
 
-/// A set of cases. A rule's is those in which the centre is alive in the next generation.
+/// A set of cases. A rule's table has the cases in which the centre is alive in the next
+/// generation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Table([u64; CASES / 64]);
 
@@ -68,7 +69,7 @@ impl Table {
         })
     }
 
-    /// The table that looks at `change(case)` in place of each case.
+    /// The table that has a case if this one has `change(case)`.
     pub(crate) fn after(self, change: impl Fn(usize) -> usize) -> Self {
         Self::from_fn(|case| self.get(change(case)))
     }
@@ -78,7 +79,7 @@ impl Table {
         self.after(mirrored) == self && self.after(transposed) == self
     }
 
-    /// The table that takes live cells for dead ones, and dead for live.
+    /// The table for the same function with live and dead exchanged in its input.
     pub(crate) fn with_inverted_input(self) -> Self {
         Self(from_fn(|word| self.0[self.0.len() - 1 - word].reverse_bits()))
     }

@@ -1,6 +1,6 @@
-//! Whole universes: copies, equality, and the way back to a board.
+//! Cloning and comparing universes, and converting one to a board.
 
-use super::change::Promise;
+use super::convert::AddressReservation;
 use super::{State, Universe};
 use crate::{Board, Error, Rect};
 
@@ -15,16 +15,17 @@ impl Universe {
             State::Sparse(plane) => State::Sparse(Box::new(plane.try_clone()?)),
             State::Tree(tree) => State::Tree(Box::new(tree.try_clone()?)),
         };
-        let (review, trial) = (self.review.clone(), self.trial.clone());
-        Ok(Self { state, review, trial, promise: Promise::default(), ..*self })
+        let (check, trial) = (self.check.clone(), self.trial.clone());
+        Ok(Self { state, check, trial, reservation: AddressReservation::default(), ..*self })
     }
 
-    /// A copy that fits in `bytes` together with this universe, whose tree may have to forget.
+    /// Makes a copy that fits in `bytes` together with this universe. A tree may drop its memos for
+    /// that.
     pub(crate) fn copy_within(&mut self, bytes: u64) -> Result<Self, Error> {
         if let State::Tree(tree) = &mut self.state
             && tree.memory_used() > bytes / 2
         {
-            tree.strip();
+            tree.drop_caches();
         }
         self.check_room_for_copy(bytes)?;
         let mut copy = self.try_clone()?;
@@ -39,7 +40,7 @@ impl Universe {
         Error::check_memory(self.memory_used().saturating_mul(2), limit)
     }
 
-    /// Whether each live cell, moved so far, is alive in the other universe too.
+    /// Whether each live cell, moved by (`dx`, `dy`), is alive in `other` too.
     pub(crate) fn is_found_in(&self, other: &Self, (dx, dy): (i64, i64)) -> bool {
         let mut found = Vec::new();
         let compared = self.try_for_each_span(Rect::ALL, |span| {
@@ -52,7 +53,7 @@ impl Universe {
     }
 }
 
-/// Panics if there is no memory for the clone, where [`Universe::try_clone`] fails.
+/// Panics if there is no memory for the clone. [`Universe::try_clone`] returns an error instead.
 impl Clone for Universe {
     fn clone(&self) -> Self {
         self.try_clone().expect("there is memory for a copy of the universe")

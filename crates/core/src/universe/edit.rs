@@ -1,6 +1,6 @@
 //! Changing a universe: its rule, single cells, spans and rectangles.
 
-use super::auto::Review;
+use super::auto::ActivityCheck;
 use super::trial::Trial;
 use super::{State, Universe};
 use crate::cells::bits;
@@ -8,12 +8,12 @@ use crate::cells::patch::Patch;
 use crate::engine::sparse::{self, Plane, TILE_BYTES};
 use crate::{Blend, Board, Engine, Error, Grid, Rect, Rule, Soup, Span};
 
-/// A rectangle of more tiles than this, which is 8,192² cells, is *vast*: where there is a choice,
-/// it is edited a node at a time rather than a word at a time.
-const VAST_TILES: u64 = 1 << 16;
+/// A rectangle of more tiles than this, which is 8,192² cells, counts as huge. If possible, it is
+/// edited in a tree, a node at a time, rather than a word at a time.
+const HUGE_TILES: u64 = 1 << 16;
 
-pub(super) fn is_vast(rect: Rect) -> bool {
-    sparse::tiles_of(rect) > VAST_TILES
+pub(super) fn is_huge(rect: Rect) -> bool {
+    sparse::tiles_of(rect) > HUGE_TILES
 }
 
 impl Universe {
@@ -35,7 +35,7 @@ impl Universe {
             State::Sparse(plane) => plane.set_rule(rule)?,
             State::Tree(tree) => tree.set_rule(rule)?,
         }
-        (self.review, self.trial) = (Review::new(self.grid()), Trial::default());
+        (self.check, self.trial) = (ActivityCheck::new(self.grid()), Trial::default());
         Ok(())
     }
 
@@ -86,7 +86,8 @@ impl Universe {
         })
     }
 
-    /// The columns of the span's first and last live cell, unless one is off the grid.
+    /// Fails if a live cell of the span is off the grid. Otherwise returns the columns of its first
+    /// and last live cell, if it has any.
     pub(super) fn check_on_grid(&self, span: Span<'_>) -> Result<Option<(i64, i64)>, Error> {
         let (Some((first, last)), y) = (span.extent(), span.y) else { return Ok(None) };
         match [first, last].into_iter().find(|&x| !self.grid().contains(x, y)) {
@@ -111,7 +112,7 @@ impl Universe {
     /// [`Error::Memory`] or [`Error::Allocation`], and no cell changes.
     pub fn fill_rect(&mut self, rect: Rect) -> Result<(), Error> {
         let Some(part) = rect.intersection(self.grid().extent()) else { return Ok(()) };
-        if is_vast(part) && !self.try_tree() {
+        if is_huge(part) && !self.try_tree() {
             self.try_dense();
         }
         self.edit(|state| match state {
@@ -159,7 +160,7 @@ impl Universe {
         self.replace_with_soup(rect, part, soup)
     }
 
-    /// Replaces a part of the grid with its share of the soup that covers `area`.
+    /// Replaces the rectangle `part` with the matching cells of a soup that covers `area`.
     fn replace_with_soup(&mut self, area: Rect, part: Rect, soup: Soup) -> Result<(), Error> {
         self.patch(Patch::new(&[part], Blend::Replace, &|_, visit| {
             soup.try_for_each_span(area, part, visit)
@@ -173,7 +174,7 @@ impl Universe {
     /// fit, and no cell changes.
     pub fn fill(&mut self, soup: Soup) -> Result<(), Error> {
         let bounds = self.grid().bounds().ok_or(Error::NeedsFiniteGrid { what: "a soup" })?;
-        self.review = Review::new(self.grid());
+        self.check = ActivityCheck::new(self.grid());
         if let State::Sparse(plane) = &self.state {
             let Plane { grid, rule, ref options, .. } = **plane;
             let board = Board::memory_needed(grid, options).unwrap_or(u64::MAX);
@@ -181,12 +182,15 @@ impl Universe {
             let cells = (bounds.width * bounds.height) as f64 / tiles;
             let occupied = tiles * (1.0 - (1.0 - soup.density()).powf(cells));
             let tiles = (occupied as u64).saturating_mul(TILE_BYTES);
-            // A thin soup may fit as tiles where its board does not.
+            // A soup of low density may fit as tiles even if the board does not.
             if options.engine == Engine::Sparse || options.allow(board).is_err() && tiles < board {
                 options.allow(tiles)?;
                 return self.replace_with_soup(bounds, bounds, soup);
             }
-            self.take_over(State::Dense(Box::new(Board::with_options(grid, rule, options)?)), 0);
+            self.replace_engine(
+                State::Dense(Box::new(Board::with_options(grid, rule, options)?)),
+                0,
+            );
         }
         if let State::Dense(board) = &mut self.state {
             board.fill(soup);

@@ -1,10 +1,12 @@
-//! One type for every grid and every engine.
+//! [`Universe`], the one type for every grid and every engine.
+//!
+//! `read`, `edit`, `rows`, `paste`, `copy` and `step` pass each operation to the engine in use.
+//! `auto` and `trial` choose that engine from the `costs`, and `convert` moves the cells to it.
 
-mod access;
 mod auto;
-mod change;
 #[cfg(test)]
 mod code_tests;
+mod convert;
 mod copy;
 mod costs;
 pub(crate) mod cycle;
@@ -12,6 +14,7 @@ mod edit;
 #[cfg(test)]
 mod edit_tests;
 mod paste;
+mod read;
 mod rows;
 mod step;
 #[cfg(test)]
@@ -22,8 +25,8 @@ use std::fmt;
 
 use crate::engine::sparse::Plane;
 use crate::{Backend, Board, Engine, Error, Grid, Options, Rule, Tree};
-use auto::Review;
-use change::Promise;
+use auto::ActivityCheck;
+use convert::AddressReservation;
 pub use step::Progress;
 use trial::Trial;
 
@@ -45,13 +48,16 @@ use trial::Trial;
 /// ```
 pub struct Universe {
     state: State,
-    /// What [`Engine::Auto`] has learnt on a finite grid, and on the infinite plane.
-    review: Review,
+    /// The state of [`Engine::Auto`] on a finite grid.
+    check: ActivityCheck,
+    /// The state of [`Engine::Auto`] on the infinite plane.
     trial: Trial,
-    /// The bytes that the sparse engine leaves of the limit, so that a board can take over; or 0.
+    /// The bytes of the limit that the sparse engine leaves unused so that a board can replace it,
+    /// or 0.
     room_for_board: u64,
-    promise: Promise,
-    /// Whether the sparse engine is only the first guess for a large grid.
+    reservation: AddressReservation,
+    /// Whether a large grid started sparse only because it was empty, and may go dense as it is
+    /// filled.
     filling: bool,
     /// Whether an earlier engine saw a live cell on a dead edge.
     touched_edge: bool,
@@ -86,7 +92,7 @@ impl Universe {
         }
         let board_bytes =
             Board::memory_needed(grid, options).filter(|_| options.engine == Engine::Auto);
-        let cheap = auto::CHEAP_BOARD.min(options.memory_limit());
+        let cheap = auto::SMALL_BOARD_BYTES.min(options.memory_limit());
         if options.engine == Engine::Dense
             || board_bytes.is_some_and(|bytes| bytes <= cheap || rule.is_literal_b0())
         {
@@ -100,13 +106,14 @@ impl Universe {
     }
 
     fn of(grid: Grid, state: State) -> Self {
-        let (review, trial, promise) = (Review::new(grid), Trial::default(), Promise::default());
+        let (check, trial, reservation) =
+            (ActivityCheck::new(grid), Trial::default(), AddressReservation::default());
         Self {
             state,
-            review,
+            check,
             trial,
             room_for_board: 0,
-            promise,
+            reservation,
             filling: false,
             touched_edge: false,
         }
@@ -201,8 +208,8 @@ impl Universe {
         self.options().scratch_beside(self.memory_used())
     }
 
-    /// Whether a live cell has been on a dead edge, in a generation stepped from or to.
-    /// Until then, the pattern has evolved as it would on the infinite plane.
+    /// Whether a live cell has been on a dead edge before, during or after a step. Until then, the
+    /// pattern has evolved as it would on the infinite plane.
     pub fn touched_edge(&self) -> bool {
         self.touched_edge
             || match &self.state {

@@ -1,16 +1,16 @@
-//! Cells from one universe into another.
+//! Copying and pasting cells between universes.
 
-use super::edit::is_vast;
+use super::edit::is_huge;
 use super::{State, Universe};
 use crate::cells::patch::Patch;
 use crate::cells::span::SpanVisitor;
-use crate::cells::turn::Turner;
+use crate::cells::transform::SpanTransform;
 use crate::engine::sparse::TILE_BYTES;
 use crate::geometry::orientation::Motion;
 use crate::{Engine, Error, Paste, Rect, Tree};
 
-/// The most tiles that one tile's cells meet after a move: 2 × 5, if it is turned.
-const MOVED_TILE: u64 = 10;
+/// The most tiles that the cells of one tile can overlap after a move: 2 × 5, if it is rotated.
+const MAX_TILES_PER_MOVED_TILE: u64 = 10;
 
 impl Universe {
     /// A universe like this one, but with only the live cells in a rectangle. They keep their places.
@@ -51,9 +51,9 @@ impl Universe {
         let Some(chosen) = paste.part.or_else(|| source.bounding_box()) else { return Ok(()) };
         let Some(part) = chosen.intersection(source.grid().extent()) else { return Ok(()) };
         let motion = Motion::placing(chosen, paste.orientation, paste.x, paste.y);
-        let pieces = self.grid().fold(motion.rect(part)).into_iter();
+        let pieces = self.grid().wrap_rect(motion.rect(part)).into_iter();
         let pieces: Vec<_> =
-            pieces.map(|(piece, fold)| (motion.inverse().rect(piece), motion.then(fold))).collect();
+            pieces.map(|(piece, wrap)| (motion.inverse().rect(piece), motion.then(wrap))).collect();
         let placed = pieces.iter().map(|&(piece, _)| piece);
         let lost = placed.fold(vec![part], |rest, piece| {
             rest.into_iter().flat_map(|rect| rect.without(piece)).collect()
@@ -64,38 +64,39 @@ impl Universe {
         }
 
         if let State::Tree(tree) = &source.state {
-            if is_vast(part) && tree.tiles() > self.memory_used().div_ceil(TILE_BYTES).into() {
+            if is_huge(part) && tree.tiles() > self.memory_used().div_ceil(TILE_BYTES).into() {
                 self.try_tree();
             }
-            // A small part of a tree is found sooner than the whole is copied.
-            let by_nodes = is_vast(part) || paste.part.is_none();
+            // Listing a small part of a tree is faster than copying the whole tree.
+            let by_nodes = is_huge(part) || paste.part.is_none();
             if let (State::Tree(own), true) = (&mut self.state, by_nodes) {
                 // The plane has no edges, so there is at most one piece.
                 let mut parts = pieces.iter().map(|&(piece, _)| motion.rect(piece));
                 return parts.try_for_each(|part| own.paste(tree, motion, part, paste.blend));
             }
-            if is_vast(part) {
+            if is_huge(part) {
                 self.check_room_to_expand(source, part)?;
             }
         }
         let parts: Vec<_> = pieces.iter().map(|&(piece, motion)| motion.rect(piece)).collect();
         let spans = |engine: Engine, visit: SpanVisitor<'_, Error>| {
             pieces.iter().try_for_each(|&(piece, motion)| {
-                let mut turner = Turner::new(motion, engine, &mut *visit);
-                source.try_for_each_span(piece, |span| turner.take(span))?;
-                turner.flush()
+                let mut transform = SpanTransform::new(motion, engine, &mut *visit);
+                source.try_for_each_span(piece, |span| transform.push(span))?;
+                transform.flush()
             })
         };
         let tiles = match &source.state {
             State::Sparse(plane) => Some(plane.tiles() as u64),
-            State::Tree(tree) if is_vast(part) => tree.tiles().try_into().ok(),
+            State::Tree(tree) if is_huge(part) => tree.tiles().try_into().ok(),
             _ => None,
         };
-        let most_tiles = tiles.map(|tiles| tiles.saturating_mul(MOVED_TILE * parts.len() as u64));
+        let most_tiles =
+            tiles.map(|tiles| tiles.saturating_mul(MAX_TILES_PER_MOVED_TILE * parts.len() as u64));
         self.patch(Patch { most_tiles, ..Patch::new(&parts, paste.blend, &spans) })
     }
 
-    /// Refuses at once a part of a tree that could not be held here.
+    /// Fails early if the cells in `part` of a tree could not be held by this universe's engine.
     fn check_room_to_expand(&mut self, source: &Self, part: Rect) -> Result<(), Error> {
         let copy = source.copy_rect(part)?;
         let Some(tree) = copy.as_tree() else { return Ok(()) };

@@ -85,7 +85,8 @@ impl Universe {
     }
 }
 
-/// The elements in each row of an array for the rectangle, unless that is empty.
+/// Checks that an array of `elements` fits the rectangle, and returns the elements in each of its
+/// rows, or `None` if it is empty.
 #[track_caller]
 fn stride(rect: Rect, cells_in_each: u64, elements: usize) -> Option<usize> {
     let Rect { width, height, .. } = rect;

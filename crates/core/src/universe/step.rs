@@ -1,4 +1,5 @@
-//! Stepping in slices of bounded work, between which the engine may change and a caller may look.
+//! Stepping in slices of bounded work. Between two slices the engine may change, and the caller's
+//! watcher is called.
 
 use std::ops::ControlFlow;
 
@@ -6,32 +7,35 @@ use super::{State, Universe, costs};
 use crate::{Backend, Board, Engine, Error};
 
 /// The [cost](costs) of a slice of the sparse engine or of HashLife.
-pub(super) const SLICE: u64 = 20_000_000;
+pub(super) const SLICE_COST: u64 = 20_000_000;
 
-/// The seconds of a dense slice, and the most that it takes to be of an efficient length.
-const DENSE_SLICE: f64 = 0.05;
-const DENSE_PATIENCE: f64 = 1.0;
+/// The usual length of a dense slice, in seconds.
+const DENSE_SLICE_SECONDS: f64 = 0.05;
+/// A dense slice may take up to this many seconds to get nearer to an efficient number of
+/// generations.
+const MAX_DENSE_SECONDS: f64 = 1.0;
 
-/// A huge board would crawl if each trip through memory made only one generation. Its slice may
-/// take a second for so many bytes, which is the least that saving it takes.
-const PATIENT_BYTES: f64 = 2.5e9;
+/// A huge board would be very slow if each pass over its memory made only one generation. So its
+/// slice may take a second for this many bytes. Saving the board would take at least as long.
+const BYTES_PER_SECOND: f64 = 2.5e9;
 
-/// A twisted grid whose passes make fewer generations than this is about so many times slower.
+/// A twisted grid whose passes make fewer generations than this is about `SHALLOW_SLOWNESS` times
+/// slower.
 const SHALLOW_PASS: usize = 4;
 const SHALLOW_SLOWNESS: f64 = 6.0;
 
-/// Clearing a border at the sides ends each slice with another trip through memory, so the slices of
-/// such a grid are so many times as long.
-const TWISTED_SLICES: f64 = 5.0;
+/// A grid with twisted sides ends each slice with an extra pass to clear its border, so its slices
+/// are this many times as long.
+const TWISTED_SLICE_FACTOR: f64 = 5.0;
 
-/// The dense engine is at its best in multiples of this many generations.
-pub(super) const EFFICIENT: u64 = 32;
+/// The dense engine is fastest in multiples of this many generations.
+pub(super) const EFFICIENT_GENERATIONS: u64 = 32;
 
 /// How far a [watched step](Universe::step_watched) has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Progress {
-    /// The last complete generation, at which the universe would stand if it stopped now.
+    /// The last complete generation. The universe would stay at it if the step stopped now.
     pub generation: u64,
     /// The engine at work.
     pub engine: Engine,
@@ -51,11 +55,11 @@ impl Universe {
         self.step_watched(generations, |_| ControlFlow::Continue(()))
     }
 
-    /// Like [`step`](Self::step), but calls `watch` on this thread while there is more to do, and
-    /// stops at a complete [`generation`](Self::generation) if that breaks.
+    /// Like [`step`](Self::step), but calls `watch` on this thread while there is more to do. If
+    /// `watch` returns `Break`, it stops at a complete [`generation`](Self::generation).
     ///
-    /// The calls come many times a second, even while HashLife is in the middle of a leap. They come
-    /// less often only where one generation, or a trip through a huge board, takes longer.
+    /// The calls come many times a second, even while HashLife is in the middle of a long jump.
+    /// They come less often only if one generation, or one pass over a huge board, takes longer.
     ///
     /// ```
     /// use std::ops::ControlFlow;
@@ -96,22 +100,23 @@ impl Universe {
         watch: &mut dyn FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<(), Error> {
         let end = self.generation().checked_add(generations).ok_or(Error::GenerationLimit)?;
-        // Whether it was stopped or its watcher panicked, the last step may have left one.
+        // The last step may have left an unfinished jump, if it was stopped or its watcher
+        // panicked.
         if let State::Tree(tree) = &mut self.state {
-            tree.abandon_leap();
+            tree.abandon_jump();
         }
-        // The generation at which an engine last ran out of memory. If the next makes none either,
-        // there is no use in changing back.
+        // The generation at which an engine last ran out of memory. If the next engine fails at the
+        // same generation, changing back is useless.
         let mut stuck = None;
         while self.generation() < end {
-            let sliced = match self.choice() {
-                Some(bounds) => self.slice_of_board(bounds, end),
-                None if self.may_use_tree() => self.slice_of_plane(end),
-                None => self.slice(end, SLICE, u64::MAX),
+            let sliced = match self.bounds_if_auto() {
+                Some(bounds) => self.advance_finite(bounds, end),
+                None if self.may_use_tree() => self.advance_infinite(end),
+                None => self.advance_slice(end, SLICE_COST, u64::MAX),
             };
             if let Err(error) = sliced {
                 let again = stuck.replace(self.generation()) == Some(self.generation());
-                if again || !self.escape(&error) {
+                if again || !self.switch_after_oom(&error) {
                     return Err(error);
                 }
             }
@@ -126,9 +131,14 @@ impl Universe {
         Ok(())
     }
 
-    /// Advances towards `end` with the engine in use, for about `cost` unless that is the dense one.
-    /// HashLife's leaps aim to cost no more than `patience`.
-    pub(super) fn slice(&mut self, end: u64, cost: u64, patience: u64) -> Result<(), Error> {
+    /// Advances towards `end` with the engine in use, by one slice. A slice of the sparse engine or
+    /// HashLife costs about `cost`, and each of HashLife's jumps aims to cost at most `jump_cost`.
+    pub(super) fn advance_slice(
+        &mut self,
+        end: u64,
+        cost: u64,
+        jump_cost: u64,
+    ) -> Result<(), Error> {
         match &mut self.state {
             State::Dense(board) => {
                 board.step(dense_slice(board, end - board.generation()));
@@ -137,17 +147,17 @@ impl Universe {
             State::Sparse(plane) => {
                 plane.advance(end, (cost as f64 / costs::of_visit(&plane.logic)) as u64)
             }
-            State::Tree(tree) => tree.advance(end, cost, patience),
+            State::Tree(tree) => tree.advance(end, cost, jump_cost),
         }
     }
 }
 
-/// How many of the generations that are left to make in one go.
+/// How many generations the next dense slice makes, out of `left`.
 fn dense_slice(board: &Board, left: u64) -> u64 {
     if left == 1 {
         return 1;
     }
-    // Low guesses of Conway's speed on one thread.
+    // Low estimates of the speed of Conway's rule on one thread.
     let cells_per_second = match board.backend() {
         Backend::Avx512 => 2e11,
         Backend::Avx2 => 1e11,
@@ -157,12 +167,18 @@ fn dense_slice(board: &Board, left: u64) -> u64 {
     let is_shallow = board.grid().is_twisted() && board.pass_depth() < SHALLOW_PASS;
     let slowness = board.logic().cost() * if is_shallow { SHALLOW_SLOWNESS } else { 1.0 };
     let per_second = cells_per_second / slowness / (8.0 * bytes.max(4096.0));
-    let patience = DENSE_PATIENCE.max(bytes / PATIENT_BYTES);
-    let seconds = DENSE_SLICE * if board.grid().has_twisted_sides() { TWISTED_SLICES } else { 1.0 };
-    // There may be more threads than cores, so they count in full only where it matters.
+    let max_seconds = MAX_DENSE_SECONDS.max(bytes / BYTES_PER_SECOND);
+    let seconds = DENSE_SLICE_SECONDS
+        * if board.grid().has_twisted_sides() { TWISTED_SLICE_FACTOR } else { 1.0 };
+    // There may be more threads than cores, so only their square root counts, unless the slice
+    // would then be too short to be efficient.
     let length = match (seconds * per_second * threads.sqrt()) as u64 {
-        length @ EFFICIENT.. => length - length % EFFICIENT,
-        _ => 1 << ((patience * per_second * threads) as u64).clamp(1, EFFICIENT).ilog2(),
+        length @ EFFICIENT_GENERATIONS.. => length - length % EFFICIENT_GENERATIONS,
+        _ => {
+            1 << ((max_seconds * per_second * threads) as u64)
+                .clamp(1, EFFICIENT_GENERATIONS)
+                .ilog2()
+        }
     };
     length.min(left)
 }

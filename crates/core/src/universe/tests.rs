@@ -1,4 +1,4 @@
-//! Dense = sparse = HashLife = reference, through the one type that users have.
+//! Every engine matches the reference, when used through [`Universe`].
 
 use proptest::prelude::*;
 
@@ -17,7 +17,8 @@ fn add_glider(universe: &mut Universe, x: i64, y: i64) {
     GLIDER.iter().for_each(|&(dx, dy)| universe.set(x + dx, y + dy, true).unwrap());
 }
 
-/// The sparse engine on every back end, the dense one where it can be, and HashLife likewise.
+/// An empty universe for each engine that can run the grid. The sparse engine and HashLife come
+/// once for every back end.
 pub(super) fn universes(grid: Grid, rule: Rule) -> Vec<Universe> {
     let sparse = Cpu::all().into_iter().map(|cpu| {
         let mut universe = with(Engine::Sparse, grid, rule);
@@ -27,7 +28,7 @@ pub(super) fn universes(grid: Grid, rule: Rule) -> Vec<Universe> {
     });
     let small = grid.bounds().filter(|bounds| bounds.width < 1000);
     let tree = || Tree::new(rule, &Options::new().engine(Engine::HashLife), 0).unwrap();
-    let trees = Cpu::all().into_iter().map(|cpu| tree().on(cpu)).chain([tree().restless()]);
+    let trees = Cpu::all().into_iter().map(|cpu| tree().on(cpu)).chain([tree().stress_gc()]);
     let trees = trees.filter(|_| grid == Grid::INFINITE).map(Universe::from);
     sparse.chain(small.map(|_| with(Engine::Dense, grid, rule))).chain(trees).collect()
 }
@@ -163,7 +164,7 @@ fn a_long_run_with_sleeping_and_swept_tiles_equals_the_dense_one_on_any_threads(
 }
 
 #[test]
-fn auto_goes_sparse_as_a_soup_settles_and_dense_when_it_is_stirred() {
+fn auto_goes_sparse_as_a_soup_settles_and_dense_when_a_new_soup_is_added() {
     let grid = Grid::torus(600, 500).unwrap();
     let mut pair = [Engine::Auto, Engine::Dense].map(|engine| with(engine, grid, Rule::LIFE));
     pair.iter_mut().for_each(|universe| universe.fill(Soup::new(4)).unwrap());

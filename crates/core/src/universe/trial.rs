@@ -1,161 +1,170 @@
 //! Choosing between the sparse engine and HashLife on the infinite plane.
 //!
-//! The sparse engine's cost for a generation, its *price*, is known. HashLife's is not known until
-//! it is tried. So a *trial* gives it a *stake*: a small share of what the whole run would cost.
-//! The tree pays for its work out of that, and earns the price of each generation that it makes.
-//! It stays for as long as it has something left. All costs are counted, and none is timed.
+//! The sparse engine's cost per generation is known. HashLife's is not known until it is tried. So
+//! a *trial* gives the tree a *budget*: a small share of the estimated cost of the whole run. The
+//! tree's work is subtracted from that, and for each generation that it makes, what the sparse
+//! engine would have spent is added. The tree stays in use while the balance is positive. All costs
+//! are counted, and none is timed.
 
-use super::step::SLICE;
+use super::step::SLICE_COST;
 use super::{State, Universe, costs};
 use crate::engine::sparse::{TILE_BYTES, VISITS_PER_GENERATION};
 use crate::{Error, Tree};
 
-/// The trials together may lose this share of the run's cost.
-const SHARE: f64 = 0.06;
+/// All failed trials together may waste this fraction of the run's cost.
+const MAX_WASTED_SHARE: f64 = 0.06;
 
-/// A trial starts with this part of what is left of that. It gets the rest if its generations cost
-/// no more than so many times their price.
-const FIRST_PART: f64 = 0.7;
-const PROMISING: f64 = 2.5;
+/// A trial starts with this fraction of what may still be wasted.
+const INITIAL_SHARE: f64 = 0.7;
+/// It gets the rest too if the tree costs at most this many times as much as the sparse engine.
+const PROMISING_RATIO: f64 = 2.5;
 
-/// The price of the rest of a run is only a guess. So however high it is, a stake is no more than
-/// half of what the run cost before the trial, and this, and a few conversions.
-const FIRST_STAKE: f64 = 2e7;
+/// The cost of the rest of a run is only an estimate. So a budget is at most the sum of this, half
+/// of what the run cost before the trial, and the cost of a few conversions.
+const BASE_BUDGET: f64 = 2e7;
 
-/// A price so many times its average is rising, and the rest of the run may average so many times it.
-const RISING: f64 = 1.4;
-const MOST_GROWTH: f64 = 1.8;
+/// The cost per generation counts as rising if it is this many times its average so far.
+const RISING_RATIO: f64 = 1.4;
+/// If it is rising, the rest of the run is estimated at up to this many times the present cost.
+const MAX_GROWTH: f64 = 1.8;
 
-/// The least stake with which a tree could show anything: this, and the cost of so many conversions,
-/// since the first leaps of a chaotic pattern cost several.
-const LEAST_STAKE: f64 = 3e5;
-const LEAST_CONVERSIONS: f64 = 4.0;
+/// A trial needs a budget of at least this, plus the cost of `MIN_CONVERSIONS` conversions, since
+/// the first jumps of a chaotic pattern cost as much as several conversions.
+const MIN_BUDGET: f64 = 3e5;
+const MIN_CONVERSIONS: f64 = 4.0;
 
-/// A pattern that fills the plane grows dearer to convert faster than its stake grows. So once its
-/// conversions are this part of the least stake, half the stake is enough for a first trial.
-const LAST_CHANCE: f64 = 1.0;
+/// If a pattern fills the plane, the cost of converting it grows faster than the budget. So once
+/// the conversions cost this many times `MIN_BUDGET`, half the usual budget is enough for a first
+/// trial.
+const EARLY_TRIAL_RATIO: f64 = 1.0;
 
 /// The cost of moving a tile to a tree, and back.
-const TO_TREE: f64 = 500.0;
-const FROM_TREE: f64 = 500.0;
+const TO_TREE_COST: f64 = 500.0;
+const FROM_TREE_COST: f64 = 500.0;
 
-/// The most that a tree can save up, unless its stake was more. Chaos soon uses this up.
-const MOST_SAVINGS: f64 = 2.5e9;
+/// The highest balance that a tree can build up, unless its budget was higher. So it leaves soon
+/// after a pattern turns chaotic.
+const MAX_BALANCE: f64 = 2.5e9;
 
-/// The sparse engine's visits in a generation, for each leaf that changes, and at the most for each
-/// tile with life in it.
+/// The sparse engine's tile visits per generation: estimated for each leaf that changes, and at
+/// most for each tile that has a live cell.
 const VISITS_PER_LEAF: f64 = 2.0;
 const VISITS_PER_TILE: f64 = 1.5;
 
 /// The cost of finding out whether one distinct leaf changes.
-const QUOTE_COST: f64 = 300.0;
+const ESTIMATE_COST: f64 = 300.0;
 
-/// The tree works so many times as long as a quote takes before the next, unless it is losing.
-const QUOTE_INTERVAL: f64 = 32.0;
+/// While its balance is positive, the tree works for this many times the cost of an estimate before
+/// it makes the next.
+const ESTIMATE_INTERVAL: f64 = 32.0;
 
 /// The first slices are this short, so that a trial can come early.
-const LEAST_SLICE: f64 = 5e4;
+const MIN_SLICE_COST: f64 = 5e4;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Trial {
     /// The generations so far, and their cost on either engine.
     generations: f64,
     spent: f64,
-    /// What the trials have lost.
-    lost: f64,
-    /// What the run must have cost before the next.
+    /// The cost that failed trials have wasted.
+    wasted: f64,
+    /// The next trial waits until `spent` has reached this.
     due: f64,
-    /// The tree's, while it is at work.
+    /// The tree's account, while HashLife is in use.
     account: Option<Account>,
 }
 
+/// How the tree's cost compares with what the sparse engine would have spent.
 #[derive(Clone, Copy, Debug)]
 struct Account {
-    stake: f64,
+    budget: f64,
     /// The cost of all that the tree has done.
     worked: f64,
-    /// What was left at the last quote.
-    savings: f64,
-    quote: Quote,
-    /// The generations since, and their cost.
+    /// The balance when the last estimate was made.
+    opening_balance: f64,
+    estimate: SparseEstimate,
+    /// The generations since that estimate, and their cost.
     generations: f64,
     cost: f64,
 }
 
 impl Account {
-    fn new(stake: f64, savings: f64, quote: Quote) -> Self {
-        let savings = savings.min(stake.max(MOST_SAVINGS));
-        Self { stake, worked: 0.0, savings, quote, generations: 0.0, cost: 0.0 }
+    fn new(budget: f64, balance: f64, estimate: SparseEstimate) -> Self {
+        let opening_balance = balance.min(budget.max(MAX_BALANCE));
+        Self { budget, worked: 0.0, opening_balance, estimate, generations: 0.0, cost: 0.0 }
     }
 
     fn balance(&self) -> f64 {
-        self.savings + self.generations * self.quote.price - self.cost
+        self.opening_balance + self.generations * self.estimate.sparse_cost - self.cost
     }
 }
 
-/// What the pattern would take on the sparse engine.
+/// An estimate of what the pattern would take on the sparse engine.
 #[derive(Clone, Copy, Debug)]
-struct Quote {
-    price: f64,
+struct SparseEstimate {
+    /// The cost per generation.
+    sparse_cost: f64,
     tiles: f64,
-    /// The cost of finding that out.
+    /// The cost of making this estimate.
     cost: f64,
 }
 
-impl Quote {
+impl SparseEstimate {
     fn of(tree: &Tree) -> Self {
         let ((active, distinct), tiles) = (tree.activity(), tree.tiles() as f64);
         let visits = (VISITS_PER_LEAF * active as f64).min(VISITS_PER_TILE * tiles);
-        let price = costs::of_visit(&tree.logic) * (visits + VISITS_PER_GENERATION as f64);
-        Self { price, tiles, cost: QUOTE_COST * (distinct + 16) as f64 }
+        let sparse_cost = costs::of_visit(&tree.logic) * (visits + VISITS_PER_GENERATION as f64);
+        Self { sparse_cost, tiles, cost: ESTIMATE_COST * (distinct + 16) as f64 }
     }
 }
 
 impl Trial {
-    fn is_rising(&self, price: f64) -> bool {
-        self.generations > 32.0 && price * self.generations > RISING * self.spent
+    fn is_rising(&self, sparse_cost: f64) -> bool {
+        self.generations > 32.0 && sparse_cost * self.generations > RISING_RATIO * self.spent
     }
 
-    /// The stake for a pattern at this price, with so many generations to go.
-    fn stake(&self, price: f64, left: u64, conversion: f64) -> f64 {
-        // A price that is above its average so far is taken to go on rising for a while.
-        let growth = if self.is_rising(price) {
-            (1.0 + left as f64 / self.generations / 2.0).min(MOST_GROWTH)
+    /// The budget for a trial, if a generation costs `sparse_cost` on the sparse engine, `left`
+    /// generations remain, and changing the engine costs `conversion`.
+    fn budget(&self, sparse_cost: f64, left: u64, conversion: f64) -> f64 {
+        // A cost that is above its average so far is assumed to keep rising for a while.
+        let growth = if self.is_rising(sparse_cost) {
+            (1.0 + left as f64 / self.generations / 2.0).min(MAX_GROWTH)
         } else {
             1.0
         };
-        let allowance = SHARE * (self.spent + growth * price * left as f64) - self.lost;
+        let allowance =
+            MAX_WASTED_SHARE * (self.spent + growth * sparse_cost * left as f64) - self.wasted;
         let before = self.spent - self.account.map_or(0.0, |account| account.worked);
-        FIRST_PART
-            * allowance.min(before / 2.0 + FIRST_STAKE + 2.0 * LEAST_CONVERSIONS * conversion)
+        INITIAL_SHARE
+            * allowance.min(before / 2.0 + BASE_BUDGET + 2.0 * MIN_CONVERSIONS * conversion)
     }
 
-    /// Ends a trial that was lost, or a stay that memory cut short.
-    pub(super) fn close(&mut self) {
-        let stake = self.account.take().map_or(0.0, |it| it.stake - it.balance().min(0.0));
-        self.lost += stake;
-        self.due = 2.0 * self.spent + stake;
+    /// Records that the tree was given up, because it was slower or ran out of memory.
+    pub(super) fn give_up_tree(&mut self) {
+        let budget = self.account.take().map_or(0.0, |it| it.budget - it.balance().min(0.0));
+        self.wasted += budget;
+        self.due = 2.0 * self.spent + budget;
     }
 }
 
 impl Universe {
     /// Advances by a slice, and then changes the engine if the other is likely to be faster.
-    pub(super) fn slice_of_plane(&mut self, end: u64) -> Result<(), Error> {
+    pub(super) fn advance_infinite(&mut self, end: u64) -> Result<(), Error> {
         let (first, cost) = (self.generation(), self.cost());
         if let (State::Tree(tree), None) = (&self.state, &self.trial.account) {
-            // The tree was there first, so leaving it is the change that must be paid for.
-            let quote = Quote::of(tree);
-            let conversion = FROM_TREE * quote.tiles;
-            let stake =
-                self.trial.stake(quote.price, end - first, conversion).max(0.0) + conversion;
-            self.trial.account = Some(Account::new(stake, stake, quote));
+            // The universe started as a tree, so add the cost of leaving it to the budget.
+            let estimate = SparseEstimate::of(tree);
+            let conversion = FROM_TREE_COST * estimate.tiles;
+            let budget = self.trial.budget(estimate.sparse_cost, end - first, conversion).max(0.0)
+                + conversion;
+            self.trial.account = Some(Account::new(budget, budget, estimate));
         }
-        let patience = match &self.trial.account {
-            Some(account) => (account.balance().max(account.stake) + account.worked) / 4.0,
+        let jump_cost = match &self.trial.account {
+            Some(account) => (account.balance().max(account.budget) + account.worked) / 4.0,
             None => self.trial.spent / 4.0,
         };
-        let patience = patience.max(LEAST_SLICE) as u64;
-        self.slice(end, patience.min(SLICE), patience)?;
+        let jump_cost = jump_cost.max(MIN_SLICE_COST) as u64;
+        self.advance_slice(end, jump_cost.min(SLICE_COST), jump_cost)?;
 
         let (generations, cost) = ((self.generation() - first) as f64, (self.cost() - cost) as f64);
         self.trial.generations += generations;
@@ -165,10 +174,10 @@ impl Universe {
             account.cost += cost;
             account.worked += cost;
         }
-        // A leap is judged only when it is over.
+        // Decide nothing in the middle of a jump.
         match self.state {
             _ if generations == 0.0 => {}
-            State::Tree(_) => self.judge_tree(end),
+            State::Tree(_) => self.reconsider_tree(end),
             _ => self.consider_tree(cost / generations, end),
         }
         Ok(())
@@ -182,57 +191,61 @@ impl Universe {
         }
     }
 
-    fn consider_tree(&mut self, price: f64, end: u64) {
+    /// Starts a trial if one is due and its budget would be large enough.
+    fn consider_tree(&mut self, sparse_cost: f64, end: u64) {
         let State::Sparse(plane) = &self.state else { return };
         let tiles = plane.tiles() as f64;
-        let conversion = (TO_TREE + FROM_TREE) * tiles;
-        let stake = self.trial.stake(price, end - self.generation(), conversion);
-        let least = LEAST_CONVERSIONS * conversion + LEAST_STAKE;
-        let last_chance = self.trial.lost == 0.0
-            && self.trial.is_rising(price)
-            && LEAST_CONVERSIONS * conversion > LAST_CHANCE * LEAST_STAKE
-            && stake >= least / 2.0;
-        if self.trial.spent >= self.trial.due && (stake >= least || last_chance) {
-            let stake = stake.max(least);
+        let conversion = (TO_TREE_COST + FROM_TREE_COST) * tiles;
+        let budget = self.trial.budget(sparse_cost, end - self.generation(), conversion);
+        let least = MIN_CONVERSIONS * conversion + MIN_BUDGET;
+        let early = self.trial.wasted == 0.0
+            && self.trial.is_rising(sparse_cost)
+            && MIN_CONVERSIONS * conversion > EARLY_TRIAL_RATIO * MIN_BUDGET
+            && budget >= least / 2.0;
+        if self.trial.spent >= self.trial.due && (budget >= least || early) {
+            let budget = budget.max(least);
             self.trial.account = Some(Account::new(
-                stake,
-                stake - conversion,
-                Quote { price, tiles, cost: QUOTE_COST * tiles },
+                budget,
+                budget - conversion,
+                SparseEstimate { sparse_cost, tiles, cost: ESTIMATE_COST * tiles },
             ));
             if self.make_tree().is_err() {
-                self.trial.close();
+                self.trial.give_up_tree();
             }
         }
     }
 
-    fn judge_tree(&mut self, end: u64) {
+    /// Updates the tree's account when that is due, and returns to the sparse engine if it is
+    /// overdrawn.
+    fn reconsider_tree(&mut self, end: u64) {
         let (State::Tree(tree), Some(old)) = (&self.state, self.trial.account) else { return };
-        let interval = (QUOTE_INTERVAL * old.quote.cost).max(self.trial.spent / 4.0);
+        let interval = (ESTIMATE_INTERVAL * old.estimate.cost).max(self.trial.spent / 4.0);
         if old.balance() >= 0.0 && old.cost < interval {
             return;
         }
-        let quote @ Quote { price, tiles, .. } = Quote::of(tree);
-        // The price is taken to have changed steadily.
-        let earned = old.generations * (price - old.quote.price) / 2.0;
-        let (mut stake, mut savings) = (old.stake, old.balance() + earned - quote.cost);
+        let estimate @ SparseEstimate { sparse_cost, tiles, .. } = SparseEstimate::of(tree);
+        // Assume that the sparse cost has changed linearly since the last estimate.
+        let earned = old.generations * (sparse_cost - old.estimate.sparse_cost) / 2.0;
+        let (mut budget, mut balance) = (old.budget, old.balance() + earned - estimate.cost);
         let (left, conversion, rate) =
-            (end - tree.generation, FROM_TREE * tiles, old.cost / old.generations);
-        // Going on is cheaper than a new trial, which would have to learn everything again.
-        if savings < 0.0 && rate < PROMISING * price {
-            stake = stake.max(self.trial.stake(price, left, conversion) / FIRST_PART);
-            savings += stake - old.stake;
+            (end - tree.generation, FROM_TREE_COST * tiles, old.cost / old.generations);
+        // Continuing is cheaper than a later trial, which would start with empty memos.
+        if balance < 0.0 && rate < PROMISING_RATIO * sparse_cost {
+            budget = budget.max(self.trial.budget(sparse_cost, left, conversion) / INITIAL_SHARE);
+            balance += budget - old.budget;
         }
-        if savings < 0.0 {
-            // A caller who takes short steps is likely to go on for as long again.
-            let gain = (rate - price) * (left as f64).max(self.trial.generations);
-            // The tiles need room to grow, and the tree forgets all when it tries to leave.
+        if balance < 0.0 {
+            // A caller who takes short steps is likely to run as many generations again.
+            let gain = (rate - sparse_cost) * (left as f64).max(self.trial.generations);
+            // Check first that the tiles have room to grow: even a failed conversion drops the
+            // memos.
             let room = 2.0 * TILE_BYTES as f64 * tiles <= self.options().memory_limit() as f64;
             if gain > conversion && room && self.make_sparse().is_ok() {
-                return self.trial.close();
+                return self.trial.give_up_tree();
             }
-            savings = (QUOTE_INTERVAL / 4.0 * quote.cost).max(old.worked / 8.0);
+            balance = (ESTIMATE_INTERVAL / 4.0 * estimate.cost).max(old.worked / 8.0);
         }
         self.trial.account =
-            Some(Account { worked: old.worked, ..Account::new(stake, savings, quote) });
+            Some(Account { worked: old.worked, ..Account::new(budget, balance, estimate) });
     }
 }

@@ -162,14 +162,13 @@ fn a_cycle_seen_only_in_samples_is_reduced_to_its_least_period() {
 
 #[test]
 fn an_interrupted_search_goes_on_to_the_same_answer() {
-    for patience in 0..45 {
+    for polls in 0..45 {
         let mut universe = pattern(GLIDER, ":T8,8");
         let mut finder = CycleFinder::new(&universe, u64::MAX).unwrap();
         let asked = Cell::new(0);
-        let early =
-            finder.advance(&mut universe, 100, || asked.replace(asked.get() + 1) >= patience);
-        assert_eq!(universe.generation(), patience.min(32));
-        assert!(patience > 32 || early.unwrap().is_none());
+        let early = finder.advance(&mut universe, 100, || asked.replace(asked.get() + 1) >= polls);
+        assert_eq!(universe.generation(), polls.min(32));
+        assert!(polls > 32 || early.unwrap().is_none());
         let cycle = finder.advance(&mut universe, 100, || false).unwrap().unwrap();
         assert_eq!((cycle.period(), universe.generation()), (32, 32));
     }

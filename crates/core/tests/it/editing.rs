@@ -1,4 +1,4 @@
-//! What an editor needs, at sizes and in places that a per-cell reference cannot follow.
+//! Editing, at sizes and positions that are too large for the per-cell reference.
 
 use std::collections::BTreeSet;
 
@@ -52,7 +52,7 @@ fn a_glider_that_is_pasted_over_an_edge_is_where_one_that_flew_there_would_be() 
 }
 
 #[test]
-fn a_pattern_taller_than_what_is_gathered_at_a_time_turns_whole() {
+fn a_pattern_taller_than_the_transpose_buffer_is_rotated_correctly() {
     let mut column = on(Engine::Sparse, "");
     column.sow(Rect::new(-3, -4500, 70, 9001), Soup::new(1)).unwrap();
     for orientation in Orientation::ALL {
@@ -103,7 +103,7 @@ fn long_spans_with_gaps_set_and_toggle_exactly_their_cells() {
 }
 
 #[test]
-fn vast_rectangles_are_filled_erased_turned_and_compared_without_being_expanded() {
+fn huge_rectangles_are_filled_erased_turned_and_compared_without_being_expanded() {
     let (width, height) = (3_u64 << 50, (1_u64 << 45) + 7);
     let mut slab = on(Engine::Auto, "");
     slab.fill_rect(Rect::new(-5, 11, width, height)).unwrap();
@@ -136,12 +136,12 @@ fn vast_rectangles_are_filled_erased_turned_and_compared_without_being_expanded(
 
 #[test]
 fn what_cannot_be_held_is_refused_at_once_and_changes_nothing() {
-    let mut vast = on(Engine::Auto, "");
-    vast.fill_rect(Rect::ALL).unwrap();
-    assert_eq!(vast.exact_population(), 1 << 126);
+    let mut huge = on(Engine::Auto, "");
+    huge.fill_rect(Rect::ALL).unwrap();
+    assert_eq!(huge.exact_population(), 1 << 126);
     let mut sparse = glider(Engine::Sparse);
     assert!(matches!(
-        sparse.paste(&vast, Paste::at(-COORDINATE_LIMIT, -COORDINATE_LIMIT)),
+        sparse.paste(&huge, Paste::at(-COORDINATE_LIMIT, -COORDINATE_LIMIT)),
         Err(Error::TooManyCells { .. })
     ));
     assert!(matches!(sparse.fill_rect(Rect::ALL), Err(Error::Allocation { .. })));
@@ -149,7 +149,7 @@ fn what_cannot_be_held_is_refused_at_once_and_changes_nothing() {
     for engine in [Engine::Sparse, Engine::HashLife] {
         let mut target = glider(engine);
         for at in [COORDINATE_LIMIT - 2, -COORDINATE_LIMIT - 1, i64::MAX, i64::MIN] {
-            for source in [&vast, &sparse] {
+            for source in [&huge, &sparse] {
                 let paste =
                     Paste::at(at, at).orientation(Orientation::AntiTranspose).blend(Blend::Replace);
                 assert!(matches!(target.paste(source, paste), Err(Error::Outside { .. })), "{at}");
@@ -159,8 +159,8 @@ fn what_cannot_be_held_is_refused_at_once_and_changes_nothing() {
     }
     let mut torus = on(Engine::Auto, ":T100,100");
     torus.sow(Rect::ALL, Soup::new(0).with_density(0.0).unwrap()).unwrap();
-    assert!(matches!(torus.paste(&vast, Paste::at(0, 0)), Err(Error::Outside { .. })));
-    torus.paste(&vast, Paste::at(0, 0).part(Rect::new(1 << 60, 0, 70, 3))).unwrap();
+    assert!(matches!(torus.paste(&huge, Paste::at(0, 0)), Err(Error::Outside { .. })));
+    torus.paste(&huge, Paste::at(0, 0).part(Rect::new(1 << 60, 0, 70, 3))).unwrap();
     assert_eq!(torus.population(), 210);
 }
 
@@ -245,7 +245,7 @@ fn a_settled_universe_wakes_for_a_new_rule() {
 }
 
 #[test]
-fn a_literal_b0_rule_takes_a_board_or_is_refused() {
+fn a_literal_b0_rule_switches_to_the_dense_engine_or_is_refused() {
     let literal = "B0/S".parse::<Rule>().unwrap().with_literal_b0();
     let mut settled = on(Engine::Auto, ":T300,300");
     settled.step(1 << 20).unwrap();

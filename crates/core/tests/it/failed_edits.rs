@@ -67,8 +67,9 @@ fn edits() -> Vec<(String, Edit)> {
     edits
 }
 
-/// Makes each edit under rising limits until it has fitted a few times, from the least that holds
-/// the old cells. Returns the edits that failed under some limit, and the engines that ended up in use.
+/// Tries each edit under rising memory limits, from the lowest that holds the old cells, until it
+/// has succeeded three times. Returns the edits that failed under some limit, and the engines that
+/// ended up in use.
 fn sweep(old: &Universe) -> (Vec<String>, HashSet<Engine>) {
     let (mut failed, mut engines) = (Vec::new(), HashSet::new());
     let mut later = old.clone();
@@ -114,7 +115,7 @@ fn torus() -> Grid {
 }
 
 #[test]
-fn tiles_stay_as_they_were() {
+fn a_failed_edit_leaves_the_sparse_engine_unchanged() {
     for (grid, unfit) in [(Grid::INFINITE, "fill"), (torus(), "insert long")] {
         let mut old = soup(grid, Engine::Sparse, OLD, 1);
         // An odd generation has the tiles' other buffers.
@@ -128,7 +129,7 @@ fn tiles_stay_as_they_were() {
 }
 
 #[test]
-fn a_tree_stays_as_it_was() {
+fn a_failed_edit_leaves_a_tree_unchanged() {
     let (failed, _) = sweep(&soup(Grid::INFINITE, Engine::HashLife, OLD, 1));
     for (name, _) in edits() {
         assert!(name == "fill" || failed.contains(&name), "{name} never failed");
@@ -143,7 +144,7 @@ fn a_board_needs_no_more_memory_for_any_edit() {
 #[test]
 fn cells_stay_as_they_were_across_a_change_between_tiles_and_a_tree() {
     let tiles = soup(Grid::INFINITE, Engine::Auto, OLD, 1);
-    // A vast edit makes a tree.
+    // A huge edit changes the engine to HashLife.
     let (mut tree, far) = (tiles.clone(), Rect::new(1 << 20, 0, 1 << 20, 1 << 20));
     tree.fill_rect(far).and_then(|()| tree.clear_rect(far)).unwrap();
     assert_eq!([tiles.engine(), tree.engine()], [Engine::Sparse, Engine::HashLife]);
@@ -170,7 +171,7 @@ fn an_edit_that_outgrows_its_tiles_is_made_once_on_a_board() {
     expected.paste(&source, toggle).unwrap();
     let mut engines = HashSet::new();
     for spare in (40_000..140_000).step_by(10_000) {
-        // A board that is nearly empty changes to tiles at its first look.
+        // A nearly empty board changes to tiles at the first check of its activity.
         let mut universe = soup(torus(), Engine::Auto, Rect::default(), 1);
         universe.step(200).unwrap();
         universe.sow(OLD, Soup::new(1)).unwrap();

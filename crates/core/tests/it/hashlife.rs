@@ -29,8 +29,8 @@ fn plane(rule: &str, rows: &[u64], options: &Options) -> Universe {
     universe
 }
 
-/// The leaf, over and over, in a square of this level.
-fn carpet(leaf: u64, top: u16) -> Universe {
+/// A square of level `top` that is tiled with one 8 × 8 leaf.
+fn tiled(leaf: u64, top: u16) -> Universe {
     let branches = (4..=top).map(|level| Node::Branch(level, [u32::from(level) - 3; 4]));
     let nodes: Vec<_> = [Node::Leaf(leaf)].into_iter().chain(branches).collect();
     Tree::from_nodes(&nodes, Rule::LIFE, &Options::new()).unwrap().into()
@@ -93,7 +93,7 @@ fn a_tree_in_too_little_memory_finishes_or_fails_but_does_not_stall() {
 
 #[test]
 fn a_large_digest_is_the_sum_of_its_spans() {
-    let (blocks, mut expected) = (carpet(1, 14), Digest::default());
+    let (blocks, mut expected) = (tiled(1, 14), Digest::default());
     let add = |span: Span<'_>| {
         expected = expected + Digest::of(span);
         Ok::<_, ()>(())
@@ -145,7 +145,7 @@ fn a_step_that_would_never_end_stops_on_every_engine_at_a_complete_generation() 
 
 #[test]
 fn a_population_past_64_bits_is_exact_and_can_be_edited_and_drawn() {
-    let mut full = carpet(u64::MAX, 62);
+    let mut full = tiled(u64::MAX, 62);
     assert_eq!((full.population(), full.exact_population()), (u64::MAX, 1 << 124));
     full.set(12_345, -678, false).unwrap();
     assert_eq!((full.get(12_345, -678), full.exact_population()), (false, (1 << 124) - 1));
@@ -161,21 +161,21 @@ fn a_population_past_64_bits_is_exact_and_can_be_edited_and_drawn() {
 #[test]
 fn a_cycle_is_found_among_too_many_cells_to_list() {
     for (leaf, period, displacement) in [(0x07_00, 2, (0, 0)), (0x07_0402, 4, (1, 1))] {
-        let mut universe = carpet(leaf, 50);
+        let mut universe = tiled(leaf, 50);
         let mut finder = CycleFinder::new(&universe, u64::MAX).unwrap();
         let cycle = finder.advance(&mut universe, 100, || false).unwrap().unwrap();
         assert_eq!((cycle.period(), cycle.displacement()), (period, displacement));
     }
 }
 
-/// Limits from too little for any engine to enough for all.
+/// Tries 18 memory limits, from `max_limit`, which must be enough, down to one that no engine fits.
 fn assert_auto_finishes_where_any_engine_does(
-    most: u64,
+    max_limit: u64,
     run: impl Fn(&Options) -> Result<Universe, Error>,
 ) {
     let digest = run(&Options::new()).unwrap().digest();
     let mut finished = Vec::new();
-    for limit in std::iter::successors(Some(most), |limit| Some(limit * 5 / 6)).take(18) {
+    for limit in std::iter::successors(Some(max_limit), |limit| Some(limit * 5 / 6)).take(18) {
         let within = |engine| {
             run(&Options::new().engine(engine).max_memory(limit)).map(|it| it.digest()).ok()
         };
@@ -191,8 +191,8 @@ fn assert_auto_finishes_where_any_engine_does(
 
 #[test]
 fn auto_finishes_a_board_within_every_limit_that_one_engine_can() {
-    for (side, density, most) in [(1024, 0.05, 1_000_000), (4096, 0.000_02, 3_000_000)] {
-        assert_auto_finishes_where_any_engine_does(most, |options| {
+    for (side, density, max_limit) in [(1024, 0.05, 1_000_000), (4096, 0.000_02, 3_000_000)] {
+        assert_auto_finishes_where_any_engine_does(max_limit, |options| {
             let mut universe =
                 Universe::with_options(Grid::torus(side, side)?, Rule::LIFE, options)?;
             universe.fill(Soup::new(0).with_density(density)?)?;

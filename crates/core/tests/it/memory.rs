@@ -13,7 +13,7 @@ fn soup(grid: &str, rule: &str, engine: Engine) -> Universe {
 }
 
 #[test]
-fn a_board_steps_and_trades_words_without_allocating() {
+fn a_board_steps_and_reads_and_writes_words_without_allocating() {
     for grid in GRIDS {
         for rule in ["Life", "HighLife", "B0357/S1246"] {
             let mut board = Board::new(grid.parse().unwrap(), rule.parse().unwrap()).unwrap();
@@ -144,7 +144,7 @@ fn a_tree_whose_memos_fill_the_limit_is_measured_within_it() {
         }
         assert!(universe.memory_used() > LIMIT / 4 * 3);
     });
-    // The counter takes a buffer that grows in place for two.
+    // The counter counts a buffer twice while it grows in place.
     assert!(bytes < LIMIT + LIMIT / 8, "{bytes}");
 }
 

@@ -176,7 +176,7 @@ fn each_family_looks_at_the_right_cells() {
 }
 
 #[test]
-fn hensels_letters_part_each_count_into_its_symmetries() {
+fn hensels_letters_partition_each_count_into_symmetry_classes() {
     let letters = ["", "ce", "aceikn", "aceijknqry", "aceijknqrtwyz"];
     for count in 1..8 {
         let rules = letters[count.min(8 - count)].chars().map(|c| rule(&format!("B{count}{c}/S")));
@@ -204,7 +204,7 @@ fn a_function_gives_the_plainest_spelling() {
 }
 
 #[test]
-fn a_rule_in_disguise_keeps_its_notation_until_it_is_made_anew() {
+fn life_written_as_a_map_keeps_that_notation_unless_rebuilt_from_a_function() {
     let map =
         "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA";
     assert!(rule(map) != Rule::LIFE && rule(map).to_string() == map);

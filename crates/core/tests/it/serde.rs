@@ -40,7 +40,7 @@ fn every_type_has_its_form_and_comes_back_from_it() {
 }
 
 #[test]
-fn what_no_value_could_have_written_is_refused_by_name() {
+fn an_invalid_record_is_refused_with_its_cause() {
     for (rule, grid, cells, cause) in [
         ("B9", "", r#"{"spans":[]}"#, "cannot use the rule"),
         ("B3/S23", ":S3,4", r#"{"spans":[]}"#, "sphere"),

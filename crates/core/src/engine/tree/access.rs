@@ -1,10 +1,10 @@
-//! Changing words that other threads may change too.
+//! Read-modify-write operations on words that other threads may change too.
 
 use std::sync::atomic::Ordering::{AcqRel, Relaxed};
 
 use super::sync::AtomicU32;
 
-/// Whether other threads are at work too. A lone thread is spared the locked instructions.
+/// Whether other threads use the tables too. A single thread can skip the slow atomic instructions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Access {
     Alone,
@@ -12,7 +12,8 @@ pub(super) enum Access {
 }
 
 impl Access {
-    /// Stores `new` if the word, which was just seen to hold `old`, still does.
+    /// Compare-and-swap: stores `new` if the word still holds `old`, which the caller has just read
+    /// from it. Returns whether it did.
     #[inline(always)]
     pub(super) fn replace(self, word: &AtomicU32, old: u32, new: u32) -> bool {
         if self == Self::Shared {
@@ -32,7 +33,7 @@ impl Access {
         old
     }
 
-    /// Subtracts one, and says whether that left 0.
+    /// Subtracts one, and returns whether the result is 0.
     #[inline(always)]
     pub(super) fn count_down(self, word: &AtomicU32) -> bool {
         if self == Self::Shared {

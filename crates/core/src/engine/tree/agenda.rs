@@ -1,22 +1,25 @@
-//! What a worker could go on with.
+//! A worker's queue of runnable work.
 
 use super::quad::LEAF;
 use super::task::Job;
 
-/// Jobs that are yet to start, and tasks that have all their answers. The newest come last.
+/// Jobs that have not started, and tasks whose look-ups have all been answered. Each list is a
+/// stack.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Agenda {
-    /// The jobs of nodes, for each level above a leaf.
+pub(super) struct WorkQueue {
+    /// The jobs on inner nodes, in one list for each level above the leaves.
     nodes: Vec<Vec<Job>>,
-    /// A bit for each of those levels that has any.
+    /// Bit `n` is set if `nodes[n]` is not empty.
     levels: u64,
     node_jobs: usize,
-    /// The jobs of leaves for each lapse, since the lanes of a vector advance together.
+    /// The jobs on leaves, in one list for each `Advance`, since all lanes of a vector must advance
+    /// by the same number of generations.
     pub(super) leaves: [Vec<Job>; 3],
+    /// The numbers of the tasks that can continue.
     pub(super) ready: Vec<u32>,
 }
 
-impl Agenda {
+impl WorkQueue {
     #[inline(always)]
     pub(super) fn len(&self) -> usize {
         self.node_jobs + self.ready.len() + self.leaves.iter().map(Vec::len).sum::<usize>()
@@ -33,7 +36,7 @@ impl Agenda {
     #[inline(always)]
     pub(super) fn add(&mut self, job: Job) {
         let Some(height) = usize::from(job.level).checked_sub(LEAF as usize + 1) else {
-            return self.leaves[job.lapse as usize].push(job);
+            return self.leaves[job.advance as usize].push(job);
         };
         if height >= self.nodes.len() {
             self.nodes.resize_with(height + 1, Vec::new);
@@ -43,8 +46,8 @@ impl Agenda {
         self.node_jobs += 1;
     }
 
-    /// A job of the lowest nodes that have one. That finishes the open tasks before it opens more,
-    /// so they stay few, and in the cache.
+    /// Takes a job from the lowest level that has one. Open tasks then finish before new ones
+    /// start, so they are few and stay in the cache.
     #[inline(always)]
     pub(super) fn take_node_job(&mut self) -> Option<Job> {
         let jobs = self.nodes.get_mut(self.levels.trailing_zeros() as usize)?;
@@ -54,9 +57,9 @@ impl Agenda {
         Some(job)
     }
 
-    /// Hands over the older half of every list.
+    /// Moves the older half of every list to `other`.
     pub(super) fn split_into(&mut self, other: &mut Self) {
-        // Of the lists with an odd length, every other one gives the larger half.
+        // Lists of odd length take turns to give away their extra item.
         let mut owed = 0;
         let mut half = |len: usize| {
             let given = (len + owed) / 2;

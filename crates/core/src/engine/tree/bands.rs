@@ -1,8 +1,10 @@
 //! A tree's cells in reading order.
 //!
-//! A *band* is the occupied squares of one level that lie in the same rows. Halving the root's band
-//! again and again gives the bands of leaves, from the top. A band keeps a list of its squares unless
-//! they are too many, and then finds them again each time below the last band that has a list.
+//! A *band* is the non-empty squares of one level that cover the same rows. Splitting the root's
+//! band into its upper and lower half, recursively, gives the bands of leaves from top to bottom.
+//!
+//! A band normally stores a list of its squares. If that would take too much memory, it shares the
+//! list of a larger band that contains it, and descends from there each time it is read.
 
 use std::sync::Arc;
 
@@ -18,31 +20,32 @@ use crate::{Rect, Span};
 /// A square's first column, and the square.
 type Placed = (i64, Id);
 
-/// The most levels that a root has above its leaves, and one more.
+/// The greatest number of levels in a tree, counting the leaves and the root.
 const DEPTH: usize = 65 - LEAF as usize;
 
-/// The most squares in a list, however much memory there is.
-const MOST_LISTED: u64 = 1 << 20;
+/// The greatest length of a band's list, even if there is memory for more.
+const MAX_LISTED: u64 = 1 << 20;
 
-/// The leaves of a band without a list that are read at a time.
+/// A band without its own list is read in chunks of this many leaves.
 const LEAVES_AT_ONCE: usize = 1 << 12;
 
 #[derive(Clone)]
 struct Band {
     top: i64,
     level: u32,
-    /// From left to right, its own squares or those of a band that holds it.
+    /// The squares of `listed_level`, from left to right: the band's own, or those of a larger band
+    /// that contains it.
     listed: Arc<Vec<Placed>>,
     listed_level: u32,
 }
 
-/// Whether a side of a square meets `start..end`.
-fn meets(first: i64, level: u32, start: i64, end: i64) -> bool {
+/// Whether the 2^`level` columns or rows from `first` overlap `start..end`.
+fn overlaps(first: i64, level: u32, start: i64, end: i64) -> bool {
     first < end && start <= first.saturating_add_unsigned(bits::low(level as usize))
 }
 
 impl Tree {
-    /// The bands of leaves that meet a part of the plane, from the top.
+    /// The bands of leaves that overlap `within`, from the top.
     fn bands(&self, within: Rect) -> impl Iterator<Item = Band> + '_ {
         let ((left, top), level) = (self.corner(), self.level);
         let mut stack = vec![Band {
@@ -51,31 +54,33 @@ impl Tree {
             listed: Arc::new(vec![(left, self.root)]),
             listed_level: level,
         }];
-        let most = MOST_LISTED.min(self.scratch_memory() / (DEPTH * size_of::<Placed>()) as u64);
+        let max_listed =
+            MAX_LISTED.min(self.scratch_memory() / (DEPTH * size_of::<Placed>()) as u64);
         std::iter::from_fn(move || {
             loop {
                 let band = stack.pop()?;
                 if band.level == LEAF {
                     return Some(band);
                 }
-                let half = |half| self.half_of(&band, half, within, most as usize);
+                let half = |half| self.half_of(&band, half, within, max_listed as usize);
                 stack.extend([1, 0].into_iter().filter_map(half));
             }
         })
     }
 
-    /// The upper (0) or the lower (1) half of a band if it is occupied, with a list of up to `most`.
-    fn half_of(&self, band: &Band, half: u64, within: Rect, most: usize) -> Option<Band> {
+    /// The upper (0) or lower (1) half of a band, or `None` if it is empty. It gets its own list if
+    /// it has fewer than `max_listed` squares.
+    fn half_of(&self, band: &Band, half: u64, within: Rect, max_listed: usize) -> Option<Band> {
         let level = band.level - 1;
         let top = band.top.wrapping_add_unsigned(half << level);
-        if !meets(top, level, within.y, within.bottom()) {
+        if !overlaps(top, level, within.y, within.bottom()) {
             return None;
         }
         let half = Band { top, level, ..band.clone() };
-        let listed: Vec<_> = self.squares(half.clone(), within).take(most).collect();
+        let listed: Vec<_> = self.squares(half.clone(), within).take(max_listed).collect();
         match listed.len() {
             0 => None,
-            count if count == most => Some(half),
+            count if count == max_listed => Some(half),
             _ => Some(Band { listed: Arc::new(listed), listed_level: level, ..half }),
         }
     }
@@ -95,7 +100,7 @@ impl Tree {
                 for side in [1, 0] {
                     let quarter = quarters[(2 * (row >> level & 1) + side) as usize];
                     let x = x.wrapping_add_unsigned(side << level);
-                    if !quarter.is_empty() && meets(x, level, within.x, within.right()) {
+                    if !quarter.is_empty() && overlaps(x, level, within.x, within.right()) {
                         stack.push(((x, quarter), level));
                     }
                 }
@@ -103,7 +108,7 @@ impl Tree {
         })
     }
 
-    /// Visits a part of the plane, in spans for each row of each run of adjacent leaves.
+    /// Visits the live cells in `within`, as one span for each row of each run of adjacent leaves.
     pub(crate) fn try_for_each_span<E>(
         &self,
         within: Rect,
@@ -118,14 +123,14 @@ impl Tree {
                 continue;
             }
             for y in rows_of(&band, within) {
-                let (mut squares, mut some) = (self.squares(band.clone(), within), Vec::new());
+                let (mut squares, mut chunk) = (self.squares(band.clone(), within), Vec::new());
                 loop {
-                    some.clear();
-                    some.extend(squares.by_ref().take(LEAVES_AT_ONCE));
-                    if some.is_empty() {
+                    chunk.clear();
+                    chunk.extend(squares.by_ref().take(LEAVES_AT_ONCE));
+                    if chunk.is_empty() {
                         break;
                     }
-                    self.visit_row(&some, y, within, &mut words, visit)?;
+                    self.visit_row(&chunk, y, within, &mut words, visit)?;
                 }
             }
         }
@@ -169,7 +174,7 @@ impl Tree {
     }
 }
 
-/// The rows of a band of leaves that meet a part of the plane.
+/// The rows of a band of leaves that lie in `within`.
 fn rows_of(band: &Band, within: Rect) -> std::ops::Range<i64> {
     band.top.max(within.y)..(band.top + SIDE as i64).min(within.bottom())
 }

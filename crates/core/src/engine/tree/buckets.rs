@@ -1,7 +1,7 @@
 //! The buckets of a hash table from quads to squares, which many threads fill at once.
 //!
-//! A bucket is one cache line with three whole keys in it, so most look-ups are one trip to memory,
-//! and that trip can be announced. A full bucket overflows into the next. Entries are never removed.
+//! A bucket is one cache line that holds three whole keys. So most look-ups need one memory access,
+//! which can be prefetched. A full bucket overflows into the next. Entries are never removed.
 //!
 //! ```text
 //!     FREE  <-->  CLAIMED  -->  any other value       a key is written while its slot is claimed
@@ -14,14 +14,14 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use super::access::Access;
 use super::quad::{Id, Quad};
-use super::stamp::Stamp;
+use super::stamp::Recency;
 use super::sync::{AtomicU8, AtomicU32, AtomicU64, Backoff};
 use crate::cells::bits;
 use crate::simd;
 
 pub(super) const SLOTS: usize = 3;
 
-/// What a slot says of its key: a square, or how far the search for one has come.
+/// The value in a slot: a square, or the state of the computation that will produce it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Value(pub(super) u32);
 
@@ -30,10 +30,10 @@ impl Value {
     const FREE: Self = Self(0);
     /// A thread is writing the key.
     const CLAIMED: Self = Self(1);
-    /// The key's square was wanted by a leap that was abandoned.
+    /// The key's job was dropped when a jump was abandoned.
     pub(super) const ABANDONED: Self = Self(2);
-    /// The key's square is being computed, and no task waits for it. Greater values, short of a
-    /// square's, name the last of the tasks that do.
+    /// The key's square is being computed, and no task waits for it. A value between this and
+    /// `SQUARE` is the head of a linked list of tasks that do wait.
     pub(super) const PENDING: Self = Self(3);
     const SQUARE: u32 = 1 << 31;
 
@@ -51,7 +51,7 @@ impl Value {
         (Self::PENDING.0..Self::SQUARE).contains(&self.0)
     }
 
-    /// Nonsense unless the value is a square.
+    /// The result is meaningless unless the value is a square.
     #[inline(always)]
     pub(super) fn square_unchecked(self) -> Id {
         Id(self.0 & !Self::SQUARE)
@@ -64,15 +64,15 @@ impl Value {
 pub(super) struct Bucket {
     keys: [[AtomicU64; 2]; SLOTS],
     values: [AtomicU32; SLOTS],
-    /// Each entry's [`Stamp`]. The fourth fills the line.
-    stamps: [AtomicU8; SLOTS + 1],
+    /// Each entry's [`Recency`]. The fourth is padding.
+    recencies: [AtomicU8; SLOTS + 1],
 }
 
-/// One entry.
+/// A reference to one entry of a table.
 #[derive(Clone, Copy)]
 pub(super) struct Slot<'a> {
     value: &'a AtomicU32,
-    stamp: &'a AtomicU8,
+    recency: &'a AtomicU8,
 }
 
 impl Slot<'_> {
@@ -97,13 +97,13 @@ impl Slot<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn is_stamped(self, epoch: u8) -> bool {
-        Stamp(self.stamp.load(Relaxed)).epoch() == epoch
+    pub(super) fn was_used_in(self, epoch: u8) -> bool {
+        Recency(self.recency.load(Relaxed)).epoch() == epoch
     }
 
     #[inline(always)]
-    pub(super) fn stamp(self, stamp: Stamp) {
-        self.stamp.store(stamp.0, Relaxed);
+    pub(super) fn set_recency(self, recency: Recency) {
+        self.recency.store(recency.0, Relaxed);
     }
 
     #[cold]
@@ -118,8 +118,8 @@ impl Slot<'_> {
 
 /// A slot with a new key, for which other threads wait until it is [published](Self::publish).
 ///
-/// If it is dropped instead, as in a panic, the slot is free again. No search passes a claimed
-/// slot, so that leaves no gap before another key.
+/// If it is dropped instead, as in a panic, the slot becomes free again. Searches wait at a claimed
+/// slot, so no later key can have been stored beyond the freed one.
 pub(super) struct Claim<'a>(Slot<'a>);
 
 impl Claim<'_> {
@@ -143,7 +143,7 @@ pub(super) enum Entry<'a> {
     Claimed(Claim<'a>),
 }
 
-/// A table, as threads share it.
+/// A view of a table that threads can share.
 #[derive(Clone, Copy)]
 pub(super) struct Buckets<'a>(pub(super) &'a [Bucket]);
 
@@ -163,8 +163,9 @@ impl<'a> Buckets<'a> {
         home
     }
 
-    /// The slot in which the key is likely to be, its value, and whether the key is there. A key
-    /// may be missed even in its home bucket. There is no branch, since any would be a guess.
+    /// A fast look-up in the home bucket only. Returns the slot that is most likely to hold the
+    /// key, its value, and whether it does hold the key. It can miss a key that is present. It has
+    /// no branches, since the CPU could not predict them.
     #[inline(always)]
     pub(super) fn peek(self, home: usize, key: Quad) -> (Slot<'a>, Value, bool) {
         let bucket = &self.0[home];
@@ -219,8 +220,8 @@ impl<'a> Buckets<'a> {
         }
     }
 
-    /// Adds entries whose keys are all new, while no thread searches the table. Those whose value
-    /// is [`Value::FREE`] are left out.
+    /// Adds entries whose keys are not in the table yet, and skips those whose value is
+    /// [`Value::FREE`]. No thread may search the table meanwhile.
     #[inline(always)]
     pub(super) fn extend(self, mut records: impl Iterator<Item = [Record; SLOTS]>, access: Access) {
         const AHEAD: usize = 16;
@@ -260,21 +261,21 @@ impl<'a> Buckets<'a> {
         if bucket + 1 == self.0.len() { 0 } else { bucket + 1 }
     }
 
-    /// Visits the entries for which `wanted` holds. It is asked about free slots too.
+    /// Visits the entries for which `wanted` is true. `wanted` is called for free slots too.
     #[inline(always)]
     pub(super) fn for_each(
         self,
-        wanted: impl Fn(Value, Stamp) -> bool,
+        wanted: impl Fn(Value, Recency) -> bool,
         mut visit: impl FnMut(Record),
     ) {
-        // Sifting many at once saves a guess at a branch for each.
+        // Filtering into a bit mask avoids an unpredictable branch for each slot.
         for buckets in self.0.chunks(16) {
             let mut slots = 0;
             for (index, bucket) in buckets.iter().enumerate() {
                 for slot in 0..SLOTS {
-                    let stamp = Stamp(bucket.stamps[slot].load(Relaxed));
+                    let recency = Recency(bucket.recencies[slot].load(Relaxed));
                     slots |=
-                        u64::from(wanted(bucket.slot(slot).get(), stamp)) << (4 * index + slot);
+                        u64::from(wanted(bucket.slot(slot).get(), recency)) << (4 * index + slot);
                 }
             }
             bits::ones(slots).for_each(|bit| visit(buckets[bit / 4].record(bit % 4)));
@@ -285,14 +286,14 @@ impl<'a> Buckets<'a> {
 impl Bucket {
     #[inline(always)]
     fn slot(&self, slot: usize) -> Slot<'_> {
-        Slot { value: &self.values[slot], stamp: &self.stamps[slot] }
+        Slot { value: &self.values[slot], recency: &self.recencies[slot] }
     }
 
     #[inline(always)]
     pub(super) fn put(&self, slot: usize, record: Record) {
         (0..2).for_each(|half| self.keys[slot][half].store(record.key.0[half], Relaxed));
         self.values[slot].store(record.value.0, Relaxed);
-        self.stamps[slot].store(record.stamp.0, Relaxed);
+        self.recencies[slot].store(record.recency.0, Relaxed);
     }
 
     #[inline(always)]
@@ -311,19 +312,20 @@ impl Bucket {
         Record {
             key: Quad([self.keys[slot][0].load(Relaxed), self.keys[slot][1].load(Relaxed)]),
             value: Value(self.values[slot].load(Relaxed)),
-            stamp: Stamp(self.stamps[slot].load(Relaxed)),
+            recency: Recency(self.recencies[slot].load(Relaxed)),
         }
     }
 }
 
-/// An entry outside a table.
+/// A copy of an entry.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Record {
     pub(super) key: Quad,
     pub(super) value: Value,
-    pub(super) stamp: Stamp,
+    pub(super) recency: Recency,
 }
 
 impl Record {
-    pub(super) const NONE: Self = Self { key: Quad([0; 2]), value: Value::FREE, stamp: Stamp(0) };
+    pub(super) const NONE: Self =
+        Self { key: Quad([0; 2]), value: Value::FREE, recency: Recency(0) };
 }

@@ -1,27 +1,29 @@
-//! Sums over the whole pattern, which count each distinct square once.
+//! The population and other sums over the pattern, computed once for each distinct square.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
 
 use super::Tree;
-use super::leaf::{self, Batch, Leaf};
-use super::quad::{Id, LEAF, Sort};
+use super::leaf::{self, Leaf};
+use super::quad::{Id, LEAF, NodeKind};
 use super::store::Store;
 use crate::Error;
 use crate::engine::sparse::TILE_BYTES;
 use crate::executor::lock;
 
-/// The tiles that may be listed whatever the memory limit, and where there is none.
-const ALWAYS_LISTED: u64 = 1 << 24;
-const LISTED_WITHOUT_LIMIT: u64 = 1 << 28;
+/// A tree is listable up to this many tiles, however low the memory limit is.
+const MIN_LISTABLE_TILES: u64 = 1 << 24;
+/// The tiles that the sparse engine is assumed to be able to hold if there is no memory limit.
+const DEFAULT_SPARSE_TILES: u64 = 1 << 28;
 
-/// The sums that are known.
+/// A memoised sum for each inner node.
 #[derive(Default)]
 pub(super) struct Sums {
-    /// For each node: 0 if its sum is not known, one more than the sum, or [`LARGE`].
-    notes: Vec<u64>,
-    /// The sums that do not fit there.
+    /// For each node: 0 if its sum is not known, [`LARGE`] if it is in `large`, and otherwise the
+    /// sum plus one.
+    small: Vec<u64>,
+    /// The sums that do not fit in a `u64`.
     large: FxHashMap<Id, u128>,
 }
 
@@ -29,23 +31,23 @@ const LARGE: u64 = u64::MAX;
 
 impl Sums {
     fn new(store: &Store) -> Self {
-        Self { notes: vec![0; store.shelf(Sort::Node).len], large: FxHashMap::default() }
+        Self { small: vec![0; store.arena(NodeKind::Inner).len], large: FxHashMap::default() }
     }
 
-    /// Makes room for the nodes that are new.
+    /// Grows to cover the nodes that were added since the last call.
     fn fit(&mut self, store: &Store) {
-        if self.notes.is_empty() {
-            // Fresh zeros take no memory or time until they are touched.
+        if self.small.is_empty() {
+            // A new zeroed allocation costs no memory or time until it is touched.
             *self = Self::new(store);
         }
-        let nodes = store.shelf(Sort::Node);
-        if nodes.len > self.notes.capacity() {
-            self.notes.reserve_exact(nodes.capacity() - self.notes.len());
+        let nodes = store.arena(NodeKind::Inner);
+        if nodes.len > self.small.capacity() {
+            self.small.reserve_exact(nodes.capacity() - self.small.len());
         }
-        self.notes.resize(nodes.len, 0);
+        self.small.resize(nodes.len, 0);
     }
 
-    /// The sum of what `count` gives for the four leaves of each of the lowest nodes below this.
+    /// The sum of `count` over every group of four sibling leaves below `node`.
     fn of(
         &mut self,
         store: &Store,
@@ -56,10 +58,10 @@ impl Sums {
         if node.is_empty() {
             return 0;
         }
-        match self.notes[node.index()] {
+        match self.small[node.index()] {
             0 => {}
             LARGE => return self.large[&node],
-            note => return (note - 1).into(),
+            sum => return (sum - 1).into(),
         }
         let quarters = store.quarters(node);
         let sum: u128 = if level == LEAF + 1 {
@@ -67,24 +69,24 @@ impl Sums {
         } else {
             quarters.into_iter().map(|quarter| self.of(store, quarter, level - 1, count)).sum()
         };
-        self.notes[node.index()] = sum.saturating_add(1).try_into().unwrap_or(LARGE);
-        if self.notes[node.index()] == LARGE {
+        self.small[node.index()] = sum.saturating_add(1).try_into().unwrap_or(LARGE);
+        if self.small[node.index()] == LARGE {
             self.large.insert(node, sum);
         }
         sum
     }
 }
 
-/// The populations that are known. They last until the squares are renumbered.
+/// The populations of inner nodes. They are valid until a garbage collection renumbers the squares.
 #[derive(Default)]
-pub(super) struct Census(Mutex<Sums>);
+pub(super) struct PopulationCache(Mutex<Sums>);
 
-impl Census {
-    /// Forgets the population of a draft that changes.
+impl PopulationCache {
+    /// Forgets the population of a draft node that is being changed.
     pub(super) fn forget(&mut self, node: Id) {
         let known = self.0.get_mut().unwrap_or_else(PoisonError::into_inner);
-        if let Some(note) = known.notes.get_mut(node.index()) {
-            *note = 0;
+        if let Some(sum) = known.small.get_mut(node.index()) {
+            *sum = 0;
         }
     }
 
@@ -95,7 +97,7 @@ impl Census {
 
 impl Tree {
     pub(super) fn populations(&self) -> MutexGuard<'_, Sums> {
-        let mut known = lock(&self.census.0);
+        let mut known = lock(&self.population_cache.0);
         known.fit(&self.store);
         known
     }
@@ -112,29 +114,30 @@ impl Tree {
         self.population_of(self.root, self.level, &mut self.populations())
     }
 
-    /// The tiles of 64 × 16 cells that hold life. Listing the cells takes time in proportion.
+    /// The number of tiles of 64 × 16 cells that have a live cell. Listing the cells takes time in
+    /// proportion to it.
     pub fn tiles(&self) -> u128 {
         let occupied = |leaf: Id| {
             let halves = self.store.leaf(leaf).chunks(leaf::WORDS / 2);
             halves.fold(0, |bits, half| bits << 1 | u32::from(half.iter().any(|&word| word != 0)))
         };
-        self.make_room_for_notes();
+        self.make_room_for_walk();
         Sums::new(&self.store).of(&self.store, self.root, self.level, &mut |leaves| {
             let [nw, ne, sw, se] = leaves.map(occupied);
             ((nw | ne) << 2 | sw | se).count_ones().into()
         })
     }
 
-    /// Checks that the live cells can be listed in a reasonable time. They can wherever the sparse
-    /// engine could hold them within the memory limit, or within 100 GB if there is none.
+    /// Checks that the live cells can be listed in a reasonable time. That is so if the sparse
+    /// engine could hold them within the memory limit, or within 100 GB if there is no limit.
     ///
     /// # Errors
     /// [`Error::TooManyCells`].
     pub fn check_listable(&self) -> Result<(), Error> {
-        // The sparse engine's tiles lie otherwise, and may be only half as many.
+        // The sparse engine aligns its tiles differently, and may need only half as many.
         let limit = match self.options.memory_limit() {
-            u64::MAX => 2 * LISTED_WITHOUT_LIMIT,
-            bytes => (2 * (bytes / TILE_BYTES)).clamp(ALWAYS_LISTED, 1 << 36),
+            u64::MAX => 2 * DEFAULT_SPARSE_TILES,
+            bytes => (2 * (bytes / TILE_BYTES)).clamp(MIN_LISTABLE_TILES, 1 << 36),
         };
         if self.population() <= limit.into() || self.tiles() <= limit.into() {
             return Ok(());
@@ -142,22 +145,22 @@ impl Tree {
         Err(Error::TooManyCells { population: self.population(), limit })
     }
 
-    /// The leaves, counted wherever they appear, whose inner cells differ two generations on.
-    /// Also returns how many distinct leaves there are.
+    /// Returns the number of places in the pattern whose leaf has different inner cells two
+    /// generations later, and the number of distinct leaves.
     pub(crate) fn activity(&self) -> (u128, u64) {
         const INNER: u64 = 0x3fff_fffc_3fff_fffc;
-        let mut batch = Box::<Batch>::default();
+        let mut lanes = Box::<leaf::Batch>::default();
         let mut is_active = |cells: &Leaf| {
             for (quarter, leaf) in leaf::surrounded(cells).iter().enumerate() {
-                batch.put(0, quarter, |j| leaf[j]);
+                lanes.put(0, quarter, |j| leaf[j]);
             }
-            batch.advance(&self.logic, 2, self.generation % 2 == 1);
-            let later = batch.take(0);
+            lanes.advance(&self.logic, 2, self.generation % 2 == 1);
+            let later = lanes.take(0);
             (1..leaf::WORDS - 1).any(|j| (later[j] ^ cells[j]) & INNER != 0)
         };
-        self.make_room_for_notes();
-        // 0 if not known, and else one more than the answer.
-        let (mut known, mut distinct) = (vec![0_u8; self.store.shelf(Sort::Leaf).len], 0);
+        self.make_room_for_walk();
+        // For each leaf: 0 if it is not known yet, 1 if it is inactive, and 2 if it is active.
+        let (mut known, mut distinct) = (vec![0_u8; self.store.arena(NodeKind::Leaf).len], 0);
         let active = Sums::new(&self.store).of(&self.store, self.root, self.level, &mut |leaves| {
             let mut count = |leaf: Id| {
                 if known[leaf.index()] == 0 {

@@ -1,58 +1,58 @@
-//! Garbage collection: keeps the pattern and the entries of the memos that were used last, slides
-//! their squares together, and shares out the memory afresh.
+//! Mark-and-compact garbage collection. It keeps the pattern, what an unfinished jump needs, and
+//! the most recently used entries of the memos.
 
 use super::access::Access;
 use super::buckets::{Record, SLOTS, Value};
-use super::crew::Crew;
+use super::crew::Scheduler;
 use super::leaf;
-use super::quad::{Id, Quad, Sort};
-use super::stamp::Stamp;
-use super::store::{Room, Store};
+use super::quad::{Id, NodeKind, Quad};
+use super::stamp::Recency;
+use super::store::{ItemCounts, Store};
 use super::table::Table;
 use crate::Error;
 use crate::cells::bits;
 use crate::executor::Pool;
 
-/// The squares to keep, as a bit for each.
+/// A mark bit for each square of each [`NodeKind`], set if the square is to be kept.
 #[derive(Clone)]
-struct Kept {
+struct Marks {
     bits: [Vec<u64>; 2],
     counts: [usize; 2],
 }
 
-impl Kept {
-    /// The empty square alone.
+impl Marks {
+    /// Marks only the empty square.
     fn new(store: &Store) -> Self {
-        let mut bits = store.shelves.each_ref().map(|shelf| vec![0; shelf.len.div_ceil(64)]);
+        let mut bits = store.arenas.each_ref().map(|arena| vec![0; arena.len.div_ceil(64)]);
         bits.iter_mut().for_each(|bits| bits[0] = 1);
         Self { bits, counts: [1; 2] }
     }
 
     #[inline(always)]
-    fn add(&mut self, store: &Store, id: Id) {
-        if self.bits[id.sort() as usize][id.index() / 64] >> (id.index() % 64) & 1 == 0 {
-            self.add_new(store, id);
+    fn mark(&mut self, store: &Store, id: Id) {
+        if self.bits[id.kind() as usize][id.index() / 64] >> (id.index() % 64) & 1 == 0 {
+            self.mark_new(store, id);
         }
     }
 
-    fn add_new(&mut self, store: &Store, id: Id) {
-        self.bits[id.sort() as usize][id.index() / 64] |= 1 << (id.index() % 64);
-        self.counts[id.sort() as usize] += 1;
-        if id.sort() == Sort::Node {
-            self.add_quad(store, store.quad(id));
+    fn mark_new(&mut self, store: &Store, id: Id) {
+        self.bits[id.kind() as usize][id.index() / 64] |= 1 << (id.index() % 64);
+        self.counts[id.kind() as usize] += 1;
+        if id.kind() == NodeKind::Inner {
+            self.mark_quad(store, store.quad(id));
         }
     }
 
     #[inline(always)]
-    fn add_quad(&mut self, store: &Store, quad: Quad) {
+    fn mark_quad(&mut self, store: &Store, quad: Quad) {
         for id in quad.ids() {
-            self.add(store, id);
+            self.mark(store, id);
         }
     }
 
-    /// Each square's number once the kept ones lie together, by its old number.
+    /// A function from a marked square's old number to its number after compaction.
     fn numbers(&self) -> impl Fn(Id) -> Id + use<> {
-        // For each eight squares, the kept ones before them and a bit for each of their own.
+        // For each group of eight squares: the count of marked squares before it, and its marks.
         let eights = self.bits.each_ref().map(|bits| {
             let mut before = 0;
             let eight = |byte: u8| {
@@ -62,14 +62,14 @@ impl Kept {
             bits.iter().flat_map(|word| word.to_le_bytes()).map(eight).collect::<Vec<_>>()
         });
         move |id: Id| {
-            let (before, byte) = eights[id.sort() as usize][id.index() / 8];
+            let (before, byte) = eights[id.kind() as usize][id.index() / 8];
             let below = byte & bits::low(id.index() % 8) as u8;
-            Id::new(id.sort(), before as usize + usize::from(ONES[usize::from(below)]))
+            Id::new(id.kind(), before as usize + usize::from(ONES[usize::from(below)]))
         }
     }
 }
 
-/// The set bits of each byte. The baseline of x86-64 has no instruction to count them.
+/// The number of set bits in each byte. Baseline x86-64 has no instruction to count them.
 static ONES: [u8; 256] = {
     let (mut ones, mut byte) = ([0; 256], 0);
     while byte < 256 {
@@ -79,106 +79,111 @@ static ONES: [u8; 256] = {
     ones
 };
 
-/// Whether an entry is an answer of at least this rank.
+/// Whether an entry is a finished result with a rank of at least `lowest`.
 #[inline(always)]
-fn is_kept(value: Value, stamp: Stamp, lowest: usize) -> bool {
-    value.square().is_some() & (usize::from(stamp.rank()) >= lowest)
+fn is_kept(value: Value, recency: Recency, lowest: usize) -> bool {
+    value.square().is_some() & (usize::from(recency.rank()) >= lowest)
 }
 
-/// What a collection has left.
+/// The outcome of a collection.
 pub(super) struct Collected {
     pub(super) roots: [Id; 2],
-    /// The memory of the squares that the pattern and the unfinished leap need.
+    /// The bytes of the squares that the pattern and the unfinished jump need.
     pub(super) needed: u64,
 }
 
 impl Store {
-    /// Keeps the squares that `roots` and the crew need, and as many of the last used entries as take
-    /// `share` of the rest of `budget`. Lowers their stamps by `epochs`.
-    /// The tables are of no use until they are [rebuilt](Self::rebuild).
+    /// Keeps the squares that `roots` and the scheduler need. Also keeps the most recently used
+    /// memo entries, in the fraction `share` of what is then left of `budget`, and subtracts
+    /// `epochs` from their epochs. The tables cannot be searched until they are
+    /// [rebuilt](Self::rebuild).
     pub(super) fn collect(
         &mut self,
         roots: [Id; 2],
-        crew: &mut Crew,
+        scheduler: &mut Scheduler,
         budget: u64,
         share: f64,
         epochs: u8,
     ) -> Collected {
-        self.shelves.iter_mut().for_each(|shelf| shelf.index = Table::default());
+        self.arenas.iter_mut().for_each(|arena| arena.index = Table::default());
         self.indexed = false;
-        let mut kept = Kept::new(self);
-        roots.into_iter().for_each(|root| kept.add(self, root));
-        crew.visit_squares(|id| {
-            kept.add(self, id);
+        let mut marks = Marks::new(self);
+        roots.into_iter().for_each(|root| marks.mark(self, root));
+        scheduler.visit_squares(|id| {
+            marks.mark(self, id);
             id
         });
-        let needed = self.bytes_for(Room::for_squares(kept.counts));
-        let (kept, lowest) =
-            self.choose(kept, needed, budget.saturating_sub(needed) as f64 * share);
+        let needed = self.bytes_for(ItemCounts::for_squares(marks.counts));
+        let (marks, lowest) =
+            self.choose_entries(marks, needed, budget.saturating_sub(needed) as f64 * share);
 
-        let renumber = &kept.numbers();
-        crew.visit_squares(renumber);
-        let wanted = |value: Value, stamp| is_kept(value, stamp, lowest) | value.is_pending();
+        let renumber = &marks.numbers();
+        scheduler.visit_squares(renumber);
+        let wanted = |value: Value, recency| is_kept(value, recency, lowest) | value.is_pending();
         for memo in &mut self.memos {
-            memo.len = memo.table.pack(wanted, |Record { key, value, stamp }| Record {
+            memo.len = memo.table.pack(wanted, |Record { key, value, recency }| Record {
                 key: key.map(renumber),
                 value: value.square().map_or(value, |answer| Value::of(renumber(answer))),
-                stamp: stamp.lowered(epochs),
+                recency: recency.lowered(epochs),
             });
         }
-        for (shelf, bits) in self.shelves.iter_mut().zip(&kept.bits) {
-            let width = shelf.width();
+        for (arena, bits) in self.arenas.iter_mut().zip(&marks.bits) {
+            let width = arena.width();
             let old = bits
                 .iter()
                 .enumerate()
                 .flat_map(|(k, &word)| bits::ones(word).map(move |bit| 64 * k + bit));
             for (new, old) in old.enumerate() {
-                shelf.words.copy_within(old * width..(old + 1) * width, new * width);
+                arena.words.copy_within(old * width..(old + 1) * width, new * width);
             }
-            shelf.len = kept.counts[shelf.sort as usize];
-            shelf.words.shrink(shelf.len * width);
+            arena.len = marks.counts[arena.kind as usize];
+            arena.words.shrink(arena.len * width);
         }
-        for node in self.shelves[Sort::Node as usize].words.as_chunks_mut().0 {
+        for node in self.arenas[NodeKind::Inner as usize].words.as_chunks_mut().0 {
             *node = Quad(*node).map(renumber).0;
         }
         Collected { roots: roots.map(renumber), needed }
     }
 
-    /// Adds to the squares that are needed, which take `own` bytes, those of the entries that take
-    /// about `allowed` more. Also returns the lowest rank among these entries.
-    fn choose(&mut self, needed: Kept, own: u64, allowed: f64) -> (Kept, usize) {
+    /// Chooses the memo entries to keep. The squares in `needed` take `needed_bytes`, and the
+    /// entries with their further squares may take about `allowed` more. Returns the marks of all
+    /// those squares, and the lowest rank that is kept.
+    fn choose_entries(&mut self, needed: Marks, needed_bytes: u64, allowed: f64) -> (Marks, usize) {
         let filled = self.filled();
         let mut memos = std::mem::take(&mut self.memos);
         let tables = memos.each_mut().map(|memo| memo.table.buckets());
-        let mut ranked = [0; Stamp::RANKS];
+        let mut ranked = [0; Recency::RANKS];
         for table in tables.into_iter().filter(|_| allowed > 0.0) {
             table.for_each(
-                |value, stamp| is_kept(value, stamp, 0),
-                |record| ranked[usize::from(record.stamp.rank())] += 1,
+                |value, recency| is_kept(value, recency, 0),
+                |record| ranked[usize::from(record.recency.rank())] += 1,
             );
         }
         let from = |lowest: usize| ranked[lowest..].iter().sum::<usize>();
-        // An entry keeps squares alive. How many is guessed from the average, and then counted.
+        // An entry keeps squares alive. Their memory is first estimated from the average, and then
+        // measured by marking them.
         let mut entry_bytes =
-            self.bytes_for(filled).saturating_sub(own) as f64 / from(0).max(1) as f64;
+            self.bytes_for(filled).saturating_sub(needed_bytes) as f64 / from(0).max(1) as f64;
         let chosen = loop {
             let fits =
                 |&lowest: &usize| from(lowest) > 0 && from(lowest) as f64 * entry_bytes <= allowed;
-            let Some(lowest) = (0..Stamp::RANKS).find(fits) else { break (needed, Stamp::RANKS) };
-            let mut kept = needed.clone();
+            let Some(lowest) = (0..Recency::RANKS).find(fits) else {
+                break (needed, Recency::RANKS);
+            };
+            let mut marks = needed.clone();
             for table in tables {
                 table.for_each(
-                    |value, stamp| is_kept(value, stamp, lowest),
+                    |value, recency| is_kept(value, recency, lowest),
                     |record| {
-                        kept.add_quad(self, record.key);
-                        kept.add(self, record.value.square_unchecked());
+                        marks.mark_quad(self, record.key);
+                        marks.mark(self, record.value.square_unchecked());
                     },
                 );
             }
-            let room = Room { squares: kept.counts, entries: [from(lowest), 0, 0, 0] };
-            let bytes = (self.bytes_for(room) - own) as f64;
+            let room = ItemCounts { squares: marks.counts, entries: [from(lowest), 0, 0, 0] };
+            let bytes = (self.bytes_for(room) - needed_bytes) as f64;
             if bytes <= 1.2 * allowed {
-                break (kept, lowest);
+                break (marks, lowest);
             }
             entry_bytes = bytes / from(lowest) as f64;
         };
@@ -186,21 +191,21 @@ impl Store {
         chosen
     }
 
-    /// Makes the tables again after a collection, each with so much room to spare.
-    pub(super) fn rebuild(&mut self, spare: Room, pool: &Pool) -> Result<(), Error> {
+    /// Rebuilds the hash tables after a collection, with room for `spare` more squares and entries.
+    pub(super) fn rebuild(&mut self, spare: ItemCounts, pool: &Pool) -> Result<(), Error> {
         // The memos go first, since for a moment each exists twice.
         for (memo, spare) in self.memos.iter_mut().zip(spare.entries) {
             memo.table.resize(memo.len + spare, pool)?;
         }
-        for (shelf, spare) in self.shelves.iter_mut().zip(spare.squares) {
-            let capacity = (shelf.len + spare).min(Id::MOST);
-            shelf.index = Table::new(capacity)?;
-            shelf.words.resize(capacity * shelf.width())?;
+        for (arena, spare) in self.arenas.iter_mut().zip(spare.squares) {
+            let capacity = (arena.len + spare).min(Id::MAX_COUNT);
+            arena.index = Table::new(capacity)?;
+            arena.words.resize(capacity * arena.width())?;
         }
         let [nodes, leaves] = self.filled().squares;
         let squares = self.share(Access::Alone).0;
         let record = |index: usize| {
-            let node = Id::new(Sort::Node, index);
+            let node = Id::new(NodeKind::Inner, index);
             if index < nodes {
                 Record { key: squares.quad(node), value: Value::of(node), ..Record::NONE }
             } else {
@@ -212,14 +217,14 @@ impl Store {
         squares.node_index.extend(threes, Access::Alone);
         let cells = |id| std::array::from_fn(squares.leaf(id));
         for first in (1..leaves).step_by(16) {
-            let ids = (first..leaves.min(first + 16)).map(|index| Id::new(Sort::Leaf, index));
+            let ids = (first..leaves.min(first + 16)).map(|index| Id::new(NodeKind::Leaf, index));
             let mut keys = [Quad::default(); 16];
             for (key, id) in keys.iter_mut().zip(ids.clone()) {
                 *key = leaf::key(&cells(id));
                 squares.leaf_index.prefetch(*key);
             }
             for (key, id) in keys.into_iter().zip(ids) {
-                squares.intern(&cells(id), key, id);
+                squares.intern_leaf(&cells(id), key, id);
             }
         }
         self.indexed = true;

@@ -1,81 +1,86 @@
-//! The workers of a leap, and their shifts.
+//! Running the workers of a jump, one batch at a time.
 //!
-//! Before a *shift*, the tables are given room for all that it may add, and each worker gets numbers
-//! for its new squares and tasks. The shift ends when one of them runs short.
+//! The tables cannot grow while threads share them. So before a *batch* they get room for all that
+//! it may add, and each worker gets numbers for its new squares and tasks. The batch ends when any
+//! worker has nearly used up its share.
 
 use super::access::Access;
-use super::agenda::Agenda;
+use super::agenda::WorkQueue;
 use super::buckets::{Entry, Value};
-use super::exchange::Exchange;
-use super::quad::{Id, Sort};
-use super::stamp::Stamp;
-use super::store::{Lapse, Room, Store};
-use super::task::{Job, Length, Stage, Task};
-use super::worker::{ASKED, MOST_WIDTH, Shop, Worker};
+use super::exchange::WorkExchange;
+use super::quad::{Id, NodeKind};
+use super::stamp::Recency;
+use super::store::{Advance, ItemCounts, Store};
+use super::task::{Job, JumpLength, Stage, Task};
+use super::worker::{MAX_LOOKUPS, MAX_WIDTH, SharedTables, Worker};
 use crate::Error;
 use crate::cells::words::{LINE, Words};
 use crate::circuit::Logic;
 use crate::executor::Pool;
 
-/// The bounds on the entries that a worker may add in a shift. The most take a few milliseconds.
-pub(super) const LEAST_QUOTA: usize = 4 * ASKED;
-pub(super) const MOST_QUOTA: usize = 1 << 14;
+/// The bounds on the memo entries that one worker may add in a batch. The largest batch takes a few
+/// milliseconds.
+pub(super) const MIN_QUOTA: usize = 4 * MAX_LOOKUPS;
+pub(super) const MAX_QUOTA: usize = 1 << 14;
 
-/// About the memory of a worker's lists for a round, for each job of its width.
+/// The approximate bytes of a worker's lists for each job in a round.
 const ROUND_BYTES: u64 = 1024;
 
-/// What a shift may use.
+/// The settings of one batch.
 #[derive(Clone, Copy)]
-pub(super) struct Shift<'a> {
+pub(super) struct Batch<'a> {
     pub(super) logic: &'a Logic,
     pub(super) pool: &'a Pool,
-    pub(super) length: Length,
-    /// No fewer than in the shift before, if that was of the same leap.
+    pub(super) length: JumpLength,
+    /// This must not decrease during a jump.
     pub(super) threads: usize,
-    /// The entries that each worker may add.
+    /// The memo entries that each worker may add.
     pub(super) quota: usize,
     pub(super) epoch: u8,
-    /// The bytes for the store and the crew together.
+    /// The memory limit for the store and the scheduler together.
     pub(super) budget: u64,
 }
 
-/// What a shift has done.
+/// The work that a batch has done.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Done {
-    /// The jobs of each [`Sort`].
+pub(super) struct WorkDone {
+    /// The finished jobs for each [`NodeKind`].
     pub(super) jobs: [u64; 2],
-    /// Those that advance by less than they could, which a longer leap would have fewer of.
+    /// The new jobs that advance by less than [`Advance::Full`]. A longer jump would have fewer of
+    /// them.
     pub(super) partial: u64,
 }
 
+/// The workers and the unfinished work of a jump.
 #[derive(Default)]
-pub(super) struct Crew {
+pub(super) struct Scheduler {
     workers: Vec<Worker>,
     tasks: Words,
-    /// The numbers of the unused tasks that no worker has.
+    /// The numbers of the unused tasks that are not assigned to a worker.
     spare_tasks: Vec<u32>,
-    /// The greatest width of a round so far.
+    /// The most jobs in one round so far.
     width: usize,
-    /// The job that the leap is for.
+    /// The job for the whole pattern, while a jump is unfinished.
     goal: Option<Job>,
 }
 
-impl Crew {
+impl Scheduler {
     pub(super) fn bytes(&self) -> u64 {
         let tasks = self.tasks.len() / LINE;
-        // Besides its line, a task has a place in some lists, and about one job waits for each.
+        // Besides its cache line, a task takes a place in some lists, and about one queued job.
         let rounds = (self.workers.len() * self.width) as u64 * ROUND_BYTES;
         (tasks * (size_of::<Task>() + size_of::<Job>() + 8)) as u64 + rounds
     }
 
-    /// Takes on a job, unless its answer is in the memo, which has room for it.
+    /// Starts a jump towards `goal`, or returns the result if it is memoised already. The memo must
+    /// have room for one more entry.
     pub(super) fn begin(&mut self, store: &mut Store, goal: Job, epoch: u8) -> Option<Id> {
-        let memo = &mut store.memos[goal.lapse as usize];
+        let memo = &mut store.memos[goal.advance as usize];
         let buckets = memo.table.buckets();
         match buckets.entry(buckets.home(goal.key), goal.key, Access::Alone) {
             Entry::Found(slot, Value::ABANDONED) => slot.set(Value::PENDING),
             Entry::Found(slot, value) => {
-                slot.stamp(Stamp::reused(epoch));
+                slot.set_recency(Recency::reused(epoch));
                 return value.square();
             }
             Entry::Claimed(claim) => {
@@ -84,42 +89,42 @@ impl Crew {
             }
         }
         self.workers.resize_with(self.workers.len().max(1), Worker::default);
-        self.workers[0].agenda.add(goal);
+        self.workers[0].queue.add(goal);
         self.goal = Some(goal);
         None
     }
 
-    /// Works a shift, and returns the goal's answer if that has come.
-    pub(super) fn work(
+    /// Runs one batch, and returns the goal's result if it is finished.
+    pub(super) fn run_batch(
         &mut self,
         store: &mut Store,
-        shift: Shift<'_>,
-        done: &mut Done,
+        batch: Batch<'_>,
+        done: &mut WorkDone,
     ) -> Result<Option<Id>, Error> {
-        let width = (shift.quota / LEAST_QUOTA).min(MOST_WIDTH);
-        self.supply(store, shift, width)?;
+        let width = (batch.quota / MIN_QUOTA).min(MAX_WIDTH);
+        self.prepare_batch(store, batch, width)?;
 
-        let threads = shift.threads;
+        let threads = batch.threads;
         let access = if threads > 1 { Access::Shared } else { Access::Alone };
         let (squares, memos) = store.share(access);
-        let Shift { logic, epoch, length, .. } = shift;
+        let Batch { logic, epoch, length, .. } = batch;
         let tasks = self.tasks.share();
-        let shop = Shop { squares, memos, tasks, logic, length, epoch, width };
-        // Those with work go first, so that the others have someone to wait for.
+        let shared = SharedTables { squares, memos, tasks, logic, length, epoch, width };
+        // Start the workers that have work first: an idle one stops if no other is running.
         let mut busy = 0;
         for index in 0..threads {
-            if self.workers[index].agenda.len() > 0 {
+            if self.workers[index].queue.len() > 0 {
                 self.workers.swap(busy, index);
                 busy += 1;
             }
         }
-        let exchange = Exchange::default();
+        let exchange = WorkExchange::default();
         let workers = self.workers.iter_mut().take(threads).inspect(|_| exchange.arrive());
-        shift.pool.for_each(threads, workers, |worker| {
+        batch.pool.for_each(threads, workers, |worker| {
             let _closing = ClosesOnPanic(&exchange);
-            while exchange.trade(&mut worker.agenda) {
-                if worker.has_supplies(width, shift.quota) {
-                    worker.round(&shop);
+            while exchange.balance(&mut worker.queue) {
+                if worker.has_room_for_round(width, batch.quota) {
+                    worker.round(&shared);
                 } else {
                     exchange.close();
                 }
@@ -127,31 +132,37 @@ impl Crew {
         });
 
         let answer =
-            self.goal.and_then(|goal| memos[goal.lapse as usize].slot(goal.key).get().square());
+            self.goal.and_then(|goal| memos[goal.advance as usize].slot(goal.key).get().square());
         self.goal = self.goal.filter(|_| answer.is_none());
-        self.take_stock(store, &exchange.leftovers(), done);
+        self.finish_batch(store, &exchange.leftovers(), done);
         Ok(answer)
     }
 
-    fn supply(&mut self, store: &mut Store, shift: Shift<'_>, width: usize) -> Result<(), Error> {
-        self.workers.resize_with(self.workers.len().max(shift.threads), Worker::default);
+    /// Grows the tables for a batch, and gives each worker its numbers for new squares and tasks.
+    fn prepare_batch(
+        &mut self,
+        store: &mut Store,
+        batch: Batch<'_>,
+        width: usize,
+    ) -> Result<(), Error> {
+        self.workers.resize_with(self.workers.len().max(batch.threads), Worker::default);
         self.width = self.width.max(width);
-        // A job in four makes a new square, or fewer, and few tasks are open at once.
-        let (squares, tasks) = (shift.quota / 4, (shift.quota / 16).max(4 * width));
+        // At most one job in four makes a new square, and few tasks are open at once.
+        let (squares, tasks) = (batch.quota / 4, (batch.quota / 16).max(4 * width));
         for worker in &mut self.workers {
             self.spare_tasks.extend(worker.free_tasks.drain(tasks.min(worker.free_tasks.len())..));
         }
         let lacking = |have: &dyn Fn(&Worker) -> usize, wanted: usize| -> usize {
-            self.workers[..shift.threads]
+            self.workers[..batch.threads]
                 .iter()
                 .map(|worker| wanted.saturating_sub(have(worker)))
                 .sum()
         };
-        let entries = shift.threads * shift.quota;
-        let generations = shift.length.generations;
+        let entries = batch.threads * batch.quota;
+        let generations = batch.length.generations;
         let full = if generations < super::leaf::REACH.into() { 0 } else { entries };
-        let room = Room {
-            squares: [0, 1].map(|sort| lacking(&|worker| worker.free_squares[sort].len(), squares)),
+        let room = ItemCounts {
+            squares: [0, 1].map(|kind| lacking(&|worker| worker.free_squares[kind].len(), squares)),
             entries: [full, entries, entries, 0],
         };
         let lacking_tasks = lacking(&|worker| worker.free_tasks.len(), tasks);
@@ -159,21 +170,21 @@ impl Crew {
             let old = (self.tasks.len() / LINE).max(1);
             let new = old + lacking_tasks + old / 4;
             let needed = store.bytes() + self.bytes() + 8 * (LINE * (new - old)) as u64;
-            if needed > shift.budget || new > Task::MOST {
-                return Err(Error::Memory { needed, limit: shift.budget });
+            if needed > batch.budget || new > Task::MAX_COUNT {
+                return Err(Error::Memory { needed, limit: batch.budget });
             }
             self.tasks.resize(new * LINE)?;
             self.spare_tasks.extend((old as u32..new as u32).rev());
         }
-        store.reserve(room, shift.budget.saturating_sub(self.bytes()), shift.pool)?;
+        store.reserve(room, batch.budget.saturating_sub(self.bytes()), batch.pool)?;
 
-        for worker in &mut self.workers[..shift.threads] {
+        for worker in &mut self.workers[..batch.threads] {
             let rest = self.spare_tasks.len() - (tasks - worker.free_tasks.len());
             worker.free_tasks.extend(self.spare_tasks.drain(rest..));
-            for (free, shelf) in worker.free_squares.iter_mut().zip(&mut store.shelves) {
-                // Squares that are made one after the other then lie side by side.
+            for (free, arena) in worker.free_squares.iter_mut().zip(&mut store.arenas) {
+                // Use the numbers in ascending order, so that consecutive squares are adjacent.
                 let kept = free.len();
-                free.extend((kept..squares).map(|_| shelf.issue()));
+                free.extend((kept..squares).map(|_| arena.allocate()));
                 free[kept..].reverse();
                 let added = free.len() - kept;
                 free.rotate_right(added);
@@ -182,36 +193,39 @@ impl Crew {
         Ok(())
     }
 
-    fn take_stock(&mut self, store: &mut Store, leftovers: &Agenda, done: &mut Done) {
-        self.workers[0].agenda.append(leftovers);
+    /// Adds up the workers' counts after a batch, and requeues the work that none of them took.
+    fn finish_batch(&mut self, store: &mut Store, leftovers: &WorkQueue, done: &mut WorkDone) {
+        self.workers[0].queue.append(leftovers);
         for worker in &mut self.workers {
-            for lapse in [Lapse::Full, Lapse::Part, Lapse::Still].map(|lapse| lapse as usize) {
-                let added = std::mem::take(&mut worker.added[lapse]);
-                store.memos[lapse].len += added;
-                done.partial += if lapse == Lapse::Full as usize { 0 } else { added as u64 };
+            for advance in
+                [Advance::Full, Advance::Partial, Advance::Zero].map(|advance| advance as usize)
+            {
+                let added = std::mem::take(&mut worker.added[advance]);
+                store.memos[advance].len += added;
+                done.partial += if advance == Advance::Full as usize { 0 } else { added as u64 };
             }
-            for sort in [Sort::Node, Sort::Leaf].map(|sort| sort as usize) {
-                done.jobs[sort] += std::mem::take(&mut worker.solved[sort]);
+            for kind in [NodeKind::Inner, NodeKind::Leaf].map(|kind| kind as usize) {
+                done.jobs[kind] += std::mem::take(&mut worker.finished[kind]);
             }
         }
     }
 
-    /// Replaces each square that the unfinished jobs need with what `visit` gives, and takes back
-    /// the numbers for new squares.
+    /// Replaces each square that the unfinished jobs need with `visit(square)`, and takes back the
+    /// workers' numbers for new squares.
     pub(super) fn visit_squares(&mut self, mut visit: impl FnMut(Id) -> Id) {
         self.tasks.share::<Task>().iter().for_each(|task| task.visit_squares(&mut visit));
         self.workers.iter_mut().for_each(|worker| worker.free_squares = Default::default());
-        let jobs = self.workers.iter_mut().flat_map(|worker| worker.agenda.jobs_mut());
+        let jobs = self.workers.iter_mut().flat_map(|worker| worker.queue.jobs_mut());
         jobs.chain(&mut self.goal).for_each(|job| job.key = job.key.map(&mut visit));
     }
 
-    /// Drops the unfinished jobs. The answers that were found stay in the memos.
+    /// Drops the unfinished jobs. The finished results stay in the memos.
     pub(super) fn abandon(&mut self, store: &mut Store) {
         if self.goal.take().is_none() {
             return;
         }
         let memos = store.share(Access::Alone).1;
-        let forget = |job: Job| memos[job.lapse as usize].slot(job.key).set(Value::ABANDONED);
+        let forget = |job: Job| memos[job.advance as usize].slot(job.key).set(Value::ABANDONED);
         for (task, number) in self.tasks.share::<Task>().iter().zip(0..) {
             if task.stage() != Stage::Unused {
                 forget(task.job());
@@ -220,13 +234,13 @@ impl Crew {
             }
         }
         for worker in &mut self.workers {
-            std::mem::take(&mut worker.agenda).jobs().for_each(forget);
+            std::mem::take(&mut worker.queue).jobs().for_each(forget);
         }
     }
 }
 
 /// Keeps the other workers from waiting for one that has panicked.
-struct ClosesOnPanic<'a>(&'a Exchange);
+struct ClosesOnPanic<'a>(&'a WorkExchange);
 
 impl Drop for ClosesOnPanic<'_> {
     fn drop(&mut self) {

@@ -1,8 +1,8 @@
 //! The live cells in each block of a picture, at any scale, from the populations of squares.
 //!
-//! A square within one block gives it its population. A square that one line between blocks cuts is
-//! counted up to that line, which is remembered, as the line will cut its equals in the same place.
-//! Only a square with a corner of a block in it, or with several lines, is taken apart.
+//! A square that lies within one block adds its population to that block. A square that one block
+//! boundary crosses is counted on each side of it, and that count is cached, since equal squares
+//! are often cut in the same place. Only a square that several boundaries cross is split up.
 
 use std::num::NonZeroU64;
 
@@ -15,11 +15,11 @@ use super::{Tree, scratch};
 use crate::Rect;
 use crate::cells::bits;
 
-/// Below this level, counting up to a line is quicker than looking it up.
-const LEAST_REMEMBERED: u32 = LEAF + 2;
+/// Below this level, counting up to a boundary is faster than a look-up in the cache.
+const MIN_CACHED_LEVEL: u32 = LEAF + 2;
 
-/// The most memory for those counts.
-const REMEMBERED_BYTES: u64 = 48 << 20;
+/// The greatest size of that cache.
+const MAX_CACHE_BYTES: u64 = 48 << 20;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Axis {
@@ -35,7 +35,8 @@ struct Blocks {
 }
 
 impl Blocks {
-    /// The block at a distance from the region's start, if there is one, and where the next begins.
+    /// For a position counted from the region's start: the index of its block, if it is in the
+    /// region, and the position of the next boundary.
     fn at(self, place: i128) -> (Option<usize>, i128) {
         match u64::try_from(place) {
             _ if place < 0 => (None, 0),
@@ -54,8 +55,9 @@ impl Blocks {
 struct Counter<'a> {
     tree: &'a Tree,
     populations: &'a mut Sums,
-    before: FxHashMap<(Id, Axis, u64), u128>,
-    before_bytes: u64,
+    /// The results of [`count_before`](Self::count_before).
+    cache: FxHashMap<(Id, Axis, u64), u128>,
+    cache_bytes: u64,
     across: Blocks,
     down: Blocks,
     columns: usize,
@@ -80,14 +82,14 @@ impl Tree {
             "one count for each block"
         );
         counts.fill(0);
-        let (populations, before, columns) =
+        let (populations, cache, columns) =
             (&mut self.populations(), FxHashMap::default(), columns as usize);
         let (left, top) = self.corner();
         let (x, y) =
             (i128::from(left) - i128::from(region.x), i128::from(top) - i128::from(region.y));
-        // The caller needs the other half for its blocks.
-        let before_bytes = REMEMBERED_BYTES.min(self.scratch_memory() / 2);
-        Counter { tree: self, populations, before, before_bytes, across, down, columns, counts }
+        // Half of the scratch memory is left for the caller's blocks.
+        let cache_bytes = MAX_CACHE_BYTES.min(self.scratch_memory() / 2);
+        Counter { tree: self, populations, cache, cache_bytes, across, down, columns, counts }
             .count(self.root, self.level, x, y);
     }
 }
@@ -121,7 +123,7 @@ impl Counter<'_> {
             }
             return;
         };
-        let before = self.before(square, level, axis, cut as u64);
+        let before = self.count_before(square, level, axis, cut as u64);
         let population = self.tree.population_of(square, level, self.populations);
         self.add(column, row, before);
         self.add(second.0, second.1, population - before);
@@ -148,7 +150,7 @@ impl Counter<'_> {
     }
 
     /// The live cells in the first `cut` columns or rows of a square.
-    fn before(&mut self, square: Id, level: u32, axis: Axis, cut: u64) -> u128 {
+    fn count_before(&mut self, square: Id, level: u32, axis: Axis, cut: u64) -> u128 {
         if square.is_empty() || cut == 0 {
             return 0;
         }
@@ -161,8 +163,8 @@ impl Counter<'_> {
                 .sum::<u32>()
                 .into();
         }
-        let remembered = level >= LEAST_REMEMBERED;
-        if remembered && let Some(&known) = self.before.get(&(square, axis, cut)) {
+        let cached = level >= MIN_CACHED_LEVEL;
+        if cached && let Some(&known) = self.cache.get(&(square, axis, cut)) {
             return known;
         }
         let ([nw, ne, sw, se], half) = (self.tree.store.quarters(square), 1 << (level - 1));
@@ -170,15 +172,15 @@ impl Counter<'_> {
         let mut cells = 0;
         for (near, far) in near.into_iter().zip(far) {
             cells += if cut < half {
-                self.before(near, level - 1, axis, cut)
+                self.count_before(near, level - 1, axis, cut)
             } else {
                 self.tree.population_of(near, level - 1, self.populations)
-                    + self.before(far, level - 1, axis, cut - half)
+                    + self.count_before(far, level - 1, axis, cut - half)
             };
         }
-        if remembered {
-            scratch::make_room(&mut self.before, self.before_bytes);
-            self.before.insert((square, axis, cut), cells);
+        if cached {
+            scratch::make_room(&mut self.cache, self.cache_bytes);
+            self.cache.insert((square, axis, cut), cells);
         }
         cells
     }

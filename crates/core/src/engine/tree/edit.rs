@@ -1,13 +1,13 @@
-//! Changing cells.
+//! Setting cells and drawing spans.
 //!
-//! A square is shared, so an edit copies the path down to its leaf. The copies are *drafts*: they
-//! are in no index and have one parent, so later edits change them in place. Before the next leap
-//! they are *settled* into the index.
+//! Squares are shared, so an edit copies the path from the root to its leaf. The copies are
+//! *drafts*: they are in no index and have one parent, so later edits can change them in place.
+//! Before the next jump they are interned like other squares.
 
 use super::access::Access;
 use super::leaf::{self, Leaf, SIDE};
-use super::quad::{Id, LEAF, Quad, Sort};
-use super::store::Room;
+use super::quad::{Id, LEAF, NodeKind, Quad};
+use super::store::ItemCounts;
 use super::{Store, Tree};
 use crate::cells::patch::Patch;
 use crate::{Blend, Engine, Error, Rect, Span};
@@ -15,33 +15,33 @@ use crate::{Blend, Engine, Error, Rect, Span};
 /// The first column of a leaf, and the cells to change in one of its rows.
 type Piece = (i64, u32);
 
-/// So many leaves of a row share one walk from the root.
-const PIECES: usize = 32;
+/// The most leaves of one row that are changed in one descent from the root.
+const MAX_PIECES: usize = 32;
 
-/// A longer span may be drawn in parts of so many words, with a collection between them. Its drafts
-/// need not fit all at once, since many may turn out equal.
-const PART_WORDS: usize = 256;
+/// A longer span may be drawn in chunks of this many words, with garbage collections between them.
+/// Then its drafts need not all fit at once, and many may turn out to be equal.
+const CHUNK_WORDS: usize = 256;
 
-/// A rectangle with no longer side is small.
+/// A rectangle counts as small if neither side is longer than this.
 const SMALL_SIDE: u64 = 256;
 
-/// What the pieces of one walk have in common.
+/// The parameters of one descent from the root.
 #[derive(Clone, Copy)]
 struct Change {
     /// The root's first column.
     left: i64,
-    /// The row, from the root's first.
+    /// The row, counted from the top of the root.
     y: u64,
     toggles: bool,
-    settled: [usize; 2],
+    first_drafts: [usize; 2],
 }
 
-/// What drawing a span takes at the most.
+/// Upper bounds on what drawing a span needs.
 #[derive(Clone, Copy)]
 struct Needs {
     /// The level of the root.
     level: u32,
-    /// The drafts of each sort.
+    /// The new drafts of each [`NodeKind`].
     drafts: [usize; 2],
 }
 
@@ -56,11 +56,11 @@ impl Tree {
 
     /// Adds the live cells of a span, which all lie on the plane, or fails and changes none.
     pub(crate) fn insert(&mut self, span: Span<'_>) -> Result<(), Error> {
-        if span.words.len() <= PART_WORDS {
+        if span.words.len() <= CHUNK_WORDS {
             return self.draw_whole(span, Blend::Add);
         }
         let Some(needs) = self.needs(span) else { return Ok(()) };
-        if self.reserve(Room::for_squares(needs.drafts)).is_err() {
+        if self.reserve(ItemCounts::for_squares(needs.drafts)).is_err() {
             return self.all_or_nothing(|tree| tree.draw(span, Blend::Add));
         }
         self.change(span, Blend::Add, needs.level);
@@ -79,8 +79,9 @@ impl Tree {
         }
     }
 
-    /// Reserves all that adding cells to a small rectangle could take, and says whether it has. Such
-    /// an edit needs no way back, so it can change the drafts of the one before in place.
+    /// If the rectangle is small, reserves all the memory that adding cells to it could take, and
+    /// returns whether that worked. Such an edit cannot fail, so it needs no rollback and can
+    /// change earlier drafts in place.
     fn reserve_for_small(&mut self, part: Rect) -> bool {
         if part.width.max(part.height) > SMALL_SIDE {
             return false;
@@ -88,16 +89,18 @@ impl Tree {
         let leaves = ((part.width >> LEAF) + 2) * ((part.height >> LEAF) + 2);
         let level = self.level.max(Self::level_around(part));
         let nodes = leaves + u64::from(4 * (level - LEAF) + 5 * (level - self.level));
-        // Each span asks for its own needs on top of what the others have taken.
-        self.reserve(Room::for_squares([nodes, leaves].map(|drafts| 2 * drafts as usize))).is_ok()
+        // Twice, because each span reserves its own worst case on top of what is already used.
+        self.reserve(ItemCounts::for_squares([nodes, leaves].map(|drafts| 2 * drafts as usize)))
+            .is_ok()
     }
 
-    /// Goes back to the present root if the edit fails. Its squares are settled, so they never change.
+    /// Runs an edit, and restores the old root if it fails. The old root's squares are interned
+    /// first, so the edit cannot change them.
     fn all_or_nothing(
         &mut self,
         edit: impl FnOnce(&mut Self) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        self.settle();
+        self.intern_drafts();
         self.root_before_edit = self.root;
         let (level, edited) = (self.level, edit(self));
         let root = std::mem::take(&mut self.root_before_edit);
@@ -106,20 +109,23 @@ impl Tree {
 
     /// Adds or toggles the live cells of a span. After an error, some may have changed.
     pub(crate) fn draw(&mut self, span: Span<'_>, blend: Blend) -> Result<(), Error> {
-        span.words.chunks(PART_WORDS).enumerate().try_for_each(|(part, words)| {
-            let x = span.x.saturating_add((64 * PART_WORDS * part) as i64);
+        span.words.chunks(CHUNK_WORDS).enumerate().try_for_each(|(part, words)| {
+            let x = span.x.saturating_add((64 * CHUNK_WORDS * part) as i64);
             self.draw_whole(Span { x, words, ..span }, blend)
         })
     }
 
-    /// The same, but it finds all its memory first.
+    /// Like [`draw`](Self::draw), but reserves all its memory first, so it changes all cells or
+    /// none.
     fn draw_whole(&mut self, span: Span<'_>, blend: Blend) -> Result<(), Error> {
         let Some(Needs { level, drafts }) = self.needs(span) else { return Ok(()) };
-        if self.reserve(Room::for_squares(drafts)).is_err() {
-            // Go on only with some room to spare, or every edit would cost a collection.
-            self.strip();
+        if self.reserve(ItemCounts::for_squares(drafts)).is_err() {
+            // Ask for some spare room too, or every later edit would cost a garbage collection.
+            self.drop_caches();
             let filled = self.store.filled().squares;
-            self.reserve(Room::for_squares([0, 1].map(|sort| drafts[sort] + filled[sort] / 16)))?;
+            self.reserve(ItemCounts::for_squares(
+                [0, 1].map(|kind| drafts[kind] + filled[kind] / 16),
+            ))?;
         }
         self.change(span, blend, level);
         Ok(())
@@ -130,21 +136,21 @@ impl Tree {
         let (first, last) = span.extent()?;
         let around = Self::level_around(Rect::new(first, span.y, last.abs_diff(first) + 1, 1));
         let level = self.level.max(around);
-        // The cells lie in a row of squares of each level, and a live word meets at most three.
+        // The cells lie in one row of squares on each level. A word overlaps at most three leaves.
         let meeting = 3 * span.words.iter().filter(|&&word| word != 0).count();
         let leaves = ((last >> LEAF).abs_diff(first >> LEAF) + 1).min(meeting as u64) as usize;
         let (height, row) = ((level - LEAF) as usize, last.abs_diff(first) >> LEAF);
         let nodes = (row + 2 * height as u64).min((leaves * height) as u64) as usize;
-        // The path to the root is made again after a walk that has left it empty.
-        let paths = leaves / (PIECES - 1) * height;
+        // If a descent leaves its path empty, the next one makes new drafts for that path.
+        let paths = leaves / (MAX_PIECES - 1) * height;
         let widening = 5 * (level - self.level) as usize;
         Some(Needs { level, drafts: [nodes + paths + widening, leaves] })
     }
 
     /// Draws a span, in room that was reserved for what it [needs](Self::needs).
     fn change(&mut self, span: Span<'_>, blend: Blend, level: u32) {
-        self.abandon_leap();
-        let settled = *self.settled.get_or_insert(self.store.filled().squares);
+        self.abandon_jump();
+        let first_drafts = *self.first_drafts.get_or_insert(self.store.filled().squares);
         while self.level < level {
             let quarters = self.store.quad(self.root).surrounded();
             let quarters = quarters.map(|quad| self.store.draft_node(quad));
@@ -152,10 +158,10 @@ impl Tree {
         }
         let (left, top) = self.corner();
         let change =
-            Change { left, y: span.y.abs_diff(top), toggles: blend == Blend::Toggle, settled };
-        let (mut pieces, mut count) = ([(0, 0); PIECES], 0);
+            Change { left, y: span.y.abs_diff(top), toggles: blend == Blend::Toggle, first_drafts };
+        let (mut pieces, mut count) = ([(0, 0); MAX_PIECES], 0);
         for (n, word) in span.aligned(0) {
-            if count + 2 > PIECES {
+            if count + 2 > MAX_PIECES {
                 self.root =
                     self.changed(self.root, level, &pieces[..std::mem::take(&mut count)], &change);
             }
@@ -167,11 +173,11 @@ impl Tree {
         self.root = self.changed(self.root, level, &pieces[..count], &change);
     }
 
-    /// The square with some pieces of a row changed, which are in order from the left.
+    /// Returns the square with `pieces` of one row changed. They are sorted from left to right.
     fn changed(&mut self, square: Id, level: u32, pieces: &[Piece], change: &Change) -> Id {
-        let sort = if level == LEAF { Sort::Leaf } else { Sort::Node };
-        let is_draft = square.index() >= change.settled[sort as usize];
-        let draft = if is_draft { square } else { self.store.shelves[sort as usize].issue() };
+        let kind = if level == LEAF { NodeKind::Leaf } else { NodeKind::Inner };
+        let is_draft = square.index() >= change.first_drafts[kind as usize];
+        let draft = if is_draft { square } else { self.store.arenas[kind as usize].allocate() };
         let empty = if level == LEAF {
             if !is_draft {
                 *self.store.leaf_mut(draft) = *self.store.leaf(square);
@@ -192,16 +198,16 @@ impl Tree {
                 }
             }
             self.store.set_quad(draft, Quad::new(quarters));
-            self.census.forget(draft);
+            self.population_cache.forget(draft);
             quarters == [Id::EMPTY; 4]
         };
         if empty { Id::EMPTY } else { draft }
     }
 
-    /// Puts the drafts in the index, or replaces them with the equal squares that are there.
-    pub(super) fn settle(&mut self) {
-        if let Some(settled) = self.settled.take() {
-            self.root = self.store.settle(self.root, settled);
+    /// Adds each draft to the index, or replaces it with an equal square that is already there.
+    pub(super) fn intern_drafts(&mut self) {
+        if let Some(first_drafts) = self.first_drafts.take() {
+            self.root = self.store.intern_drafts(self.root, first_drafts);
         }
     }
 }
@@ -211,21 +217,22 @@ impl Store {
         if quad.is_empty() {
             return Id::EMPTY;
         }
-        let draft = self.shelves[Sort::Node as usize].issue();
+        let draft = self.arenas[NodeKind::Inner as usize].allocate();
         self.set_quad(draft, quad);
         draft
     }
 
-    fn settle(&mut self, square: Id, settled: [usize; 2]) -> Id {
-        if square.index() < settled[square.sort() as usize] {
+    fn intern_drafts(&mut self, square: Id, first_drafts: [usize; 2]) -> Id {
+        if square.index() < first_drafts[square.kind() as usize] {
             square
-        } else if square.sort() == Sort::Leaf {
+        } else if square.kind() == NodeKind::Leaf {
             let cells = *self.leaf(square);
-            self.share(Access::Alone).0.intern(&cells, leaf::key(&cells), square)
+            self.share(Access::Alone).0.intern_leaf(&cells, leaf::key(&cells), square)
         } else {
-            let quad =
-                Quad::new(self.quarters(square).map(|quarter| self.settle(quarter, settled)));
-            self.share(Access::Alone).0.join(quad, square)
+            let quad = Quad::new(
+                self.quarters(square).map(|quarter| self.intern_drafts(quarter, first_drafts)),
+            );
+            self.share(Access::Alone).0.intern_node(quad, square)
         }
     }
 }

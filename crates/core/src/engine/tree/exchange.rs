@@ -1,61 +1,63 @@
-//! How the workers of a shift pass work to those that have none.
+//! Work sharing: how busy workers pass work to idle ones during a batch.
 //!
-//! A worker without work waits only for workers that are running. So an executor may as well run
-//! them one after the other.
+//! An idle worker waits only while another worker is running. So it cannot deadlock an executor
+//! that runs the workers one after the other.
 
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
-use super::agenda::Agenda;
+use super::agenda::WorkQueue;
 use super::sync::Backoff;
 use crate::executor::lock;
 
-/// An agenda shorter than this is done sooner than it is shared.
-const LEAST_SHARED: usize = 8;
+/// A queue shorter than this is finished faster than it can be shared.
+const MIN_SHARED_WORK: usize = 8;
 
 #[derive(Default)]
 #[repr(align(128))]
-pub(super) struct Exchange {
-    offer: Mutex<Agenda>,
+pub(super) struct WorkExchange {
+    offer: Mutex<WorkQueue>,
     offered: AtomicBool,
     busy: AtomicUsize,
     waiting: AtomicUsize,
     closed: AtomicBool,
 }
 
-impl Exchange {
+impl WorkExchange {
     /// Counts a worker that is about to run.
     pub(super) fn arrive(&self) {
         self.busy.fetch_add(1, Relaxed);
     }
 
-    /// Ends the shift for all.
+    /// Ends the batch for all workers.
     pub(super) fn close(&self) {
         self.closed.store(true, Relaxed);
     }
 
-    /// Evens out the work after a round, and returns whether this worker is to do another.
-    pub(super) fn trade(&self, agenda: &mut Agenda) -> bool {
-        let work = agenda.len();
-        if work >= LEAST_SHARED && self.waiting.load(Relaxed) > 0 && !self.offered.load(Relaxed) {
+    /// Called between rounds. Offers half of the queue if a worker is idle, or waits for an offer
+    /// if the queue is empty. Returns whether to run another round.
+    pub(super) fn balance(&self, queue: &mut WorkQueue) -> bool {
+        let work = queue.len();
+        if work >= MIN_SHARED_WORK && self.waiting.load(Relaxed) > 0 && !self.offered.load(Relaxed)
+        {
             let mut offer = lock(&self.offer);
-            agenda.split_into(&mut offer);
+            queue.split_into(&mut offer);
             self.offered.store(offer.len() > 0, Relaxed);
         }
-        !self.closed.load(Relaxed) && (work > 0 || self.wait_for_offer(agenda))
+        !self.closed.load(Relaxed) && (work > 0 || self.wait_for_offer(queue))
     }
 
-    fn wait_for_offer(&self, agenda: &mut Agenda) -> bool {
+    fn wait_for_offer(&self, queue: &mut WorkQueue) -> bool {
         self.waiting.fetch_add(1, Relaxed);
         self.busy.fetch_sub(1, Relaxed);
         let mut backoff = Backoff::default();
-        while agenda.len() == 0 {
+        while queue.len() == 0 {
             if self.offered.load(Relaxed) {
                 let mut offer = lock(&self.offer);
                 if offer.len() > 0 {
                     self.arrive();
-                    std::mem::swap(agenda, &mut offer);
+                    std::mem::swap(queue, &mut offer);
                     self.offered.store(false, Relaxed);
                 }
             } else if self.closed.load(Relaxed) || self.busy.load(Relaxed) == 0 {
@@ -65,11 +67,11 @@ impl Exchange {
             }
         }
         self.waiting.fetch_sub(1, Relaxed);
-        agenda.len() > 0
+        queue.len() > 0
     }
 
-    /// What was offered and not taken.
-    pub(super) fn leftovers(self) -> Agenda {
+    /// The work that was offered and not taken.
+    pub(super) fn leftovers(self) -> WorkQueue {
         std::mem::take(&mut lock(&self.offer))
     }
 }

@@ -20,7 +20,7 @@ pub(super) const WORDS: usize = SIDE / 2;
 /// Word `j` has row `2j` in its low half and row `2j + 1` in its high half.
 pub(super) type Leaf = [u64; WORDS];
 
-/// The generations for which four leaves decide their middle 32 × 32.
+/// The most generations for which four leaves determine their middle 32 × 32 cells.
 pub(super) const REACH: u32 = SIDE as u32 / 2;
 
 #[inline(always)]
@@ -54,7 +54,7 @@ pub(super) fn window(leaves: [&Leaf; 4], x: usize, y: usize) -> Leaf {
     window
 }
 
-/// The cells turned and mirrored as by a move, within their own square.
+/// The cells rotated and mirrored by the motion, within their own square.
 pub(super) fn turned(mut leaf: Leaf, Motion { transposes, negates, .. }: Motion) -> Leaf {
     if transposes {
         let mut rows: [u64; SIDE] = std::array::from_fn(|y| row(&leaf, y).into());
@@ -88,14 +88,15 @@ pub(super) fn surrounded(leaf: &Leaf) -> [Leaf; 4] {
     four
 }
 
-/// The first key under which a leaf is indexed: its hash. If another leaf has that, [`next_key`].
+/// The first key to try in the index of leaves: the leaf's hash. After a collision, try
+/// [`next_key`].
 #[inline(always)]
 pub(super) fn key(leaf: &Leaf) -> Quad {
     let mut hash = 0_u64;
     for j in (0..WORDS).step_by(2) {
         hash = hash.wrapping_add(fold(leaf[j] ^ SALTS[j], leaf[j + 1] ^ SALTS[j + 1]));
     }
-    // Tests keep so little of the hash that leaves do share it.
+    // Tests keep only 12 bits of the hash, so that collisions do happen.
     Quad([if cfg!(test) { hash >> 52 } else { hash }, 1])
 }
 
@@ -113,7 +114,7 @@ const SALTS: Leaf = {
     salts
 };
 
-/// Four leaves for each lane, on their way through the kernel.
+/// The kernel's working memory: four leaves for each lane of a vector.
 #[repr(C, align(64))]
 pub(super) struct Batch {
     /// For each word of each quarter, its lanes. The result replaces the first quarter.

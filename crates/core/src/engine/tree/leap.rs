@@ -1,272 +1,298 @@
-//! Stepping in leaps.
+//! Stepping in *jumps*, each of which advances the whole pattern by many generations at once.
 //!
-//! The pattern stands at a complete generation only between leaps. So their length follows their
-//! cost: it grows while they are cheap, and a leap that costs far too much, or does not fit the
-//! memory, is abandoned for shorter ones. These find its finished answers in the memos.
+//! The pattern is at a complete generation only between jumps, so a jump should not take long.
+//! Jumps get longer while they are cheap. One that costs far too much, or does not fit in memory,
+//! is abandoned for shorter ones, which reuse its finished results from the memos.
+//!
+//! Costs are counted, in units of about a nanosecond on one thread. A jump is divided into
+//! [`task`]s, which [`worker`]s run in batches under the [`scheduler`].
 
 use super::Tree;
-use super::crew::{Done, LEAST_QUOTA, MOST_QUOTA, Shift};
-use super::quad::{Id, Sort};
-use super::store::{Lapse, MEMOS, Room};
-use super::task::{Job, Length};
+use super::crew::{Batch, MAX_QUOTA, MIN_QUOTA, WorkDone};
+use super::quad::{Id, NodeKind};
+use super::store::{Advance, ItemCounts, MEMOS};
+use super::task::{Job, JumpLength};
 use crate::{COORDINATE_LIMIT, Error};
 
-/// The cost of a job of nodes, and of one of leaves under Conway's rule.
+/// The cost of one job on inner nodes, and of one on leaves under Conway's rule.
 const NODE_COST: u64 = 180;
 const LEAF_COST: f64 = 520.0;
 
-/// What a leap should cost.
-const LEAP_COST: u64 = 600_000_000;
+/// The highest target for the cost of one jump.
+const MAX_JUMP_COST: u64 = 600_000_000;
 
-/// The cost at which a leap is abandoned, as a multiple of that.
-const OVERRUN: u64 = 6;
+/// A jump is abandoned when it has cost this many times its target.
+const MAX_OVERRUN: u64 = 6;
 
-/// The shortest leap that is chosen, and the longest, as powers of two. One shorter than a leaf's
-/// reach would cost no less.
-const LEAST_STRIDE: u32 = 4;
-const MOST_STRIDE: u32 = 62;
+/// The shortest and the longest jump that are chosen, as powers of two. A jump shorter than
+/// `leaf::REACH` would cost no less.
+const MIN_LOG_LENGTH: u32 = 4;
+const MAX_LOG_LENGTH: u32 = 62;
 
-/// A leap calls in the other threads when it, or the one before, has cost this much.
-const THREADED_COST: u64 = 1_000_000;
+/// A jump starts to use all threads when it, or the previous jump, has cost this much.
+const MIN_THREADED_COST: u64 = 1_000_000;
 
-/// The memory that the tables need for each entry of a shift's quota, times 16: a shift should not
-/// claim more than a sixteenth of the budget.
+/// The memory budget per entry of a batch's quota. An entry needs about 160 bytes of the tables,
+/// and a batch should reserve at most a sixteenth of the budget.
 const QUOTA_BYTES: u64 = 16 * 160;
 
-/// A shift with a smaller quota is over before its threads have started.
-const LEAST_THREADED_QUOTA: u64 = 512;
+/// A batch with a smaller quota is over before its threads have started.
+const MIN_THREADED_QUOTA: u64 = 512;
 
-/// A leap is long enough when no more than one part in so many of its cost is for stopping short.
-const OVERHEAD: u64 = 8;
+/// Partial jobs are the fixed overhead of a jump. Its target cost is at least this many times that
+/// overhead.
+const COST_PER_OVERHEAD: u64 = 8;
 
-/// The shares of the memory that a leap may need before a shorter one is tried, and at all.
-const CRAMPED: f64 = 0.7;
-const FULL: f64 = 0.95;
+/// If a jump needs more than the first fraction of the memory, a shorter one is tried. Above the
+/// second it cannot continue.
+const TIGHT_SHARE: f64 = 0.7;
+const FULL_SHARE: f64 = 0.95;
 
-/// So many collections in a row, with no work between them, show that there is no more room.
-const MOST_SHORTAGES: u8 = 4;
+/// After this many garbage collections with no work between them, memory counts as exhausted.
+const MAX_OOM_COUNT: u8 = 4;
 
-/// A leap that forgets what it has just found can take exponentially long. With so many collections
-/// in it the next is no longer, a shorter one is tried, and the shortest is given up.
+/// A jump whose results keep being collected can take exponentially long. So after this many
+/// collections in one jump, the next jump is no longer.
 const MANY_COLLECTIONS: u16 = 16;
+/// After this many, a shorter jump is tried.
 const TOO_MANY_COLLECTIONS: u16 = 128;
-const MOST_COLLECTIONS: u16 = 512;
+/// After this many, even the shortest jump fails.
+const MAX_COLLECTIONS: u16 = 512;
 
 #[derive(Clone, Copy, Debug)]
-struct Leap {
-    length: Length,
-    /// That of its answer.
+struct Jump {
+    length: JumpLength,
+    /// The level of its result.
     level: u32,
-    /// The tree's cost when it began, and the cost of its partial jobs.
-    began: u64,
+    /// The tree's total cost when the jump began.
+    start_cost: u64,
+    /// The cost of its partial jobs.
     overhead: u64,
     collections: u16,
-    /// The answer, once it has come.
+    /// The result, once it is finished.
     answer: Option<Id>,
 }
 
+/// The jump in progress, and what decides the length of the next.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Pace {
-    leap: Option<Leap>,
-    /// The longest leap to take, as a power of two; none before the first.
-    stride: Option<u32>,
+pub(super) struct JumpState {
+    current: Option<Jump>,
+    /// The longest jump to take, as a power of two, or `None` before the first.
+    max_log_length: Option<u32>,
     last_cost: u64,
-    /// The times that memory has run out since the last shift.
-    shortages: u8,
-    /// The lengths that the memo of [`Lapse::Part`] and the last memo are for.
-    parts: [Length; 2],
-    /// Collects garbage after every shift.
+    /// How often memory has run out since the last successful batch.
+    oom_count: u8,
+    /// The jump lengths for which the memo of [`Advance::Partial`] and the spare memo are valid.
+    memo_lengths: [JumpLength; 2],
+    /// Makes tests run the smallest batches on all threads, and collect garbage after each.
     #[cfg(test)]
-    pub(super) restless: bool,
+    pub(super) stress_gc: bool,
 }
 
 impl Tree {
-    /// Works towards generation `end` until it is there or has spent `slice`, and may leave a leap
-    /// unfinished. Leaps aim to cost no more than `patience`.
-    pub(crate) fn advance(&mut self, end: u64, slice: u64, patience: u64) -> Result<(), Error> {
-        let patience = patience.min(LEAP_COST);
-        let (pool, until) = (self.options.pool.clone(), self.cost.saturating_add(slice));
+    /// Works towards generation `end`, and stops early after spending `slice_cost`, even in the
+    /// middle of a jump. Each jump aims to cost at most `target_cost`.
+    pub(crate) fn advance(
+        &mut self,
+        end: u64,
+        slice_cost: u64,
+        target_cost: u64,
+    ) -> Result<(), Error> {
+        let target_cost = target_cost.min(MAX_JUMP_COST);
+        let (pool, until) = (self.options.pool.clone(), self.cost.saturating_add(slice_cost));
         let mut result = Ok(());
         let unfinished = |tree: &Self| tree.generation < end && tree.cost <= until;
         while unfinished(self) && result.is_ok() {
             let entered = self.threads > 1;
             pool.enter(self.threads, || {
                 while unfinished(self) && result.is_ok() && (entered || self.threads == 1) {
-                    result = self.shift(end, patience).or_else(|error| self.make_room(error));
+                    result =
+                        self.continue_jump(end, target_cost).or_else(|error| self.recover(error));
                 }
             });
         }
         result
     }
 
-    /// Drops an unfinished leap. The pattern stands where the last one ended.
-    pub(crate) fn abandon_leap(&mut self) {
-        self.crew.abandon(&mut self.store);
-        self.pace.leap = None;
+    /// Drops the unfinished jump, if any. The pattern stays at the end of the last complete one.
+    pub(crate) fn abandon_jump(&mut self) {
+        self.scheduler.abandon(&mut self.store);
+        self.jumps.current = None;
     }
 
-    fn shift(&mut self, end: u64, patience: u64) -> Result<(), Error> {
-        let mut leap = match self.pace.leap {
-            Some(leap) => leap,
+    /// Does one batch of the current jump, starting a jump first and finishing it afterwards as
+    /// needed.
+    fn continue_jump(&mut self, end: u64, target_cost: u64) -> Result<(), Error> {
+        let mut jump = match self.jumps.current {
+            Some(jump) => jump,
             None if self.root.is_empty() => {
                 self.generation = end;
                 return Ok(());
             }
-            None => self.begin_leap(end, patience)?,
+            None => self.begin_jump(end, target_cost)?,
         };
-        if leap.answer.is_none() {
-            self.work(&mut leap)?;
+        if jump.answer.is_none() {
+            self.run_batch(&mut jump)?;
         }
-        let (generations, cost) = (leap.length.generations, self.cost - leap.began);
-        let patience = patience.max(OVERHEAD * leap.overhead);
-        self.pace.leap = None;
-        if let Some(answer) = leap.answer {
+        let (generations, cost) = (jump.length.generations, self.cost - jump.start_cost);
+        let target_cost = target_cost.max(COST_PER_OVERHEAD * jump.overhead);
+        self.jumps.current = None;
+        if let Some(answer) = jump.answer {
             let before = (self.root, self.level);
-            self.plant(answer, leap.level)?;
+            self.set_root(answer, jump.level)?;
             self.generation += generations;
             if (self.root, self.level) == before && generations % 2 == 0 {
                 self.generation = end - (end - self.generation) % generations;
             }
-            self.adapt_stride(leap, cost, patience);
+            self.adapt_length(jump, cost, target_cost);
         } else {
-            self.pace.leap = Some(leap);
-            if cost > OVERRUN * patience.max(self.pace.last_cost) {
+            self.jumps.current = Some(jump);
+            if cost > MAX_OVERRUN * target_cost.max(self.jumps.last_cost) {
                 self.shorten(2);
             }
         }
-        self.pace.shortages = 0;
+        self.jumps.oom_count = 0;
         #[cfg(test)]
-        if self.pace.restless {
+        if self.jumps.stress_gc {
             self.collect(0)?;
         }
         Ok(())
     }
 
-    fn work(&mut self, leap: &mut Leap) -> Result<(), Error> {
+    fn run_batch(&mut self, jump: &mut Jump) -> Result<(), Error> {
         let used = self.store.bytes_for(self.store.filled());
         self.budget.note_use(used);
-        // Small quotas keep a small pattern small.
+        // The quota follows the memory in use, so that a small pattern reserves little.
         let quota = self.budget.bytes() / QUOTA_BYTES;
-        if self.pace.last_cost.max(self.cost - leap.began) >= THREADED_COST {
-            let shares = (quota / LEAST_THREADED_QUOTA) as usize;
+        if self.jumps.last_cost.max(self.cost - jump.start_cost) >= MIN_THREADED_COST {
+            let shares = (quota / MIN_THREADED_QUOTA) as usize;
             self.threads = self.threads.max(self.options.pool.threads_for(shares));
         }
-        let least = if self.threads > 1 { LEAST_THREADED_QUOTA } else { 0 };
+        let least = if self.threads > 1 { MIN_THREADED_QUOTA } else { 0 };
         let quota = (quota.min(used / 256) / self.threads as u64).max(least) as usize;
         #[cfg(test)]
-        let quota = if self.pace.restless { 0 } else { quota };
+        let quota = if self.jumps.stress_gc { 0 } else { quota };
         #[cfg(test)]
-        if self.pace.restless {
+        if self.jumps.stress_gc {
             self.threads = self.options.pool.threads_for(usize::MAX);
         }
-        let shift = Shift {
+        let batch = Batch {
             logic: &self.logic,
             pool: &self.options.pool,
-            length: leap.length,
+            length: jump.length,
             threads: self.threads,
-            quota: quota.clamp(LEAST_QUOTA, MOST_QUOTA),
+            quota: quota.clamp(MIN_QUOTA, MAX_QUOTA),
             epoch: self.budget.epoch,
             budget: self.budget.bytes(),
         };
-        let mut done = Done::default();
-        let answer = self.crew.work(&mut self.store, shift, &mut done);
-        leap.answer = answer.map_err(|error| self.budget.explain(error))?;
-        leap.overhead += done.partial * NODE_COST;
-        self.cost += done.jobs[Sort::Node as usize] * NODE_COST
-            + (done.jobs[Sort::Leaf as usize] as f64 * LEAF_COST * self.logic.cost()) as u64;
+        let mut done = WorkDone::default();
+        let answer = self.scheduler.run_batch(&mut self.store, batch, &mut done);
+        jump.answer = answer.map_err(|error| self.budget.restate(error))?;
+        jump.overhead += done.partial * NODE_COST;
+        self.cost += done.jobs[NodeKind::Inner as usize] * NODE_COST
+            + (done.jobs[NodeKind::Leaf as usize] as f64 * LEAF_COST * self.logic.cost()) as u64;
         Ok(())
     }
 
-    fn begin_leap(&mut self, end: u64, patience: u64) -> Result<Leap, Error> {
-        self.settle();
+    fn begin_jump(&mut self, end: u64, target_cost: u64) -> Result<Jump, Error> {
+        self.intern_drafts();
         self.threads = 1;
-        let first_cost = self.store.shelf(Sort::Leaf).len as u64 * 2 * LEAF_COST as u64;
-        let stride = *self.pace.stride.get_or_insert(LEAST_STRIDE + growth(first_cost, patience));
+        let first_cost = self.store.arena(NodeKind::Leaf).len as u64 * 2 * LEAF_COST as u64;
+        let max_log_length = *self
+            .jumps
+            .max_log_length
+            .get_or_insert(MIN_LOG_LENGTH + doublings(first_cost, target_cost));
         // Under a rule that alternates, the memos are for even generations.
         let odd = self.rule.alternates() && self.generation % 2 == 1;
-        let most = if odd { 1 } else { (end - self.generation).min(1 << stride) };
-        let length = Length { generations: self.within_coordinates(most)?, odd };
+        let generations = if odd { 1 } else { (end - self.generation).min(1 << max_log_length) };
+        let length = JumpLength { generations: self.within_coordinates(generations)?, odd };
 
-        if self.pace.parts[0] != length {
-            self.pace.parts.swap(0, 1);
-            self.store.memos.swap(Lapse::Part as usize, MEMOS - 1);
+        if self.jumps.memo_lengths[0] != length {
+            self.jumps.parts.swap(0, 1);
+            self.store.memos.swap(Advance::Partial as usize, MEMOS - 1);
         }
-        if self.pace.parts[0] != length {
-            self.pace.parts[0] = length;
-            self.store.memos[Lapse::Part as usize] = Default::default();
+        if self.jumps.memo_lengths[0] != length {
+            self.jumps.memo_lengths[0] = length;
+            self.store.memos[Advance::Partial as usize] = Default::default();
         }
 
-        // The answer must hold the root, and all that light can reach from there.
+        // The result must contain the root, widened by one cell for each generation.
         let level = (self.level - 1).max(length.generations.next_power_of_two().ilog2()) + 2;
         let mut key = self.store.quad(self.root);
         for _ in self.level - 1..level {
             key = self.widen(key)?;
         }
-        let mut room = Room::default();
-        room.entries[Lapse::Part as usize] = 1;
+        let mut room = ItemCounts::default();
+        room.entries[Advance::Partial as usize] = 1;
         self.reserve(room)?;
-        let goal = Job { key, level: level as u8, lapse: Lapse::Part };
-        let answer = self.crew.begin(&mut self.store, goal, self.budget.epoch);
-        let leap = Leap { length, level, began: self.cost, overhead: 0, collections: 0, answer };
+        let goal = Job { key, level: level as u8, advance: Advance::Partial };
+        let answer = self.scheduler.begin(&mut self.store, goal, self.budget.epoch);
+        let jump =
+            Jump { length, level, start_cost: self.cost, overhead: 0, collections: 0, answer };
         self.cost += u64::from(level) * NODE_COST;
-        // An answer is not kept across a collection, but asked for again.
-        self.pace.leap = answer.is_none().then_some(leap);
-        Ok(leap)
+        // A collection would invalidate a stored result. If one comes, look the result up again.
+        self.jumps.current = answer.is_none().then_some(jump);
+        Ok(jump)
     }
 
-    /// Up to `most` generations, in none but the last of which can a cell be on the outermost
-    /// row or column of the coordinates.
-    fn within_coordinates(&self, most: u64) -> Result<u64, Error> {
-        if (1 << (self.level - 1)) + u128::from(most) < COORDINATE_LIMIT as u128 - 2 {
-            return Ok(most);
+    /// Shortens a jump of `generations` so that no cell can reach the outermost row or column of
+    /// the coordinates before its last generation.
+    fn within_coordinates(&self, generations: u64) -> Result<u64, Error> {
+        if (1 << (self.level - 1)) + u128::from(generations) < COORDINATE_LIMIT as u128 - 2 {
+            return Ok(generations);
         }
-        let Some(live) = self.bounding_box() else { return Ok(most) };
+        let Some(live) = self.bounding_box() else { return Ok(generations) };
         let reach = [-live.x, -live.y, live.right(), live.bottom()].into_iter().max();
         match COORDINATE_LIMIT.abs_diff(reach.unwrap_or(0)) {
             0 => Err(Error::CoordinateLimit),
-            room if room >= most => Ok(most),
+            room if room >= generations => Ok(generations),
             room => Ok(1 << room.ilog2()),
         }
     }
 
-    fn adapt_stride(&mut self, leap: Leap, cost: u64, patience: u64) {
-        let generations = leap.length.generations;
-        let Pace { stride: Some(stride), .. } = &mut self.pace else { return };
-        if cost > 3 * patience {
-            *stride = (generations / 2).max(1 << LEAST_STRIDE).ilog2();
-        } else if generations == 1 << *stride && leap.collections < MANY_COLLECTIONS {
-            *stride = MOST_STRIDE.min(*stride + growth(cost, patience));
+    fn adapt_length(&mut self, jump: Jump, cost: u64, target_cost: u64) {
+        let generations = jump.length.generations;
+        let JumpState { max_log_length: Some(max_log_length), .. } = &mut self.jumps else {
+            return;
+        };
+        if cost > 3 * target_cost {
+            *max_log_length = (generations / 2).max(1 << MIN_LOG_LENGTH).ilog2();
+        } else if generations == 1 << *max_log_length && jump.collections < MANY_COLLECTIONS {
+            *max_log_length = MAX_LOG_LENGTH.min(*max_log_length + doublings(cost, target_cost));
         }
-        self.pace.last_cost = cost;
+        self.jumps.last_cost = cost;
     }
 
-    /// Abandons the leap for one that is halved so many times, unless it is as short as leaps get.
+    /// Abandons the jump, and halves its length `halvings` times for the next. Returns false, and
+    /// does nothing, if it already has the least length.
     fn shorten(&mut self, halvings: u32) -> bool {
-        let generations = self.pace.leap.map_or(0, |leap| leap.length.generations);
-        let long = generations > 1 << LEAST_STRIDE;
+        let generations = self.jumps.current.map_or(0, |jump| jump.length.generations);
+        let long = generations > 1 << MIN_LOG_LENGTH;
         if long {
-            self.pace.stride = Some((generations.ilog2() - halvings).max(LEAST_STRIDE));
-            self.abandon_leap();
+            self.jumps.max_log_length = Some((generations.ilog2() - halvings).max(MIN_LOG_LENGTH));
+            self.abandon_jump();
         }
         long
     }
 
-    /// Answers a lack of memory with ever stronger measures, and at last passes it on.
-    fn make_room(&mut self, error: Error) -> Result<(), Error> {
+    /// Handles an error. For a lack of memory it collects garbage, then raises the budget or
+    /// shortens the jump, and returns the error only when none of that helps.
+    fn recover(&mut self, error: Error) -> Result<(), Error> {
         match error {
             Error::Memory { .. } => {}
-            Error::Allocation { .. } => self.heed_refusal(),
+            Error::Allocation { .. } => self.lower_limit_after_oom(),
             _ => return Err(error),
         }
-        let Ok(needed) = self.collect(self.pace.shortages) else { return self.give_up(error) };
-        self.pace.shortages += 1;
-        self.pace.leap.iter_mut().for_each(|leap| leap.collections += 1);
-        let collections = self.pace.leap.map_or(0, |leap| leap.collections);
-        let stuck =
-            needed > FULL || self.pace.shortages > MOST_SHORTAGES || collections > MOST_COLLECTIONS;
-        let cramped = stuck || needed > CRAMPED || collections > TOO_MANY_COLLECTIONS;
-        if cramped && (self.budget.raise() || self.shorten(1)) {
-            self.pace.shortages = 0;
+        let Ok(needed) = self.collect(self.jumps.oom_count) else { return self.give_up(error) };
+        self.jumps.oom_count += 1;
+        self.jumps.current.iter_mut().for_each(|jump| jump.collections += 1);
+        let collections = self.jumps.current.map_or(0, |jump| jump.collections);
+        let stuck = needed > FULL_SHARE
+            || self.jumps.oom_count > MAX_OOM_COUNT
+            || collections > MAX_COLLECTIONS;
+        let tight = stuck || needed > TIGHT_SHARE || collections > TOO_MANY_COLLECTIONS;
+        if tight && (self.budget.raise() || self.shorten(1)) {
+            self.jumps.oom_count = 0;
         } else if stuck {
             return self.give_up(error);
         }
@@ -274,15 +300,15 @@ impl Tree {
     }
 
     fn give_up(&mut self, error: Error) -> Result<(), Error> {
-        // After a refusal the memos may not be whole, so they go unsearched.
-        (self.crew, self.pace, self.store.memos) = Default::default();
-        self.strip();
+        // After a failed allocation the memos may be inconsistent, so drop them without a search.
+        (self.scheduler, self.jumps, self.store.memos) = Default::default();
+        self.drop_caches();
         Err(error)
     }
 }
 
-/// How many times to double a leap of this cost. A pattern that grows in two dimensions may cost
-/// four times as much for each.
-fn growth(cost: u64, patience: u64) -> u32 {
-    (2 * patience / cost.max(1)).max(1).ilog2().div_ceil(2).min(4)
+/// How many times to double the length after a jump of this cost. For a pattern that grows in two
+/// dimensions, each doubling may cost four times as much.
+fn doublings(cost: u64, target_cost: u64) -> u32 {
+    (2 * target_cost / cost.max(1)).max(1).ilog2().div_ceil(2).min(4)
 }

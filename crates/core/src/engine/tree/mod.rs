@@ -1,8 +1,9 @@
-//! The HashLife engine: a quadtree in which equal squares are one, and remember their future.
+//! The HashLife engine: a quadtree that stores equal squares once, and memoises what they become.
 //!
-//! A square of level `n` has 2ⁿ cells on a side. A [`leaf`] holds its 32 × 32 cells, and a *node* the
-//! numbers of its four quarters. Four squares of level `n` decide the one in their middle for
-//! 2ⁿ⁻¹ generations, and a *memo* keeps that answer:
+//! A square of level `n` has 2ⁿ cells on a side. A [`leaf`] holds 32 × 32 cells, and an *inner
+//! node* (or just *node*) holds the numbers of its four quarters. Four squares of level `n`
+//! determine the square in their middle for 2ⁿ⁻¹ generations, and a hash table, the *memo*, keeps
+//! that result:
 //!
 //! ```text
 //!     +-------+-------+
@@ -12,9 +13,13 @@
 //!     +-------+-------+
 //! ```
 //!
-//! The [`store`] has the squares and the memos, in hash [`table`]s. A step is a series of
-//! [`leap`]s, each of which asks for the answer to the whole pattern. What the memos lack is a
-//! [`task`] for a [`worker`] of the [`crew`]. When memory is full, [`collect`] makes room.
+//! | folder | job |
+//! |---|---|
+//! | [`storage`] | the squares and the memos, in hash tables that threads share |
+//! | [`stepping`] | advancing the pattern in jumps, on any number of threads |
+//! | [`memory`] | the memory budget and garbage collection |
+//! | [`editing`] | drawing, filling, pasting and copying |
+//! | [`reading`] | cells, spans, sums and lists of nodes |
 
 mod access;
 mod agenda;
@@ -48,21 +53,22 @@ use std::fmt;
 
 use crate::circuit::{Direction, Logic};
 use crate::{Error, Options, Rect, Rule};
-use census::Census;
-use crew::Crew;
-use leap::Pace;
+use census::PopulationCache;
+use crew::Scheduler;
+use leap::JumpState;
 use memory::Budget;
 pub use nodes::Node;
 use quad::{Id, LEAF, Quad};
 use store::Store;
 
-/// The least level of the root. Its quarters are then nodes too.
-const LEAST_ROOT: u32 = LEAF + 2;
+/// The least level of the root, at which its quarters are still inner nodes.
+const MIN_ROOT_LEVEL: u32 = LEAF + 2;
 
 /// The cells of the infinite plane as HashLife holds them: each distinct square once.
 ///
-/// A tree can hold far more cells than could ever be listed, so it has ways in and out whose time
-/// depends only on the distinct squares. To step it, make it a [`Universe`](crate::Universe).
+/// A tree can hold far more cells than could ever be listed. So it can be built, listed and counted
+/// in time that depends only on its distinct squares. To step it, convert it to a
+/// [`Universe`](crate::Universe).
 ///
 /// ```
 /// use bitlife_core::{Node, Options, Rule, Tree, Universe};
@@ -83,18 +89,19 @@ pub struct Tree {
     /// A square of `level` around the pattern. As in Golly, its south-east quarter starts at (0, 1).
     root: Id,
     level: u32,
-    /// What an edit goes back to if it fails, which a collection must keep. Otherwise it is empty.
+    /// During an edit, the root to restore if it fails, which a collection must keep. Otherwise
+    /// empty.
     root_before_edit: Id,
     store: Store,
-    /// If there are [drafts](edit), the squares of each sort that came before them.
-    settled: Option<[usize; 2]>,
-    census: Census,
+    /// If there are [drafts](editing::draw), the index of the first draft of each kind.
+    first_drafts: Option<[usize; 2]>,
+    population_cache: PopulationCache,
     budget: Budget,
-    pace: Pace,
-    crew: Crew,
-    /// The work so far, in about the nanoseconds that it takes on one thread.
+    jumps: JumpState,
+    scheduler: Scheduler,
+    /// The work done so far, in units of about a nanosecond on one thread.
     pub(crate) cost: u64,
-    /// The threads that the last leap used.
+    /// The threads that the last jump used.
     pub(crate) threads: usize,
 }
 
@@ -108,21 +115,21 @@ impl Tree {
             logic: Logic::new(rule, options.cpu()?, Direction::Down, options.get_code_generation()),
             generation: 0,
             root: Id::EMPTY,
-            level: LEAST_ROOT,
+            level: MIN_ROOT_LEVEL,
             root_before_edit: Id::EMPTY,
             store: Store::new()?,
-            settled: None,
-            census: Census::default(),
+            first_drafts: None,
+            population_cache: PopulationCache::default(),
             budget: Budget::new(options.memory_limit(), reserved),
-            pace: Pace::default(),
-            crew: Crew::default(),
+            jumps: JumpState::default(),
+            scheduler: Scheduler::default(),
             cost: 0,
             threads: 1,
         })
     }
 
     pub(crate) fn memory_used(&self) -> u64 {
-        self.store.bytes() + self.crew.bytes()
+        self.store.bytes() + self.scheduler.bytes()
     }
 
     /// The root's top left cell.
@@ -135,28 +142,33 @@ impl Tree {
         (corner, corner + 1)
     }
 
-    /// The least level of a root that holds a part of the plane.
+    /// The least level of a root that contains `part`.
     fn level_around(part: Rect) -> u32 {
         let ends = [part.x, part.right() - 1, part.y - 1, part.bottom() - 2];
-        // A root reaches from -2^(level - 1) to one less than its negative.
+        // A root covers -2^(level - 1)..2^(level - 1).
         65 - ends.into_iter().fold(0, |bits, end| bits | (end ^ end >> 63)).leading_zeros()
     }
 
     pub(crate) fn set_rule(&mut self, rule: Rule) -> Result<(), Error> {
         let rule = rule.with_emulated_b0();
-        self.strip();
+        self.drop_caches();
         (self.rule, self.logic) = (
             rule,
             Logic::new(rule, self.logic.cpu, Direction::Down, self.options.get_code_generation()),
         );
-        self.pace = Pace::default();
+        self.jumps = JumpState::default();
         Ok(())
     }
 
     /// Four squares of the next level, which are empty but for these four in their middle.
     fn widen(&mut self, quad: Quad) -> Result<Quad, Error> {
         let [nw, ne, sw, se] = quad.surrounded();
-        Ok(Quad::new([self.join(nw)?, self.join(ne)?, self.join(sw)?, self.join(se)?]))
+        Ok(Quad::new([
+            self.intern_node(nw)?,
+            self.intern_node(ne)?,
+            self.intern_node(sw)?,
+            self.intern_node(se)?,
+        ]))
     }
 
     /// The reverse of [`widen`](Self::widen), if the four nodes are empty but for their middle.
@@ -165,12 +177,12 @@ impl Tree {
         Some(Quad::windows(quarters)[4]).filter(|middle| middle.surrounded() == quarters)
     }
 
-    /// Makes this square the root, without the empty rings around its middle.
-    fn plant(&mut self, mut root: Id, mut level: u32) -> Result<(), Error> {
-        while level > LEAST_ROOT
+    /// Makes `root` the root, after shrinking it for as long as only its middle has live cells.
+    fn set_root(&mut self, mut root: Id, mut level: u32) -> Result<(), Error> {
+        while level > MIN_ROOT_LEVEL
             && let Some(middle) = self.narrowed(self.store.quad(root))
         {
-            (root, level) = (self.join(middle)?, level - 1);
+            (root, level) = (self.intern_node(middle)?, level - 1);
         }
         (self.root, self.level) = (root, level);
         Ok(())

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::leaf::{self, Leaf};
 use super::quad::{Id, LEAF, Quad};
-use super::{LEAST_ROOT, Tree, scratch};
+use super::{MIN_ROOT_LEVEL, Tree, scratch};
 use crate::{Error, Options, Rect, Rule};
 
 /// The level of a [`Node::Leaf`].
@@ -68,8 +68,8 @@ impl Tree {
             };
             ids.push(match level {
                 ..LEAF => Id::EMPTY,
-                LEAF => tree.intern(&leaf_of(nodes, node, 0))?,
-                _ => tree.join(Quad::new(quarters.map(|number| ids[number as usize])))?,
+                LEAF => tree.intern_leaf(&leaf_of(nodes, node, 0))?,
+                _ => tree.intern_node(Quad::new(quarters.map(|number| ids[number as usize])))?,
             });
         }
 
@@ -78,14 +78,14 @@ impl Tree {
             tree.store.quad(ids[nodes.len()])
         } else {
             let middle = leaf_of(nodes, root, (leaf::SIDE - (1 << root.level())) / 2);
-            let [nw, ne, sw, se] = leaf::surrounded(&middle).map(|leaf| tree.intern(&leaf));
+            let [nw, ne, sw, se] = leaf::surrounded(&middle).map(|leaf| tree.intern_leaf(&leaf));
             Quad::new([nw?, ne?, sw?, se?])
         };
-        for _ in root.level().max(LEAF + 1)..LEAST_ROOT {
+        for _ in root.level().max(LEAF + 1)..MIN_ROOT_LEVEL {
             quad = tree.widen(quad)?;
         }
-        let top = tree.join(quad)?;
-        tree.plant(top, root.level().max(LEAST_ROOT))?;
+        let top = tree.intern_node(quad)?;
+        tree.set_root(top, root.level().max(MIN_ROOT_LEVEL))?;
         let on_plane = |live: Rect| live.intersection(Rect::ALL) == Some(live);
         if tree.level > 64 || !tree.bounding_box().is_none_or(on_plane) {
             return Err(Error::CoordinateLimit);
@@ -94,9 +94,9 @@ impl Tree {
         Ok(tree)
     }
 
-    /// Visits the list of nodes that [`from_nodes`](Self::from_nodes) would make this pattern
-    /// from, which is empty if the plane is. It has each distinct square once, but may repeat some
-    /// if the memory limit leaves too little to remember them all.
+    /// Visits the pattern as a list of nodes for [`from_nodes`](Self::from_nodes). The list is
+    /// empty if no cell is alive. It has each distinct square once, but may repeat some if the
+    /// memory limit leaves too little room to remember them all.
     ///
     /// # Errors
     /// The first that `visit` returns.
@@ -104,13 +104,13 @@ impl Tree {
         &self,
         mut visit: impl FnMut(Node) -> Result<(), E>,
     ) -> Result<(), E> {
-        let (cache_bytes, mut result) = (self.make_room_for_notes(), Ok(()));
+        let (cache_bytes, mut result) = (self.make_room_for_walk(), Ok(()));
         _ = self.list(cache_bytes, &mut |node| visit(node).map_err(|error| result = Err(error)));
         result
     }
 
     fn list(&self, cache_bytes: u64, visit: NodeVisitor<'_>) -> Result<(), ()> {
-        let known = self.store.shelves.each_ref().map(|shelf| vec![0; shelf.len]);
+        let known = self.store.arenas.each_ref().map(|arena| vec![0; arena.len]);
         let mut lister = Lister {
             tree: self,
             known,
@@ -125,7 +125,7 @@ impl Tree {
     /// A hash that is the same wherever the pattern lies.
     pub(crate) fn hash_of_shape(&self) -> Result<u64, Error> {
         let mut hasher = DefaultHasher::new();
-        // A cache of a fixed size repeats the same nodes under every memory limit.
+        // With a fixed cache size, the same nodes are repeated under every memory limit.
         _ = self.centered()?.list(1 << 20, &mut |node| {
             node.hash(&mut hasher);
             Ok(())
@@ -144,7 +144,7 @@ impl Tree {
     }
 }
 
-/// The leaf with a node that is no larger at (`corner`, `corner`).
+/// A leaf with the cells of `node`, which is at most as large as a leaf, at (`corner`, `corner`).
 fn leaf_of(nodes: &[Node], node: Node, corner: usize) -> Leaf {
     fn paint(nodes: &[Node], node: Node, x: usize, rows: &mut [u32]) {
         match node {
@@ -178,9 +178,9 @@ type NodeVisitor<'a> = &'a mut dyn FnMut(Node) -> Result<(), ()>;
 /// Numbers a tree's squares from the bottom up, and visits each new one as a [`Node`].
 struct Lister<'a> {
     tree: &'a Tree,
-    /// The number of each square of each sort, or 0 if it has none yet.
+    /// For each kind of square, each square's number in the list, or 0 if it is not listed yet.
     known: [Vec<u32>; 2],
-    /// A cache of numbers. The parts of leaves are shared nowhere else, and neither are drafts.
+    /// A cache that finds equal squares where the store does not: parts of leaves, and drafts.
     numbers: FxHashMap<Node, u32>,
     cache_bytes: u64,
     listed: u32,
@@ -189,7 +189,7 @@ struct Lister<'a> {
 
 impl Lister<'_> {
     fn square(&mut self, square: Id, level: u32) -> Result<u32, ()> {
-        let known = self.known[square.sort() as usize][square.index()];
+        let known = self.known[square.kind() as usize][square.index()];
         if square.is_empty() || known != 0 {
             return Ok(known);
         }
@@ -199,7 +199,7 @@ impl Lister<'_> {
             let quarters = self.tree.store.quarters(square);
             self.branch(level, |lister, i| lister.square(quarters[i], level - 1))?
         };
-        self.known[square.sort() as usize][square.index()] = number;
+        self.known[square.kind() as usize][square.index()] = number;
         Ok(number)
     }
 
@@ -228,7 +228,7 @@ impl Lister<'_> {
             return Ok(0);
         }
         let next = self.listed + 1;
-        if node.level() < LEAF || self.tree.settled.is_some() {
+        if node.level() < LEAF || self.tree.first_drafts.is_some() {
             if let Some(&number) = self.numbers.get(&node) {
                 return Ok(number);
             }

@@ -1,5 +1,6 @@
-//! Edits of any size, a node at a time. Each lays a rectangle of a second square, as large as the root,
-//! over the root, and takes the result for the new root. So an edit that fails changes nothing.
+//! Edits of any size, done on whole nodes. Each builds a second square as large as the root, and
+//! overlays a rectangle of it on the root. The result becomes the new root only when it is
+//! complete, so an edit that fails changes nothing.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -10,8 +11,8 @@ use crate::cells::bits;
 use crate::geometry::orientation::Motion;
 use crate::{Blend, Error, Rect};
 
-/// A rectangle with some cells in a square: the columns to its left and right, and the rows above
-/// and below it.
+/// A non-empty rectangle within a square, as its distances from the square's edges:
+/// `[[left, right], [top, bottom]]`.
 type Margins = [[u64; 2]; 2];
 
 struct Overlay<'a> {
@@ -25,14 +26,15 @@ impl Tree {
     /// Sets every cell of a part of the plane.
     pub(crate) fn set_rect(&mut self, part: Rect, alive: bool) -> Result<(), Error> {
         let level = if alive { self.level.max(Self::level_around(part)) } else { self.level };
-        self.rebuild(level, &|tree, root| {
-            let cells = tree.intern(&[bits::all(alive); _])?;
-            let solid = (LEAF..level).try_fold(cells, |id, _| tree.join(Quad::new([id; 4])))?;
+        self.replace_root(level, &|tree, root| {
+            let cells = tree.intern_leaf(&[bits::all(alive); _])?;
+            let solid =
+                (LEAF..level).try_fold(cells, |id, _| tree.intern_node(Quad::new([id; 4])))?;
             tree.overlay([root, solid], level, part, Blend::Replace)
         })
     }
 
-    /// Pastes what the move takes from another tree to a part of the plane.
+    /// Pastes `source`, moved by `motion`, into the rectangle `part`.
     pub(crate) fn paste(
         &mut self,
         source: &Self,
@@ -41,15 +43,15 @@ impl Tree {
         blend: Blend,
     ) -> Result<(), Error> {
         let level = self.level.max(source.level).max(Self::level_around(part));
-        self.rebuild(level, &|tree, root| {
+        self.replace_root(level, &|tree, root| {
             let moved = tree.import(source, motion, level)?;
             tree.overlay([root, moved], level, part, blend)
         })
     }
 
-    /// Widens the root to a level, and replaces it with what `edit` makes of it. If memory runs out,
-    /// it tries once more without the memos and the garbage.
-    fn rebuild(
+    /// Widens the root to `level`, and replaces it with the result of `edit`. If memory runs out,
+    /// it frees the memos and the garbage and tries once more.
+    fn replace_root(
         &mut self,
         level: u32,
         edit: &dyn Fn(&mut Self, Id) -> Result<Id, Error>,
@@ -59,18 +61,19 @@ impl Tree {
             for _ in tree.level..level {
                 quad = tree.widen(quad)?;
             }
-            let root = tree.join(quad)?;
-            edit(tree, root).and_then(|root| tree.plant(root, level))
+            let root = tree.intern_node(quad)?;
+            edit(tree, root).and_then(|root| tree.set_root(root, level))
         };
-        self.abandon_leap();
-        self.settle();
+        self.abandon_jump();
+        self.intern_drafts();
         attempt(self).or_else(|_| {
-            self.strip();
+            self.drop_caches();
             attempt(self)
         })
     }
 
-    /// The lower of two roots, with a part of the upper one laid over it.
+    /// Overlays the rectangle `part` of `pair[1]` on `pair[0]`. Both are placed like a root of
+    /// `level`.
     fn overlay(
         &mut self,
         pair: [Id; 2],
@@ -112,14 +115,14 @@ impl Tree {
         (level..self.level).try_fold(self.store.quad(self.root), |quad, _| self.narrowed(quad))
     }
 
-    /// Compares four squares of a level in each tree. A pair that was met before was equal, or the
-    /// comparison would have ended there.
+    /// Compares four squares of `level` in each tree. A pair in `seen` is known to be equal, since a
+    /// difference ends the comparison.
     fn same_quads(
         &self,
         other: &Self,
         [own, others]: [Quad; 2],
         level: u32,
-        met: &mut FxHashSet<(Id, Id)>,
+        seen: &mut FxHashSet<(Id, Id)>,
     ) -> bool {
         own.ids().into_iter().zip(others.ids()).all(|(a, b)| {
             if a.is_empty() || b.is_empty() {
@@ -128,7 +131,7 @@ impl Tree {
                 self.store.leaf(a) == other.store.leaf(b)
             } else {
                 let quads = [self.store.quad(a), other.store.quad(b)];
-                !met.insert((a, b)) || self.same_quads(other, quads, level - 1, met)
+                !seen.insert((a, b)) || self.same_quads(other, quads, level - 1, seen)
             }
         })
     }
@@ -156,8 +159,8 @@ impl Overlay<'_> {
                 *quarter = self.square([*quarter, upper[i]], level - 1, [columns, rows])?;
             }
         }
-        let square = self.tree.join(Quad::new(quarters))?;
-        self.tree.remember(&mut self.known, (pair, margins), square)
+        let square = self.tree.intern_node(Quad::new(quarters))?;
+        self.tree.memoize(&mut self.known, (pair, margins), square)
     }
 
     fn leaf(&mut self, [lower, upper]: [Id; 2], margins: Margins) -> Result<Id, Error> {
@@ -171,7 +174,7 @@ impl Overlay<'_> {
                 Blend::Toggle => *cells ^ upper & part,
             };
         }
-        self.tree.intern(&cells)
+        self.tree.intern_leaf(&cells)
     }
 }
 

@@ -1,29 +1,29 @@
-//! The numbers of squares, and four of them side by side.
+//! The numbers that identify squares, and groups of 2 × 2 squares.
 
 /// The level of a leaf. A square of level `n` has 2ⁿ cells on a side.
 pub(super) const LEAF: u32 = 5;
 
-/// A square's number: its place among the leaves or among the nodes, and which of the two.
-/// It takes 31 bits. The empty square of every level is 0.
+/// A square's number: its [`NodeKind`] in the lowest bit, and above that its index among the squares of
+/// that kind. It takes 31 bits. The empty square of every level is 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) struct Id(pub(super) u32);
 
-/// The two sorts of square.
+/// The two kinds of square: an inner node has four quarters, and a leaf has cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Sort {
-    Node,
+pub(super) enum NodeKind {
+    Inner,
     Leaf,
 }
 
 impl Id {
     pub(super) const EMPTY: Self = Self(0);
 
-    /// The most squares of one sort.
-    pub(super) const MOST: usize = 1 << 30;
+    /// The most squares of one kind.
+    pub(super) const MAX_COUNT: usize = 1 << 30;
 
     #[inline(always)]
-    pub(super) fn new(sort: Sort, index: usize) -> Self {
-        Self((index as u32) << 1 | sort as u32)
+    pub(super) fn new(kind: NodeKind, index: usize) -> Self {
+        Self((index as u32) << 1 | kind as u32)
     }
 
     #[inline(always)]
@@ -32,8 +32,8 @@ impl Id {
     }
 
     #[inline(always)]
-    pub(super) fn sort(self) -> Sort {
-        if self.0 & 1 == 1 { Sort::Leaf } else { Sort::Node }
+    pub(super) fn kind(self) -> NodeKind {
+        if self.0 & 1 == 1 { NodeKind::Leaf } else { NodeKind::Inner }
     }
 
     pub(super) fn is_empty(self) -> bool {
@@ -47,7 +47,8 @@ impl Id {
 pub(super) struct Quad(pub(super) [u64; 2]);
 
 impl Quad {
-    /// From the north-west, north-east, south-west and south-east, which is the order everywhere.
+    /// Takes the north-west, north-east, south-west and south-east squares. All groups of four in
+    /// this engine are in that order.
     #[inline(always)]
     pub(super) fn new([nw, ne, sw, se]: [Id; 4]) -> Self {
         let pair = |west: Id, east: Id| u64::from(west.0) | u64::from(east.0) << 32;
@@ -96,7 +97,7 @@ impl Quad {
     }
 }
 
-/// Both halves of a product, which between them depend on every bit of the factors.
+/// A folded multiply for hashing: the XOR of both halves of the 128-bit product.
 #[inline(always)]
 pub(super) fn fold(a: u64, b: u64) -> u64 {
     let product = u128::from(a) * u128::from(b);

@@ -8,9 +8,10 @@ use super::quad::{Id, LEAF};
 use crate::cells::bits;
 use crate::{Digest, Rect};
 
-/// The threads share a digest if it has so many parts of at least this level.
+/// A digest is computed in parallel if the tree splits into this many squares of at least
+/// `MIN_DIGEST_LEVEL`.
 const DIGEST_PARTS: usize = 1024;
-const LEAST_SHARED_DIGEST: u32 = 9;
+const MIN_DIGEST_LEVEL: u32 = 9;
 
 impl Tree {
     pub(crate) fn get(&self, x: i64, y: i64) -> bool {
@@ -30,7 +31,8 @@ impl Tree {
         leaf::row(self.store.leaf(square), y as usize % SIDE)
     }
 
-    /// Sets in `words`, which start at column `x`, the live cells of a part of one row.
+    /// Sets the bits of the live cells in `part`, which is one row high. `words` starts at column
+    /// `x`.
     pub(crate) fn read_words(&self, x: i64, part: Rect, words: &mut [u64]) {
         for left in (part.x & !31..part.right()).step_by(SIDE) {
             bits::deposit(words, left - x, self.half_word(left, part.y).into());
@@ -40,12 +42,13 @@ impl Tree {
     /// Some live cell in a part of the plane, in time that depends only on the distinct squares.
     pub(crate) fn any_live_cell(&self, within: Rect) -> Option<(i64, i64)> {
         let (left, top) = self.corner();
-        let (mut stack, mut met) = (vec![(self.root, self.level, left, top)], FxHashSet::default());
+        let (mut stack, mut seen) =
+            (vec![(self.root, self.level, left, top)], FxHashSet::default());
         while let Some((square, level, x, y)) = stack.pop() {
             let side = 1_u64.checked_shl(level).unwrap_or(u64::MAX);
             let Some(part) = Rect::new(x, y, side, side).intersection(within) else { continue };
             // The same part of the same square has the same cells.
-            if !met.insert((
+            if !seen.insert((
                 square,
                 part.x.abs_diff(x),
                 part.y.abs_diff(y),
@@ -73,7 +76,7 @@ impl Tree {
     pub(crate) fn digest(&self) -> Digest {
         let (left, top) = self.corner();
         let (mut parts, mut level) = (vec![(self.root, left, top)], self.level);
-        while level > LEAST_SHARED_DIGEST && (1..DIGEST_PARTS).contains(&parts.len()) {
+        while level > MIN_DIGEST_LEVEL && (1..DIGEST_PARTS).contains(&parts.len()) {
             level -= 1;
             let quarters =
                 |&(node, x, y): &(Id, i64, i64)| self.occupied_quarters(node, level, x, y);
@@ -85,7 +88,8 @@ impl Tree {
         pool.reduce(threads, parts.into_iter(), part, |a, b| a + b).unwrap_or_default()
     }
 
-    /// A node's quarters that are not empty, with their corners. `level` is theirs.
+    /// The non-empty quarters of the node at (`x`, `y`), with their corners. `level` is the
+    /// quarters' level.
     fn occupied_quarters(
         &self,
         node: Id,
@@ -127,8 +131,8 @@ impl Tree {
         Some(Rect::new(x, y, side(left, right), side(top, bottom)))
     }
 
-    /// The empty columns and rows at the root's left, top, right and bottom. Each takes a look at
-    /// only the distinct squares along that side of the pattern.
+    /// The numbers of empty columns or rows at the root's left, top, right and bottom. Finding each
+    /// visits only the distinct squares along that side of the pattern.
     fn margins(&self) -> Option<[u64; 4]> {
         let margin = |near: [usize; 2], in_leaf: fn(u32, u32) -> u32| {
             let (mut front, mut margin) = (vec![self.root], 0);

@@ -1,26 +1,29 @@
-//! The memory for walking a tree: measuring it, listing it, and copying or overlaying its squares.
+//! Temporary memory for walking a tree: to measure it, list it, or copy or overlay its squares.
 //!
-//! A walk that only reads must not fail, even if the memos have filled the limit. So each square is
-//! counted with [a few bytes](NOTE_BYTES) for what a walk notes about it, and any other table is a
-//! cache that starts afresh when it may not grow. An edit's table counts against the limit instead.
+//! A walk that only reads must not fail, even if the memos have filled the limit. So each square's
+//! size includes [a few bytes](SCRATCH_BYTES) for a walk's data about it, and any other table is a
+//! cache that is cleared when it may not grow. An edit may fail, so its table counts against the
+//! limit.
 
 use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
 use super::Tree;
-use super::quad::{Id, Sort};
+use super::quad::{Id, NodeKind};
 use crate::Error;
 
-/// For each [`Sort`]: a node's sum, and a leaf's number in a list.
-pub(super) const NOTE_BYTES: [u64; 2] = [8, 4];
+/// The bytes that each square of each [`NodeKind`] sets aside for a walk: an inner node's sum, and a
+/// leaf's number in a list of nodes.
+pub(super) const SCRATCH_BYTES: [u64; 2] = [8, 4];
 
-/// The memory of a full map after it has grown. It takes half as much again while it does.
+/// The bytes of a full map after it has grown. While it grows it takes 1.5 times that.
 fn grown_bytes<K, V>(map: &FxHashMap<K, V>) -> u64 {
     (2 * map.capacity() * (size_of::<(K, V)>() + 1)) as u64 * 8 / 7
 }
 
-/// Empties a cache that is full, unless it can grow within so many bytes.
+/// Makes room for one more entry: a full cache grows if that fits in `bytes`, and is cleared if
+/// not.
 #[inline]
 pub(super) fn make_room<K: Eq + Hash, V>(cache: &mut FxHashMap<K, V>, bytes: u64) {
     if cache.len() == cache.capacity()
@@ -36,21 +39,23 @@ impl Tree {
         self.options.scratch_beside(self.memory_used())
     }
 
-    /// Makes room for a walk's notes about the squares, and returns the bytes that are left for its
-    /// caches. The populations that are known have that room, so they stay only if there is more.
-    pub(super) fn make_room_for_notes(&self) -> u64 {
-        let notes = self.store.shelf(Sort::Node).len as u64 * NOTE_BYTES[Sort::Node as usize];
+    /// Makes room for a walk's data about each square, and returns the bytes that are left for its
+    /// caches. The population cache normally occupies that room, so it is dropped unless memory is
+    /// plentiful.
+    pub(super) fn make_room_for_walk(&self) -> u64 {
+        let per_square =
+            self.store.arena(NodeKind::Inner).len as u64 * SCRATCH_BYTES[NodeKind::Inner as usize];
         let scratch = self.scratch_memory();
-        if notes <= scratch / 8 {
-            return scratch - notes;
+        if per_square <= scratch / 8 {
+            return scratch - per_square;
         }
-        self.census.clear();
+        self.population_cache.clear();
         scratch
     }
 
-    /// Notes the result of a part of an edit and returns it, unless there is no memory for the note.
-    /// The map counts against the limit until the end of [`with_table`](Self::with_table).
-    pub(super) fn remember<K: Eq + Hash>(
+    /// Adds `square` to an edit's memo table and returns it, or fails if the table has no room. The
+    /// table counts against the limit until [`with_table`](Self::with_table) returns.
+    pub(super) fn memoize<K: Eq + Hash>(
         &mut self,
         known: &mut FxHashMap<K, Id>,
         key: K,
@@ -66,7 +71,7 @@ impl Tree {
         Ok(square)
     }
 
-    /// Runs a walk that [remembers](Self::remember) its results in one map.
+    /// Runs a walk that [memoises](Self::memoize) its results in one table.
     pub(super) fn with_table<T>(&mut self, walk: impl FnOnce(&mut Self) -> T) -> T {
         let result = walk(self);
         self.budget.table = 0;

@@ -1,23 +1,23 @@
-//! How much an entry of a memo is worth keeping.
+//! How recently a memo entry was used, which decides whether a garbage collection keeps it.
 
-/// When an entry was last used, counted in *epochs*, and whether that was in a later epoch than the
-/// one that made it. Most entries serve their neighbours at once and never again.
+/// The *epoch* in which an entry was last used, and in the lowest bit whether it was made in an
+/// earlier one. Most entries are used only just after they are made, so such reuse is a good sign.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Stamp(pub(super) u8);
+pub(super) struct Recency(pub(super) u8);
 
-/// So many epochs fill the memory.
+/// A new epoch begins each time one part in this many of the memory budget has been filled.
 pub(super) const EPOCHS: u64 = 16;
 
 /// An entry that was used again is kept as if it were this many epochs younger.
-const CREDIT: u8 = 48;
+const REUSE_BONUS: u8 = 48;
 
-/// Where the epochs stop, and where they start again after a collection.
-const LAST: u8 = 127;
-const RESTART: u8 = 96;
+/// The highest epoch, and the epoch that a collection goes back to if it is past it.
+const MAX_EPOCH: u8 = 127;
+const RESTART_EPOCH: u8 = 96;
 
-impl Stamp {
+impl Recency {
     /// The ranks lie below this.
-    pub(super) const RANKS: usize = (LAST + CREDIT) as usize + 1;
+    pub(super) const RANKS: usize = (MAX_EPOCH + REUSE_BONUS) as usize + 1;
 
     #[inline(always)]
     pub(super) fn made(epoch: u8) -> Self {
@@ -37,10 +37,10 @@ impl Stamp {
     /// A collection keeps the entries of the highest ranks.
     #[inline(always)]
     pub(super) fn rank(self) -> u8 {
-        self.epoch() + (self.0 & 1) * CREDIT
+        self.epoch() + (self.0 & 1) * REUSE_BONUS
     }
 
-    /// The same stamp when the epochs are counted from so much later.
+    /// The same recency after `epochs` has been subtracted from all epochs.
     #[inline(always)]
     pub(super) fn lowered(self, epochs: u8) -> Self {
         Self(self.epoch().saturating_sub(epochs) << 1 | self.0 & 1)
@@ -48,10 +48,10 @@ impl Stamp {
 }
 
 pub(super) fn next_epoch(epoch: u8) -> u8 {
-    LAST.min(epoch + 1)
+    MAX_EPOCH.min(epoch + 1)
 }
 
-/// By how much a collection lowers the epochs, so that they do not run out.
+/// What a collection subtracts from all epochs, so that they keep fitting in seven bits.
 pub(super) fn excess(epoch: u8) -> u8 {
-    epoch.saturating_sub(RESTART)
+    epoch.saturating_sub(RESTART_EPOCH)
 }

@@ -1,4 +1,5 @@
-//! Each distinct square once, the memos, and the memory that they take.
+//! The store: each distinct square once, and the memos. Both are in hash [`table`]s, whose
+//! [`buckets`] many threads can fill at once.
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -6,106 +7,107 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::access::Access;
 use super::buckets::{Buckets, Entry, Value};
 use super::leaf::{self, Leaf};
-use super::quad::{Id, Quad, Sort};
-use super::scratch::NOTE_BYTES;
+use super::quad::{Id, NodeKind, Quad};
+use super::scratch::SCRATCH_BYTES;
 use super::table::{ENTRY_BYTES, Table};
 use crate::cells::words::Words;
 use crate::executor::Pool;
 use crate::{Error, simd};
 
-/// The squares of one sort. The first is the empty one.
-pub(super) struct Shelf {
-    pub(super) sort: Sort,
+/// The squares of one kind, indexed by their numbers. The first is the empty square.
+pub(super) struct Arena {
+    pub(super) kind: NodeKind,
     pub(super) words: Words,
-    /// The numbers that were given out. The index has room for them all.
+    /// The count of numbers that have been allocated. The index has room for them all.
     pub(super) len: usize,
     /// From a node's quarters, or a leaf's [key](leaf::key), to its number.
     pub(super) index: Table,
 }
 
-impl Shelf {
-    fn new(sort: Sort) -> Result<Self, Error> {
-        let mut shelf = Self { sort, words: Words::default(), len: 1, index: Table::new(1)? };
-        shelf.words.resize(shelf.width())?;
-        Ok(shelf)
+impl Arena {
+    fn new(kind: NodeKind) -> Result<Self, Error> {
+        let mut arena = Self { kind, words: Words::default(), len: 1, index: Table::new(1)? };
+        arena.words.resize(arena.width())?;
+        Ok(arena)
     }
 
-    /// The words of a square.
+    /// The number of words in one square.
     pub(super) fn width(&self) -> usize {
-        if self.sort == Sort::Leaf { leaf::WORDS } else { 2 }
+        if self.kind == NodeKind::Leaf { leaf::WORDS } else { 2 }
     }
 
     pub(super) fn capacity(&self) -> usize {
         self.words.len() / self.width()
     }
 
-    /// A square's memory outside the index, with a walk's note about it.
+    /// The bytes of one square, including its scratch bytes but not its entry in the index.
     fn square_bytes(&self) -> u64 {
-        8 * self.width() as u64 + NOTE_BYTES[self.sort as usize]
+        8 * self.width() as u64 + SCRATCH_BYTES[self.kind as usize]
     }
 
     fn bytes(&self) -> u64 {
         self.capacity() as u64 * self.square_bytes() + self.index.bytes()
     }
 
-    /// A number for a new square, in room that was reserved.
-    pub(super) fn issue(&mut self) -> Id {
+    /// Allocates a number for a new square. Room for it must have been reserved.
+    pub(super) fn allocate(&mut self) -> Id {
         self.len += 1;
-        Id::new(self.sort, self.len - 1)
+        Id::new(self.kind, self.len - 1)
     }
 }
 
-/// How far a quad is to advance. Each has a memo.
+/// By how many generations a job advances the middle of its quad. Each variant has its own memo.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Lapse {
-    /// As far as it decides its middle: a quarter of its side.
+pub(super) enum Advance {
+    /// As many as the quad determines: a quarter of its side.
     #[default]
     Full,
-    /// By the leap's length, modulo that.
-    Part,
-    /// Not at all.
-    Still,
+    /// The jump's length, modulo a quarter of the quad's side.
+    Partial,
+    /// None: the job only extracts the middle.
+    Zero,
 }
 
-/// From four squares to their middle, later.
+/// Maps four squares to their middle, some generations later.
 #[derive(Default)]
 pub(super) struct Memo {
     pub(super) table: Table,
     pub(super) len: usize,
 }
 
-/// The memos of the three [`Lapse`]s, and then the [`Lapse::Part`] of the leap before.
+/// There is one memo for each [`Advance`], and a spare that keeps the [`Advance::Partial`] memo of the
+/// previous jump length.
 pub(super) const MEMOS: usize = 4;
 
-/// So many more squares of each sort, and entries in each memo.
+/// A number of squares for each [`NodeKind`], and of entries for each memo.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Room {
+pub(super) struct ItemCounts {
     pub(super) squares: [usize; 2],
     pub(super) entries: [usize; MEMOS],
 }
 
-impl Room {
+impl ItemCounts {
     pub(super) fn for_squares(squares: [usize; 2]) -> Self {
         Self { squares, ..Self::default() }
     }
 }
 
 pub(super) struct Store {
-    /// For each [`Sort`].
-    pub(super) shelves: [Shelf; 2],
+    /// For each [`NodeKind`].
+    pub(super) arenas: [Arena; 2],
     pub(super) memos: [Memo; MEMOS],
-    /// Whether the shelves have their indexes, which a collection drops.
+    /// Whether the arenas have their indexes. A collection drops them.
     pub(super) indexed: bool,
 }
 
 impl Store {
     pub(super) fn new() -> Result<Self, Error> {
-        let shelves = [Shelf::new(Sort::Node)?, Shelf::new(Sort::Leaf)?];
-        Ok(Self { shelves, memos: Default::default(), indexed: true })
+        let arenas = [Arena::new(NodeKind::Inner)?, Arena::new(NodeKind::Leaf)?];
+        Ok(Self { arenas, memos: Default::default(), indexed: true })
     }
 
-    pub(super) fn shelf(&self, sort: Sort) -> &Shelf {
-        &self.shelves[sort as usize]
+    pub(super) fn arena(&self, kind: NodeKind) -> &Arena {
+        &self.arenas[kind as usize]
     }
 
     pub(super) fn quarters(&self, node: Id) -> [Id; 4] {
@@ -113,112 +115,134 @@ impl Store {
     }
 
     pub(super) fn quad(&self, node: Id) -> Quad {
-        Quad(self.shelf(Sort::Node).words.as_chunks().0[node.index()])
+        Quad(self.arena(NodeKind::Inner).words.as_chunks().0[node.index()])
     }
 
     pub(super) fn set_quad(&mut self, node: Id, quad: Quad) {
-        self.shelves[Sort::Node as usize].words.as_chunks_mut().0[node.index()] = quad.0;
+        self.arenas[NodeKind::Inner as usize].words.as_chunks_mut().0[node.index()] = quad.0;
     }
 
     pub(super) fn leaf(&self, leaf: Id) -> &Leaf {
-        &self.shelf(Sort::Leaf).words.as_chunks().0[leaf.index()]
+        &self.arena(NodeKind::Leaf).words.as_chunks().0[leaf.index()]
     }
 
     pub(super) fn leaf_mut(&mut self, leaf: Id) -> &mut Leaf {
-        &mut self.shelves[Sort::Leaf as usize].words.as_chunks_mut().0[leaf.index()]
+        &mut self.arenas[NodeKind::Leaf as usize].words.as_chunks_mut().0[leaf.index()]
     }
 
-    /// The memory that is allocated, or kept for notes.
+    /// The bytes that are allocated, or set aside as scratch.
     pub(super) fn bytes(&self) -> u64 {
         let memos = self.memos.iter().map(|memo| memo.table.bytes());
-        self.shelves.iter().map(Shelf::bytes).chain(memos).sum()
+        self.arenas.iter().map(Arena::bytes).chain(memos).sum()
     }
 
-    /// The squares and entries that there are.
-    pub(super) fn filled(&self) -> Room {
-        Room {
-            squares: self.shelves.each_ref().map(|shelf| shelf.len),
+    /// The numbers of squares and entries in use.
+    pub(super) fn filled(&self) -> ItemCounts {
+        ItemCounts {
+            squares: self.arenas.each_ref().map(|arena| arena.len),
             entries: self.memos.each_ref().map(|memo| memo.len),
         }
     }
 
-    /// The memory that so many squares and entries take, with none to spare.
-    pub(super) fn bytes_for(&self, room: Room) -> u64 {
-        let shelves = self.shelves.iter().zip(room.squares);
-        let squares = shelves.map(|(shelf, n)| n as u64 * (shelf.square_bytes() + ENTRY_BYTES));
-        squares.sum::<u64>() + room.entries.iter().sum::<usize>() as u64 * ENTRY_BYTES
+    /// The bytes that these numbers of squares and entries take in full tables.
+    pub(super) fn bytes_for(&self, counts: ItemCounts) -> u64 {
+        let arenas = self.arenas.iter().zip(counts.squares);
+        let squares = arenas.map(|(arena, n)| n as u64 * (arena.square_bytes() + ENTRY_BYTES));
+        squares.sum::<u64>() + counts.entries.iter().sum::<usize>() as u64 * ENTRY_BYTES
     }
 
-    /// Makes room without ever taking more than `budget` bytes.
-    pub(super) fn reserve(&mut self, room: Room, budget: u64, pool: &Pool) -> Result<(), Error> {
+    /// Makes room for `additional` squares and entries, and never takes more than `budget` bytes.
+    pub(super) fn reserve(
+        &mut self,
+        additional: ItemCounts,
+        budget: u64,
+        pool: &Pool,
+    ) -> Result<(), Error> {
         if !self.indexed {
-            self.rebuild(Room::default(), pool)?;
+            self.rebuild(ItemCounts::default(), pool)?;
         }
-        for (sort, more) in room.squares.into_iter().enumerate() {
-            let shelf = &self.shelves[sort];
-            let (wanted, capacity) = (shelf.len + more, shelf.capacity());
-            if wanted > Id::MOST {
+        for (kind, more) in additional.squares.into_iter().enumerate() {
+            let arena = &self.arenas[kind];
+            let (wanted, capacity) = (arena.len + more, arena.capacity());
+            if wanted > Id::MAX_COUNT {
                 return Err(Error::Allocation { needed: self.bytes().saturating_mul(2) });
             }
             if wanted > capacity {
-                // The squares grow in place, and so by small steps.
+                // An arena is reallocated in place, so it can grow by small steps.
                 let more = [wanted, wanted + wanted / 4].map(|len| len - capacity);
-                let words =
-                    (capacity + self.afford(more, shelf.square_bytes(), budget)?) * shelf.width();
-                self.shelves[sort].words.resize(words)?;
+                let words = (capacity
+                    + self.affordable_count(more, arena.square_bytes(), budget)?)
+                    * arena.width();
+                self.arenas[kind].words.resize(words)?;
             }
-            if let Some(larger) = self.larger(&self.shelves[sort].index, wanted, budget)? {
-                self.shelves[sort].index.resize(larger, pool)?;
+            if let Some(grown_capacity) =
+                self.grown_capacity(&self.arenas[kind].index, wanted, budget)?
+            {
+                self.arenas[kind].index.resize(grown_capacity, pool)?;
             }
         }
-        for (lapse, more) in room.entries.into_iter().enumerate() {
-            let memo = &self.memos[lapse];
-            if let Some(larger) = self.larger(&memo.table, memo.len + more, budget)? {
-                self.memos[lapse].table.resize(larger, pool)?;
+        for (advance, more) in additional.entries.into_iter().enumerate() {
+            let memo = &self.memos[advance];
+            if let Some(grown_capacity) =
+                self.grown_capacity(&memo.table, memo.len + more, budget)?
+            {
+                self.memos[advance].table.resize(grown_capacity, pool)?;
             }
         }
         Ok(())
     }
 
-    /// The capacity to give a table that is too small for `wanted` entries.
+    /// The new capacity for a table that is too small for `wanted` entries, or `None` if they fit.
     #[inline]
-    fn larger(&self, table: &Table, wanted: usize, budget: u64) -> Result<Option<usize>, Error> {
+    fn grown_capacity(
+        &self,
+        table: &Table,
+        wanted: usize,
+        budget: u64,
+    ) -> Result<Option<usize>, Error> {
         let capacity = table.capacity();
         if wanted <= capacity {
             return Ok(None);
         }
         let sizes = [capacity + capacity / 4, 2 * capacity].map(|size| size.max(wanted + 1));
-        self.afford(sizes, ENTRY_BYTES, budget).map(|n| Some(n & !1))
+        self.affordable_count(sizes, ENTRY_BYTES, budget).map(|n| Some(n & !1))
     }
 
-    /// As many items as the budget has room for, from `least` to `most`. Beyond the least, they
-    /// leave half of that room to others.
-    fn afford(&self, [least, most]: [usize; 2], bytes: u64, budget: u64) -> Result<usize, Error> {
+    /// How many items of `bytes` each to allocate: at least `least`, and up to `most` as long as
+    /// that takes only half of the free budget.
+    fn affordable_count(
+        &self,
+        [least, most]: [usize; 2],
+        bytes: u64,
+        budget: u64,
+    ) -> Result<usize, Error> {
         Error::check_memory(self.bytes() + least as u64 * bytes, budget)?;
         let affordable = (budget - self.bytes()) / bytes;
         Ok((affordable / 2).clamp(least as u64, most as u64) as usize)
     }
 
-    /// The node with these quarters. There must be room for one.
-    pub(super) fn join(&mut self, quad: Quad) -> Id {
-        self.issue_if_new(Sort::Node, |squares, fresh| squares.join(quad, fresh))
+    /// Finds or adds the node with these quarters. There must be room for one more.
+    pub(super) fn intern_node(&mut self, quad: Quad) -> Id {
+        self.allocate_if_new(NodeKind::Inner, |squares, fresh| squares.intern_node(quad, fresh))
     }
 
-    /// The leaf with these cells. There must be room for one.
-    pub(super) fn intern(&mut self, leaf: &Leaf) -> Id {
-        self.issue_if_new(Sort::Leaf, |squares, fresh| squares.intern(leaf, leaf::key(leaf), fresh))
+    /// Finds or adds the leaf with these cells. There must be room for one more.
+    pub(super) fn intern_leaf(&mut self, leaf: &Leaf) -> Id {
+        self.allocate_if_new(NodeKind::Leaf, |squares, fresh| {
+            squares.intern_leaf(leaf, leaf::key(leaf), fresh)
+        })
     }
 
-    fn issue_if_new(&mut self, sort: Sort, find: impl FnOnce(Squares<'_>, Id) -> Id) -> Id {
-        let fresh = Id::new(sort, self.shelf(sort).len);
+    fn allocate_if_new(&mut self, kind: NodeKind, find: impl FnOnce(Squares<'_>, Id) -> Id) -> Id {
+        let fresh = Id::new(kind, self.arena(kind).len);
         let found = find(self.share(Access::Alone).0, fresh);
-        self.shelves[sort as usize].len += usize::from(found == fresh);
+        self.arenas[kind as usize].len += usize::from(found == fresh);
         found
     }
 
-    /// The squares and the memos, for any number of threads.
+    /// Views of the squares and the memos that any number of threads can use.
     pub(super) fn share(&mut self, access: Access) -> (Squares<'_>, [Buckets<'_>; MEMOS]) {
-        let [nodes, leaves] = &mut self.shelves;
+        let [nodes, leaves] = &mut self.arenas;
         let squares = Squares {
             nodes: nodes.words.share(),
             leaves: leaves.words.share(),
@@ -230,7 +254,7 @@ impl Store {
     }
 }
 
-/// The squares, as threads share them.
+/// A view of the squares that threads can share.
 #[derive(Clone, Copy)]
 pub(super) struct Squares<'a> {
     nodes: &'a [[AtomicU64; 2]],
@@ -267,7 +291,7 @@ impl Squares<'_> {
 
     /// The node with these quarters, which gets the number `fresh` if it is new.
     #[inline(always)]
-    pub(super) fn join(&self, quad: Quad, fresh: Id) -> Id {
+    pub(super) fn intern_node(&self, quad: Quad, fresh: Id) -> Id {
         if quad.is_empty() {
             return Id::EMPTY;
         }
@@ -284,7 +308,7 @@ impl Squares<'_> {
 
     /// The leaf with these cells and this [key](leaf::key), which gets the number `fresh` if it is new.
     #[inline(always)]
-    pub(super) fn intern(&self, leaf: &Leaf, mut key: Quad, fresh: Id) -> Id {
+    pub(super) fn intern_leaf(&self, leaf: &Leaf, mut key: Quad, fresh: Id) -> Id {
         if leaf.iter().fold(0, |any, word| any | word) == 0 {
             return Id::EMPTY;
         }

@@ -8,7 +8,7 @@ use std as runtime;
 
 pub(super) use runtime::sync::atomic::{AtomicU8, AtomicU32, AtomicU64};
 
-/// The waits before a thread lets others run, in case the one that it waits for shares its core.
+/// How often to spin before yielding, in case the awaited thread needs this core.
 const SPINS: u32 = if cfg!(loom) { 1 } else { 256 };
 
 /// Paces a loop that waits for another thread.

@@ -1,13 +1,13 @@
-//! The memory of a hash table of [buckets](super::buckets). It grows only while one thread has it.
+//! The memory of a hash table of [buckets](super::buckets). It cannot grow while threads share it.
 
 use super::access::Access;
 use super::buckets::{Bucket, Buckets, Record, SLOTS, Value};
-use super::stamp::Stamp;
+use super::stamp::Recency;
 use crate::Error;
 use crate::cells::words::{LINE, Words};
 use crate::executor::Pool;
 
-/// The entries for each bucket at the most. With more, overflows take much of the time.
+/// The highest average number of entries per bucket. With more, overflows take much of the time.
 const LOAD: usize = 2;
 
 /// The memory of an entry in a full table.
@@ -16,7 +16,7 @@ pub(super) const ENTRY_BYTES: u64 = (8 * LINE / LOAD) as u64;
 /// The buckets that one thread moves at a time when a table grows.
 const MOVED_BUCKETS: usize = 1 << 14;
 
-/// The buckets that are freed at a time then, for each thread.
+/// While a table grows, its old memory is freed in steps of this many buckets per thread.
 const FREED_BUCKETS: usize = 8 * MOVED_BUCKETS;
 
 /// A table's memory. Its owner counts the entries, and keeps them within the capacity.
@@ -58,11 +58,12 @@ impl Table {
         Ok(())
     }
 
-    /// Keeps what `change` makes of each wanted entry, packed at the start of the memory, and frees
-    /// the rest. That is no table to search until it is [resized](Self::resize).
+    /// Keeps `change(record)` for each wanted entry, packed at the start of the memory, and frees
+    /// the rest. Returns how many are kept. The table cannot be searched until it is
+    /// [resized](Self::resize).
     pub(super) fn pack(
         &mut self,
-        wanted: impl Fn(Value, Stamp) -> bool,
+        wanted: impl Fn(Value, Recency) -> bool,
         change: impl Fn(Record) -> Record,
     ) -> usize {
         let (buckets, mut kept) = (self.buckets(), 0);

@@ -1,20 +1,20 @@
-//! The pieces of a leap's work.
+//! The units of work in a jump.
 //!
-//! A *job* is a quad that its memo lacks. A job of leaves is brute-forced. Any other becomes a
-//! *task*, which asks for nine overlapping quads of the level below, then for the four quads that
-//! their answers make, and joins those answers into its own:
+//! A *job* is a quad whose result is not in its memo yet. A job on leaves is computed by brute
+//! force. Any other becomes a *task*, which looks up nine overlapping quads of the level below,
+//! then the four quads that their results form, and joins those four results into its own:
 //!
 //! ```text
-//!   4 × 4 squares      9 answers       4 answers
+//!   4 × 4 squares      9 results       4 results
 //!     . . . .
 //!     . . . .           a a a             b b
 //!     . . . .    ->     a a a     ->      b b
 //!     . . . .           a a a
 //! ```
 //!
-//! A task that lacks an answer is put aside until it comes, and no thread waits for it. The tasks
-//! that want one answer form a list, which starts in the memo's slot and runs through the very
-//! places that the answer is to fill.
+//! A task that lacks a result is suspended until it arrives, and no thread blocks. The tasks that
+//! wait for one result form a linked list. Its head is in the memo's slot, and each link is stored
+//! in the place of the task that the result will fill.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicU64};
@@ -23,11 +23,11 @@ use zerocopy::{FromBytes, IntoBytes, KnownLayout};
 
 use super::buckets::Value;
 use super::quad::{Id, Quad};
-use super::store::Lapse;
+use super::store::Advance;
 
 /// How far a jump goes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Length {
+pub(super) struct JumpLength {
     pub(super) generations: u64,
     /// Whether it starts from an odd generation of a rule that alternates.
     pub(super) odd: bool,
@@ -37,57 +37,64 @@ pub(super) struct Length {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Job {
     pub(super) key: Quad,
-    /// That of the key's four squares, and of the answer.
+    /// The level of the key's four squares, and of the result.
     pub(super) level: u8,
-    pub(super) lapse: Lapse,
+    pub(super) advance: Advance,
 }
 
 impl Job {
-    /// The lapses of a task's nine quads and of its four, in a leap of so many generations.
+    /// How far a task's nine quads advance, and then its four, in a jump of `generations`.
     #[inline(always)]
-    pub(super) fn halves(self, generations: u64) -> [Lapse; 2] {
-        if self.lapse == Lapse::Full {
-            return [Lapse::Full; 2];
+    pub(super) fn halves(self, generations: u64) -> [Advance; 2] {
+        if self.advance == Advance::Full {
+            return [Advance::Full; 2];
         }
-        // A full lapse of the level below is one bit of the leap's length.
+        // A full advance of the level below corresponds to one bit of the jump's length.
         let full = 1_u128 << (self.level - 2);
-        let rest =
-            if u128::from(generations) & (full - 1) == 0 { Lapse::Still } else { Lapse::Part };
-        if u128::from(generations) & full != 0 { [Lapse::Full, rest] } else { [rest, Lapse::Still] }
+        let rest = if u128::from(generations) & (full - 1) == 0 {
+            Advance::Zero
+        } else {
+            Advance::Partial
+        };
+        if u128::from(generations) & full != 0 {
+            [Advance::Full, rest]
+        } else {
+            [rest, Advance::Zero]
+        }
     }
 }
 
-/// What a task has asked for.
+/// Which look-ups a task is waiting for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Stage {
-    /// There is no task.
+    /// The task's memory is not in use.
     Unused,
     Nine,
     Four,
 }
 
-/// One cache line.
+/// A suspended job on inner nodes. It fills one cache line.
 #[derive(FromBytes, IntoBytes, KnownLayout)]
 #[repr(C)]
 pub(super) struct Task {
     key: [AtomicU64; 2],
-    /// The answers so far, as [`Value`]s. In the place of a missing one is the rest of its list.
-    answers: [AtomicU32; 9],
-    /// How many are missing.
+    /// The results so far, as [`Value`]s. A missing one holds the next link of its waiting list.
+    results: [AtomicU32; 9],
+    /// How many results are missing.
     pub(super) missing: AtomicU32,
-    /// The job's level, and its lapse in the next byte.
+    /// The job's level in the lowest byte, and its advance in the next.
     job: AtomicU32,
     stage: AtomicU32,
 }
 
 impl Task {
-    /// The most that a [`Waiter`] can name. Task 0 is never used.
-    pub(super) const MOST: usize = 1 << 27;
+    /// The most tasks that a [`Waiter`] can identify. Task 0 is never used.
+    pub(super) const MAX_COUNT: usize = 1 << 27;
 
     #[inline(always)]
     pub(super) fn begin(&self, job: Job) {
         (0..2).for_each(|half| self.key[half].store(job.key.0[half], Relaxed));
-        self.job.store(u32::from(job.level) | (job.lapse as u32) << 8, Relaxed);
+        self.job.store(u32::from(job.level) | (job.advance as u32) << 8, Relaxed);
     }
 
     #[inline(always)]
@@ -96,7 +103,8 @@ impl Task {
         Job {
             key: Quad([self.key[0].load(Relaxed), self.key[1].load(Relaxed)]),
             level: job as u8,
-            lapse: [Lapse::Full, Lapse::Part, Lapse::Still, Lapse::Still][job as usize >> 8 & 3],
+            advance: [Advance::Full, Advance::Partial, Advance::Zero, Advance::Zero]
+                [job as usize >> 8 & 3],
         }
     }
 
@@ -116,15 +124,15 @@ impl Task {
 
     #[inline(always)]
     pub(super) fn get(&self, place: usize) -> Value {
-        Value(self.answers[place].load(Relaxed))
+        Value(self.results[place].load(Relaxed))
     }
 
     #[inline(always)]
     pub(super) fn set(&self, place: usize, value: Value) {
-        self.answers[place].store(value.0, Relaxed);
+        self.results[place].store(value.0, Relaxed);
     }
 
-    /// Replaces each square that an open task still needs with what `visit` gives.
+    /// Replaces each square that an open task still needs with `visit(square)`.
     pub(super) fn visit_squares(&self, mut visit: impl FnMut(Id) -> Id) {
         let asked = match self.stage() {
             Stage::Unused => return,
@@ -140,7 +148,7 @@ impl Task {
     }
 }
 
-/// A task, and the place for one of its answers.
+/// A link in a waiting list: a task, and which of its results it waits for.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Waiter(u32);
 
@@ -150,13 +158,13 @@ impl Waiter {
         Self(task << 4 | place as u32)
     }
 
-    /// The first of a list.
+    /// The head of a waiting list, or `None` if it is empty.
     #[inline(always)]
     pub(super) fn first(list: Value) -> Option<Self> {
         (list != Value::PENDING).then_some(Self(list.0))
     }
 
-    /// The list that starts with this one.
+    /// The waiting list whose head is this waiter.
     #[inline(always)]
     pub(super) fn list(self) -> Value {
         Value(self.0)

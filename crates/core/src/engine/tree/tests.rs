@@ -1,4 +1,5 @@
-//! HashLife = reference, however often it collects, is stopped, or is short of memory.
+//! HashLife matches the reference, however often it collects garbage, is stopped, or runs out of
+//! memory.
 
 use std::num::NonZeroU64;
 
@@ -20,9 +21,9 @@ impl Tree {
         }
     }
 
-    /// Takes the shortest shifts, on every thread, and collects garbage after each.
-    pub(crate) fn restless(mut self) -> Self {
-        self.pace.restless = true;
+    /// Runs the smallest batches, on every thread, and collects garbage after each.
+    pub(crate) fn stress_gc(mut self) -> Self {
+        self.jumps.stress_gc = true;
         self
     }
 }
@@ -63,12 +64,12 @@ proptest! {
     #![proptest_config(seeded(60))]
 
     #[test]
-    fn leaps_equal_the_reference_with_a_collection_at_every_chance(
+    fn jumps_equal_the_reference_with_a_collection_at_every_chance(
         rule in any_rule(), start in any_cells(1 << 61), threads in 1..4usize,
         steps in prop::collection::vec(prop_oneof![1..20u64, 20..300u64, Just(64)], 1..4),
     ) {
         let options = Options::new().executor(Scoped(threads));
-        let trees = [tree(rule, options.clone(), &start).restless(), tree(rule, options, &start)];
+        let trees = [tree(rule, options.clone(), &start).stress_gc(), tree(rule, options, &start)];
         let (mut universes, mut expected, mut generation) = (trees.map(Universe::from), start, 0);
         for step in steps {
             let first = generation;
@@ -128,10 +129,10 @@ fn a_long_run_equals_the_sparse_one_on_any_threads_in_any_memory_and_when_stoppe
             assert!(tree.memory_used() <= limit);
             slices += 1;
             if slices % 5 == 0 {
-                tree.abandon_leap();
+                tree.abandon_jump();
             }
         }
-        assert!(slices > 5, "no leap was abandoned");
+        assert!(slices > 5, "no jump was abandoned");
         assert_eq!(tree.digest(), sparse.digest(), "{threads} threads in {limit} bytes");
     }
 }
@@ -184,7 +185,7 @@ fn what_repeats_in_place_reaches_the_last_generation_even_beside_the_end_of_the_
 }
 
 #[test]
-fn a_list_of_nodes_may_be_of_any_level_but_must_be_sound_and_on_the_plane() {
+fn a_list_of_nodes_may_be_of_any_level_but_must_be_valid_and_on_the_plane() {
     let load = |nodes: &[Node]| {
         Tree::from_nodes(nodes, Rule::LIFE, &Options::new()).map(|tree| cells_of(&tree))
     };

@@ -5,14 +5,14 @@ use crate::Rect;
 use crate::geometry::orientation::Motion;
 
 impl Grid {
-    /// The cell that stands in for a *ghost*, a cell outside the grid by no more than its
-    /// shorter side; none if it is dead.
+    /// The cell on the grid that a *ghost* cell is a copy of, or `None` beyond a dead edge. A ghost
+    /// lies outside the grid, by no more than the grid's shorter side.
     pub(crate) fn behind(self, x: i64, y: i64) -> Option<(i64, i64)> {
         let extent = self.extent();
         let past_x = i64::from(x >= extent.right()) - i64::from(x < extent.x);
         let past_y = i64::from(y >= extent.bottom()) - i64::from(y < extent.y);
         let (across, down) = (self.horizontal, self.vertical);
-        // As far inside its edge as the ghost is outside.
+        // Reflects a position in the edge that it has crossed.
         let inward = |at: i64, past: i64, first: i64, end: i64| match past {
             0 => at,
             ..0 => first + (first - 1 - at),
@@ -39,7 +39,7 @@ impl Grid {
     /// Cuts a rectangle into the pieces that the edges separate, each with the move that takes it
     /// onto the grid. Left out is what lies beyond a dead edge, more than a whole grid away, or
     /// diagonally beyond a corner of a sphere or a cross-surface, where there is no flat space.
-    pub(crate) fn fold(self, rect: Rect) -> Vec<(Rect, Motion)> {
+    pub(crate) fn wrap_rect(self, rect: Rect) -> Vec<(Rect, Motion)> {
         let extent = self.extent();
         if extent.intersection(rect) == Some(rect) {
             return vec![(rect, Motion::default())];
@@ -60,9 +60,10 @@ impl Grid {
         pieces
     }
 
-    /// The places of the grid's copies around itself, up to so many along each finite side.
-    fn copies(self, most: i64) -> impl Iterator<Item = [i64; 2]> {
-        let range = move |side: Option<u64>| side.map_or(0..=0, |_| -most..=most);
+    /// The positions of the copies of the grid that tile the plane around it, up to `reach` copies
+    /// away along each finite side.
+    fn copies(self, reach: i64) -> impl Iterator<Item = [i64; 2]> {
+        let range = move |side: Option<u64>| side.map_or(0..=0, |_| -reach..=reach);
         range(self.height()).flat_map(move |y| range(self.width()).map(move |x| [x, y]))
     }
 
@@ -70,7 +71,8 @@ impl Grid {
         [x * self.horizontal.length as i64, y * self.vertical.length as i64].map(i128::from)
     }
 
-    /// The move of the cells in one of the eight copies around the grid, but for whole turns round it.
+    /// The motion that takes one of the eight copies around the grid onto the grid, apart from a
+    /// translation by whole widths and heights.
     fn crossing(self, [past_x, past_y]: [i64; 2]) -> Option<Motion> {
         match self.topology {
             _ if (past_x, past_y) == (0, 0) => Some(Motion::default()),

@@ -253,14 +253,15 @@ impl Grid {
         self.has_twisted_sides() || self.horizontal.twisted || self.horizontal.shift != 0
     }
 
-    /// Whether a row that goes over the left or the right edge goes on as another.
+    /// Whether a row that crosses the left or right edge continues somewhere other than in the same
+    /// row.
     pub(crate) fn has_twisted_sides(self) -> bool {
         matches!(self.topology, Topology::Cross | Topology::Sphere)
             || self.vertical.twisted
             || self.vertical.shift != 0
     }
 
-    /// The same grid as Golly would write it.
+    /// Checks the grid, and brings it into the form in which Golly would write it.
     fn normalised(mut self) -> Result<Self, &'static str> {
         let topology = self.topology;
         let both = [self.horizontal, self.vertical];
@@ -298,7 +299,7 @@ impl Grid {
 }
 
 impl EdgePair {
-    /// Reads such as `30`, `30*`, `30+5` and `30*+1`.
+    /// Parses text such as `30`, `30*`, `30+5` and `30*+1`.
     fn parse(text: &str) -> Option<Self> {
         let (size, shift) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
         let digits = size.strip_suffix('*').unwrap_or(size);

@@ -1,4 +1,4 @@
-//! Whether two generations are the same but for a move along the grid's infinite sides.
+//! Whether two generations are equal, apart from a translation along the grid's infinite sides.
 
 use std::convert::Infallible;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -21,7 +21,7 @@ pub(super) fn fingerprint(universe: &Universe) -> Result<Option<u64>, Error> {
     Ok(cells.map(|cells| cells ^ phase(universe)))
 }
 
-/// A tree whose cells are too many to go through, so that its nodes must do.
+/// The universe's tree, if it has too many cells to list and must be compared by its nodes.
 fn unlistable(universe: &Universe) -> Option<&Tree> {
     universe.as_tree().filter(|tree| tree.check_listable().is_err())
 }
@@ -70,7 +70,7 @@ fn along_infinite_sides(grid: Grid, (x, y): (i64, i64)) -> (i64, i64) {
 #[derive(Default)]
 struct Shape {
     hasher: DefaultHasher,
-    /// The row and column of the word being put together, and its cells so far.
+    /// The row and column of the word that is being assembled in `word`.
     place: (i64, i64),
     word: u64,
 }

@@ -5,11 +5,11 @@
 //! ||||||||||||||||   |   |   |   |   |   ||||   |   |   |   |   |   ||||   |   |
 //! ```
 //!
-//! A fingerprint costs as much as many generations, so after the opening only every `STRIDE`th
-//! generation is examined, and now and then a burst of `STRIDE` in a row, which is kept for good.
-//! Once a burst lies inside a cycle, one of its generations is exactly a period before a later
-//! sample, whatever the period. Bursts grow apart geometrically, so there are only a few hundred
-//! in 2⁶⁴ generations.
+//! A fingerprint costs as much as many generations. So after the opening phase only every
+//! `STRIDE`th generation is examined, and now and then a *burst* of `STRIDE` consecutive ones,
+//! whose fingerprints are kept permanently. Once a burst lies inside a cycle, one of its
+//! generations is exactly a period before a later sample, whatever the period. The gaps between
+//! bursts grow geometrically, so there are only a few hundred bursts in 2⁶⁴ generations.
 
 use std::collections::VecDeque;
 
@@ -17,9 +17,9 @@ use rustc_hash::FxHashMap;
 
 /// The distance between samples, and the length of a burst.
 const STRIDE: u64 = 64;
-/// The opening, in which every generation is examined, lasts at most this long…
+/// The most generations in the opening phase, in which every generation is examined.
 const OPENING_GENERATIONS: u64 = 8192;
-/// …and ends sooner when its populations add up to this.
+/// The opening phase also ends when its populations add up to this.
 const OPENING_CELLS: u64 = 1 << 25;
 /// The least distance between the starts of two bursts.
 const BURST_GAP: u64 = 1024;

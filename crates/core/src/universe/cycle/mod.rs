@@ -112,8 +112,9 @@ impl CycleFinder {
                 return Ok(None);
             }
             let before = universe.generation();
-            let stepped = universe
-                .step_watched(end.min(self.history.due()) - self.elapsed, |_| until(&interrupted));
+            let stepped = universe.step_watched(end.min(self.history.due()) - self.elapsed, |_| {
+                break_if(&interrupted)
+            });
             self.elapsed += universe.generation() - before;
             stepped?;
         }
@@ -127,11 +128,11 @@ impl CycleFinder {
         interrupted: impl Fn() -> bool,
     ) -> Result<Option<Cycle>, Error> {
         let mut copy = universe.copy_within(self.max_memory)?;
-        // Only the parity matters to a rule, and this keeps the copy clear of the last generation.
+        // Only the parity matters to a rule, and a small number cannot overflow in the copy.
         let start = universe.generation() % 2;
         copy.set_generation(start);
         for period in divisors(gap) {
-            copy.step_watched(start + period - copy.generation(), |_| until(&interrupted))?;
+            copy.step_watched(start + period - copy.generation(), |_| break_if(&interrupted))?;
             if interrupted() {
                 return Ok(None);
             }
@@ -143,7 +144,7 @@ impl CycleFinder {
     }
 }
 
-fn until(interrupted: impl Fn() -> bool) -> ControlFlow<()> {
+fn break_if(interrupted: impl Fn() -> bool) -> ControlFlow<()> {
     if interrupted() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
 }
 

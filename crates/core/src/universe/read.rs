@@ -1,4 +1,4 @@
-//! Reading a universe's cells, rows and measures.
+//! Reading a universe: its cells and rows, population, bounding box and digest.
 
 use super::{State, Universe};
 use crate::cells::bits;
@@ -66,7 +66,7 @@ impl Universe {
             State::Tree(tree) => return tree.try_for_each_span(part, visit),
             State::Dense(_) => {}
         }
-        // A row is read far faster whole, so it is cut only if there is no memory for it.
+        // Reading a whole row is much faster, so split it only if there is no memory for it.
         let length = part.width.min(self.scratch_memory().min(1 << 40) / 16 * 64);
         let mut words = vec![0; length.div_ceil(64) as usize];
         for y in part.y..part.bottom() {
@@ -102,7 +102,7 @@ impl Universe {
         self.exact_population().try_into().unwrap_or(u64::MAX)
     }
 
-    /// The number of live cells, however many.
+    /// The exact number of live cells.
     pub fn exact_population(&self) -> u128 {
         match &self.state {
             State::Dense(board) => board.population().into(),

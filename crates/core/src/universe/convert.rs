@@ -1,26 +1,27 @@
 //! Moving the cells from one engine to another.
 //!
-//! Both hold them for a moment, within one memory limit. So that a change is still possible when an
-//! engine has run out of memory, the sparse engine leaves room for the whole board on a finite grid.
-//! On the plane, it makes the change without its second buffers, and the tree without its tables.
+//! For a moment both engines hold the cells, within one memory limit. A change must still be
+//! possible when an engine has run out of memory. So on a finite grid, the sparse engine leaves
+//! room for the whole board. On the infinite plane, the sparse engine first drops its second
+//! buffers, and the tree its hash tables.
 
 use super::{State, Universe};
 use crate::engine::sparse::Plane;
 use crate::{Blend, Board, Engine, Error, Grid, Options, Rect, Tree};
 
-/// Memory that the system has promised and nothing uses. Where it limits the address space, the
-/// tiles could otherwise take what the board needs, and still be within their own limit.
+/// An allocation that is never touched, and so takes only address space. Under a limit such as
+/// `ulimit -v`, it keeps the tiles from using the space that a later board will need.
 #[derive(Debug, Default)]
-pub(super) struct Promise(Vec<u8>);
+pub(super) struct AddressReservation(Vec<u8>);
 
-impl Promise {
+impl AddressReservation {
     pub(super) fn new(bytes: u64, options: &Options) -> Self {
-        let mut promise = Self::default();
+        let mut reservation = Self::default();
         if options.get_max_memory().is_some() {
-            // Without the promise, the board may still be had when it is needed.
-            let _ = promise.0.try_reserve_exact(bytes.try_into().unwrap_or(usize::MAX));
+            // If this fails, the board may still be allocated when it is needed.
+            let _ = reservation.0.try_reserve_exact(bytes.try_into().unwrap_or(usize::MAX));
         }
-        promise
+        reservation
     }
 }
 
@@ -39,7 +40,7 @@ impl Universe {
         if let State::Tree(tree) = &mut self.state
             && tree.memory_used() > bytes
         {
-            tree.strip();
+            tree.drop_caches();
         }
         options.allow(self.memory_used())?;
         let may_be_board = self.engine() == Engine::Sparse && options.engine == Engine::Auto;
@@ -54,15 +55,16 @@ impl Universe {
         Ok(())
     }
 
-    /// Changes to another engine, if the error is a lack of memory and the cells fit that one.
-    pub(super) fn escape(&mut self, error: &Error) -> bool {
+    /// Changes to another engine, if `error` is a lack of memory and the cells fit that engine.
+    /// Returns whether it did.
+    pub(super) fn switch_after_oom(&mut self, error: &Error) -> bool {
         if !matches!(error, Error::Memory { .. } | Error::Allocation { .. }) {
             return false;
         }
         if !self.may_use_tree() {
             return self.try_dense();
         }
-        self.trial.close();
+        self.trial.give_up_tree();
         match &mut self.state {
             State::Sparse(plane) => {
                 plane.fold();
@@ -79,10 +81,10 @@ impl Universe {
 
     /// Changes to the dense engine, or fails and changes no cell.
     pub(super) fn make_dense(&mut self) -> Result<(), Error> {
-        self.promise = Promise::default();
+        self.reservation = AddressReservation::default();
         let board = Board::try_from(&*self)?;
-        self.take_over(State::Dense(Box::new(board)), 0);
-        self.review.postpone();
+        self.replace_engine(State::Dense(Box::new(board)), 0);
+        self.check.postpone();
         Ok(())
     }
 
@@ -90,14 +92,14 @@ impl Universe {
     pub(super) fn make_sparse(&mut self) -> Result<(), Error> {
         let mut plane = Plane::new(self.grid(), self.rule(), self.options())?;
         if let State::Tree(tree) = &mut self.state {
-            tree.strip();
+            tree.drop_caches();
             plane.check_room(tree.tiles(), tree.memory_used())?;
             plane.fold();
         }
         plane.set_reserve(self.memory_used());
         self.try_for_each_span(Rect::ALL, |span| plane.insert(span))?;
         let board = if self.engine() == Engine::Dense { self.memory_used() } else { 0 };
-        self.take_over(State::Sparse(Box::new(plane)), board);
+        self.replace_engine(State::Sparse(Box::new(plane)), board);
         Ok(())
     }
 
@@ -106,12 +108,13 @@ impl Universe {
         let mut tree = Tree::new(self.rule(), self.options(), self.memory_used())?;
         self.try_for_each_span(Rect::ALL, |span| tree.draw(span, Blend::Add))?;
         tree.set_reserve(0);
-        self.take_over(State::Tree(Box::new(tree)), 0);
+        self.replace_engine(State::Tree(Box::new(tree)), 0);
         Ok(())
     }
 
-    /// Goes on with another engine's cells. Tiles leave so many bytes for the way back to a board.
-    pub(super) fn take_over(&mut self, state: State, room_for_board: u64) {
+    /// Replaces the engine, and keeps the generation number. A sparse engine leaves
+    /// `room_for_board` bytes of the limit unused, so that it can change back to a board.
+    pub(super) fn replace_engine(&mut self, state: State, room_for_board: u64) {
         let generation = self.generation();
         self.touched_edge = self.touched_edge();
         (self.state, self.filling) = (state, false);
@@ -120,10 +123,10 @@ impl Universe {
     }
 
     pub(super) fn keep_room_for_board(&mut self, bytes: u64) {
-        (self.room_for_board, self.promise) = (bytes, Promise::default());
+        (self.room_for_board, self.reservation) = (bytes, AddressReservation::default());
         if let State::Sparse(plane) = &mut self.state {
             plane.set_reserve(bytes);
-            self.promise = Promise::new(bytes, &plane.options);
+            self.reservation = AddressReservation::new(bytes, &plane.options);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Moving and turning a stream of spans, a word at a time.
+//! Moving, rotating and mirroring a stream of spans, a word at a time.
 //!
 //! Mirroring reverses a span's bits. To turn rows into columns, the cells are first gathered in
 //! *blocks* of 64 × 64. Each is transposed, and those of one column are then read out side by side.
@@ -9,15 +9,16 @@ use crate::cells::bits;
 use crate::geometry::orientation::Motion;
 use crate::{Engine, Span};
 
-/// The rows that are gathered before they leave as columns, which is also the longest span that
-/// leaves. Short spans are slow to put on a board. Elsewhere it counts for more that the blocks stay
-/// in the cache.
+/// How many rows are buffered before they are transposed, which is also the length of the longest
+/// span that results. A board is slow to take short spans. For the other engines it matters more
+/// that the blocks stay in the cache.
 fn gathered_rows(target: Engine) -> i64 {
     if target == Engine::Dense { 4096 } else { 1024 }
 }
 
-/// Takes spans row by row from the top, and hands them on in their new places, in any order.
-pub(crate) struct Turner<F> {
+/// Takes spans row by row from the top, applies a [`Motion`], and passes them to `visit` in any
+/// order.
+pub(crate) struct SpanTransform<F> {
     motion: Motion,
     gathered_rows: i64,
     visit: F,
@@ -27,7 +28,7 @@ pub(crate) struct Turner<F> {
     mirrored: Vec<u64>,
 }
 
-impl<E, F: FnMut(Span<'_>) -> Result<(), E>> Turner<F> {
+impl<E, F: FnMut(Span<'_>) -> Result<(), E>> SpanTransform<F> {
     pub(crate) fn new(motion: Motion, target: Engine, visit: F) -> Self {
         Self {
             motion,
@@ -39,7 +40,7 @@ impl<E, F: FnMut(Span<'_>) -> Result<(), E>> Turner<F> {
         }
     }
 
-    pub(crate) fn take(&mut self, span: Span<'_>) -> Result<(), E> {
+    pub(crate) fn push(&mut self, span: Span<'_>) -> Result<(), E> {
         if !self.motion.transposes {
             return self.emit(span);
         }
@@ -50,7 +51,7 @@ impl<E, F: FnMut(Span<'_>) -> Result<(), E>> Turner<F> {
         let mut next = usize::MAX;
         for (column, word) in span.aligned(0) {
             let place = [column, span.y >> 6];
-            // Neighbours were mostly made one after the other, which spares the look-up.
+            // Adjacent blocks usually have consecutive numbers, which saves the look-up.
             let number = match self.blocks.get(next) {
                 Some(&(found, _)) if found == place => next,
                 _ => *self.numbers.entry(place).or_insert_with(|| {
@@ -64,7 +65,7 @@ impl<E, F: FnMut(Span<'_>) -> Result<(), E>> Turner<F> {
         Ok(())
     }
 
-    /// Hands on all that was gathered.
+    /// Transposes the buffered blocks and passes on their spans.
     pub(crate) fn flush(&mut self) -> Result<(), E> {
         let (mut blocks, mut words) = (std::mem::take(&mut self.blocks), Vec::new());
         blocks.iter_mut().for_each(|(_, cells)| bits::transpose(cells));
@@ -83,7 +84,7 @@ impl<E, F: FnMut(Span<'_>) -> Result<(), E>> Turner<F> {
         Ok(())
     }
 
-    /// The rest of the move, for a span that is transposed already if need be.
+    /// Applies the mirroring and the offset to a span, after any transposition, and passes it on.
     fn emit(&mut self, span: Span<'_>) -> Result<(), E> {
         let motion = Motion { transposes: false, ..self.motion };
         if !motion.negates[0] {
