@@ -1,22 +1,28 @@
-//! Runs the buckets of HashLife's tables, from their own source files, through the interleavings and
-//! the stale reads that the memory model allows. Loom fails a test that can hang.
+//! Runs the buckets of HashLife's tables, from their own source files, through the interleavings
+//! and the stale reads that the memory model allows. Loom fails a test that can hang.
 #![expect(dead_code, reason = "the included files have more than the protocol")]
 
-#[path = "../src/engine/tree/access.rs"]
+#[path = "../src/engine/tree/storage/access.rs"]
 mod access;
 #[path = "../src/cells/bits.rs"]
 mod bits;
-#[path = "../src/engine/tree/buckets.rs"]
+#[path = "../src/engine/tree/storage/buckets.rs"]
 mod buckets;
 #[path = "../src/engine/tree/quad.rs"]
 mod quad;
-#[path = "../src/engine/tree/stamp.rs"]
-mod stamp;
-#[path = "../src/engine/tree/sync.rs"]
+#[path = "../src/engine/tree/storage/recency.rs"]
+mod recency;
+#[path = "../src/engine/tree/storage/sync.rs"]
 mod sync;
 
 mod cells {
     pub(crate) use super::bits;
+}
+
+mod engine {
+    pub(crate) mod tree {
+        pub(crate) use crate::quad;
+    }
 }
 
 mod simd {

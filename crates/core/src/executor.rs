@@ -21,8 +21,8 @@ pub trait Executor: Debug + Send + Sync {
         work();
     }
 
-    /// Which of its threads is calling, counted from 0. Where this is known, a band of a board stays
-    /// with one thread, and so in that thread's caches and memory node.
+    /// Which of its threads is calling, counted from 0. Where this is known, a band of a board
+    /// stays with one thread, and so in that thread's caches and memory node.
     fn thread_index(&self) -> Option<usize> {
         None
     }

@@ -6,7 +6,8 @@ use crate::executor::Pool;
 use crate::simd::Cpu;
 use crate::{Backend, Error, Executor};
 
-/// Temporary tables may take this much beyond the limit, so that cells which fit can always be saved.
+/// Temporary tables may take this much beyond the limit, so that cells which fit can always be
+/// saved.
 const MIN_SCRATCH_BYTES: u64 = 4 << 20;
 
 /// How a [`Universe`](crate::Universe) stores and advances its cells.
@@ -18,10 +19,11 @@ pub enum Engine {
     Auto,
     /// One bit for every cell of a finite grid, each computed in every generation.
     Dense,
-    /// Small tiles that exist only where there is life, and sleep while it is still or has period 2.
+    /// Small tiles that exist only where there is life, and sleep while it is still or has period
+    /// 2.
     Sparse,
-    /// A [`Tree`](crate::Tree) of the infinite plane, in which equal squares are stored and advanced
-    /// once. A regular pattern gets exponentially faster as it runs.
+    /// A [`Tree`](crate::Tree) of the infinite plane, in which equal squares are stored and
+    /// advanced once. A regular pattern gets exponentially faster as it runs.
     HashLife,
 }
 
@@ -86,7 +88,8 @@ impl Options {
         Self { backend: Some(backend), ..self }
     }
 
-    /// Makes a [`Universe`](crate::Universe) use this engine. A [`Board`](crate::Board) is always dense.
+    /// Makes a [`Universe`](crate::Universe) use this engine. A [`Board`](crate::Board) is always
+    /// dense.
     pub fn engine(self, engine: Engine) -> Self {
         Self { engine, ..self }
     }

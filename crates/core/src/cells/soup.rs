@@ -59,8 +59,8 @@ impl Soup {
         words.iter_mut().zip(self.words(y)).for_each(|(word, cells)| *word = cells);
     }
 
-    /// Visits, row by row, the cells `within` a rectangle of the soup that covers `area`. A row takes
-    /// time for all of the area's columns up to the last one that is wanted.
+    /// Visits, row by row, the cells `within` a rectangle of the soup that covers `area`. A row
+    /// takes time for all of the area's columns up to the last one that is wanted.
     ///
     /// # Errors
     /// The first that `visit` returns.

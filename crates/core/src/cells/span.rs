@@ -39,7 +39,8 @@ impl<'a> Span<'a> {
         Some((left, self.column(last, self.words[last].ilog2())))
     }
 
-    /// The non-zero words of the same cells, cut at the columns `origin + 64 * n`, each with its `n`.
+    /// The non-zero words of the same cells, cut at the columns `origin + 64 * n`, each with its
+    /// `n`.
     pub(crate) fn aligned(self, origin: i64) -> impl Iterator<Item = (i64, u64)> + 'a {
         let x = self.x.saturating_sub(origin);
         (0..=self.words.len() as i64)

@@ -1,4 +1,5 @@
-//! Alan Hensel's letters, one for each arrangement of neighbours with its rotations and reflections.
+//! Alan Hensel's letters, one for each arrangement of neighbours with its rotations and
+//! reflections.
 
 use super::counts::Neighbourhood;
 use super::table::{CASES, E, N, NE, NW, S, SE, SW, W, mirrored, transposed};

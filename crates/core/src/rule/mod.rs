@@ -106,8 +106,9 @@ impl Rule {
     /// Whether a dead cell with this many live neighbours comes to life, however they are arranged.
     ///
     /// So under `B2-a3/S` this is true for 3 and false for 2; [`Rule::lives`] tells arrangements
-    /// apart. A cell has eight neighbours, unless the rule is not Life-like and ignores some: it has
-    /// four if the rule ignores the corners (von Neumann), and six if only NE and SW (hexagonal).
+    /// apart. A cell has eight neighbours, unless the rule is not Life-like and ignores some: it
+    /// has four if the rule ignores the corners (von Neumann), and six if only NE and SW
+    /// (hexagonal).
     pub const fn births(self, neighbours: u8) -> bool {
         neighbours <= 8 && self.counts.birth >> neighbours & 1 == 1
     }
@@ -210,7 +211,8 @@ impl Default for Rule {
 /// | Larger than Life with range 1 and two states | `R1,C2,S2-3,B3` |
 /// | names | `HighLife`, `tlife` |
 ///
-/// `History` or `Super` may follow. That changes only the order of a hexagonal MAP's bits, as in Golly.
+/// `History` or `Super` may follow. That changes only the order of a hexagonal MAP's bits, as in
+/// Golly.
 impl FromStr for Rule {
     type Err = Error;
 

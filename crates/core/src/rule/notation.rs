@@ -51,7 +51,8 @@ impl Notation {
     }
 }
 
-/// A count with the letters at which a cell lives, or with those at which it does not if that is shorter.
+/// A count with the letters at which a cell lives, or with those at which it does not if that is
+/// shorter.
 fn with_letters(table: Table, centre: usize, count: u32) -> String {
     let letters = |lives: bool| -> String {
         let those =

@@ -3,6 +3,7 @@
 use super::step::{EFFICIENT_GENERATIONS, SLICE_COST};
 use super::{State, Universe, costs};
 use crate::cells::bits;
+use crate::cells::digest::mix;
 use crate::cells::patch::Patch;
 use crate::circuit::Logic;
 use crate::engine::sparse::{TILE_BYTES, TILE_ROWS, most_tiles, tiles_of};
@@ -90,7 +91,7 @@ fn activity(board: &Board) -> Option<f64> {
     let mut before = vec![vec![0; width.div_ceil(64)]; height];
     let (mut after, mut active) = (before[0].clone(), 0);
     for index in 0..samples as u64 {
-        let random = crate::cells::digest::mix(board.generation().wrapping_add(index << 32));
+        let random = mix(board.generation().wrapping_add(index << 32));
         let x = (random >> 32) as usize % (board.width() - width + 1);
         let share = (board.height() - height) / samples;
         let top = index as usize * share + random as u32 as usize % (share + 1);
@@ -120,8 +121,8 @@ fn activity(board: &Board) -> Option<f64> {
 impl Universe {
     /// The grid's bounds, if the engine is to be chosen between dense and sparse.
     pub(super) fn bounds_if_auto(&self) -> Option<Rect> {
-        let free = self.options().engine == Engine::Auto && !self.rule().is_literal_b0();
-        self.grid().bounds().filter(|bounds| free && bounds.width * bounds.height >= MIN_CELLS)
+        let is_auto = self.options().engine == Engine::Auto && !self.rule().is_literal_b0();
+        self.grid().bounds().filter(|bounds| is_auto && bounds.width * bounds.height >= MIN_CELLS)
     }
 
     /// Advances a finite grid by one slice, after checking the choice of engine if that is due.
@@ -131,11 +132,8 @@ impl Universe {
         }
         // Stop at the next check only if the step goes well past it, since short slices are slower.
         let (start, wait) = (self.generation(), self.check.wait.max(EFFICIENT_GENERATIONS));
-        self.advance_slice(
-            if (end - start) / 2 < wait { end } else { start + wait },
-            SLICE_COST,
-            u64::MAX,
-        )?;
+        let stop = if (end - start) / 2 < wait { end } else { start + wait };
+        self.advance_slice(stop, SLICE_COST, u64::MAX)?;
         self.check.wait = self.check.wait.saturating_sub(self.generation() - start);
         self.check.elapsed = self.check.elapsed.saturating_add(self.generation() - start);
         Ok(())
@@ -178,8 +176,8 @@ impl Universe {
     pub(super) fn go_dense_if_filled_by(&mut self, patch: &Patch<'_>) {
         let (State::Sparse(plane), true) = (&mut self.state, self.filling) else { return };
         let share = self.room_for_board / FILLING_DIVISOR;
-        let may_pass = most_tiles(patch) > share.saturating_sub(plane.memory_used()) / TILE_BYTES;
-        if share > 0 && may_pass && plane.make_tiles(patch.spans, share).is_err() {
+        let may_exceed = most_tiles(patch) > share.saturating_sub(plane.memory_used()) / TILE_BYTES;
+        if share > 0 && may_exceed && plane.make_tiles(patch.spans, share).is_err() {
             self.filling = false;
             self.try_dense();
         }

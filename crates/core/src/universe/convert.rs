@@ -31,7 +31,8 @@ impl Universe {
         self.options().engine == Engine::Auto && self.grid() == Grid::INFINITE
     }
 
-    /// Changes [the memory limit](Options::max_memory), for instance to make room for something else.
+    /// Changes [the memory limit](Options::max_memory), for instance to make room for something
+    /// else.
     ///
     /// # Errors
     /// [`Error::Memory`] if the cells already take more, and the limit stays as it is.

@@ -20,7 +20,8 @@ impl Universe {
     /// Changes the rule. The cells and the generation stay as they are, and a board is not copied.
     ///
     /// # Errors
-    /// [`Error::LiteralB0NeedsDense`], [`Error::Memory`] or [`Error::Allocation`], and nothing changes.
+    /// [`Error::LiteralB0NeedsDense`], [`Error::Memory`] or [`Error::Allocation`], and nothing
+    /// changes.
     pub fn set_rule(&mut self, rule: Rule) -> Result<(), Error> {
         let rule = rule.on(self.grid());
         if rule == self.rule() {
@@ -143,8 +144,8 @@ impl Universe {
     }
 
     /// Replaces the cells in a rectangle with the soup's, which starts at the rectangle's top left
-    /// cell. What is off the grid is left out. A rectangle with a side above [`Grid::MAX_SIDE`] is cut
-    /// to the grid first.
+    /// cell. What is off the grid is left out. A rectangle with a side above [`Grid::MAX_SIDE`] is
+    /// cut to the grid first.
     ///
     /// # Errors
     /// [`Error::Grid`] if it still has such a side. [`Error::Memory`] or

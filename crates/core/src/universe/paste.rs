@@ -13,7 +13,8 @@ use crate::{Engine, Error, Paste, Rect, Tree};
 const MAX_TILES_PER_MOVED_TILE: u64 = 10;
 
 impl Universe {
-    /// A universe like this one, but with only the live cells in a rectangle. They keep their places.
+    /// A universe like this one, but with only the live cells in a rectangle. They keep their
+    /// places.
     ///
     /// # Errors
     /// [`Error::Memory`] or [`Error::Allocation`].
@@ -29,8 +30,8 @@ impl Universe {
 
     /// Pastes the cells of another universe, whatever its grid, rule and engine.
     ///
-    /// What sticks out over a joined edge comes in at the edge that it joins, by up to a whole width
-    /// or height. A tree goes into the infinite plane without being expanded.
+    /// What sticks out over a joined edge comes in at the edge that it joins, by up to a whole
+    /// width or height. A tree goes into the infinite plane without being expanded.
     ///
     /// ```
     /// use bitlife_core::{Grid, Orientation, Paste, Rect, Rule, Universe};
@@ -44,9 +45,9 @@ impl Universe {
     /// ```
     ///
     /// # Errors
-    /// [`Error::Outside`] for a live cell that finds no place on the grid, [`Error::TooManyCells`] for
-    /// a tree that would have to be expanded, [`Error::Memory`] or [`Error::Allocation`]. No cell
-    /// changes.
+    /// [`Error::Outside`] for a live cell that finds no place on the grid, [`Error::TooManyCells`]
+    /// for a tree that would have to be expanded, [`Error::Memory`] or [`Error::Allocation`]. No
+    /// cell changes.
     pub fn paste(&mut self, source: &Self, paste: Paste) -> Result<(), Error> {
         let Some(chosen) = paste.part.or_else(|| source.bounding_box()) else { return Ok(()) };
         let Some(part) = chosen.intersection(source.grid().extent()) else { return Ok(()) };

@@ -42,8 +42,8 @@ impl Universe {
     }
 
     /// Visits spans that together hold the live cells within a rectangle, and no others: row by row
-    /// from the top left, without overlap, and skipping empty rows. [`Rect::ALL`] visits everything.
-    /// A tree may have [too many cells to list](crate::Tree::check_listable).
+    /// from the top left, without overlap, and skipping empty rows. [`Rect::ALL`] visits
+    /// everything. A tree may have [too many cells to list](crate::Tree::check_listable).
     ///
     /// # Errors
     /// The first that `visit` returns.

@@ -36,8 +36,8 @@ impl Universe {
         }
     }
 
-    /// Replaces a rectangle with packed rows, as [`read_rect`](Self::read_rect) gives them. The bits
-    /// past a row's end are ignored.
+    /// Replaces a rectangle with packed rows, as [`read_rect`](Self::read_rect) gives them. The
+    /// bits past a row's end are ignored.
     ///
     /// # Errors
     /// [`Error::Outside`] for a live cell off the grid, [`Error::Memory`] or [`Error::Allocation`],

@@ -29,7 +29,8 @@ const RISING_RATIO: f64 = 1.4;
 const MAX_GROWTH: f64 = 1.8;
 
 /// A trial needs a budget of at least this, plus the cost of `MIN_CONVERSIONS` conversions, since
-/// the first jumps of a chaotic pattern cost as much as several conversions.
+/// the first jumps of a chaotic pattern cost as much as several conversions. A conversion is
+/// the change of engine, there and back.
 const MIN_BUDGET: f64 = 3e5;
 const MIN_CONVERSIONS: f64 = 4.0;
 
@@ -197,13 +198,13 @@ impl Universe {
         let tiles = plane.tiles() as f64;
         let conversion = (TO_TREE_COST + FROM_TREE_COST) * tiles;
         let budget = self.trial.budget(sparse_cost, end - self.generation(), conversion);
-        let least = MIN_CONVERSIONS * conversion + MIN_BUDGET;
+        let min_budget = MIN_CONVERSIONS * conversion + MIN_BUDGET;
         let early = self.trial.wasted == 0.0
             && self.trial.is_rising(sparse_cost)
             && MIN_CONVERSIONS * conversion > EARLY_TRIAL_RATIO * MIN_BUDGET
-            && budget >= least / 2.0;
-        if self.trial.spent >= self.trial.due && (budget >= least || early) {
-            let budget = budget.max(least);
+            && budget >= min_budget / 2.0;
+        if self.trial.spent >= self.trial.due && (budget >= min_budget || early) {
+            let budget = budget.max(min_budget);
             self.trial.account = Some(Account::new(
                 budget,
                 budget - conversion,
@@ -227,18 +228,17 @@ impl Universe {
         // Assume that the sparse cost has changed linearly since the last estimate.
         let earned = old.generations * (sparse_cost - old.estimate.sparse_cost) / 2.0;
         let (mut budget, mut balance) = (old.budget, old.balance() + earned - estimate.cost);
-        let (left, conversion, rate) =
+        let (left, conversion, tree_cost) =
             (end - tree.generation, FROM_TREE_COST * tiles, old.cost / old.generations);
         // Continuing is cheaper than a later trial, which would start with empty memos.
-        if balance < 0.0 && rate < PROMISING_RATIO * sparse_cost {
+        if balance < 0.0 && tree_cost < PROMISING_RATIO * sparse_cost {
             budget = budget.max(self.trial.budget(sparse_cost, left, conversion) / INITIAL_SHARE);
             balance += budget - old.budget;
         }
         if balance < 0.0 {
             // A caller who takes short steps is likely to run as many generations again.
-            let gain = (rate - sparse_cost) * (left as f64).max(self.trial.generations);
-            // Check first that the tiles have room to grow: even a failed conversion drops the
-            // memos.
+            let gain = (tree_cost - sparse_cost) * (left as f64).max(self.trial.generations);
+            // Even a failed conversion drops the memos, so check that the tiles have room to grow.
             let room = 2.0 * TILE_BYTES as f64 * tiles <= self.options().memory_limit() as f64;
             if gain > conversion && room && self.make_sparse().is_ok() {
                 return self.trial.give_up_tree();

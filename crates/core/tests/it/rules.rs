@@ -154,7 +154,8 @@ fn each_family_looks_at_the_right_cells() {
         ("W16", "*.. ... ...", true),
         ("W16", "..* ... ...", false),
         ("W0", "... .*. ...", true),
-        // Each copies one cell: of five the first and the last, of seven the first, second and sixth.
+        // Each copies one cell: of five the first and the last, of seven the first, second and
+        // sixth.
         ("MAPAAD//w", ".*. ... ...", true),
         ("MAPAAD//w", "*.* *** ***", false),
         ("MAPVVVVVQ", "... ... .*.", true),

@@ -21,45 +21,27 @@
 //! | [`editing`] | drawing, filling, pasting and copying |
 //! | [`reading`] | cells, spans, sums and lists of nodes |
 
-mod access;
-mod agenda;
-mod bands;
-mod buckets;
-mod census;
-mod collect;
-mod copy;
-mod crew;
-mod density;
-mod edit;
-mod exchange;
+mod editing;
 mod leaf;
-mod leap;
 mod memory;
-mod nodes;
-mod overlay;
 mod quad;
-mod read;
-mod scratch;
-mod stamp;
-mod store;
-mod sync;
-mod table;
-mod task;
+mod reading;
+mod stepping;
+mod storage;
 #[cfg(test)]
 mod tests;
-mod worker;
 
 use std::fmt;
 
 use crate::circuit::{Direction, Logic};
 use crate::{Error, Options, Rect, Rule};
-use census::PopulationCache;
-use crew::Scheduler;
-use leap::JumpState;
 use memory::Budget;
-pub use nodes::Node;
 use quad::{Id, LEAF, Quad};
-use store::Store;
+pub use reading::nodes::Node;
+use reading::population::PopulationCache;
+use stepping::JumpState;
+use stepping::scheduler::Scheduler;
+use storage::Store;
 
 /// The least level of the root, at which its quarters are still inner nodes.
 const MIN_ROOT_LEVEL: u32 = LEAF + 2;
@@ -86,7 +68,8 @@ pub struct Tree {
     pub(crate) options: Options,
     pub(crate) logic: Logic,
     pub(crate) generation: u64,
-    /// A square of `level` around the pattern. As in Golly, its south-east quarter starts at (0, 1).
+    /// A square of `level` around the pattern. As in Golly, its south-east quarter starts at (0,
+    /// 1).
     root: Id,
     level: u32,
     /// During an edit, the root to restore if it fails, which a collection must keep. Otherwise

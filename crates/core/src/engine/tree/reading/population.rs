@@ -4,12 +4,12 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::Tree;
-use super::leaf::{self, Leaf};
-use super::quad::{Id, LEAF, NodeKind};
-use super::store::Store;
 use crate::Error;
 use crate::engine::sparse::TILE_BYTES;
+use crate::engine::tree::Tree;
+use crate::engine::tree::leaf::{self, Leaf};
+use crate::engine::tree::quad::{Id, LEAF, NodeKind};
+use crate::engine::tree::storage::Store;
 use crate::executor::lock;
 
 /// A tree is listable up to this many tiles, however low the memory limit is.
@@ -79,18 +79,18 @@ impl Sums {
 
 /// The populations of inner nodes. They are valid until a garbage collection renumbers the squares.
 #[derive(Default)]
-pub(super) struct PopulationCache(Mutex<Sums>);
+pub(crate) struct PopulationCache(Mutex<Sums>);
 
 impl PopulationCache {
     /// Forgets the population of a draft node that is being changed.
-    pub(super) fn forget(&mut self, node: Id) {
+    pub(crate) fn forget(&mut self, node: Id) {
         let known = self.0.get_mut().unwrap_or_else(PoisonError::into_inner);
         if let Some(sum) = known.small.get_mut(node.index()) {
             *sum = 0;
         }
     }
 
-    pub(super) fn clear(&self) {
+    pub(crate) fn clear(&self) {
         *lock(&self.0) = Sums::default();
     }
 }

@@ -4,18 +4,19 @@
 //! it may add, and each worker gets numbers for its new squares and tasks. The batch ends when any
 //! worker has nearly used up its share.
 
-use super::access::Access;
-use super::agenda::WorkQueue;
-use super::buckets::{Entry, Value};
 use super::exchange::WorkExchange;
-use super::quad::{Id, NodeKind};
-use super::stamp::Recency;
-use super::store::{Advance, ItemCounts, Store};
+use super::queue::WorkQueue;
 use super::task::{Job, JumpLength, Stage, Task};
 use super::worker::{MAX_LOOKUPS, MAX_WIDTH, SharedTables, Worker};
 use crate::Error;
 use crate::cells::words::{LINE, Words};
 use crate::circuit::Logic;
+use crate::engine::tree::leaf;
+use crate::engine::tree::quad::Id;
+use crate::engine::tree::storage::access::Access;
+use crate::engine::tree::storage::buckets::{Entry, Value};
+use crate::engine::tree::storage::recency::Recency;
+use crate::engine::tree::storage::{Advance, ItemCounts, MEMOS, Store};
 use crate::executor::Pool;
 
 /// The bounds on the memo entries that one worker may add in a batch. The largest batch takes a few
@@ -44,7 +45,7 @@ pub(super) struct Batch<'a> {
 /// The work that a batch has done.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct WorkDone {
-    /// The finished jobs for each [`NodeKind`].
+    /// The finished jobs for each kind of square.
     pub(super) jobs: [u64; 2],
     /// The new jobs that advance by less than [`Advance::Full`]. A longer jump would have fewer of
     /// them.
@@ -53,19 +54,19 @@ pub(super) struct WorkDone {
 
 /// The workers and the unfinished work of a jump.
 #[derive(Default)]
-pub(super) struct Scheduler {
+pub(crate) struct Scheduler {
     workers: Vec<Worker>,
     tasks: Words,
     /// The numbers of the unused tasks that are not assigned to a worker.
     spare_tasks: Vec<u32>,
-    /// The most jobs in one round so far.
+    /// The greatest width of a round so far.
     width: usize,
     /// The job for the whole pattern, while a jump is unfinished.
     goal: Option<Job>,
 }
 
 impl Scheduler {
-    pub(super) fn bytes(&self) -> u64 {
+    pub(crate) fn bytes(&self) -> u64 {
         let tasks = self.tasks.len() / LINE;
         // Besides its cache line, a task takes a place in some lists, and about one queued job.
         let rounds = (self.workers.len() * self.width) as u64 * ROUND_BYTES;
@@ -131,11 +132,11 @@ impl Scheduler {
             }
         });
 
-        let answer =
+        let result =
             self.goal.and_then(|goal| memos[goal.advance as usize].slot(goal.key).get().square());
-        self.goal = self.goal.filter(|_| answer.is_none());
+        self.goal = self.goal.filter(|_| result.is_none());
         self.finish_batch(store, &exchange.leftovers(), done);
-        Ok(answer)
+        Ok(result)
     }
 
     /// Grows the tables for a batch, and gives each worker its numbers for new squares and tasks.
@@ -147,7 +148,7 @@ impl Scheduler {
     ) -> Result<(), Error> {
         self.workers.resize_with(self.workers.len().max(batch.threads), Worker::default);
         self.width = self.width.max(width);
-        // At most one job in four makes a new square, and few tasks are open at once.
+        // Usually at most a quarter of the jobs make a new square, and few tasks are open at once.
         let (squares, tasks) = (batch.quota / 4, (batch.quota / 16).max(4 * width));
         for worker in &mut self.workers {
             self.spare_tasks.extend(worker.free_tasks.drain(tasks.min(worker.free_tasks.len())..));
@@ -160,7 +161,7 @@ impl Scheduler {
         };
         let entries = batch.threads * batch.quota;
         let generations = batch.length.generations;
-        let full = if generations < super::leaf::REACH.into() { 0 } else { entries };
+        let full = if generations < leaf::REACH.into() { 0 } else { entries };
         let room = ItemCounts {
             squares: [0, 1].map(|kind| lacking(&|worker| worker.free_squares[kind].len(), squares)),
             entries: [full, entries, entries, 0],
@@ -197,22 +198,20 @@ impl Scheduler {
     fn finish_batch(&mut self, store: &mut Store, leftovers: &WorkQueue, done: &mut WorkDone) {
         self.workers[0].queue.append(leftovers);
         for worker in &mut self.workers {
-            for advance in
-                [Advance::Full, Advance::Partial, Advance::Zero].map(|advance| advance as usize)
-            {
+            for advance in 0..MEMOS {
                 let added = std::mem::take(&mut worker.added[advance]);
                 store.memos[advance].len += added;
                 done.partial += if advance == Advance::Full as usize { 0 } else { added as u64 };
             }
-            for kind in [NodeKind::Inner, NodeKind::Leaf].map(|kind| kind as usize) {
-                done.jobs[kind] += std::mem::take(&mut worker.finished[kind]);
+            for (total, finished) in done.jobs.iter_mut().zip(&mut worker.finished) {
+                *total += std::mem::take(finished);
             }
         }
     }
 
     /// Replaces each square that the unfinished jobs need with `visit(square)`, and takes back the
     /// workers' numbers for new squares.
-    pub(super) fn visit_squares(&mut self, mut visit: impl FnMut(Id) -> Id) {
+    pub(crate) fn visit_squares(&mut self, mut visit: impl FnMut(Id) -> Id) {
         self.tasks.share::<Task>().iter().for_each(|task| task.visit_squares(&mut visit));
         self.workers.iter_mut().for_each(|worker| worker.free_squares = Default::default());
         let jobs = self.workers.iter_mut().flat_map(|worker| worker.queue.jobs_mut());

@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Tree;
-use super::leaf::{self, SIDE};
-use super::quad::{Id, LEAF};
 use crate::cells::bits;
+use crate::engine::tree::Tree;
+use crate::engine::tree::leaf::{self, SIDE};
+use crate::engine::tree::quad::{Id, LEAF};
 use crate::{Digest, Rect};
 
 /// A digest is computed in parallel if the tree splits into this many squares of at least

@@ -1,27 +1,36 @@
 //! The store: each distinct square once, and the memos. Both are in hash [`table`]s, whose
 //! [`buckets`] many threads can fill at once.
 
+pub(super) mod access;
+pub(super) mod buckets;
+pub(super) mod recency;
+pub(super) mod sync;
+pub(super) mod table;
+
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::access::Access;
-use super::buckets::{Buckets, Entry, Value};
-use super::leaf::{self, Leaf};
-use super::quad::{Id, NodeKind, Quad};
-use super::scratch::SCRATCH_BYTES;
-use super::table::{ENTRY_BYTES, Table};
 use crate::cells::words::Words;
+use crate::engine::tree::leaf::{self, Leaf};
+use crate::engine::tree::quad::{Id, NodeKind, Quad};
 use crate::executor::Pool;
 use crate::{Error, simd};
+use access::Access;
+use buckets::{Buckets, Entry, Record, SLOTS, Value};
+use table::{ENTRY_BYTES, Table};
+
+/// The bytes that each square of each [`NodeKind`] sets aside for a walk: an inner node's sum, and
+/// a leaf's number in a list of nodes.
+pub(crate) const SCRATCH_BYTES: [u64; 2] = [8, 4];
 
 /// The squares of one kind, indexed by their numbers. The first is the empty square.
-pub(super) struct Arena {
-    pub(super) kind: NodeKind,
-    pub(super) words: Words,
+pub(crate) struct Arena {
+    pub(crate) kind: NodeKind,
+    pub(crate) words: Words,
     /// The count of numbers that have been allocated. The index has room for them all.
-    pub(super) len: usize,
+    pub(crate) len: usize,
     /// From a node's quarters, or a leaf's [key](leaf::key), to its number.
-    pub(super) index: Table,
+    pub(crate) index: Table,
 }
 
 impl Arena {
@@ -32,11 +41,11 @@ impl Arena {
     }
 
     /// The number of words in one square.
-    pub(super) fn width(&self) -> usize {
+    pub(crate) fn width(&self) -> usize {
         if self.kind == NodeKind::Leaf { leaf::WORDS } else { 2 }
     }
 
-    pub(super) fn capacity(&self) -> usize {
+    pub(crate) fn capacity(&self) -> usize {
         self.words.len() / self.width()
     }
 
@@ -50,7 +59,7 @@ impl Arena {
     }
 
     /// Allocates a number for a new square. Room for it must have been reserved.
-    pub(super) fn allocate(&mut self) -> Id {
+    pub(crate) fn allocate(&mut self) -> Id {
         self.len += 1;
         Id::new(self.kind, self.len - 1)
     }
@@ -58,7 +67,7 @@ impl Arena {
 
 /// By how many generations a job advances the middle of its quad. Each variant has its own memo.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Advance {
+pub(crate) enum Advance {
     /// As many as the quad determines: a quarter of its side.
     #[default]
     Full,
@@ -70,74 +79,74 @@ pub(super) enum Advance {
 
 /// Maps four squares to their middle, some generations later.
 #[derive(Default)]
-pub(super) struct Memo {
-    pub(super) table: Table,
-    pub(super) len: usize,
+pub(crate) struct Memo {
+    pub(crate) table: Table,
+    pub(crate) len: usize,
 }
 
-/// There is one memo for each [`Advance`], and a spare that keeps the [`Advance::Partial`] memo of the
-/// previous jump length.
-pub(super) const MEMOS: usize = 4;
+/// There is one memo for each [`Advance`], and a spare that keeps the [`Advance::Partial`] memo of
+/// the previous jump length.
+pub(crate) const MEMOS: usize = 4;
 
 /// A number of squares for each [`NodeKind`], and of entries for each memo.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct ItemCounts {
-    pub(super) squares: [usize; 2],
-    pub(super) entries: [usize; MEMOS],
+pub(crate) struct ItemCounts {
+    pub(crate) squares: [usize; 2],
+    pub(crate) entries: [usize; MEMOS],
 }
 
 impl ItemCounts {
-    pub(super) fn for_squares(squares: [usize; 2]) -> Self {
+    pub(crate) fn for_squares(squares: [usize; 2]) -> Self {
         Self { squares, ..Self::default() }
     }
 }
 
-pub(super) struct Store {
+pub(crate) struct Store {
     /// For each [`NodeKind`].
-    pub(super) arenas: [Arena; 2],
-    pub(super) memos: [Memo; MEMOS],
+    pub(crate) arenas: [Arena; 2],
+    pub(crate) memos: [Memo; MEMOS],
     /// Whether the arenas have their indexes. A collection drops them.
-    pub(super) indexed: bool,
+    pub(crate) indexed: bool,
 }
 
 impl Store {
-    pub(super) fn new() -> Result<Self, Error> {
+    pub(crate) fn new() -> Result<Self, Error> {
         let arenas = [Arena::new(NodeKind::Inner)?, Arena::new(NodeKind::Leaf)?];
         Ok(Self { arenas, memos: Default::default(), indexed: true })
     }
 
-    pub(super) fn arena(&self, kind: NodeKind) -> &Arena {
+    pub(crate) fn arena(&self, kind: NodeKind) -> &Arena {
         &self.arenas[kind as usize]
     }
 
-    pub(super) fn quarters(&self, node: Id) -> [Id; 4] {
+    pub(crate) fn quarters(&self, node: Id) -> [Id; 4] {
         self.quad(node).ids()
     }
 
-    pub(super) fn quad(&self, node: Id) -> Quad {
+    pub(crate) fn quad(&self, node: Id) -> Quad {
         Quad(self.arena(NodeKind::Inner).words.as_chunks().0[node.index()])
     }
 
-    pub(super) fn set_quad(&mut self, node: Id, quad: Quad) {
+    pub(crate) fn set_quad(&mut self, node: Id, quad: Quad) {
         self.arenas[NodeKind::Inner as usize].words.as_chunks_mut().0[node.index()] = quad.0;
     }
 
-    pub(super) fn leaf(&self, leaf: Id) -> &Leaf {
+    pub(crate) fn leaf(&self, leaf: Id) -> &Leaf {
         &self.arena(NodeKind::Leaf).words.as_chunks().0[leaf.index()]
     }
 
-    pub(super) fn leaf_mut(&mut self, leaf: Id) -> &mut Leaf {
+    pub(crate) fn leaf_mut(&mut self, leaf: Id) -> &mut Leaf {
         &mut self.arenas[NodeKind::Leaf as usize].words.as_chunks_mut().0[leaf.index()]
     }
 
     /// The bytes that are allocated, or set aside as scratch.
-    pub(super) fn bytes(&self) -> u64 {
+    pub(crate) fn bytes(&self) -> u64 {
         let memos = self.memos.iter().map(|memo| memo.table.bytes());
         self.arenas.iter().map(Arena::bytes).chain(memos).sum()
     }
 
     /// The numbers of squares and entries in use.
-    pub(super) fn filled(&self) -> ItemCounts {
+    pub(crate) fn filled(&self) -> ItemCounts {
         ItemCounts {
             squares: self.arenas.each_ref().map(|arena| arena.len),
             entries: self.memos.each_ref().map(|memo| memo.len),
@@ -145,14 +154,14 @@ impl Store {
     }
 
     /// The bytes that these numbers of squares and entries take in full tables.
-    pub(super) fn bytes_for(&self, counts: ItemCounts) -> u64 {
+    pub(crate) fn bytes_for(&self, counts: ItemCounts) -> u64 {
         let arenas = self.arenas.iter().zip(counts.squares);
         let squares = arenas.map(|(arena, n)| n as u64 * (arena.square_bytes() + ENTRY_BYTES));
         squares.sum::<u64>() + counts.entries.iter().sum::<usize>() as u64 * ENTRY_BYTES
     }
 
     /// Makes room for `additional` squares and entries, and never takes more than `budget` bytes.
-    pub(super) fn reserve(
+    pub(crate) fn reserve(
         &mut self,
         additional: ItemCounts,
         budget: u64,
@@ -192,6 +201,46 @@ impl Store {
         Ok(())
     }
 
+    /// Rebuilds the hash tables after a collection, with room for `spare` more squares and entries.
+    pub(crate) fn rebuild(&mut self, spare: ItemCounts, pool: &Pool) -> Result<(), Error> {
+        // The memos go first, since for a moment each exists twice.
+        for (memo, spare) in self.memos.iter_mut().zip(spare.entries) {
+            memo.table.resize(memo.len + spare, pool)?;
+        }
+        for (arena, spare) in self.arenas.iter_mut().zip(spare.squares) {
+            let capacity = (arena.len + spare).min(Id::MAX_COUNT);
+            arena.index = Table::new(capacity)?;
+            arena.words.resize(capacity * arena.width())?;
+        }
+        let [nodes, leaves] = self.filled().squares;
+        let squares = self.share(Access::Alone).0;
+        let record = |index: usize| {
+            let node = Id::new(NodeKind::Inner, index);
+            if index < nodes {
+                Record { key: squares.quad(node), value: Value::of(node), ..Record::NONE }
+            } else {
+                Record::NONE
+            }
+        };
+        let threes =
+            (1..nodes).step_by(SLOTS).map(|first| std::array::from_fn(|i| record(first + i)));
+        squares.node_index.extend(threes, Access::Alone);
+        let cells = |id| std::array::from_fn(squares.leaf(id));
+        for first in (1..leaves).step_by(16) {
+            let ids = (first..leaves.min(first + 16)).map(|index| Id::new(NodeKind::Leaf, index));
+            let mut keys = [Quad::default(); 16];
+            for (key, id) in keys.iter_mut().zip(ids.clone()) {
+                *key = leaf::key(&cells(id));
+                squares.leaf_index.prefetch(*key);
+            }
+            for (key, id) in keys.into_iter().zip(ids) {
+                squares.intern_leaf(&cells(id), key, id);
+            }
+        }
+        self.indexed = true;
+        Ok(())
+    }
+
     /// The new capacity for a table that is too small for `wanted` entries, or `None` if they fit.
     #[inline]
     fn grown_capacity(
@@ -222,12 +271,12 @@ impl Store {
     }
 
     /// Finds or adds the node with these quarters. There must be room for one more.
-    pub(super) fn intern_node(&mut self, quad: Quad) -> Id {
+    pub(crate) fn intern_node(&mut self, quad: Quad) -> Id {
         self.allocate_if_new(NodeKind::Inner, |squares, fresh| squares.intern_node(quad, fresh))
     }
 
     /// Finds or adds the leaf with these cells. There must be room for one more.
-    pub(super) fn intern_leaf(&mut self, leaf: &Leaf) -> Id {
+    pub(crate) fn intern_leaf(&mut self, leaf: &Leaf) -> Id {
         self.allocate_if_new(NodeKind::Leaf, |squares, fresh| {
             squares.intern_leaf(leaf, leaf::key(leaf), fresh)
         })
@@ -241,7 +290,7 @@ impl Store {
     }
 
     /// Views of the squares and the memos that any number of threads can use.
-    pub(super) fn share(&mut self, access: Access) -> (Squares<'_>, [Buckets<'_>; MEMOS]) {
+    pub(crate) fn share(&mut self, access: Access) -> (Squares<'_>, [Buckets<'_>; MEMOS]) {
         let [nodes, leaves] = &mut self.arenas;
         let squares = Squares {
             nodes: nodes.words.share(),
@@ -256,34 +305,34 @@ impl Store {
 
 /// A view of the squares that threads can share.
 #[derive(Clone, Copy)]
-pub(super) struct Squares<'a> {
+pub(crate) struct Squares<'a> {
     nodes: &'a [[AtomicU64; 2]],
     leaves: &'a [[AtomicU64; leaf::WORDS]],
-    pub(super) node_index: Buckets<'a>,
-    pub(super) leaf_index: Buckets<'a>,
-    pub(super) access: Access,
+    pub(crate) node_index: Buckets<'a>,
+    pub(crate) leaf_index: Buckets<'a>,
+    pub(crate) access: Access,
 }
 
 impl Squares<'_> {
     #[inline(always)]
-    pub(super) fn quad(&self, node: Id) -> Quad {
+    pub(crate) fn quad(&self, node: Id) -> Quad {
         let [north, south] = &self.nodes[node.index()];
         Quad([north.load(Relaxed), south.load(Relaxed)])
     }
 
     #[inline(always)]
-    pub(super) fn leaf(&self, leaf: Id) -> impl Fn(usize) -> u64 {
+    pub(crate) fn leaf(&self, leaf: Id) -> impl Fn(usize) -> u64 {
         let words = &self.leaves[leaf.index()];
         |j| words[j].load(Relaxed)
     }
 
     #[inline(always)]
-    pub(super) fn prefetch_node(&self, node: Id) {
+    pub(crate) fn prefetch_node(&self, node: Id) {
         simd::prefetch_close(self.nodes.as_ptr().wrapping_add(node.index()));
     }
 
     #[inline(always)]
-    pub(super) fn prefetch_leaf(&self, leaf: Id) {
+    pub(crate) fn prefetch_leaf(&self, leaf: Id) {
         let words = self.leaves.as_ptr().wrapping_add(leaf.index()).cast::<u64>();
         simd::prefetch_close(words);
         simd::prefetch_close(words.wrapping_add(leaf::WORDS / 2));
@@ -291,7 +340,7 @@ impl Squares<'_> {
 
     /// The node with these quarters, which gets the number `fresh` if it is new.
     #[inline(always)]
-    pub(super) fn intern_node(&self, quad: Quad, fresh: Id) -> Id {
+    pub(crate) fn intern_node(&self, quad: Quad, fresh: Id) -> Id {
         if quad.is_empty() {
             return Id::EMPTY;
         }
@@ -306,9 +355,10 @@ impl Squares<'_> {
         }
     }
 
-    /// The leaf with these cells and this [key](leaf::key), which gets the number `fresh` if it is new.
+    /// The leaf with these cells and this [key](leaf::key), which gets the number `fresh` if it is
+    /// new.
     #[inline(always)]
-    pub(super) fn intern_leaf(&self, leaf: &Leaf, mut key: Quad, fresh: Id) -> Id {
+    pub(crate) fn intern_leaf(&self, leaf: &Leaf, mut key: Quad, fresh: Id) -> Id {
         if leaf.iter().fold(0, |any, word| any | word) == 0 {
             return Id::EMPTY;
         }

@@ -7,15 +7,15 @@
 use std::hint::select_unpredictable;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::agenda::WorkQueue;
-use super::buckets::{Buckets, Entry, Value};
-use super::leaf::{self, Leaf};
-use super::quad::{Id, LEAF, NodeKind, Quad};
-use super::stamp::Recency;
-use super::store::{Advance, MEMOS, Squares};
+use super::queue::WorkQueue;
 use super::task::{Job, JumpLength, Stage, Task, Waiter};
 use crate::cells::bits;
 use crate::circuit::Logic;
+use crate::engine::tree::leaf::{self, Leaf};
+use crate::engine::tree::quad::{Id, LEAF, NodeKind, Quad};
+use crate::engine::tree::storage::buckets::{Buckets, Entry, Value};
+use crate::engine::tree::storage::recency::Recency;
+use crate::engine::tree::storage::{Advance, MEMOS, Squares};
 
 /// The greatest width of a round.
 pub(super) const MAX_WIDTH: usize = 64;
@@ -105,8 +105,8 @@ impl<const N: usize> Lookups<N> {
 #[repr(align(128))]
 pub(super) struct Worker {
     pub(super) queue: WorkQueue,
-    /// Unused numbers for new squares of each [`NodeKind`], and for tasks, that only this worker may
-    /// use.
+    /// Unused numbers for new squares of each [`NodeKind`], and for tasks, that only this worker
+    /// may use.
     pub(super) free_squares: [Vec<Id>; 2],
     pub(super) free_tasks: Vec<u32>,
     /// The entries that it has added to each memo in this batch.
@@ -162,14 +162,8 @@ impl Worker {
             let task = &shared.tasks[number as usize];
             task.begin(job);
             task.enter(Stage::Nine);
-            Lookups::push_to(
-                &mut self.nines,
-                shared,
-                number,
-                job.level - 1,
-                job.halves(shared.length.generations)[0],
-                windows,
-            );
+            let advance = job.halves(shared.length.generations)[0];
+            Lookups::push_to(&mut self.nines, shared, number, job.level - 1, advance, windows);
         }
     }
 
@@ -182,14 +176,8 @@ impl Worker {
                 let quad = |i| Quad::new([a(i), a(i + 1), a(i + 3), a(i + 4)]);
                 let quads = [quad(0), quad(1), quad(3), quad(4)];
                 task.enter(Stage::Four);
-                Lookups::push_to(
-                    &mut self.fours,
-                    shared,
-                    number,
-                    job.level - 1,
-                    job.halves(shared.length.generations)[1],
-                    quads,
-                );
+                let advance = job.halves(shared.length.generations)[1];
+                Lookups::push_to(&mut self.fours, shared, number, job.level - 1, advance, quads);
             } else {
                 self.prepare_join(shared, job, Quad::new([a(0), a(1), a(2), a(3)]));
                 task.enter(Stage::Unused);
@@ -285,13 +273,13 @@ impl Worker {
                 self.added[job.advance as usize] += 1;
             }
             Entry::Found(slot, mut value) => loop {
-                if let Some(answer) = value.square() {
+                if let Some(result) = value.square() {
                     // The fast look-up missed this result: it is in an overflow bucket, was last
                     // used in an earlier epoch, or has only just arrived.
                     if !slot.was_used_in(shared.epoch) {
                         slot.set_recency(Recency::reused(shared.epoch));
                     }
-                    return self.deliver(shared, waiter, answer);
+                    return self.deliver(shared, waiter, result);
                 }
                 let abandoned = value == Value::ABANDONED;
                 task.set(waiter.place(), if abandoned { Value::PENDING } else { value });
@@ -342,24 +330,24 @@ impl Worker {
 
     /// Stores a job's result in the memo, and delivers it to the tasks that wait for it.
     #[inline(always)]
-    fn publish(&mut self, shared: &SharedTables<'_>, job: Job, kind: NodeKind, answer: Id) {
-        let used = usize::from(answer == self.next_id(kind));
+    fn publish(&mut self, shared: &SharedTables<'_>, job: Job, kind: NodeKind, result: Id) {
+        let used = usize::from(result == self.next_id(kind));
         let free = &mut self.free_squares[kind as usize];
         free.truncate(free.len() - used);
 
         let slot = shared.memos[job.advance as usize].slot(job.key);
         slot.set_recency(Recency::made(shared.epoch));
-        let mut list = slot.swap(Value::of(answer), shared.squares.access);
+        let mut list = slot.swap(Value::of(result), shared.squares.access);
         while let Some(waiter) = Waiter::first(list) {
             list = shared.tasks[waiter.task() as usize].get(waiter.place());
-            self.deliver(shared, waiter, answer);
+            self.deliver(shared, waiter, result);
         }
     }
 
     #[inline(always)]
-    fn deliver(&mut self, shared: &SharedTables<'_>, waiter: Waiter, answer: Id) {
+    fn deliver(&mut self, shared: &SharedTables<'_>, waiter: Waiter, result: Id) {
         let task = &shared.tasks[waiter.task() as usize];
-        task.set(waiter.place(), Value::of(answer));
+        task.set(waiter.place(), Value::of(result));
         let complete = shared.squares.access.count_down(&task.missing);
         let ready = &mut self.queue.ready;
         ready.push(waiter.task());

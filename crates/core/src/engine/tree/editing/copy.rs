@@ -6,10 +6,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Tree;
-use super::leaf::{self, SIDE};
-use super::memory::Budget;
-use super::quad::{Id, LEAF, Quad};
+use crate::engine::tree::Tree;
+use crate::engine::tree::leaf::{self, SIDE};
+use crate::engine::tree::memory::Budget;
+use crate::engine::tree::quad::{Id, LEAF, Quad};
 use crate::geometry::orientation::Motion;
 use crate::{Error, Orientation, Rect};
 

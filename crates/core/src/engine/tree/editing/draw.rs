@@ -4,12 +4,12 @@
 //! *drafts*: they are in no index and have one parent, so later edits can change them in place.
 //! Before the next jump they are interned like other squares.
 
-use super::access::Access;
-use super::leaf::{self, Leaf, SIDE};
-use super::quad::{Id, LEAF, NodeKind, Quad};
-use super::store::ItemCounts;
-use super::{Store, Tree};
 use crate::cells::patch::Patch;
+use crate::engine::tree::Tree;
+use crate::engine::tree::leaf::{self, Leaf, SIDE};
+use crate::engine::tree::quad::{Id, LEAF, NodeKind, Quad};
+use crate::engine::tree::storage::access::Access;
+use crate::engine::tree::storage::{ItemCounts, Store};
 use crate::{Blend, Engine, Error, Rect, Span};
 
 /// The first column of a leaf, and the cells to change in one of its rows.
@@ -205,7 +205,7 @@ impl Tree {
     }
 
     /// Adds each draft to the index, or replaces it with an equal square that is already there.
-    pub(super) fn intern_drafts(&mut self) {
+    pub(in crate::engine::tree) fn intern_drafts(&mut self) {
         if let Some(first_drafts) = self.first_drafts.take() {
             self.root = self.store.intern_drafts(self.root, first_drafts);
         }

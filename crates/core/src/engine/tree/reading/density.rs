@@ -8,12 +8,13 @@ use std::num::NonZeroU64;
 
 use rustc_hash::FxHashMap;
 
-use super::census::Sums;
-use super::leaf::{self, SIDE};
-use super::quad::{Id, LEAF};
-use super::{Tree, scratch};
+use super::population::Sums;
 use crate::Rect;
 use crate::cells::bits;
+use crate::engine::tree::Tree;
+use crate::engine::tree::leaf::{self, SIDE};
+use crate::engine::tree::memory::scratch;
+use crate::engine::tree::quad::{Id, LEAF};
 
 /// Below this level, counting up to a boundary is faster than a look-up in the cache.
 const MIN_CACHED_LEVEL: u32 = LEAF + 2;

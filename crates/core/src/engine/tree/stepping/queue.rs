@@ -1,7 +1,8 @@
 //! A worker's queue of runnable work.
 
-use super::quad::LEAF;
 use super::task::Job;
+use crate::cells::bits;
+use crate::engine::tree::quad::LEAF;
 
 /// Jobs that have not started, and tasks whose look-ups have all been answered. Each list is a
 /// stack.
@@ -70,7 +71,7 @@ impl WorkQueue {
         for (from, to) in self.leaves.iter_mut().zip(&mut other.leaves) {
             to.extend(from.drain(..half(from.len())));
         }
-        for height in crate::cells::bits::ones(self.levels) {
+        for height in bits::ones(self.levels) {
             let jobs = &mut self.nodes[height];
             let given = half(jobs.len());
             jobs.drain(..given).for_each(|job| other.add(job));

@@ -6,7 +6,7 @@ use super::sync::AtomicU32;
 
 /// Whether other threads use the tables too. A single thread can skip the slow atomic instructions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Access {
+pub(crate) enum Access {
     Alone,
     Shared,
 }
@@ -15,7 +15,7 @@ impl Access {
     /// Compare-and-swap: stores `new` if the word still holds `old`, which the caller has just read
     /// from it. Returns whether it did.
     #[inline(always)]
-    pub(super) fn replace(self, word: &AtomicU32, old: u32, new: u32) -> bool {
+    pub(crate) fn replace(self, word: &AtomicU32, old: u32, new: u32) -> bool {
         if self == Self::Shared {
             return word.compare_exchange(old, new, AcqRel, Relaxed).is_ok();
         }
@@ -24,7 +24,7 @@ impl Access {
     }
 
     #[inline(always)]
-    pub(super) fn swap(self, word: &AtomicU32, new: u32) -> u32 {
+    pub(crate) fn swap(self, word: &AtomicU32, new: u32) -> u32 {
         if self == Self::Shared {
             return word.swap(new, AcqRel);
         }
@@ -35,7 +35,7 @@ impl Access {
 
     /// Subtracts one, and returns whether the result is 0.
     #[inline(always)]
-    pub(super) fn count_down(self, word: &AtomicU32) -> bool {
+    pub(crate) fn count_down(self, word: &AtomicU32) -> bool {
         if self == Self::Shared {
             return word.fetch_sub(1, AcqRel) == 1;
         }

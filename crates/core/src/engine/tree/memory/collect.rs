@@ -1,17 +1,13 @@
 //! Mark-and-compact garbage collection. It keeps the pattern, what an unfinished jump needs, and
 //! the most recently used entries of the memos.
 
-use super::access::Access;
-use super::buckets::{Record, SLOTS, Value};
-use super::crew::Scheduler;
-use super::leaf;
-use super::quad::{Id, NodeKind, Quad};
-use super::stamp::Recency;
-use super::store::{ItemCounts, Store};
-use super::table::Table;
-use crate::Error;
 use crate::cells::bits;
-use crate::executor::Pool;
+use crate::engine::tree::quad::{Id, NodeKind, Quad};
+use crate::engine::tree::stepping::scheduler::Scheduler;
+use crate::engine::tree::storage::buckets::{Record, Value};
+use crate::engine::tree::storage::recency::Recency;
+use crate::engine::tree::storage::table::Table;
+use crate::engine::tree::storage::{ItemCounts, Store};
 
 /// A mark bit for each square of each [`NodeKind`], set if the square is to be kept.
 #[derive(Clone)]
@@ -123,7 +119,7 @@ impl Store {
         for memo in &mut self.memos {
             memo.len = memo.table.pack(wanted, |Record { key, value, recency }| Record {
                 key: key.map(renumber),
-                value: value.square().map_or(value, |answer| Value::of(renumber(answer))),
+                value: value.square().map_or(value, |result| Value::of(renumber(result))),
                 recency: recency.lowered(epochs),
             });
         }
@@ -189,45 +185,5 @@ impl Store {
         };
         self.memos = memos;
         chosen
-    }
-
-    /// Rebuilds the hash tables after a collection, with room for `spare` more squares and entries.
-    pub(super) fn rebuild(&mut self, spare: ItemCounts, pool: &Pool) -> Result<(), Error> {
-        // The memos go first, since for a moment each exists twice.
-        for (memo, spare) in self.memos.iter_mut().zip(spare.entries) {
-            memo.table.resize(memo.len + spare, pool)?;
-        }
-        for (arena, spare) in self.arenas.iter_mut().zip(spare.squares) {
-            let capacity = (arena.len + spare).min(Id::MAX_COUNT);
-            arena.index = Table::new(capacity)?;
-            arena.words.resize(capacity * arena.width())?;
-        }
-        let [nodes, leaves] = self.filled().squares;
-        let squares = self.share(Access::Alone).0;
-        let record = |index: usize| {
-            let node = Id::new(NodeKind::Inner, index);
-            if index < nodes {
-                Record { key: squares.quad(node), value: Value::of(node), ..Record::NONE }
-            } else {
-                Record::NONE
-            }
-        };
-        let threes =
-            (1..nodes).step_by(SLOTS).map(|first| std::array::from_fn(|i| record(first + i)));
-        squares.node_index.extend(threes, Access::Alone);
-        let cells = |id| std::array::from_fn(squares.leaf(id));
-        for first in (1..leaves).step_by(16) {
-            let ids = (first..leaves.min(first + 16)).map(|index| Id::new(NodeKind::Leaf, index));
-            let mut keys = [Quad::default(); 16];
-            for (key, id) in keys.iter_mut().zip(ids.clone()) {
-                *key = leaf::key(&cells(id));
-                squares.leaf_index.prefetch(*key);
-            }
-            for (key, id) in keys.into_iter().zip(ids) {
-                squares.intern_leaf(&cells(id), key, id);
-            }
-        }
-        self.indexed = true;
-        Ok(())
     }
 }

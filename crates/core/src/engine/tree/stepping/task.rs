@@ -21,9 +21,9 @@ use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use zerocopy::{FromBytes, IntoBytes, KnownLayout};
 
-use super::buckets::Value;
-use super::quad::{Id, Quad};
-use super::store::Advance;
+use crate::engine::tree::quad::{Id, Quad};
+use crate::engine::tree::storage::Advance;
+use crate::engine::tree::storage::buckets::Value;
 
 /// How far a jump goes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -69,7 +69,9 @@ impl Job {
 pub(super) enum Stage {
     /// The task's memory is not in use.
     Unused,
+    /// The nine overlapping quads.
     Nine,
+    /// The four quads that their results form.
     Four,
 }
 
@@ -141,8 +143,8 @@ impl Task {
         };
         self.begin(Job { key: self.job().key.map(&mut visit), ..self.job() });
         for place in 0..asked {
-            if let Some(answer) = self.get(place).square() {
-                self.set(place, Value::of(visit(answer)));
+            if let Some(result) = self.get(place).square() {
+                self.set(place, Value::of(visit(result)));
             }
         }
     }

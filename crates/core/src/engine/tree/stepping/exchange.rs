@@ -7,8 +7,8 @@ use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
-use super::agenda::WorkQueue;
-use super::sync::Backoff;
+use super::queue::WorkQueue;
+use crate::engine::tree::storage::sync::Backoff;
 use crate::executor::lock;
 
 /// A queue shorter than this is finished faster than it can be shared.

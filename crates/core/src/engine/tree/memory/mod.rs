@@ -1,10 +1,14 @@
 //! The tree's memory budget, and when it collects garbage.
 
-use super::leaf::Leaf;
-use super::quad::{Id, Quad};
-use super::stamp::{self, EPOCHS};
-use super::store::{ItemCounts, MEMOS};
-use super::{PopulationCache, Scheduler, Tree};
+mod collect;
+pub(super) mod scratch;
+
+use crate::engine::tree::Tree;
+use crate::engine::tree::leaf::Leaf;
+use crate::engine::tree::quad::{Id, Quad};
+use crate::engine::tree::stepping::scheduler::Scheduler;
+use crate::engine::tree::storage::recency::{self, EPOCHS};
+use crate::engine::tree::storage::{ItemCounts, MEMOS};
 use crate::{Error, Options};
 
 /// The first collection comes at this many bytes. The threshold then grows by half after each, up
@@ -63,7 +67,7 @@ impl Budget {
     /// Takes the `bytes` now in use, and starts a new epoch if they have grown enough in this one.
     pub(super) fn note_use(&mut self, bytes: u64) {
         if bytes > self.epoch_began + self.bytes() / EPOCHS {
-            (self.epoch, self.epoch_began) = (stamp::next_epoch(self.epoch), bytes);
+            (self.epoch, self.epoch_began) = (recency::next_epoch(self.epoch), bytes);
         }
     }
 
@@ -115,10 +119,9 @@ impl Tree {
     /// earlier collections have failed to make room (`failures`). Returns the fraction of the
     /// budget that could not be freed.
     pub(super) fn collect(&mut self, failures: u8) -> Result<f64, Error> {
-        let (before, scheduler) = (self.store.filled(), self.scheduler.bytes());
-        let needed =
-            self.sweep(if failures < 2 { KEPT_SHARE / f64::from(1 + failures) } else { 0.0 })
-                + scheduler;
+        let (before, overhead) = (self.store.filled(), self.scheduler.bytes());
+        let share = if failures < 2 { KEPT_SHARE / f64::from(1 + failures) } else { 0.0 };
+        let needed = self.sweep(share) + overhead;
         let Budget { limit, threshold, .. } = self.budget;
         if limit != u64::MAX || threshold < LAST_COLLECTION {
             self.budget.threshold = threshold.saturating_add(threshold / 2);
@@ -134,7 +137,7 @@ impl Tree {
         let least = demand.entries.iter().sum::<usize>() / 32;
         demand.entries[..MEMOS - 1].iter_mut().for_each(|entries| *entries += least);
         // A little is left for the tables that turn out to need more.
-        let free = self.budget.bytes().saturating_sub(self.store.bytes_for(kept) + scheduler);
+        let free = self.budget.bytes().saturating_sub(self.store.bytes_for(kept) + overhead);
         let scale = (free - free / 16) as f64 / self.store.bytes_for(demand).max(1) as f64;
         // If little of the budget was used, do not extrapolate from it by more than eight times.
         let scaled = |count: usize| (count as f64 * scale.min(8.0)) as usize;
@@ -148,14 +151,14 @@ impl Tree {
     /// `share` of the free memory. Returns the bytes of the squares that had to be kept.
     fn sweep(&mut self, share: f64) -> u64 {
         self.intern_drafts();
-        self.population_cache = PopulationCache::default();
+        self.population_cache.clear();
         self.cost += (COLLECTION_COST * self.store.bytes() as f64) as u64;
         let budget = self.budget.bytes().saturating_sub(self.scheduler.bytes());
-        let epochs = stamp::excess(self.budget.epoch);
+        let epochs = recency::excess(self.budget.epoch);
         let roots = [self.root, self.root_before_edit];
         let collected = self.store.collect(roots, &mut self.scheduler, budget, share, epochs);
         [self.root, self.root_before_edit] = collected.roots;
-        self.budget.epoch = stamp::next_epoch(self.budget.epoch - epochs);
+        self.budget.epoch = recency::next_epoch(self.budget.epoch - epochs);
         self.budget.epoch_began = self.store.bytes_for(self.store.filled());
         collected.needed
     }

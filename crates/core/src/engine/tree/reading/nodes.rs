@@ -4,9 +4,10 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use rustc_hash::FxHashMap;
 
-use super::leaf::{self, Leaf};
-use super::quad::{Id, LEAF, Quad};
-use super::{MIN_ROOT_LEVEL, Tree, scratch};
+use crate::engine::tree::leaf::{self, Leaf};
+use crate::engine::tree::memory::scratch;
+use crate::engine::tree::quad::{Id, LEAF, Quad};
+use crate::engine::tree::{MIN_ROOT_LEVEL, Tree};
 use crate::{Error, Options, Rect, Rule};
 
 /// The level of a [`Node::Leaf`].

@@ -10,11 +10,11 @@ use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 
-use super::Tree;
-use super::leaf::{self, SIDE};
-use super::quad::{Id, LEAF};
 use crate::cells::bits;
 use crate::cells::span::SpanVisitor;
+use crate::engine::tree::Tree;
+use crate::engine::tree::leaf::{self, SIDE};
+use crate::engine::tree::quad::{Id, LEAF};
 use crate::{Rect, Span};
 
 /// A square's first column, and the square.

@@ -7,12 +7,18 @@
 //! Costs are counted, in units of about a nanosecond on one thread. A jump is divided into
 //! [`task`]s, which [`worker`]s run in batches under the [`scheduler`].
 
-use super::Tree;
-use super::crew::{Batch, MAX_QUOTA, MIN_QUOTA, WorkDone};
-use super::quad::{Id, NodeKind};
-use super::store::{Advance, ItemCounts, MEMOS};
-use super::task::{Job, JumpLength};
+mod exchange;
+mod queue;
+pub(super) mod scheduler;
+mod task;
+mod worker;
+
+use crate::engine::tree::Tree;
+use crate::engine::tree::quad::{Id, NodeKind};
+use crate::engine::tree::storage::{Advance, ItemCounts, MEMOS};
 use crate::{COORDINATE_LIMIT, Error};
+use scheduler::{Batch, MAX_QUOTA, MIN_QUOTA, WorkDone};
+use task::{Job, JumpLength};
 
 /// The cost of one job on inner nodes, and of one on leaves under Conway's rule.
 const NODE_COST: u64 = 180;
@@ -70,7 +76,7 @@ struct Jump {
     overhead: u64,
     collections: u16,
     /// The result, once it is finished.
-    answer: Option<Id>,
+    result: Option<Id>,
 }
 
 /// The jump in progress, and what decides the length of the next.
@@ -131,16 +137,17 @@ impl Tree {
             }
             None => self.begin_jump(end, target_cost)?,
         };
-        if jump.answer.is_none() {
+        if jump.result.is_none() {
             self.run_batch(&mut jump)?;
         }
         let (generations, cost) = (jump.length.generations, self.cost - jump.start_cost);
         let target_cost = target_cost.max(COST_PER_OVERHEAD * jump.overhead);
         self.jumps.current = None;
-        if let Some(answer) = jump.answer {
+        if let Some(result) = jump.result {
             let before = (self.root, self.level);
-            self.set_root(answer, jump.level)?;
+            self.set_root(result, jump.level)?;
             self.generation += generations;
+            // A pattern that came back unchanged will do so after every further jump.
             if (self.root, self.level) == before && generations % 2 == 0 {
                 self.generation = end - (end - self.generation) % generations;
             }
@@ -186,8 +193,8 @@ impl Tree {
             budget: self.budget.bytes(),
         };
         let mut done = WorkDone::default();
-        let answer = self.scheduler.run_batch(&mut self.store, batch, &mut done);
-        jump.answer = answer.map_err(|error| self.budget.restate(error))?;
+        let result = self.scheduler.run_batch(&mut self.store, batch, &mut done);
+        jump.result = result.map_err(|error| self.budget.restate(error))?;
         jump.overhead += done.partial * NODE_COST;
         self.cost += done.jobs[NodeKind::Inner as usize] * NODE_COST
             + (done.jobs[NodeKind::Leaf as usize] as f64 * LEAF_COST * self.logic.cost()) as u64;
@@ -198,17 +205,16 @@ impl Tree {
         self.intern_drafts();
         self.threads = 1;
         let first_cost = self.store.arena(NodeKind::Leaf).len as u64 * 2 * LEAF_COST as u64;
-        let max_log_length = *self
-            .jumps
-            .max_log_length
-            .get_or_insert(MIN_LOG_LENGTH + doublings(first_cost, target_cost));
+        let first_length = MIN_LOG_LENGTH + doublings(first_cost, target_cost);
+        let max_log_length = *self.jumps.max_log_length.get_or_insert(first_length);
         // Under a rule that alternates, the memos are for even generations.
         let odd = self.rule.alternates() && self.generation % 2 == 1;
         let generations = if odd { 1 } else { (end - self.generation).min(1 << max_log_length) };
         let length = JumpLength { generations: self.within_coordinates(generations)?, odd };
 
+        // Partial results depend on the length. Use the spare memo if it matches, or else a new one.
         if self.jumps.memo_lengths[0] != length {
-            self.jumps.parts.swap(0, 1);
+            self.jumps.memo_lengths.swap(0, 1);
             self.store.memos.swap(Advance::Partial as usize, MEMOS - 1);
         }
         if self.jumps.memo_lengths[0] != length {
@@ -226,12 +232,12 @@ impl Tree {
         room.entries[Advance::Partial as usize] = 1;
         self.reserve(room)?;
         let goal = Job { key, level: level as u8, advance: Advance::Partial };
-        let answer = self.scheduler.begin(&mut self.store, goal, self.budget.epoch);
+        let result = self.scheduler.begin(&mut self.store, goal, self.budget.epoch);
         let jump =
-            Jump { length, level, start_cost: self.cost, overhead: 0, collections: 0, answer };
+            Jump { length, level, start_cost: self.cost, overhead: 0, collections: 0, result };
         self.cost += u64::from(level) * NODE_COST;
         // A collection would invalidate a stored result. If one comes, look the result up again.
-        self.jumps.current = answer.is_none().then_some(jump);
+        self.jumps.current = result.is_none().then_some(jump);
         Ok(jump)
     }
 

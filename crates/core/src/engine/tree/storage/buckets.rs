@@ -7,23 +7,24 @@
 //!     FREE  <-->  CLAIMED  -->  any other value       a key is written while its slot is claimed
 //! ```
 //!
-//! The package in `crates/core/loom` compiles this file with loom's atomics, and checks that protocol.
+//! The package in `crates/core/loom` compiles this file with loom's atomics, and checks that
+//! protocol.
 
 use std::hint::select_unpredictable;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use super::access::Access;
-use super::quad::{Id, Quad};
-use super::stamp::Recency;
+use super::recency::Recency;
 use super::sync::{AtomicU8, AtomicU32, AtomicU64, Backoff};
 use crate::cells::bits;
+use crate::engine::tree::quad::{Id, Quad};
 use crate::simd;
 
-pub(super) const SLOTS: usize = 3;
+pub(crate) const SLOTS: usize = 3;
 
 /// The value in a slot: a square, or the state of the computation that will produce it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Value(pub(super) u32);
+pub(crate) struct Value(pub(crate) u32);
 
 impl Value {
     /// The slot has no key.
@@ -31,29 +32,29 @@ impl Value {
     /// A thread is writing the key.
     const CLAIMED: Self = Self(1);
     /// The key's job was dropped when a jump was abandoned.
-    pub(super) const ABANDONED: Self = Self(2);
+    pub(crate) const ABANDONED: Self = Self(2);
     /// The key's square is being computed, and no task waits for it. A value between this and
     /// `SQUARE` is the head of a linked list of tasks that do wait.
-    pub(super) const PENDING: Self = Self(3);
+    pub(crate) const PENDING: Self = Self(3);
     const SQUARE: u32 = 1 << 31;
 
     #[inline(always)]
-    pub(super) fn of(id: Id) -> Self {
+    pub(crate) fn of(id: Id) -> Self {
         Self(id.0 | Self::SQUARE)
     }
 
     #[inline(always)]
-    pub(super) fn square(self) -> Option<Id> {
+    pub(crate) fn square(self) -> Option<Id> {
         (self.0 >= Self::SQUARE).then_some(self.square_unchecked())
     }
 
-    pub(super) fn is_pending(self) -> bool {
+    pub(crate) fn is_pending(self) -> bool {
         (Self::PENDING.0..Self::SQUARE).contains(&self.0)
     }
 
     /// The result is meaningless unless the value is a square.
     #[inline(always)]
-    pub(super) fn square_unchecked(self) -> Id {
+    pub(crate) fn square_unchecked(self) -> Id {
         Id(self.0 & !Self::SQUARE)
     }
 }
@@ -61,7 +62,7 @@ impl Value {
 #[cfg_attr(not(loom), derive(zerocopy::FromBytes, zerocopy::IntoBytes, zerocopy::KnownLayout))]
 #[cfg_attr(loom, derive(Default))]
 #[repr(C)]
-pub(super) struct Bucket {
+pub(crate) struct Bucket {
     keys: [[AtomicU64; 2]; SLOTS],
     values: [AtomicU32; SLOTS],
     /// Each entry's [`Recency`]. The fourth is padding.
@@ -70,39 +71,39 @@ pub(super) struct Bucket {
 
 /// A reference to one entry of a table.
 #[derive(Clone, Copy)]
-pub(super) struct Slot<'a> {
+pub(crate) struct Slot<'a> {
     value: &'a AtomicU32,
     recency: &'a AtomicU8,
 }
 
 impl Slot<'_> {
     #[inline(always)]
-    pub(super) fn get(self) -> Value {
+    pub(crate) fn get(self) -> Value {
         Value(self.value.load(Acquire))
     }
 
     #[inline(always)]
-    pub(super) fn set(self, value: Value) {
+    pub(crate) fn set(self, value: Value) {
         self.value.store(value.0, Release);
     }
 
     #[inline(always)]
-    pub(super) fn replace(self, old: Value, new: Value, access: Access) -> bool {
+    pub(crate) fn replace(self, old: Value, new: Value, access: Access) -> bool {
         access.replace(self.value, old.0, new.0)
     }
 
     #[inline(always)]
-    pub(super) fn swap(self, new: Value, access: Access) -> Value {
+    pub(crate) fn swap(self, new: Value, access: Access) -> Value {
         Value(access.swap(self.value, new.0))
     }
 
     #[inline(always)]
-    pub(super) fn was_used_in(self, epoch: u8) -> bool {
+    pub(crate) fn was_used_in(self, epoch: u8) -> bool {
         Recency(self.recency.load(Relaxed)).epoch() == epoch
     }
 
     #[inline(always)]
-    pub(super) fn set_recency(self, recency: Recency) {
+    pub(crate) fn set_recency(self, recency: Recency) {
         self.recency.store(recency.0, Relaxed);
     }
 
@@ -120,11 +121,11 @@ impl Slot<'_> {
 ///
 /// If it is dropped instead, as in a panic, the slot becomes free again. Searches wait at a claimed
 /// slot, so no later key can have been stored beyond the freed one.
-pub(super) struct Claim<'a>(Slot<'a>);
+pub(crate) struct Claim<'a>(Slot<'a>);
 
 impl Claim<'_> {
     #[inline(always)]
-    pub(super) fn publish(self, value: Value) {
+    pub(crate) fn publish(self, value: Value) {
         self.0.set(value);
         std::mem::forget(self);
     }
@@ -137,7 +138,7 @@ impl Drop for Claim<'_> {
     }
 }
 
-pub(super) enum Entry<'a> {
+pub(crate) enum Entry<'a> {
     Found(Slot<'a>, Value),
     /// The key was new.
     Claimed(Claim<'a>),
@@ -145,18 +146,18 @@ pub(super) enum Entry<'a> {
 
 /// A view of a table that threads can share.
 #[derive(Clone, Copy)]
-pub(super) struct Buckets<'a>(pub(super) &'a [Bucket]);
+pub(crate) struct Buckets<'a>(pub(crate) &'a [Bucket]);
 
 impl<'a> Buckets<'a> {
     /// The bucket at which the search for a key starts.
     #[inline(always)]
-    pub(super) fn home(self, key: Quad) -> usize {
+    pub(crate) fn home(self, key: Quad) -> usize {
         ((u128::from(key.hash()) * self.0.len() as u128) >> 64) as usize
     }
 
     /// Prefetches a key's home bucket, which it returns, and the one that it would overflow into.
     #[inline(always)]
-    pub(super) fn prefetch(self, key: Quad) -> usize {
+    pub(crate) fn prefetch(self, key: Quad) -> usize {
         let home = self.home(key);
         simd::prefetch_close(self.0.as_ptr().wrapping_add(home));
         simd::prefetch_close(self.0.as_ptr().wrapping_add(home + 1));
@@ -167,7 +168,7 @@ impl<'a> Buckets<'a> {
     /// key, its value, and whether it does hold the key. It can miss a key that is present. It has
     /// no branches, since the CPU could not predict them.
     #[inline(always)]
-    pub(super) fn peek(self, home: usize, key: Quad) -> (Slot<'a>, Value, bool) {
+    pub(crate) fn peek(self, home: usize, key: Quad) -> (Slot<'a>, Value, bool) {
         let bucket = &self.0[home];
         let starts = |slot: usize| bucket.keys[slot][0].load(Relaxed) == key.0[0];
         let slot = select_unpredictable(starts(0), 0, 2 - usize::from(starts(1)));
@@ -178,7 +179,7 @@ impl<'a> Buckets<'a> {
 
     /// Finds the key or adds it. The table must have room.
     #[inline(always)]
-    pub(super) fn entry(self, home: usize, key: Quad, access: Access) -> Entry<'a> {
+    pub(crate) fn entry(self, home: usize, key: Quad, access: Access) -> Entry<'a> {
         let mut at = home;
         loop {
             let bucket = &self.0[at];
@@ -209,7 +210,7 @@ impl<'a> Buckets<'a> {
 
     /// The slot of a key that is in the table.
     #[inline(always)]
-    pub(super) fn slot(self, key: Quad) -> Slot<'a> {
+    pub(crate) fn slot(self, key: Quad) -> Slot<'a> {
         let home = self.home(key);
         match self.peek(home, key) {
             (slot, value, true) if value.0 > Value::CLAIMED.0 => slot,
@@ -223,7 +224,7 @@ impl<'a> Buckets<'a> {
     /// Adds entries whose keys are not in the table yet, and skips those whose value is
     /// [`Value::FREE`]. No thread may search the table meanwhile.
     #[inline(always)]
-    pub(super) fn extend(self, mut records: impl Iterator<Item = [Record; SLOTS]>, access: Access) {
+    pub(crate) fn extend(self, mut records: impl Iterator<Item = [Record; SLOTS]>, access: Access) {
         const AHEAD: usize = 16;
         let mut coming = [(0, Record::NONE); SLOTS * AHEAD];
         loop {
@@ -263,7 +264,7 @@ impl<'a> Buckets<'a> {
 
     /// Visits the entries for which `wanted` is true. `wanted` is called for free slots too.
     #[inline(always)]
-    pub(super) fn for_each(
+    pub(crate) fn for_each(
         self,
         wanted: impl Fn(Value, Recency) -> bool,
         mut visit: impl FnMut(Record),
@@ -290,7 +291,7 @@ impl Bucket {
     }
 
     #[inline(always)]
-    pub(super) fn put(&self, slot: usize, record: Record) {
+    pub(crate) fn put(&self, slot: usize, record: Record) {
         (0..2).for_each(|half| self.keys[slot][half].store(record.key.0[half], Relaxed));
         self.values[slot].store(record.value.0, Relaxed);
         self.recencies[slot].store(record.recency.0, Relaxed);
@@ -303,7 +304,7 @@ impl Bucket {
     }
 
     #[inline(always)]
-    pub(super) fn records(&self) -> [Record; SLOTS] {
+    pub(crate) fn records(&self) -> [Record; SLOTS] {
         [self.record(0), self.record(1), self.record(2)]
     }
 
@@ -319,13 +320,13 @@ impl Bucket {
 
 /// A copy of an entry.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Record {
-    pub(super) key: Quad,
-    pub(super) value: Value,
-    pub(super) recency: Recency,
+pub(crate) struct Record {
+    pub(crate) key: Quad,
+    pub(crate) value: Value,
+    pub(crate) recency: Recency,
 }
 
 impl Record {
-    pub(super) const NONE: Self =
+    pub(crate) const NONE: Self =
         Self { key: Quad([0; 2]), value: Value::FREE, recency: Recency(0) };
 }

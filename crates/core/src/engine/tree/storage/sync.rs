@@ -13,12 +13,12 @@ const SPINS: u32 = if cfg!(loom) { 1 } else { 256 };
 
 /// Paces a loop that waits for another thread.
 #[derive(Default)]
-pub(super) struct Backoff {
+pub(crate) struct Backoff {
     spins: u32,
 }
 
 impl Backoff {
-    pub(super) fn wait(&mut self) {
+    pub(crate) fn wait(&mut self) {
         if self.spins < SPINS {
             self.spins += 1;
             runtime::hint::spin_loop();

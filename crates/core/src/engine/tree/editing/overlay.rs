@@ -4,10 +4,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Tree;
-use super::leaf;
-use super::quad::{Id, LEAF, Quad};
 use crate::cells::bits;
+use crate::engine::tree::Tree;
+use crate::engine::tree::leaf;
+use crate::engine::tree::quad::{Id, LEAF, Quad};
 use crate::geometry::orientation::Motion;
 use crate::{Blend, Error, Rect};
 
@@ -115,8 +115,8 @@ impl Tree {
         (level..self.level).try_fold(self.store.quad(self.root), |quad, _| self.narrowed(quad))
     }
 
-    /// Compares four squares of `level` in each tree. A pair in `seen` is known to be equal, since a
-    /// difference ends the comparison.
+    /// Compares four squares of `level` in each tree. A pair in `seen` is known to be equal, since
+    /// a difference ends the comparison.
     fn same_quads(
         &self,
         other: &Self,

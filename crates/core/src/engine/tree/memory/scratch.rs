@@ -9,13 +9,10 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-use super::Tree;
-use super::quad::{Id, NodeKind};
 use crate::Error;
-
-/// The bytes that each square of each [`NodeKind`] sets aside for a walk: an inner node's sum, and a
-/// leaf's number in a list of nodes.
-pub(super) const SCRATCH_BYTES: [u64; 2] = [8, 4];
+use crate::engine::tree::Tree;
+use crate::engine::tree::quad::{Id, NodeKind};
+use crate::engine::tree::storage::SCRATCH_BYTES;
 
 /// The bytes of a full map after it has grown. While it grows it takes 1.5 times that.
 fn grown_bytes<K, V>(map: &FxHashMap<K, V>) -> u64 {
@@ -25,7 +22,7 @@ fn grown_bytes<K, V>(map: &FxHashMap<K, V>) -> u64 {
 /// Makes room for one more entry: a full cache grows if that fits in `bytes`, and is cleared if
 /// not.
 #[inline]
-pub(super) fn make_room<K: Eq + Hash, V>(cache: &mut FxHashMap<K, V>, bytes: u64) {
+pub(crate) fn make_room<K: Eq + Hash, V>(cache: &mut FxHashMap<K, V>, bytes: u64) {
     if cache.len() == cache.capacity()
         && (grown_bytes(cache) * 3 / 2 > bytes || cache.try_reserve(1).is_err())
     {
@@ -35,14 +32,14 @@ pub(super) fn make_room<K: Eq + Hash, V>(cache: &mut FxHashMap<K, V>, bytes: u64
 
 impl Tree {
     /// As [`Universe::scratch_memory`](crate::Universe::scratch_memory).
-    pub(super) fn scratch_memory(&self) -> u64 {
+    pub(in crate::engine::tree) fn scratch_memory(&self) -> u64 {
         self.options.scratch_beside(self.memory_used())
     }
 
     /// Makes room for a walk's data about each square, and returns the bytes that are left for its
     /// caches. The population cache normally occupies that room, so it is dropped unless memory is
     /// plentiful.
-    pub(super) fn make_room_for_walk(&self) -> u64 {
+    pub(in crate::engine::tree) fn make_room_for_walk(&self) -> u64 {
         let per_square =
             self.store.arena(NodeKind::Inner).len as u64 * SCRATCH_BYTES[NodeKind::Inner as usize];
         let scratch = self.scratch_memory();
@@ -55,7 +52,7 @@ impl Tree {
 
     /// Adds `square` to an edit's memo table and returns it, or fails if the table has no room. The
     /// table counts against the limit until [`with_table`](Self::with_table) returns.
-    pub(super) fn memoize<K: Eq + Hash>(
+    pub(in crate::engine::tree) fn memoize<K: Eq + Hash>(
         &mut self,
         known: &mut FxHashMap<K, Id>,
         key: K,
@@ -72,7 +69,10 @@ impl Tree {
     }
 
     /// Runs a walk that [memoises](Self::memoize) its results in one table.
-    pub(super) fn with_table<T>(&mut self, walk: impl FnOnce(&mut Self) -> T) -> T {
+    pub(in crate::engine::tree) fn with_table<T>(
+        &mut self,
+        walk: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let result = walk(self);
         self.budget.table = 0;
         result

@@ -2,7 +2,7 @@
 
 use super::access::Access;
 use super::buckets::{Bucket, Buckets, Record, SLOTS, Value};
-use super::stamp::Recency;
+use super::recency::Recency;
 use crate::Error;
 use crate::cells::words::{LINE, Words};
 use crate::executor::Pool;
@@ -11,7 +11,7 @@ use crate::executor::Pool;
 const LOAD: usize = 2;
 
 /// The memory of an entry in a full table.
-pub(super) const ENTRY_BYTES: u64 = (8 * LINE / LOAD) as u64;
+pub(crate) const ENTRY_BYTES: u64 = (8 * LINE / LOAD) as u64;
 
 /// The buckets that one thread moves at a time when a table grows.
 const MOVED_BUCKETS: usize = 1 << 14;
@@ -21,28 +21,29 @@ const FREED_BUCKETS: usize = 8 * MOVED_BUCKETS;
 
 /// A table's memory. Its owner counts the entries, and keeps them within the capacity.
 #[derive(Default)]
-pub(super) struct Table(Words);
+pub(crate) struct Table(Words);
 
 impl Table {
-    pub(super) fn new(capacity: usize) -> Result<Self, Error> {
+    pub(crate) fn new(capacity: usize) -> Result<Self, Error> {
         Words::zeroed(capacity.div_ceil(LOAD).saturating_mul(LINE)).map(Self)
     }
 
-    pub(super) fn capacity(&self) -> usize {
+    pub(crate) fn capacity(&self) -> usize {
         self.0.len() / LINE * LOAD
     }
 
-    pub(super) fn bytes(&self) -> u64 {
+    pub(crate) fn bytes(&self) -> u64 {
         8 * self.0.len() as u64
     }
 
-    pub(super) fn buckets(&mut self) -> Buckets<'_> {
+    pub(crate) fn buckets(&mut self) -> Buckets<'_> {
         Buckets(self.0.share())
     }
 
-    /// Moves the entries to a table of this capacity. Keys keep their order, so the old memory can be
-    /// freed from its end as the new is used, and a system that allocates lazily never holds both.
-    pub(super) fn resize(&mut self, capacity: usize, pool: &Pool) -> Result<(), Error> {
+    /// Moves the entries to a table of this capacity. Keys keep their order, so the old memory can
+    /// be freed from its end as the new is used, and a system that allocates lazily never holds
+    /// both.
+    pub(crate) fn resize(&mut self, capacity: usize, pool: &Pool) -> Result<(), Error> {
         let mut resized = Self::new(capacity)?;
         let threads = pool.threads_for(self.0.len() / LINE / MOVED_BUCKETS / 2);
         let access = if threads > 1 { Access::Shared } else { Access::Alone };
@@ -61,7 +62,7 @@ impl Table {
     /// Keeps `change(record)` for each wanted entry, packed at the start of the memory, and frees
     /// the rest. Returns how many are kept. The table cannot be searched until it is
     /// [resized](Self::resize).
-    pub(super) fn pack(
+    pub(crate) fn pack(
         &mut self,
         wanted: impl Fn(Value, Recency) -> bool,
         change: impl Fn(Record) -> Record,
@@ -82,8 +83,8 @@ impl Table {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::tree::buckets::Entry;
     use crate::engine::tree::quad::Quad;
+    use crate::engine::tree::storage::buckets::Entry;
 
     #[test]
     fn a_panic_with_a_slot_claimed_lets_a_waiting_thread_go_on() {
