@@ -15,7 +15,7 @@
 //!
 //! Rows go down the lanes, so that the rows above and below are the same lane of other vectors.
 
-use crate::circuit::{Circuit, Direction, General, Triple};
+use crate::circuit::{Direction, General, Lines, Triple, life};
 use crate::simd::{Isa, Vector};
 
 pub(super) const ROWS: usize = 16;
@@ -25,12 +25,12 @@ pub(super) type Buffer = [u64; ROWS];
 
 /// A tile's place, counted in tiles. The order is that of reading.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) struct Place {
+pub(super) struct TilePosition {
     pub(super) y: i64,
     pub(super) x: i64,
 }
 
-impl Place {
+impl TilePosition {
     /// The tile that covers a cell in a phase, and the cell's bit and row in it.
     pub(super) fn of(x: i64, y: i64, phase: usize) -> (Self, usize, usize) {
         let (x, y) = (x - phase as i64, y - phase as i64);
@@ -57,21 +57,16 @@ pub(super) fn word_of(row: usize, lanes: usize) -> usize {
     (row & (vectors - 1)) * lanes + (row >> vectors.trailing_zeros())
 }
 
-/// The next generation of a tile, from its own buffer and those of its three neighbours.
+/// The next generation of a tile under Conway's rule, from its own buffer and those of its three neighbours.
 #[inline(always)]
-pub(super) fn step<I: Isa, const PHASE: usize>(
-    isa: I,
-    circuit: &impl Circuit,
-    inputs: [&Buffer; 4],
-    next: &mut Buffer,
-) {
+pub(super) fn step<I: Isa, const PHASE: usize>(isa: I, inputs: [&Buffer; 4], next: &mut Buffer) {
     let lanes = I::Vector::LANES;
     let (mut a, mut b) = (triple::<I, PHASE>(isa, inputs, 0), triple::<I, PHASE>(isa, inputs, 1));
     for pair in 0..ROWS / lanes / 2 {
         let c = triple::<I, PHASE>(isa, inputs, 2 * pair + 2);
         let d = triple::<I, PHASE>(isa, inputs, 2 * pair + 3);
         next[2 * pair * lanes..][..2 * lanes]
-            .copy_from_slice(Vector::words(&circuit.pair([a, b, c, d])));
+            .copy_from_slice(Vector::words(&life::pair([a, b, c, d])));
         (a, b) = (c, d);
     }
 }
@@ -93,7 +88,8 @@ pub(super) fn step_general<I: Isa, const PHASE: usize>(
         [lines[index], lines[length + index], lines[2 * length + index]] =
             shifted::<I, PHASE>(isa, inputs, index);
     }
-    circuit.step_row(isa, Direction::Down, lines, [0, length, 2 * length], length);
+    let inputs = [0, length, 2 * length];
+    circuit.step(isa, Direction::Down, lines, Lines { inputs, output: length, length });
     next.copy_from_slice(Vector::words(&lines[length + 1..2 * length - 1]));
 }
 
@@ -141,7 +137,7 @@ fn rows<I: Isa, const PHASE: usize>(
     }
 }
 
-/// Whom a step from this phase must wake by replacing `old` with `new`: the three neighbours, each
+/// The tiles to wake when a step from this phase replaces `old` with `new`: the three neighbours, each
 /// if a cell changed in the two columns or rows that it reads, and then the tile itself.
 #[inline(always)]
 pub(super) fn changes<I: Isa, const PHASE: usize>(isa: I, old: &Buffer, new: &Buffer) -> [bool; 4] {
