@@ -1,22 +1,28 @@
-//! Runs the buckets of HashLife's tables, from their own source files, through the interleavings and
-//! the stale reads that the memory model allows. Loom fails a test that can hang.
+//! Runs the buckets of HashLife's tables, from their own source files, through the interleavings
+//! and the stale reads that the memory model allows. Loom fails a test that can hang.
 #![expect(dead_code, reason = "the included files have more than the protocol")]
 
-#[path = "../src/engine/tree/access.rs"]
+#[path = "../src/engine/tree/storage/access.rs"]
 mod access;
 #[path = "../src/cells/bits.rs"]
 mod bits;
-#[path = "../src/engine/tree/buckets.rs"]
+#[path = "../src/engine/tree/storage/buckets.rs"]
 mod buckets;
 #[path = "../src/engine/tree/quad.rs"]
 mod quad;
-#[path = "../src/engine/tree/stamp.rs"]
-mod stamp;
-#[path = "../src/engine/tree/sync.rs"]
+#[path = "../src/engine/tree/storage/recency.rs"]
+mod recency;
+#[path = "../src/engine/tree/storage/sync.rs"]
 mod sync;
 
 mod cells {
     pub(crate) use super::bits;
+}
+
+mod engine {
+    pub(crate) mod tree {
+        pub(crate) use crate::quad;
+    }
 }
 
 mod simd {
@@ -32,7 +38,8 @@ use loom::thread::{self, JoinHandle};
 use quad::{Id, Quad};
 use sync::AtomicU64;
 
-/// Two buckets, and the contents of the squares that they number. Every search starts at the first.
+/// Two buckets, and the contents of the squares whose numbers they hold. Every search starts at the
+/// first bucket.
 #[derive(Default)]
 struct Table {
     buckets: [Bucket; 2],
@@ -61,7 +68,8 @@ impl Table {
         }
     }
 
-    /// The number in a value, whose square must be complete and be that of the key.
+    /// The square's number in a value. Asserts that the square is fully written and belongs to
+    /// `key`.
     fn checked(&self, key: Quad, value: Value) -> u32 {
         let Id(number) = value.square().expect("a value that was found is a square");
         assert_eq!(self.squares[number as usize].load(Relaxed), key.0[1]);

@@ -1,8 +1,9 @@
-//! Between packed rows and a byte for each cell.
+//! Converting between packed rows and one byte per cell.
 
 use crate::simd::{Cpu, Isa, Kernel, prefetch_close};
 
-/// How far ahead bytes are asked for. Rows of an array may be taken in turns, which a core does not foresee.
+/// How many bytes ahead to prefetch. The hardware prefetcher does not follow a caller that
+/// alternates between rows.
 const AHEAD: usize = 4096;
 
 /// Packs a row: writes a bit for each byte, lowest first and set unless the byte is 0, and zeros in
@@ -10,6 +11,7 @@ const AHEAD: usize = 4096;
 ///
 /// # Panics
 /// If there are more bytes than bits.
+#[doc(hidden)]
 pub fn pack_cells(bytes: &[u8], words: &mut [u64]) -> bool {
     Cpu::best().call(Pack(bytes, words))
 }
@@ -18,6 +20,7 @@ pub fn pack_cells(bytes: &[u8], words: &mut [u64]) -> bool {
 ///
 /// # Panics
 /// If there are more bytes than bits.
+#[doc(hidden)]
 pub fn unpack_cells(words: &[u64], bytes: &mut [u8]) {
     Cpu::best().call(Unpack(words, bytes));
 }

@@ -20,6 +20,9 @@ pub struct Span<'a> {
     pub words: &'a [u64],
 }
 
+/// A function that receives spans, and may stop the walk with an error.
+pub(crate) type SpanVisitor<'a, E> = &'a mut dyn FnMut(Span<'_>) -> Result<(), E>;
+
 impl<'a> Span<'a> {
     /// The live cells, from left to right.
     pub fn cells(self) -> impl Iterator<Item = (i64, i64)> + 'a {
@@ -36,7 +39,8 @@ impl<'a> Span<'a> {
         Some((left, self.column(last, self.words[last].ilog2())))
     }
 
-    /// The non-zero words of the same cells, cut at the columns `origin + 64 * n`, each with its `n`.
+    /// The non-zero words of the same cells, cut at the columns `origin + 64 * n`, each with its
+    /// `n`.
     pub(crate) fn aligned(self, origin: i64) -> impl Iterator<Item = (i64, u64)> + 'a {
         let x = self.x.saturating_sub(origin);
         (0..=self.words.len() as i64)

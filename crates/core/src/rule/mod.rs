@@ -15,7 +15,7 @@ use std::{fmt, str::FromStr};
 use crate::{Error, Grid};
 pub(crate) use counts::{Counts, Neighbourhood};
 use notation::Notation;
-use parse::Fault;
+use parse::ParseError;
 use table::{CASES, Table};
 
 /// Any rule that decides a cell's next state, dead or alive, from the 3 × 3 cells around it.
@@ -35,8 +35,9 @@ use table::{CASES, Table};
 /// `Rule::from_fn(|cells| rule.lives(cells))` gives any rule its plainest notation.
 ///
 /// # B0
-/// Under a rule with B0, empty space comes alive. On a finite grid it does just that. An infinite
-/// side cannot be filled, so there the rule is [emulated](Rule::with_emulated_b0), as in Golly.
+/// Under a rule with B0, empty space comes alive. On a finite grid that happens literally. An
+/// infinite side cannot be filled, so there the rule is [emulated](Rule::with_emulated_b0), as in
+/// Golly.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Rule {
     table: Table,
@@ -56,8 +57,8 @@ impl Rule {
     /// [`Error::Rule`] for a count above 8.
     pub fn new(birth: &[u8], survival: &[u8]) -> Result<Self, Error> {
         if let Some(&count) = birth.iter().chain(survival).find(|&&count| count > 8) {
-            let fault = Fault::too_many(Neighbourhood::Moore, count.into());
-            return Err(refusal(format!("B{birth:?}/S{survival:?}"), fault));
+            let error = ParseError::too_many(Neighbourhood::Moore, count.into());
+            return Err(rule_error(format!("B{birth:?}/S{survival:?}"), error));
         }
         let set = |counts: &[u8]| counts.iter().fold(0, |set, count| set | 1 << count);
         Ok(Self::life_like(Counts { birth: set(birth), survival: set(survival) }))
@@ -77,7 +78,7 @@ impl Rule {
     pub fn from_fn(mut lives: impl FnMut([[bool; 3]; 3]) -> bool) -> Self {
         let table =
             Table::from_fn(|case| lives(from_fn(|y| from_fn(|x| case & table::cell(x, y) != 0))));
-        Self::written(table, Notation::plainest(table))
+        Self::with_notation(table, Notation::plainest(table))
     }
 
     /// Reads a rule that may carry a grid suffix, such as `B3/S23:T30,20`.
@@ -105,8 +106,9 @@ impl Rule {
     /// Whether a dead cell with this many live neighbours comes to life, however they are arranged.
     ///
     /// So under `B2-a3/S` this is true for 3 and false for 2; [`Rule::lives`] tells arrangements
-    /// apart. A cell has eight neighbours, unless the rule is not Life-like and ignores some: it has
-    /// four if the rule ignores the corners (von Neumann), and six if only NE and SW (hexagonal).
+    /// apart. A cell has eight neighbours, unless the rule is not Life-like and ignores some: it
+    /// has four if the rule ignores the corners (von Neumann), and six if only NE and SW
+    /// (hexagonal).
     pub const fn births(self, neighbours: u8) -> bool {
         neighbours <= 8 && self.counts.birth >> neighbours & 1 == 1
     }
@@ -141,6 +143,7 @@ impl Rule {
 
     /// The rule as it runs on a grid: B0 is emulated if a side is infinite.
     #[must_use]
+    #[doc(hidden)]
     pub fn on(self, grid: Grid) -> Self {
         if grid.bounds().is_some() { self } else { self.with_emulated_b0() }
     }
@@ -155,7 +158,8 @@ impl Rule {
         self.emulated_b0
     }
 
-    /// What happens to the stored cells in a step from an even and from an odd generation.
+    /// The truth tables that apply to the stored cells, in a step from an even and from an odd
+    /// generation.
     pub(crate) fn stored_tables(self) -> [Table; 2] {
         if self.alternates() {
             [!self.table, self.table.with_inverted_input()]
@@ -167,6 +171,7 @@ impl Rule {
     }
 
     /// Whether the background is alive in odd generations only.
+    #[doc(hidden)]
     pub fn alternates(self) -> bool {
         self.emulated_b0 && !self.table.get(CASES - 1)
     }
@@ -177,13 +182,13 @@ impl Rule {
         Self { table, emulated_b0: false, notation, counts }
     }
 
-    fn written(table: Table, notation: Notation) -> Self {
-        let counts = Counts::certain(table, Neighbourhood::of(table));
+    fn with_notation(table: Table, notation: Notation) -> Self {
+        let counts = Counts::sufficient(table, Neighbourhood::of(table));
         Self { table, emulated_b0: false, notation, counts }
     }
 }
 
-fn refusal(text: String, Fault { reason, found }: Fault) -> Error {
+fn rule_error(text: String, ParseError { reason, found }: ParseError) -> Error {
     Error::Rule { text, reason, found }
 }
 
@@ -193,7 +198,7 @@ impl Default for Rule {
     }
 }
 
-/// Reads what Golly's QuickLife does, in any case but for a MAP's base64.
+/// Reads the notations that Golly's QuickLife reads. Letter case matters only in a MAP's base64.
 ///
 /// | family | examples |
 /// |---|---|
@@ -206,14 +211,15 @@ impl Default for Rule {
 /// | Larger than Life with range 1 and two states | `R1,C2,S2-3,B3` |
 /// | names | `HighLife`, `tlife` |
 ///
-/// `History` or `Super` may follow. That changes only the order of a hexagonal MAP's bits, as in Golly.
+/// `History` or `Super` may follow. That changes only the order of a hexagonal MAP's bits, as in
+/// Golly.
 impl FromStr for Rule {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
         match parse::parse(text) {
-            Ok((table, notation)) => Ok(Self::written(table, notation)),
-            Err(fault) => Err(refusal(text.trim().chars().take(100).collect(), fault)),
+            Ok((table, notation)) => Ok(Self::with_notation(table, notation)),
+            Err(error) => Err(rule_error(text.trim().chars().take(100).collect(), error)),
         }
     }
 }

@@ -32,7 +32,8 @@ pub(crate) const fn transposed(case: usize) -> usize {
     case & (NW | CENTRE | SE) | beside | (case & NE) >> 4 | (case & SW) << 4
 }
 
-/// A set of cases. A rule's is those in which the centre is alive in the next generation.
+/// A set of cases. A rule's table has the cases in which the centre is alive in the next
+/// generation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Table([u64; CASES / 64]);
 
@@ -40,7 +41,9 @@ impl Table {
     pub(crate) const EMPTY: Self = Self([0; _]);
 
     pub(crate) fn from_fn(mut holds: impl FnMut(usize) -> bool) -> Self {
-        Self(from_fn(|word| (0..64).map(|bit| u64::from(holds(64 * word + bit)) << bit).sum()))
+        let mut table = Self::EMPTY;
+        (0..CASES).for_each(|case| table.0[case / 64] |= u64::from(holds(case)) << (case % 64));
+        table
     }
 
     pub(crate) const fn get(&self, case: usize) -> bool {
@@ -66,7 +69,7 @@ impl Table {
         })
     }
 
-    /// The table that looks at `change(case)` in place of each case.
+    /// The table that has a case if this one has `change(case)`.
     pub(crate) fn after(self, change: impl Fn(usize) -> usize) -> Self {
         Self::from_fn(|case| self.get(change(case)))
     }
@@ -76,7 +79,7 @@ impl Table {
         self.after(mirrored) == self && self.after(transposed) == self
     }
 
-    /// The table that takes live cells for dead ones, and dead for live.
+    /// The table for the same function with live and dead exchanged in its input.
     pub(crate) fn with_inverted_input(self) -> Self {
         Self(from_fn(|word| self.0[self.0.len() - 1 - word].reverse_bits()))
     }

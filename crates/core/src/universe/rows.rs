@@ -2,8 +2,10 @@
 
 use super::Universe;
 use crate::cells::bits;
-use crate::cells::patch::{Patch, Visit};
-use crate::{Blend, Error, Rect, Span, pack_cells, unpack_cells};
+use crate::cells::bytes::{pack_cells, unpack_cells};
+use crate::cells::patch::Patch;
+use crate::cells::span::SpanVisitor;
+use crate::{Blend, Error, Rect, Span};
 
 impl Universe {
     /// Copies a rectangle as packed rows, each of `rect.width.div_ceil(64)` words that are as for
@@ -34,8 +36,8 @@ impl Universe {
         }
     }
 
-    /// Replaces a rectangle with packed rows, as [`read_rect`](Self::read_rect) gives them. The bits
-    /// past a row's end are ignored.
+    /// Replaces a rectangle with packed rows, as [`read_rect`](Self::read_rect) gives them. The
+    /// bits past a row's end are ignored.
     ///
     /// # Errors
     /// [`Error::Outside`] for a live cell off the grid, [`Error::Memory`] or [`Error::Allocation`],
@@ -68,7 +70,7 @@ impl Universe {
     }
 
     fn write_rows(&mut self, rect: Rect, pack: impl Fn(usize, &mut [u64])) -> Result<(), Error> {
-        let each_row = |visit: Visit<'_>| {
+        let each_row = |visit: SpanVisitor<'_, Error>| {
             let mut words = vec![0; rect.width.div_ceil(64) as usize];
             (0..rect.height as usize).try_for_each(|row| {
                 pack(row, &mut words);
@@ -83,7 +85,8 @@ impl Universe {
     }
 }
 
-/// The elements in each row of an array for the rectangle, unless that is empty.
+/// Checks that an array of `elements` fits the rectangle, and returns the elements in each of its
+/// rows, or `None` if it is empty.
 #[track_caller]
 fn stride(rect: Rect, cells_in_each: u64, elements: usize) -> Option<usize> {
     let Rect { width, height, .. } = rect;

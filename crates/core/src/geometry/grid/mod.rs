@@ -171,6 +171,7 @@ impl Grid {
     ///
     /// # Errors
     /// [`Error::RegionOutside`] if it is not.
+    #[doc(hidden)]
     pub fn check_region(self, region: Rect) -> Result<(), Error> {
         let board = self.extent();
         let is_inside = region.is_empty() || region.intersection(board) == Some(region);
@@ -185,6 +186,7 @@ impl Grid {
     ///
     /// # Errors
     /// [`Error::Grid`] if it does not.
+    #[doc(hidden)]
     pub fn check_topology(self, topology: Topology) -> Result<(), Error> {
         if topology == self.topology {
             return Ok(());
@@ -197,6 +199,7 @@ impl Grid {
     ///
     /// # Errors
     /// Those of [`resized`](Self::resized) and [`with_topology`](Self::with_topology).
+    #[doc(hidden)]
     pub fn reshaped(
         self,
         topology: Option<Topology>,
@@ -250,14 +253,15 @@ impl Grid {
         self.has_twisted_sides() || self.horizontal.twisted || self.horizontal.shift != 0
     }
 
-    /// Whether a row that goes over the left or the right edge goes on as another.
+    /// Whether a row that crosses the left or right edge continues somewhere other than in the same
+    /// row.
     pub(crate) fn has_twisted_sides(self) -> bool {
         matches!(self.topology, Topology::Cross | Topology::Sphere)
             || self.vertical.twisted
             || self.vertical.shift != 0
     }
 
-    /// The same grid as Golly would write it.
+    /// Checks the grid, and brings it into the form in which Golly would write it.
     fn normalised(mut self) -> Result<Self, &'static str> {
         let topology = self.topology;
         let both = [self.horizontal, self.vertical];
@@ -295,7 +299,7 @@ impl Grid {
 }
 
 impl EdgePair {
-    /// Reads such as `30`, `30*`, `30+5` and `30*+1`.
+    /// Parses text such as `30`, `30*`, `30+5` and `30*+1`.
     fn parse(text: &str) -> Option<Self> {
         let (size, shift) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
         let digits = size.strip_suffix('*').unwrap_or(size);

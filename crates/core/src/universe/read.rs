@@ -1,7 +1,8 @@
-//! Reading a universe's cells, rows and measures.
+//! Reading a universe: its cells and rows, population, bounding box and digest.
 
 use super::{State, Universe};
 use crate::cells::bits;
+use crate::cells::span::SpanVisitor;
 use crate::{Digest, Error, Rect, Span, Tree};
 
 impl Universe {
@@ -41,8 +42,8 @@ impl Universe {
     }
 
     /// Visits spans that together hold the live cells within a rectangle, and no others: row by row
-    /// from the top left, without overlap, and skipping empty rows. [`Rect::ALL`] visits everything.
-    /// A tree may have [too many cells to list](crate::Tree::check_listable).
+    /// from the top left, without overlap, and skipping empty rows. [`Rect::ALL`] visits
+    /// everything. A tree may have [too many cells to list](crate::Tree::check_listable).
     ///
     /// # Errors
     /// The first that `visit` returns.
@@ -51,13 +52,21 @@ impl Universe {
         within: Rect,
         mut visit: impl FnMut(Span<'_>) -> Result<(), E>,
     ) -> Result<(), E> {
+        let mut result = Ok(());
+        _ = self.visit_spans(within, &mut |span| visit(span).map_err(|error| result = Err(error)));
+        result
+    }
+
+    /// The body of [`try_for_each_span`](Self::try_for_each_span). It is not generic, so that the
+    /// engines' walks are compiled only once.
+    fn visit_spans(&self, within: Rect, visit: SpanVisitor<'_, ()>) -> Result<(), ()> {
         let Some(part) = within.intersection(self.grid().extent()) else { return Ok(()) };
         match &self.state {
-            State::Sparse(plane) => return plane.try_for_each_span(part, &mut visit),
-            State::Tree(tree) => return tree.try_for_each_span(part, &mut visit),
+            State::Sparse(plane) => return plane.try_for_each_span(part, visit),
+            State::Tree(tree) => return tree.try_for_each_span(part, visit),
             State::Dense(_) => {}
         }
-        // A row is read far faster whole, so it is cut only if there is no memory for it.
+        // Reading a whole row is much faster, so split it only if there is no memory for it.
         let length = part.width.min(self.scratch_memory().min(1 << 40) / 16 * 64);
         let mut words = vec![0; length.div_ceil(64) as usize];
         for y in part.y..part.bottom() {
@@ -93,7 +102,7 @@ impl Universe {
         self.exact_population().try_into().unwrap_or(u64::MAX)
     }
 
-    /// The number of live cells, however many.
+    /// The exact number of live cells.
     pub fn exact_population(&self) -> u128 {
         match &self.state {
             State::Dense(board) => board.population().into(),
