@@ -61,7 +61,7 @@ GROUPS = {
     "threads-sparse": threads("--random 8192x8192 --topology infinite -g 256"),
     "threads-sparse-small": threads("--random 512x512 --topology infinite -g 20000"),
     "auto-fresh": engines("--random 4088x4088 -g 1024"),
-    "auto-restless": engines("--random 4088x4088 --rule Seeds -g 1024"),
+    "auto-never-settles": engines("--random 4088x4088 --rule Seeds -g 1024"),
     "auto-settled-short": engines(f"{SETTLED} -g 20000"),
     "auto-settled-long": [f"{SETTLED} -g 500000 -t 1 --engine {engine}" for engine in ("auto", "sparse")],
     "auto-settling": engines("--random 4088x4088 -g 16384"),

@@ -9,7 +9,7 @@ pub(crate) struct GpuArgs {
     #[arg(long, conflicts_with_all = ["mpi", "backend"])]
     pub(crate) gpu: bool,
 
-    /// The GPU that has this in its name; only so is a software one used [default: the best]
+    /// A part of the GPU's name, or its number; a software one must be named [default: the best]
     #[arg(long, value_name = "NAME", requires = "gpu")]
     adapter: Option<String>,
 }
@@ -27,12 +27,16 @@ impl GpuArgs {
     }
 }
 
+#[cfg(feature = "gpu")]
+const NVIDIA_WITHOUT_VULKAN: &str = ". In a container, an NVIDIA card needs \
+    NVIDIA_DRIVER_CAPABILITIES=all; a MIG partition has no Vulkan";
+
 /// An error with the option that would help.
 #[cfg(feature = "gpu")]
 pub(crate) fn advise(error: Error) -> anyhow::Error {
     let advice = match &error {
         Error::NoAdapter { wanted: Some(_), found, .. } if !found.is_empty() => {
-            "give --adapter a part of one's name"
+            "give --adapter a part of one's name, or its number"
         }
         Error::NoAdapter { found, .. } if !found.is_empty() => {
             "install your GPU's driver, name one of those with --adapter, or drop --gpu"
@@ -45,7 +49,10 @@ pub(crate) fn advise(error: Error) -> anyhow::Error {
         Error::Memory { .. } | Error::TooWide { .. } => "use a smaller board, or drop --gpu",
         _ => return error.into(),
     };
-    anyhow::anyhow!("{error}; {advice}")
+    let finds_no_card = matches!(error, Error::NoAdapter { wanted: None, .. });
+    let causes =
+        if finds_no_card && cfg!(target_os = "linux") { NVIDIA_WITHOUT_VULKAN } else { "" };
+    anyhow::anyhow!("{error}; {advice}{causes}")
 }
 
 #[cfg(not(feature = "gpu"))]

@@ -17,7 +17,7 @@ use crate::args::Size;
 use crate::messages::advice::Advise;
 use crate::{hardware, interrupt};
 
-/// The CPU steps a board of up to so many cells too, for its digest.
+/// The largest board that the CPU also steps, to check the digest.
 const MAX_CHECKED_CELLS: u64 = 1 << 32;
 
 pub(super) fn run(args: &Args, exports: &Exports) -> Result<()> {

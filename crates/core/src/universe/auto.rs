@@ -208,7 +208,7 @@ impl Universe {
         mut error: Error,
     ) -> Result<(), Error> {
         let free_empty_tiles = |state: &mut State| {
-            if let State::Sparse(plane) = state { plane.shed_if_over(0) } else { false }
+            if let State::Sparse(plane) = state { plane.free_empty_tiles_if_over(0) } else { false }
         };
         let attempt = |state: &mut State| edit(state).inspect_err(|_| _ = free_empty_tiles(state));
         if free_empty_tiles(&mut self.state) {

@@ -68,7 +68,7 @@ impl Universe {
         self.trial.give_up_tree();
         match &mut self.state {
             State::Sparse(plane) => {
-                plane.fold();
+                plane.free_old_buffers();
                 self.make_tree().is_ok()
             }
             _ => self.make_sparse().is_ok(),
@@ -95,7 +95,7 @@ impl Universe {
         if let State::Tree(tree) = &mut self.state {
             tree.drop_caches();
             plane.check_room(tree.tiles(), tree.memory_used())?;
-            plane.fold();
+            plane.free_old_buffers();
         }
         plane.set_reserve(self.memory_used());
         self.try_for_each_span(Rect::ALL, |span| plane.insert(span))?;

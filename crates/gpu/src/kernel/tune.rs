@@ -15,7 +15,7 @@ const MOST_TIME: Duration = Duration::from_secs(3);
 
 const WARM_UPS: usize = 3;
 
-/// A trial has about this part of a submission's work, in at most so many passes.
+/// A trial does a submission's work divided by `TRIAL_SHARE`, in at most `MOST_PASSES` passes.
 const TRIAL_SHARE: u64 = 2;
 const MOST_PASSES: u64 = 32;
 

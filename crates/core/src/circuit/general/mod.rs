@@ -167,7 +167,10 @@ impl General {
             Code::Native(routines) => routines,
             &Code::LifeLike(terms) => {
                 let words = Vector::words_mut(vectors);
-                return isa.call(StepLifeLike { terms, words, lines, stride });
+                return match direction {
+                    Direction::Across => isa.call(StepLifeLike::<2> { terms, words, lines }),
+                    Direction::Down => isa.call(StepLifeLike::<1> { terms, words, lines }),
+                };
             }
             Code::Interpreted(list) => {
                 let words = Vector::words_mut(vectors);

@@ -31,7 +31,7 @@ impl Plane {
 
     /// Makes the whole edit, or fails and changes no cell.
     pub(crate) fn patch(&mut self, patch: &Patch<'_>) -> Result<(), Error> {
-        self.shed_if_over(self.store.len() / 2);
+        self.free_empty_tiles_if_over(self.store.len() / 2);
         self.reserve_for_patch(patch)?;
         patch.cleared().iter().for_each(|&part| self.clear(part));
         (patch.spans)(Engine::Sparse, &mut |span| self.draw(span, patch.blend))?;
@@ -78,7 +78,7 @@ impl Plane {
 
     /// Frees the tiles that are empty now, if more than `tiles` may have been cleared. They would
     /// otherwise stay until steps had shown that nothing comes back to life in them.
-    pub(crate) fn shed_if_over(&mut self, tiles: usize) -> bool {
+    pub(crate) fn free_empty_tiles_if_over(&mut self, tiles: usize) -> bool {
         if self.cleared <= tiles {
             return false;
         }

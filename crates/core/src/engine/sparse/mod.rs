@@ -170,13 +170,13 @@ impl Plane {
 
     /// Frees the buffers of the generation before, until the next step. Only for the infinite plane,
     /// since on a finite grid they also hold ghosts.
-    pub(crate) fn fold(&mut self) {
+    pub(crate) fn free_old_buffers(&mut self) {
         self.store.free_phase(1 - self.phase);
         self.wake_all();
     }
 
     /// Fails unless `tiles` tiles fit the memory limit: alone, and beside `other` bytes while they
-    /// have [one buffer](Self::fold) each.
+    /// have [one buffer](Self::free_old_buffers) each.
     pub(crate) fn check_room(&self, tiles: u128, other: u64) -> Result<(), Error> {
         let tiles = u32::try_from(tiles).or(Err(Error::Allocation { needed: u64::MAX }))?;
         let bytes = u64::from(tiles) * TILE_BYTES;

@@ -70,7 +70,7 @@ impl Plane {
     }
 
     /// Makes the tiles that the spans have life in, unless all tiles would take more than `most` bytes.
-    /// After an error, [`Self::shed_if_over`] frees those that it has made.
+    /// After an error, [`Self::free_empty_tiles_if_over`] frees those that it has made.
     pub(crate) fn make_tiles(&mut self, spans: Spans<'_>, most: u64) -> Result<(), Error> {
         let reserved = self.reserved;
         let made = spans(Engine::Sparse, &mut |span| {

@@ -36,7 +36,7 @@ impl Plane {
     /// Advances to generation `end`, or until each thread has done `slice` of [work](Self::work).
     /// After an error, the plane holds the last generation that could be completed.
     pub(crate) fn advance(&mut self, end: u64, slice: u64) -> Result<(), Error> {
-        self.shed_if_over(self.store.len() / 4);
+        self.free_empty_tiles_if_over(self.store.len() / 4);
         self.cleared = 0;
         if self.store.freed_bytes() > 0 {
             self.options.allow(self.memory_used() + self.store.freed_bytes())?;

@@ -42,7 +42,7 @@ impl Marker<'_> {
         self.groups[tile_word.word / GROUP] = true;
     }
 
-    /// TileSet the tile if that is wanted. It has no branch, since the processor could not predict one.
+    /// Adds the tile if that is wanted. It has no branch, since the processor could not predict one.
     #[inline(always)]
     pub(super) fn mark_if(&mut self, tile: usize, wanted: bool) {
         self.add(TileWord { word: tile / 64, tiles: u64::from(wanted) << (tile % 64) });
