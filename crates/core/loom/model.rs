@@ -27,6 +27,17 @@ mod engine {
 
 mod simd {
     pub(crate) fn prefetch_close<T>(_: *const T) {}
+
+    pub(crate) mod atomics {
+        /// Loom's atomics are not plain integers, so they are constructed rather than cast.
+        macro_rules! atomic_struct {
+            ($item:item) => {
+                #[derive(Default)]
+                $item
+            };
+        }
+        pub(crate) use atomic_struct;
+    }
 }
 
 use std::sync::Arc;

@@ -2,8 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
-use zerocopy::{FromBytes, IntoBytes, KnownLayout};
-
+use crate::simd::atomics::{self, Atomics};
 use crate::{Error, simd};
 
 /// The words in a cache line, and in the widest vector.
@@ -71,8 +70,8 @@ impl Words {
     }
 
     /// Views the words as structs of atomics, which many threads can change.
-    pub(crate) fn share<T: FromBytes + IntoBytes + KnownLayout>(&mut self) -> &[T] {
-        <[T]>::mut_from_bytes(self.as_mut_bytes()).expect("the words are whole, aligned values")
+    pub(crate) fn share<T: Atomics>(&mut self) -> &[T] {
+        atomics::share(self)
     }
 
     /// Appends zeros, in room that was reserved.

@@ -1,20 +1,21 @@
 //! MAP notation: a rule's whole table in base64, for the cells of its neighbourhood.
 
+use base64::Engine;
+use base64::alphabet::STANDARD;
+use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
+
 use super::counts::Neighbourhood;
 use super::table::{CENTRE, E, N, NE, NW, S, SE, SW, Table, W};
+use crate::cells::bits;
 
-/// The digits of base64. Each stands for six cases, highest bit first. As in Golly, the spare bits
-/// of the last digit may be anything.
-const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+/// As in Golly, the spare bits of the last character may be anything.
+const BASE64: GeneralPurpose =
+    GeneralPurpose::new(&STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
 
-/// The number of digits in a MAP for this neighbourhood.
-fn digits(around: Neighbourhood) -> usize {
-    (2_usize << around.size()).div_ceil(6)
-}
-
-/// The neighbourhood of a MAP of `length` digits.
+/// The neighbourhood of a MAP of `length` characters.
 pub(super) fn neighbourhood(length: usize) -> Option<Neighbourhood> {
-    Neighbourhood::SMALLEST_FIRST.into_iter().find(|&around| digits(around) == length)
+    let fits = |around: &Neighbourhood| (2_usize << around.size()).div_ceil(6) == length;
+    Neighbourhood::SMALLEST_FIRST.into_iter().find(fits)
 }
 
 /// How the cells of a hexagonal case are numbered. Golly's algorithms differ in that.
@@ -35,18 +36,15 @@ fn cases(around: Neighbourhood, order: Order) -> impl Iterator<Item = usize> {
         (Neighbourhood::Hexagonal, Order::Reading) => &[NW, N, W, CENTRE, E, S, SE],
         (Neighbourhood::VonNeumann, _) => &[N, W, CENTRE, E, S],
     };
-    let case =
-        |number| crate::cells::bits::ones(number).map(|bit| cells[cells.len() - 1 - bit]).sum();
+    let case = |number| bits::ones(number).map(|bit| cells[cells.len() - 1 - bit]).sum();
     (0..1 << cells.len()).map(case)
 }
 
 /// Returns `None` unless `text` is base64. It must have the right length for the neighbourhood.
 pub(super) fn decode(text: &str, around: Neighbourhood, order: Order) -> Option<Table> {
-    let mut table = Table::EMPTY;
+    let (bytes, mut table) = (BASE64.decode(text).ok()?, Table::EMPTY);
     for (bit, case) in cases(around, order).enumerate() {
-        let character = text.as_bytes()[bit / 6];
-        let value = DIGITS.iter().position(|&digit| digit == character)?;
-        if value >> (5 - bit % 6) & 1 == 1 {
+        if bytes[bit / 8] << (bit % 8) >= 0x80 {
             table.insert(case);
         }
     }
@@ -54,7 +52,8 @@ pub(super) fn decode(text: &str, around: Neighbourhood, order: Order) -> Option<
 }
 
 pub(super) fn encode(table: Table, around: Neighbourhood) -> String {
-    let mut bits = cases(around, Order::QuickLife).map(|case| usize::from(table.get(case)));
-    let mut value = || (0..6).fold(0, |value, _| value << 1 | bits.next().unwrap_or(0));
-    (0..digits(around)).map(|_| char::from(DIGITS[value()])).collect()
+    let bits: Vec<_> =
+        cases(around, Order::QuickLife).map(|case| u8::from(table.get(case))).collect();
+    let byte = |bits: &[u8]| bits.iter().fold(0, |byte, bit| byte << 1 | bit);
+    BASE64.encode(bits.chunks(8).map(byte).collect::<Vec<u8>>())
 }

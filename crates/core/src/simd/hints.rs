@@ -1,4 +1,25 @@
-//! Hints to the memory system. They change no value, and do nothing where there is no such hint.
+//! The sizes of the caches, and hints to the memory system. A hint changes no value, and does nothing
+//! where the system lacks it.
+
+/// The size of a core's data cache of this level, if the CPU tells it.
+#[cfg(target_arch = "x86_64")]
+pub(crate) fn data_cache_bytes(level: u32) -> Option<usize> {
+    #[allow(unused_unsafe, reason = "the instruction is safe only in newer versions of Rust")]
+    // SAFETY: every x86-64 CPU has `cpuid`.
+    let ask = |leaf, index| unsafe { std::arch::x86_64::__cpuid_count(leaf, index) };
+    // Intel lists its caches in leaf 4 and AMD in leaf 0x8000001d, in the same form.
+    let leaves = [4, 0x8000_001d].into_iter().filter(|&leaf| leaf <= ask(leaf & 1 << 31, 0).eax);
+    let mut caches = leaves.flat_map(|leaf| (0..8).map(move |index| ask(leaf, index)));
+    // The kinds 1 and 3 are a data cache and a unified one.
+    let cache = caches.find(|it| matches!(it.eax & 31, 1 | 3) && it.eax >> 5 & 7 == level)?;
+    let (ways, line_bytes, sets) = (cache.ebx >> 22, cache.ebx & 0xfff, cache.ecx);
+    Some([ways, line_bytes, sets].map(|less_one| less_one as usize + 1).iter().product())
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+pub(crate) fn data_cache_bytes(_level: u32) -> Option<usize> {
+    None
+}
 
 /// Asks for the word's cache line to be brought into the second-level cache.
 #[inline(always)]
@@ -59,4 +80,12 @@ pub fn return_large_blocks_when_freed() {
         libc::mallopt(libc::M_MMAP_THRESHOLD, 256 << 10);
         libc::mallopt(libc::M_TRIM_THRESHOLD, 1 << 20);
     }
+}
+
+#[cfg(all(test, target_os = "linux", target_env = "gnu", target_arch = "x86_64"))]
+#[test]
+fn the_first_level_cache_has_the_size_that_the_c_library_finds() {
+    // SAFETY: `sysconf` has no requirements.
+    let known = unsafe { libc::sysconf(libc::_SC_LEVEL1_DCACHE_SIZE) };
+    assert!(data_cache_bytes(1).is_none_or(|bytes| known <= 0 || bytes == known as usize));
 }

@@ -41,6 +41,7 @@ macro_rules! operators {
     };
 }
 
+pub(crate) mod atomics;
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]
@@ -56,7 +57,7 @@ mod portable;
 mod software;
 
 pub use hints::return_large_blocks_when_freed;
-pub(crate) use hints::{advise_huge_pages, prefetch, prefetch_close};
+pub(crate) use hints::{advise_huge_pages, data_cache_bytes, prefetch, prefetch_close};
 use portable::Portable;
 
 /// The most lanes that a vector has.

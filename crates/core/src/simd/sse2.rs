@@ -1,7 +1,7 @@
 //! The portable back end on x86-64: two lanes of SSE2, which every such CPU has.
 //!
-//! With the plain Rust of `portable.rs`, the compiler keeps the interpreter's lanes in scalar
-//! registers, and that takes twice as long.
+//! With the plain Rust of `portable.rs`, the compiler keeps the lanes of the general circuit in
+//! scalar registers, which is much slower.
 
 use std::arch::x86_64::*;
 

@@ -1,11 +1,13 @@
 //! How a board's work is cut up, from its shape, the caches and the threads.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use super::small_board;
 use crate::cells::words::LINE;
 use crate::engine::dense::storage::layout::Layout;
 use crate::executor::Pool;
+use crate::simd;
 
 /// The most generations in one trip through memory.
 pub(crate) const MAX_DEPTH: usize = 32;
@@ -167,24 +169,11 @@ impl Caches {
         self.second / 2
     }
 
-    #[cfg(target_arch = "x86_64")]
     fn detect() -> Self {
-        static FOUND: std::sync::OnceLock<Caches> = std::sync::OnceLock::new();
-        let size = |level: u8| {
-            let mut caches = raw_cpuid::CpuId::new().get_cache_parameters()?;
-            let cache = caches.find(|cache| {
-                cache.level() == level && cache.cache_type() != raw_cpuid::CacheType::Instruction
-            })?;
-            Some(cache.associativity() * cache.coherency_line_size() * cache.sets())
-        };
+        static FOUND: OnceLock<Caches> = OnceLock::new();
         *FOUND.get_or_init(|| Self {
-            first: size(1).unwrap_or(Self::USUAL.first).max(Self::LEAST.first),
-            second: size(2).unwrap_or(Self::USUAL.second).max(Self::LEAST.second),
+            first: simd::data_cache_bytes(1).unwrap_or(Self::USUAL.first).max(Self::LEAST.first),
+            second: simd::data_cache_bytes(2).unwrap_or(Self::USUAL.second).max(Self::LEAST.second),
         })
-    }
-
-    #[cfg(not(target_arch = "x86_64"))]
-    fn detect() -> Self {
-        Self::USUAL
     }
 }

@@ -1,72 +1,104 @@
 //! The shuffles of bits and of lanes that [transpose](super::transpose) a block.
 
-use crate::simd::{Isa, MAX_LANES, Vector};
+use crate::simd::{Isa, Kernel, MAX_LANES, Vector};
 
-/// What a block is made of: single words, or vectors whose lanes are transposed alike.
-pub(crate) trait SwapBits<W>: Copy {
-    /// Exchanges the odd runs of `run` bits in `a` with the even ones in `b`.
-    fn swap_runs(self, a: &mut W, b: &mut W, run: u32);
-}
+/// A block of more vectors than this does not fit the registers, so unrolling its loops gains little.
+const MOST_UNROLLED: usize = 8;
 
-#[inline(always)]
-const fn even_runs(run: u32) -> u64 {
-    u64::MAX / ((1 << run) + 1)
-}
-
+/// Whether a block goes from the stored order to that of rows, or back.
 #[derive(Clone, Copy)]
-pub(crate) struct OneLane;
+pub(crate) enum Way {
+    ToRows,
+    ToStored,
+}
 
-impl SwapBits<u64> for OneLane {
+impl Way {
+    /// Each level exchanges that bit of each cell's position in its word with a bit of the word's
+    /// index, the index's bits taking turns. All six bring each piece's cells together, and
+    /// neighbouring pieces into the same word.
     #[inline(always)]
-    fn swap_runs(self, a: &mut u64, b: &mut u64, run: u32) {
-        let differing = (*a >> run ^ *b) & even_runs(run);
-        (*a, *b) = (*a ^ differing << run, *b ^ differing);
+    fn levels(self) -> [u32; 6] {
+        match self {
+            Self::ToRows => [0, 1, 2, 3, 4, 5],
+            Self::ToStored => [5, 4, 3, 2, 1, 0],
+        }
     }
 }
 
-impl<I: Isa> SwapBits<I::Vector> for I {
+/// The bits of every other run of 2ⁿ bits.
+const EVEN_RUNS: [u64; 6] = [
+    0x5555_5555_5555_5555,
+    0x3333_3333_3333_3333,
+    0x0f0f_0f0f_0f0f_0f0f,
+    0x00ff_00ff_00ff_00ff,
+    0x0000_ffff_0000_ffff,
+    0x0000_0000_ffff_ffff,
+];
+
+/// The indices of the two words of a pair that a level exchanges bits between.
+#[inline(always)]
+fn pair(index: usize, index_bit: u32) -> (usize, usize) {
+    let first = index + (index >> index_bit << index_bit);
+    (first, first + (1 << index_bit))
+}
+
+/// Transposes a block of single words.
+#[inline(never)]
+pub(crate) fn transpose_words<const SIDE: usize>(words: &mut [u64; SIDE], way: Way) {
     #[inline(always)]
-    fn swap_runs(self, a: &mut I::Vector, b: &mut I::Vector, run: u32) {
-        let even = self.splat(even_runs(run));
-        (*a, *b) = (even.select(*a, b.shl(run)), even.select(a.shr(run), *b));
+    fn exchange<const SIDE: usize, const LEVEL: u32>(words: &mut [u64; SIDE]) {
+        let Some(index_bit) = LEVEL.checked_rem(SIDE.ilog2()) else { return };
+        for group in words.chunks_exact_mut(2 << index_bit) {
+            let (upper, lower) = group.split_at_mut(1 << index_bit);
+            for (a, b) in upper.iter_mut().zip(lower) {
+                let differing = (*a >> (1 << LEVEL) ^ *b) & EVEN_RUNS[LEVEL as usize];
+                (*a, *b) = (*a ^ differing << (1 << LEVEL), *b ^ differing);
+            }
+        }
+    }
+    for level in way.levels() {
+        match level {
+            0 => exchange::<SIDE, 0>(words),
+            1 => exchange::<SIDE, 1>(words),
+            2 => exchange::<SIDE, 2>(words),
+            3 => exchange::<SIDE, 3>(words),
+            4 => exchange::<SIDE, 4>(words),
+            _ => exchange::<SIDE, 5>(words),
+        }
     }
 }
 
-/// Transposes a block.
+/// Transposes a block of vectors, all lanes alike.
 #[inline(always)]
-pub(crate) fn transpose_block<W, const SIDE: usize>(kind: impl SwapBits<W>, words: &mut [W; SIDE]) {
-    exchange::<W, SIDE, 0>(kind, words);
-    exchange::<W, SIDE, 1>(kind, words);
-    exchange::<W, SIDE, 2>(kind, words);
-    exchange::<W, SIDE, 3>(kind, words);
-    exchange::<W, SIDE, 4>(kind, words);
-    exchange::<W, SIDE, 5>(kind, words);
-}
-
-/// Undoes [`transpose_block`].
-#[inline(always)]
-pub(crate) fn untranspose_block<W, const SIDE: usize>(
-    kind: impl SwapBits<W>,
-    words: &mut [W; SIDE],
+pub(crate) fn transpose_vectors<I: Isa, const SIDE: usize>(
+    isa: I,
+    vectors: &mut [I::Vector; SIDE],
+    way: Way,
 ) {
-    exchange::<W, SIDE, 5>(kind, words);
-    exchange::<W, SIDE, 4>(kind, words);
-    exchange::<W, SIDE, 3>(kind, words);
-    exchange::<W, SIDE, 2>(kind, words);
-    exchange::<W, SIDE, 1>(kind, words);
-    exchange::<W, SIDE, 0>(kind, words);
+    let kernel = Transpose { words: Vector::words_mut(vectors), way };
+    if SIDE <= MOST_UNROLLED { kernel.run(isa) } else { isa.call(kernel) }
 }
 
-/// Exchanges bit `LEVEL` of each cell's position in its word with a bit of the word's index, the
-/// index's bits taking turns. All six levels bring each piece's cells together, and neighbouring
-/// pieces into the same word.
-#[inline(always)]
-fn exchange<W, const SIDE: usize, const LEVEL: u32>(kind: impl SwapBits<W>, words: &mut [W; SIDE]) {
-    let Some(index_bit) = LEVEL.checked_rem(SIDE.ilog2()) else { return };
-    for group in words.chunks_exact_mut(2 << index_bit) {
-        let (upper, lower) = group.split_at_mut(1 << index_bit);
-        for (a, b) in upper.iter_mut().zip(lower) {
-            kind.swap_runs(a, b, 1 << LEVEL);
+struct Transpose<'a> {
+    words: &'a mut [u64],
+    way: Way,
+}
+
+impl Kernel for Transpose<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<I: Isa>(self, isa: I) {
+        let vectors = isa.vectors_mut(self.words);
+        for level in self.way.levels() {
+            let Some(index_bit) = level.checked_rem(vectors.len().ilog2()) else { return };
+            let (even, run) = (isa.splat(EVEN_RUNS[level as usize]), 1 << level);
+            for index in 0..vectors.len() / 2 {
+                let (upper, lower) = pair(index, index_bit);
+                let (a, b) = (vectors[upper], vectors[lower]);
+                vectors[upper] = even.select(a, b.shl(run));
+                vectors[lower] = even.select(a.shr(run), b);
+            }
         }
     }
 }

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::layout::{Arrangement, Layout};
-use super::shuffle::{OneLane, transpose_block, transposed, untranspose_block, word_of};
+use super::shuffle::{Way, transpose_vectors, transpose_words, transposed, word_of};
 use crate::cells::bits;
 use crate::simd::{Cpu, Isa, Kernel, MAX_LANES, Vector};
 
@@ -131,8 +131,8 @@ impl Conversion for Read<'_> {
         for (column, word) in words.iter_mut().enumerate().take(block.columns) {
             *word = stored[column * lanes];
         }
-        transpose_block(OneLane, &mut words);
-        block.unpack::<SIDE>(|index| words[index], self.words);
+        transpose_words(&mut words, Way::ToRows);
+        block.unpack::<SIDE>((&words, 1), self.words);
     }
 }
 
@@ -141,8 +141,8 @@ impl Conversion for Insert<'_> {
     fn convert<const SIDE: usize, I: Isa>(&mut self, _: I, block: &Block<'_>) {
         let lanes = I::Vector::LANES;
         let (stored, mut words) = (&mut self.stored[block.words.clone()], [0; SIDE]);
-        block.pack::<SIDE>(self.words, |index, word| words[index] |= word);
-        untranspose_block(OneLane, &mut words);
+        block.pack::<SIDE>(self.words, (&mut words, 1));
+        transpose_words(&mut words, Way::ToStored);
         for (column, word) in words.iter().enumerate().take(block.columns) {
             stored[column * lanes] = stored[column * lanes] & !word | word & bits::all(self.alive);
         }
@@ -160,7 +160,7 @@ impl Conversion for AllLanes<Read<'_>> {
             Some(all) => vectors = *all,
             None => vectors[..stored.len()].copy_from_slice(stored),
         }
-        transpose_block(isa, &mut vectors);
+        transpose_vectors(isa, &mut vectors, Way::ToRows);
         if SIDE >= lanes && block.is_whole::<SIDE>() && self.0.words.len() == SIDE * lanes {
             for first in (0..SIDE).step_by(lanes) {
                 let mut square = [vectors[0]; MAX_LANES];
@@ -176,7 +176,7 @@ impl Conversion for AllLanes<Read<'_>> {
         }
         let words = Vector::words(&vectors);
         for (block, lane, row) in block.each_lane(lanes, self.0.words.len()) {
-            block.unpack::<SIDE>(|index| words[index * lanes + lane], &mut self.0.words[row]);
+            block.unpack::<SIDE>((&words[lane..], lanes), &mut self.0.words[row]);
         }
     }
 }
@@ -200,12 +200,10 @@ impl Conversion for AllLanes<Insert<'_>> {
         } else {
             let words = Vector::words_mut(&mut vectors);
             for (block, lane, row) in block.each_lane(lanes, self.0.words.len()) {
-                block.pack::<SIDE>(&self.0.words[row], |index, word| {
-                    words[index * lanes + lane] |= word
-                });
+                block.pack::<SIDE>(&self.0.words[row], (&mut words[lane..], lanes));
             }
         }
-        untranspose_block(isa, &mut vectors);
+        transpose_vectors(isa, &mut vectors, Way::ToStored);
         let stored =
             isa.vectors_mut(&mut self.0.stored[block.words.start..][..block.columns * lanes]);
         let state = isa.splat(bits::all(self.0.alive));
@@ -224,10 +222,13 @@ fn in_lane(strips: Range<usize>, lane: usize) -> Range<usize> {
 /// Where a block spans whole strips, the pieces that share a word are neighbours in the row too.
 /// They are converted together, as a *group*.
 impl Block<'_> {
-    /// Sets in a row's window the pieces of a transposed block, whose words `word` gives.
-    #[inline(always)]
-    fn unpack<const SIDE: usize>(&self, word: impl Fn(usize) -> u64, row: &mut [u64]) {
-        let (word, mask) = (|strip: usize| word(word_of::<SIDE>(strip)), bits::low(self.columns));
+    /// Sets in a row's window the pieces of a transposed block, whose words lie `stride` apart.
+    ///
+    /// This and `pack` gain little from a back end's instructions, and are compiled only once.
+    #[inline(never)]
+    fn unpack<const SIDE: usize>(&self, (words, stride): (&[u64], usize), row: &mut [u64]) {
+        let word = |strip: usize| words[word_of::<SIDE>(strip) * stride];
+        let mask = bits::low(self.columns);
         if self.layout.columns > 64 {
             for strip in self.strips.clone() {
                 bits::deposit(row, self.place(strip), word(strip) >> (strip * SIDE % 64) & mask);
@@ -251,9 +252,10 @@ impl Block<'_> {
         }
     }
 
-    /// Gives `add` the words of a transposed block, with their indices, from a row's window.
-    #[inline(always)]
-    fn pack<const SIDE: usize>(&self, row: &[u64], mut add: impl FnMut(usize, u64)) {
+    /// Sets the cells of a row's window in a transposed block, whose words lie `stride` apart.
+    #[inline(never)]
+    fn pack<const SIDE: usize>(&self, row: &[u64], (words, stride): (&mut [u64], usize)) {
+        let mut add = |index: usize, word: u64| words[index * stride] |= word;
         let mask = bits::low(self.columns);
         if self.layout.columns > 64 {
             for strip in self.strips.clone() {

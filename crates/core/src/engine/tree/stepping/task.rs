@@ -19,11 +19,10 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
-use zerocopy::{FromBytes, IntoBytes, KnownLayout};
-
 use crate::engine::tree::quad::{Id, Quad};
 use crate::engine::tree::storage::Advance;
 use crate::engine::tree::storage::buckets::Value;
+use crate::simd::atomics::atomic_struct;
 
 /// How far a jump goes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -75,18 +74,18 @@ pub(super) enum Stage {
     Four,
 }
 
-/// A suspended job on inner nodes. It fills one cache line.
-#[derive(FromBytes, IntoBytes, KnownLayout)]
-#[repr(C)]
-pub(super) struct Task {
-    key: [AtomicU64; 2],
-    /// The results so far, as [`Value`]s. A missing one holds the next link of its waiting list.
-    results: [AtomicU32; 9],
-    /// How many results are missing.
-    pub(super) missing: AtomicU32,
-    /// The job's level in the lowest byte, and its advance in the next.
-    job: AtomicU32,
-    stage: AtomicU32,
+atomic_struct! {
+    /// A suspended job on inner nodes. It fills one cache line.
+    pub(super) struct Task {
+        key: [AtomicU64; 2],
+        /// The results so far, as [`Value`]s. A missing one holds the next link of its waiting list.
+        results: [AtomicU32; 9],
+        /// How many results are missing.
+        pub(super) missing: AtomicU32,
+        /// The job's level in the lowest byte, and its advance in the next.
+        job: AtomicU32,
+        stage: AtomicU32,
+    }
 }
 
 impl Task {

@@ -19,6 +19,7 @@ use super::sync::{AtomicU8, AtomicU32, AtomicU64, Backoff};
 use crate::cells::bits;
 use crate::engine::tree::quad::{Id, Quad};
 use crate::simd;
+use crate::simd::atomics::atomic_struct;
 
 pub(crate) const SLOTS: usize = 3;
 
@@ -59,14 +60,13 @@ impl Value {
     }
 }
 
-#[cfg_attr(not(loom), derive(zerocopy::FromBytes, zerocopy::IntoBytes, zerocopy::KnownLayout))]
-#[cfg_attr(loom, derive(Default))]
-#[repr(C)]
-pub(crate) struct Bucket {
-    keys: [[AtomicU64; 2]; SLOTS],
-    values: [AtomicU32; SLOTS],
-    /// Each entry's [`Recency`]. The fourth is padding.
-    recencies: [AtomicU8; SLOTS + 1],
+atomic_struct! {
+    pub(crate) struct Bucket {
+        keys: [[AtomicU64; 2]; SLOTS],
+        values: [AtomicU32; SLOTS],
+        /// Each entry's [`Recency`]. The fourth is padding.
+        recencies: [AtomicU8; SLOTS + 1],
+    }
 }
 
 /// A reference to one entry of a table.
