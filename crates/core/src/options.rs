@@ -48,7 +48,7 @@ pub enum CodeGeneration {
     /// Any other rule becomes machine code, unless the system refuses that.
     #[default]
     Allowed,
-    /// Any other rule is interpreted, which is several times slower, and no memory is made
+    /// Any other rule is two or more times slower, and no memory is made
     /// executable. Choose this where the system kills a process that runs new code, as macOS does
     /// under the hardened runtime.
     Forbidden,
