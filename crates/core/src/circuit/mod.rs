@@ -110,8 +110,9 @@ impl Logic {
         code_generation: CodeGeneration,
     ) -> Self {
         let tables = rule.stored_tables();
-        let general = (tables != Rule::LIFE.stored_tables())
-            .then(|| tables.map(|table| General::shared(table, cpu, direction, code_generation)));
+        let general = (tables != Rule::LIFE.stored_tables()).then(|| {
+            tables.map(|table| General::shared(table, cpu, direction, code_generation, None))
+        });
         Self { cpu, general }
     }
 

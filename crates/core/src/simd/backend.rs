@@ -11,7 +11,7 @@ use crate::circuit::Probe;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Backend {
-    /// For any CPU: SSE2 on x86-64, and plain Rust elsewhere.
+    /// For any CPU: plain Rust, which is SSE2 on x86-64.
     Portable,
     /// 256-bit vectors on x86-64.
     Avx2,

@@ -51,7 +51,6 @@ mod hints;
 pub(crate) mod native;
 #[cfg(target_arch = "aarch64")]
 mod neon;
-#[cfg_attr(target_arch = "x86_64", path = "sse2.rs")]
 mod portable;
 #[cfg(test)]
 mod software;

@@ -1,4 +1,4 @@
-//! The portable back end, except on x86-64: two lanes in plain Rust. The compiler maps them to the
+//! The portable back end: two lanes in plain Rust. The compiler maps them to the
 //! baseline SIMD of the target, if any.
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};

@@ -6,8 +6,8 @@ use super::Lines;
 use super::list::{Gate, GateList, Operator};
 use crate::simd::{Isa, Kernel, Vector};
 
-/// More than any list has. Cutting the cases by one cell after another takes at most 64 parts of 4
-/// gates and 63 joins of 3.
+/// An upper bound on a list's length. Splitting on six cells gives 64 parts of at most 4 gates, and 63
+/// joins of 3.
 const MOST_GATES: usize = 512;
 
 /// The words that each gate works on at a time, which spreads the cost of decoding it.

@@ -37,9 +37,9 @@ pub use list::GateSet;
 pub(super) use list::{Gate, GateList, Operator, Signal};
 pub(super) use network::INPUTS;
 
-/// The most vectors that one call of machine code computes, and the most gates that it has for
-/// several. The more there are, the more the vectors share; but the code should fit
-/// the CPU's cache of decoded instructions.
+/// One routine computes at most `MOST_WIDTH` vectors and, if more than one, has at most
+/// `MOST_ROUTINE_GATES` gates. Wider routines share more gates, but must fit the CPU's cache of
+/// decoded instructions.
 const MOST_WIDTH: usize = 32;
 const MOST_ROUTINE_GATES: usize = 800;
 
@@ -106,8 +106,8 @@ pub(crate) struct General {
 
 #[derive(Debug)]
 enum Code {
-    /// Routine `i` computes 2ⁱ vectors.
-    Native(Vec<Routine>),
+    /// Routine `i` computes 2ⁱ vectors, with these gates for each.
+    Native(Vec<Routine>, GateList),
     LifeLike(Terms),
     Interpreted(GateList),
 }
@@ -118,6 +118,7 @@ impl General {
         cpu: Cpu,
         direction: Direction,
         code_generation: CodeGeneration,
+        known_gates: Option<&GateList>,
     ) -> Arc<Self> {
         thread_local! {
             static RECENT: RefCell<VecDeque<Arc<General>>> = const { RefCell::new(VecDeque::new()) };
@@ -127,9 +128,9 @@ impl General {
                 (old.rule, old.cpu, old.direction, old.code_generation)
                     == (rule, cpu, direction, code_generation)
             });
-            let known = index.and_then(|index| recent.remove(index));
-            let circuit =
-                known.unwrap_or_else(|| Arc::new(Self::new(rule, cpu, direction, code_generation)));
+            let circuit = index.and_then(|index| recent.remove(index)).unwrap_or_else(|| {
+                Arc::new(Self::new(rule, cpu, direction, code_generation, known_gates))
+            });
             recent.push_front(circuit.clone());
             recent.truncate(CACHED);
             circuit
@@ -138,14 +139,26 @@ impl General {
 
     /// The same rule's circuit for going in this direction.
     pub(super) fn going(&self, direction: Direction) -> Arc<Self> {
-        Self::shared(self.rule, self.cpu, direction, self.code_generation)
+        let is_symmetric = self.rule.after(table::transposed) == self.rule;
+        let gates = match &self.code {
+            Code::Native(_, gates) if is_symmetric => Some(gates),
+            _ => None,
+        };
+        Self::shared(self.rule, self.cpu, direction, self.code_generation, gates)
     }
 
-    fn new(rule: Table, cpu: Cpu, direction: Direction, code_generation: CodeGeneration) -> Self {
+    fn new(
+        rule: Table,
+        cpu: Cpu,
+        direction: Direction,
+        code_generation: CodeGeneration,
+        known_gates: Option<&GateList>,
+    ) -> Self {
         let rule_along_lines =
             if direction == Direction::Down { rule.after(table::transposed) } else { rule };
         let target = Target::of(cpu).filter(|_| code_generation == CodeGeneration::Allowed);
-        let native = target.and_then(|target| compile(rule_along_lines, target, direction));
+        let native =
+            target.and_then(|target| compile(rule_along_lines, target, direction, known_gates));
         let (code, cost) =
             native.unwrap_or_else(|| without_machine_code(rule_along_lines, direction));
         Self { rule, cpu, direction, code_generation, code, cost }
@@ -164,7 +177,7 @@ impl General {
         debug_assert_eq!(direction, self.direction);
         let stride = direction.stride();
         let routines = match &self.code {
-            Code::Native(routines) => routines,
+            Code::Native(routines, _) => routines,
             &Code::LifeLike(terms) => {
                 let words = Vector::words_mut(vectors);
                 return match direction {
@@ -205,13 +218,19 @@ pub(super) fn pair_down(rule: Table, set: GateSet) -> GateList {
 }
 
 /// There is no code if the system does not allow it.
-fn compile(rule: Table, target: Target, direction: Direction) -> Option<(Code, f64)> {
+fn compile(
+    rule: Table,
+    target: Target,
+    direction: Direction,
+    known_gates: Option<&GateList>,
+) -> Option<(Code, f64)> {
     let (set, conway) = match target.has_three_input_gates() {
         true => (GateSet::ThreeInputs, 12.0),
         false => (GateSet::TwoInputs, 20.0),
     };
-    let (list, mirror) =
-        (search::gates_for(rule, set, direction.effort()), rule.after(table::mirrored) == rule);
+    let list =
+        known_gates.cloned().unwrap_or_else(|| search::gates_for(rule, set, direction.effort()));
+    let mirror = rule.after(table::mirrored) == rule;
     let (mut routines, mut cost) = (Vec::new(), 0.0);
     for width in (0..=MOST_WIDTH.ilog2()).map(|power| 1 << power) {
         let row = list.repeated(width, mirror);
@@ -227,7 +246,7 @@ fn compile(rule: Table, target: Target, direction: Direction) -> Option<(Code, f
         routines.push(Routine::new(target, &code)?);
         cost = code.len() as f64 / width as f64 / conway;
     }
-    Some((Code::Native(routines), cost.max(1.0)))
+    Some((Code::Native(routines, list), cost.max(1.0)))
 }
 
 fn without_machine_code(rule: Table, direction: Direction) -> (Code, f64) {

@@ -11,8 +11,8 @@ pub(super) type Set = u64;
 /// The truth tables of the three inputs of a function of three.
 pub(crate) const INPUTS: [u8; 3] = [0xf0, 0xcc, 0xaa];
 
-/// Every signal is 0 where all cells are dead. That loses nothing, since a complement can be left
-/// to the gate that reads it, and it needs only the gates that every instruction set has.
+/// Gates under construction. Every signal is 0 when all cells are dead. Any inversion is left to the
+/// gate that reads it, so only gates that every instruction set has are needed.
 #[derive(Clone)]
 pub(super) struct Network {
     pub(super) set: GateSet,

@@ -91,10 +91,14 @@ impl Allocator {
             }
             Gate::Two(operator, [a, b]) => {
                 // Only the last operand can be in memory.
-                let swap = operator != Operator::NotAnd && self.register(a).is_none();
-                let (a, b) = if swap { (b, a) } else { (a, b) };
-                let (a, b) = (self.fetch(a, inputs), self.operand(b, inputs));
-                let to = self.free_register(&[]);
+                let is_last_use =
+                    |signal| self.register(signal).is_some() && self.uses[signal].is_empty();
+                let swap = operator != Operator::NotAnd
+                    && (self.register(a).is_none() || is_last_use(b) && !is_last_use(a));
+                let (first, second) = if swap { (b, a) } else { (a, b) };
+                let (a, b) = (self.fetch(first, inputs), self.operand(second, inputs));
+                // SSE2 overwrites the first operand, so any other destination takes a copy.
+                let to = if self.uses[first].is_empty() { a } else { self.free_register(&[]) };
                 self.code.push(Instruction::Two(operator, to, a, b));
                 to
             }
@@ -115,7 +119,8 @@ impl Allocator {
         }
         let [a, b, c] = order.map(|index| inputs[index]);
         let (b, c) = (self.fetch(b, &inputs), self.operand(c, &inputs));
-        let to = match self.operand(a, &inputs) {
+        let from = self.register(a).map_or_else(|| self.in_memory(a), Operand::Register);
+        let to = match from {
             Operand::Register(register) if self.uses[a].is_empty() => register,
             from => {
                 let to = self.free_register(&inputs);

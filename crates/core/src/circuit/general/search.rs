@@ -19,8 +19,8 @@ use crate::cells::bits;
 use crate::rule::table::{CASES, Table};
 use crate::rule::{Counts, Neighbourhood};
 
-/// The effort of a part besides its candidates, of sifting for candidates, and of checking one,
-/// in about nanoseconds.
+/// Estimated nanoseconds, which are charged to the search's budget: the fixed cost of a subproblem, of
+/// one step of filtering candidates, and of checking one candidate.
 const PART_EFFORT: u64 = 3000;
 const SIFT_EFFORT: u64 = 20;
 const CHECK_EFFORT: u64 = 160;

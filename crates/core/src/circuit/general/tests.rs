@@ -157,9 +157,9 @@ proptest! {
         let (table, direction) = (rule.stored_tables()[0], if down { Direction::Down } else { Direction::Across });
         for cpu in Cpu::all() {
             for generation in [Allowed, Forbidden] {
-                let circuit = General::new(table, cpu, direction, generation);
+                let circuit = General::new(table, cpu, direction, generation, None);
                 let is_native = generation == Allowed && Target::of(cpu).is_some();
-                prop_assert_eq!(matches!(circuit.code, Code::Native(_)), is_native);
+                prop_assert_eq!(matches!(circuit.code, Code::Native(..)), is_native);
                 check_row(rule, &circuit, length, seed);
             }
         }
@@ -173,7 +173,7 @@ fn a_rule_that_copies_a_cell_is_right_at_every_width() {
         let rule = Rule::from_fn(|cells| cells[y][x] != inverted).with_literal_b0();
         for direction in [Direction::Across, Direction::Down] {
             for cpu in Cpu::all() {
-                let circuit = General::new(rule.stored_tables()[0], cpu, direction, Allowed);
+                let circuit = General::new(rule.stored_tables()[0], cpu, direction, Allowed, None);
                 check_row(rule, &circuit, 2 * MOST_WIDTH + 1, 1);
             }
         }

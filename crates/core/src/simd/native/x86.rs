@@ -1,9 +1,9 @@
-//! Routines for AVX2 and AVX-512.
+//! Routines for SSE2, AVX2 and AVX-512.
 //!
 //! Every instruction here has the same form, which volume 2 of Intel's manual describes:
 //!
 //! ```text
-//!     VEX or EVEX prefix | opcode | ModRM | displacement, if in memory | truth table, if any
+//!     prefixes | opcode | ModRM | displacement, if in memory | truth table, if any
 //! ```
 
 use memmap2::{Mmap, MmapMut};
@@ -35,27 +35,48 @@ const VPXOR: Opcode = Opcode { table: 1, prefix: 1, byte: 0xef };
 const VPTERNLOG: Opcode = Opcode { table: 3, prefix: 1, byte: 0x25 };
 
 /// An instruction set that this CPU has, and that routines can be made for.
-#[derive(Clone, Copy)]
-pub(crate) struct Target {
-    avx512: bool,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Target(Set);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Set {
+    Sse2,
+    Avx2,
+    Avx512,
 }
+
+/// SSE2's instructions overwrite their first operand. This register is kept for copies of it.
+const SPARE: Register = 15;
 
 impl Target {
     pub(crate) fn of(cpu: Cpu) -> Option<Self> {
-        matches!(cpu, Cpu::Avx2(_) | Cpu::Avx512(_))
-            .then_some(Self { avx512: matches!(cpu, Cpu::Avx512(_)) })
+        match cpu {
+            Cpu::Portable(_) => Some(Self(Set::Sse2)),
+            Cpu::Avx2(_) => Some(Self(Set::Avx2)),
+            Cpu::Avx512(_) => Some(Self(Set::Avx512)),
+            #[cfg(test)]
+            Cpu::Software512(_) => None,
+        }
     }
 
     pub(crate) fn has_three_input_gates(self) -> bool {
-        self.avx512
+        self.0 == Set::Avx512
     }
 
     pub(crate) fn registers(self) -> usize {
-        if self.avx512 { 32 } else { 16 }
+        match self.0 {
+            Set::Sse2 => SPARE,
+            Set::Avx2 => 16,
+            Set::Avx512 => 32,
+        }
     }
 
     pub(super) fn vector_bytes(self) -> usize {
-        if self.avx512 { 64 } else { 32 }
+        match self.0 {
+            Set::Sse2 => 16,
+            Set::Avx2 => 32,
+            Set::Avx512 => 64,
+        }
     }
 
     /// The bytes of a function. There are none if the instruction set lacks one of its gates.
@@ -73,11 +94,20 @@ impl Target {
             Instruction::Store(to, from) => {
                 self.emit_operation(code, VMOVDQU_STORE, from, 0, Operand::Memory(to))
             }
-            Instruction::Ones(to) if self.avx512 => {
+            Instruction::Ones(to) if self.0 == Set::Avx512 => {
                 self.emit(code, Instruction::Three(0xff, to, to, Operand::Register(to)))?
             }
             Instruction::Ones(to) => {
                 self.emit_operation(code, VPCMPEQD, to, to, Operand::Register(to))
+            }
+            Instruction::Two(operator, to, a, b) if self.0 == Set::Sse2 && to != a => {
+                let is_second = matches!(b, Operand::Register(b) if b == to);
+                let work = if is_second { SPARE } else { to };
+                self.emit(code, Instruction::Load(work, Operand::Register(a)))?;
+                self.emit(code, Instruction::Two(operator, work, work, b))?;
+                if is_second {
+                    self.emit(code, Instruction::Load(to, Operand::Register(work)))?;
+                }
             }
             Instruction::Two(operator, to, a, b) => {
                 let opcode = match operator {
@@ -89,7 +119,7 @@ impl Target {
                 self.emit_operation(code, opcode, to, a, b)
             }
             Instruction::Three(table, to, b, c) => {
-                self.emit_operation(code, self.avx512.then_some(VPTERNLOG)?, to, b, c);
+                self.emit_operation(code, (self.0 == Set::Avx512).then_some(VPTERNLOG)?, to, b, c);
                 code.push(table);
             }
         }
@@ -113,7 +143,11 @@ impl Target {
         let not_bit = |register: u8, bit: u8| !register >> bit & 1;
         let high_bits = not_bit(first, 3) << 7 | not_bit(last, 4) << 6 | not_bit(last, 3) << 5;
         let second_and_prefix = (!second & 0xf) << 3 | 0b100 | prefix;
-        if self.avx512 {
+        if self.0 == Set::Sse2 {
+            code.push([0x66, 0xf3][usize::from(prefix) - 1]);
+            code.extend((first | last >= 8).then_some(0x40 | first >> 3 << 2 | last >> 3));
+            code.push(0x0f);
+        } else if self.0 == Set::Avx512 {
             // 512 bits in lanes of 64, and no mask.
             let (high_bits, length) = (high_bits | not_bit(first, 4) << 4, 0x40);
             code.extend([0x62, high_bits | table, 0x80 | second_and_prefix]);
@@ -128,7 +162,7 @@ impl Target {
     }
 
     fn register(self, register: Register) -> u8 {
-        assert!(register < self.registers());
+        assert!(register < self.registers().next_power_of_two());
         register as u8
     }
 
@@ -137,7 +171,7 @@ impl Target {
         let (argument, vectors) = address.argument_and_offset();
         let bytes = vectors * self.vector_bytes();
         // AVX-512 counts a short displacement in vectors.
-        match i8::try_from(if self.avx512 { vectors } else { bytes }) {
+        match i8::try_from(if self.0 == Set::Avx512 { vectors } else { bytes }) {
             Ok(short) => (0b01, ARGUMENTS[argument], short.to_le_bytes().into()),
             Err(_) => (0b10, ARGUMENTS[argument], (bytes as u32).to_le_bytes().into()),
         }
@@ -189,9 +223,14 @@ fn instructions_have_the_bytes_that_the_gnu_assembler_gives_them() {
         (Two(Operator::Xor, 10, 2, Register(11)), "c4416defd3"),
         (Store(Address::Output(5), 2), "c4c17e7f91a0000000"),
     ];
-    for (avx512, answers) in [(true, &avx512[..]), (false, &avx2)] {
+    let sse2 = [
+        (Load(9, Memory(Address::Input(1, 3))), "f3440f6f4e30"),
+        (Two(Operator::Xor, 1, 2, Register(11)), "f30f6fca66410fefcb"),
+        (Two(Operator::NotAnd, 1, 2, Register(1)), "f3440f6ffa66440fdff9f3410f6fcf"),
+    ];
+    for (set, answers) in [(Set::Avx512, &avx512[..]), (Set::Avx2, &avx2), (Set::Sse2, &sse2)] {
         for (instruction, expected) in answers {
-            let bytes = Target { avx512 }.encode(&[*instruction]).unwrap();
+            let bytes = Target(set).encode(&[*instruction]).unwrap();
             let bytes: String = bytes.iter().map(|byte| format!("{byte:02x}")).collect();
             assert_eq!(bytes, format!("{expected}c3"), "{instruction:?}, and a return");
         }
