@@ -78,34 +78,35 @@ impl Pool {
         }
     }
 
-    /// Runs `work` once for each worker, in parallel, with work stealing. The executor's nth thread
-    /// takes the nth worker and the items of the nth share, unless another thread has taken that
-    /// worker first. After its own items, a worker steals from the ends of the other shares. There
-    /// must be a worker for every share.
-    pub(crate) fn share_out<W: Send, I: DoubleEndedIterator + Send>(
-        &self,
-        mut workers: impl ExactSizeIterator<Item = W>,
-        shares: impl Iterator<Item = I>,
-        work: impl Fn(W, &mut dyn Iterator<Item = I::Item>) + Sync,
-    ) {
-        let (Some(executor), 2..) = (&self.0, workers.len()) else {
-            return work(workers.next().expect("there is a worker"), &mut shares.flatten());
+    /// Calls `work` with each worker and its index, in parallel. The executor's nth thread takes the
+    /// nth worker, unless another thread has taken that first.
+    pub(crate) fn run_workers<W: Send>(&self, workers: Vec<W>, work: &(dyn Fn(usize, W) + Sync)) {
+        let Some(executor) = self.0.as_ref().filter(|_| workers.len() > 1) else {
+            return workers.into_iter().enumerate().for_each(|(index, it)| work(index, it));
         };
-        let slots = workers
-            .zip(shares)
-            .map(|(worker, share)| (Mutex::new(Some(worker)), Queue::new(share)));
-        let slots: Vec<_> = slots.collect();
+        let slots: Vec<_> = workers.into_iter().map(|worker| Mutex::new(Some(worker))).collect();
         executor.run(slots.len(), &|| {
             let home = executor.thread_index().unwrap_or(0) % slots.len();
-            let from = |first: usize| (first..slots.len()).chain(0..first);
-            let claim = |index: usize| Some((index, lock(&slots[index].0).take()?));
-            let Some((index, worker)) = from(home).find_map(claim) else { return };
-            let own = from_fn(|| slots[index].1.next());
-            let last_of = |other: usize| {
-                let share = &slots[other].1;
-                from_fn(|| share.next_back())
-            };
-            work(worker, &mut own.chain(from(index).skip(1).flat_map(last_of)));
+            let claim = |index: usize| Some((index, lock(&slots[index]).take()?));
+            if let Some((index, worker)) = (home..slots.len()).chain(0..home).find_map(claim) {
+                work(index, worker);
+            }
+        });
+    }
+
+    /// Calls `work` with every item. The executor's nth thread starts on the nth share, and then
+    /// steals from the ends of the others.
+    pub(crate) fn share_out<I: DoubleEndedIterator + Send>(
+        &self,
+        shares: impl Iterator<Item = I>,
+        work: impl Fn(I::Item) + Sync,
+    ) {
+        let shares: Vec<_> = shares.map(Queue::new).collect();
+        self.run_workers(vec![(); shares.len()], &|index, ()| {
+            from_fn(|| shares[index].next()).for_each(&work);
+            for other in shares[index..].iter().chain(&shares[..index]) {
+                from_fn(|| other.next_back()).for_each(&work);
+            }
         });
     }
 
@@ -192,10 +193,12 @@ mod tests {
     #[test]
     fn a_thread_starts_on_its_own_share_whenever_it_comes() {
         let taken = Mutex::new(Vec::new());
-        let shares = [0..2, 10..12, 20..22].into_iter();
-        Pool::new(Backwards::default()).share_out(0..3, shares, |worker, items| {
-            lock(&taken).push((worker, Vec::from_iter(items.take(worker + 1))));
-        });
-        assert_eq!(*lock(&taken), [(2, vec![20, 21, 1]), (1, vec![10, 11]), (0, vec![0])]);
+        let pool = Pool::new(Backwards::default());
+        pool.run_workers(vec!['a', 'b', 'c'], &|index, worker| lock(&taken).push((index, worker)));
+        assert_eq!(*lock(&taken), [(2, 'c'), (1, 'b'), (0, 'a')]);
+
+        let items = Mutex::new(Vec::new());
+        pool.share_out([0..2, 10..12, 20..22].into_iter(), |item| lock(&items).push(item));
+        assert_eq!(*lock(&items), [20, 21, 1, 0, 11, 10]);
     }
 }

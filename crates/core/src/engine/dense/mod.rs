@@ -22,6 +22,7 @@ use crate::simd::Cpu;
 use crate::{Backend, Error, Grid, Options, Rule, Topology};
 use step::Stepper;
 use step::row_ends::Edges;
+pub(crate) use step::schedule::MAX_DEPTH;
 use step::schedule::Schedule;
 use storage::Cells;
 use storage::layout::Layout;
@@ -53,6 +54,8 @@ pub struct Board {
     options: Options,
     cells: Cells,
     stepper: Stepper,
+    /// The threads that the schedule was offered. The memory limit may allow fewer.
+    offered_threads: usize,
     inset: Inset,
     border: Border,
 }
@@ -100,6 +103,7 @@ impl Board {
                 Logic::new(rule, cpu, Direction::Across, options.get_code_generation()),
                 edges,
             )?,
+            offered_threads: Schedule::threads_for(&layout, &options.pool),
             inset: Inset {
                 x: (layout.width - grid.extent().width as usize) / 2,
                 y: (layout.height - grid.extent().height as usize) / 2,
@@ -172,13 +176,14 @@ impl Board {
             self.generation.checked_add(generations).expect("the generation number overflows");
         let (layout, pool) = (self.cells.layout, self.options.pool.clone());
         // An executor may stand for whichever pool the caller is in.
-        if Schedule::threads_for(&layout, &pool) != self.threads() {
+        let offered = Schedule::threads_for(&layout, &pool);
+        if std::mem::replace(&mut self.offered_threads, offered) != offered {
             self.stepper.reschedule(&layout, Self::schedule(&layout, &self.options));
         }
-        pool.enter(self.threads(), || match self.inset.y {
+        match self.inset.y {
             0 => self.stepper.advance(&mut self.cells, &pool, self.generation, generations),
-            _ => self.step_twisted(generations),
-        });
+            _ => pool.enter(self.threads(), || self.step_twisted(generations)),
+        }
         self.generation = end;
     }
 

@@ -5,14 +5,16 @@ use proptest::strategy::ValueTree;
 
 use super::storage::layout::Arrangement;
 use super::*;
-use crate::reference::{self, Cells as Expected, Join, World, any_rule, finite_world, seeded};
+use crate::reference::{
+    self, Cells as Expected, Join, Scoped, World, any_rule, finite_world, seeded,
+};
 use crate::{Digest, Soup, Span};
 
 /// Choices that `Layout::best` and `Schedule::new` would make only for far larger boards.
 #[derive(Clone, Copy, Debug)]
 struct Cut {
     across: bool,
-    /// With no executor, the first does its own share and then takes over all the others.
+    /// They are real if `batch` is even. Otherwise the first takes over the work of all the others.
     threads: usize,
     bands: usize,
     depth: usize,
@@ -81,7 +83,11 @@ fn board(world: World, rule: Rule, cpu: Cpu, cut: Cut) -> Board {
         panels,
         is_small: cut.is_small,
     };
-    Board::build(grid, rule, &Options::new(), cpu, layout, schedule).unwrap()
+    let mut options = Options::new();
+    if cut.batch.is_multiple_of(2) {
+        options = options.executor(Scoped(cut.threads));
+    }
+    Board::build(grid, rule, &options, cpu, layout, schedule).unwrap()
 }
 
 fn soup_cells(world: World, soup: Soup) -> Expected {

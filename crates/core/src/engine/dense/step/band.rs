@@ -35,7 +35,7 @@ pub(crate) struct Band<'a> {
     pub(crate) chained: bool,
     /// For each row, the margins that later panels need from cells that earlier ones overwrite.
     pub(crate) seams: &'a mut [u64],
-    /// Whether to look for a live cell on a dead edge. Finding one clears it.
+    /// Whether to look for a live cell on a dead edge. It is set to false once one is found.
     pub(crate) watching: &'a mut bool,
 }
 

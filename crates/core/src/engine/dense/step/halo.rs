@@ -8,9 +8,11 @@ use crate::engine::dense::storage::Cells;
 use crate::engine::dense::storage::layout::{Arrangement, Layout};
 use crate::simd::{Isa, Kernel, Vector};
 
-/// Copies the `depth` stored rows above a band, and those below it.
+/// Copies the `depth` stored rows above a band and those below it, as far as `source` has them.
 pub(crate) struct Halos<'a> {
-    pub(crate) cells: &'a Cells,
+    pub(crate) layout: &'a Layout,
+    /// Some stored rows, and the number of the first.
+    pub(crate) source: (&'a [u64], usize),
     pub(crate) edges: Edges,
     pub(crate) band: Range<usize>,
     pub(crate) depth: usize,
@@ -22,30 +24,38 @@ impl Kernel for Halos<'_> {
 
     #[inline(always)]
     fn run<I: Isa>(self, isa: I) {
-        let Self { cells, edges, band, depth, halos } = self;
-        let layout = &cells.layout;
+        let Self { layout, source: (words, first_row), edges, band, depth, halos } = self;
         let (stride, rows) = (layout.stride(), layout.rows as isize);
         let (top, bottom, depth) = (band.start as isize, band.end as isize, depth as isize);
+        let row =
+            |stored: usize| words.get(stored.checked_sub(first_row)? * stride..)?.get(..stride);
         for (stored, halo) in
             (top - depth..top).chain(bottom..bottom + depth).zip(halos.chunks_exact_mut(stride))
         {
             let laps = isize::from(stored >= rows) - isize::from(stored < 0);
-            let source = &cells.words[(stored - laps * rows) as usize * stride..][..stride];
+            let source = row((stored - laps * rows) as usize);
             if laps == 0 || (layout.arrangement, edges) == (Arrangement::Across, Edges::Wrapped) {
-                halo.copy_from_slice(source);
+                source.into_iter().for_each(|source| halo.copy_from_slice(source));
             } else if layout.arrangement == Arrangement::Across {
                 halo.fill(0);
             } else {
-                // Beyond a lane's rows come those of the lane beside it, or the board's edge.
-                let zero = isa.splat(0);
-                for (halo, &source) in isa.vectors_mut(halo).iter_mut().zip(isa.vectors(source)) {
-                    *halo = if laps < 0 { source.lanes_up(zero) } else { source.lanes_down(zero) };
+                // Beyond a lane's rows come those of the lane beside it, or the board's edge. The
+                // outermost lane may come from another source, so it is kept here.
+                let (lane, zero) = (if laps < 0 { 0 } else { layout.lanes - 1 }, isa.splat(0));
+                let kept = isa.splat(bits::all(edges == Edges::Wrapped));
+                let kept = if laps < 0 { zero.lanes_up(kept) } else { zero.lanes_down(kept) };
+                if let Some(source) = source {
+                    for (halo, &next) in isa.vectors_mut(halo).iter_mut().zip(isa.vectors(source)) {
+                        let moved =
+                            if laps < 0 { next.lanes_up(zero) } else { next.lanes_down(zero) };
+                        *halo = moved | (*halo & kept);
+                    }
                 }
-                if edges == Edges::Wrapped {
-                    let lane = if laps < 0 { 0 } else { layout.lanes - 1 };
-                    let from = wrapped(layout, layout.row_at(stored, lane));
+                let y = layout.row_at(stored, lane).rem_euclid(layout.height as isize);
+                let (from_row, from_lane) = layout.place_of_row(y as usize);
+                if let (Some(source), Edges::Wrapped) = (row(from_row), edges) {
                     for at in (0..stride).step_by(I::Vector::LANES) {
-                        halo[at + lane] = cells.words[from + at];
+                        halo[at + lane] = source[at + from_lane];
                     }
                 }
             }

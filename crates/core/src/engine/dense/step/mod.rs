@@ -3,22 +3,26 @@
 //! A *pass* is one trip through memory, and advances the board by up to 32 generations. The
 //! [`schedule`] cuts the rows into [`band`]s. Each band first copies its [`halo`], the rows that it
 //! needs from its neighbours, and then runs the inner loops of the [`wavefront`]. Two cases have
-//! loops of their own: [`one_generation`], and a [`small_board`].
+//! loops of their own: [`one_generation`], and a [`small_board`]. On several threads, the bands
+//! go through their passes in a [`pipeline`].
 
 mod band;
 mod dead_edges;
 mod halo;
 mod one_generation;
+mod pipeline;
 pub(crate) mod row_ends;
 pub(crate) mod schedule;
 mod small_board;
 mod wavefront;
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use self::band::{Band, Pass};
 use self::halo::Halos;
 use self::one_generation::OneGeneration;
+use self::pipeline::Pipeline;
 use self::row_ends::{Edges, RowEnds};
 use self::schedule::Schedule;
 use self::small_board::SmallBoard;
@@ -27,10 +31,13 @@ use crate::cells::words::Words;
 use crate::circuit::{Direction, Logic};
 use crate::engine::dense::storage::Cells;
 use crate::engine::dense::storage::layout::{Layout, Mask};
-use crate::executor::Pool;
+use crate::executor::{Pool, lock};
 
 /// A [`SmallBoard`] step copies the board, which pays only if it has a generation for every this many words.
 const WORDS_PER_GENERATION: u64 = 1024;
+
+/// The most generations in one [`Pipeline`], so that its counts cannot overflow.
+const MOST_PIPELINED: u64 = 1 << 30;
 
 /// Everything that stepping needs besides the cells, so that a step need not allocate it.
 pub(crate) struct Stepper {
@@ -77,7 +84,7 @@ impl Stepper {
     pub(crate) fn scratch_words(layout: &Layout, schedule: &Schedule) -> usize {
         let [halos, ring, seams] = schedule.scratch_words(layout);
         halos
-            .saturating_mul(schedule.bands(layout))
+            .saturating_mul(schedule.halo_sets(layout))
             .saturating_add(ring.saturating_add(seams).saturating_mul(schedule.threads))
     }
 
@@ -100,6 +107,13 @@ impl Stepper {
         if self.edges == Edges::Wrapped {
             cells.wrap_padding();
         }
+        if self.schedule.threads > 1 {
+            for done in (0..generations).step_by(MOST_PIPELINED as usize) {
+                let length = MOST_PIPELINED.min(generations - done);
+                self.pipeline(cells, pool, from.wrapping_add(done), length);
+            }
+            return cells.clear_unused_bits();
+        }
         let mut done = 0;
         for passes_left in (1..=generations.div_ceil(self.schedule.depth as u64)).rev() {
             let repays_copying =
@@ -119,7 +133,7 @@ impl Stepper {
                 break;
             }
             let depth = (generations - done).div_ceil(passes_left);
-            self.pass(cells, pool, from.wrapping_add(done) % 2 == 1, depth as usize);
+            self.pass(cells, from.wrapping_add(done) % 2 == 1, depth as usize);
             done += depth;
         }
         cells.clear_unused_bits();
@@ -130,65 +144,105 @@ impl Stepper {
         self.watching && self.edges == Edges::Dead
     }
 
-    /// All bands copy their halos, and then all advance independently. Each thread starts on a
-    /// *share* of neighbouring bands.
-    fn pass(&mut self, cells: &mut Cells, pool: &Pool, odd: bool, depth: usize) {
-        let single = depth == 1 && self.logic.is_life() && !self.must_watch_edges();
+    /// Whether a pass can be made straight on the board, as [`OneGeneration`].
+    fn is_single(&self, generations: u64) -> bool {
+        generations == 1 && self.logic.is_life() && !self.must_watch_edges()
+    }
+
+    /// One pass on one thread. All bands copy their halos, and then each advances.
+    fn pass(&mut self, cells: &mut Cells, odd: bool, depth: usize) {
+        let (single, layout) = (self.is_single(depth as u64), &cells.layout.clone());
         let Self { ref logic, ref schedule, edges, ref ends, .. } = *self;
-        let layout = &cells.layout.clone();
-        let [halo_words, ring_words, seam_words] = schedule.scratch_words(layout);
-        let (halos, workspaces) = self.scratch.split_at_mut(halo_words * schedule.bands(layout));
-        let share_bands = schedule.bands(layout).div_ceil(schedule.threads);
-        let (share_rows, share_halos) =
-            (share_bands * schedule.band_rows, share_bands * halo_words);
-        let first_rows = |share: usize| {
-            (share * share_rows..layout.rows.min((share + 1) * share_rows))
-                .step_by(schedule.band_rows)
-        };
-
-        let shares = halos.chunks_mut(share_halos).zip(0..);
-        let shares =
-            shares.map(|(halos, share)| halos.chunks_mut(halo_words).zip(first_rows(share)));
-        pool.share_out(0..schedule.threads, shares, |_, bands| {
-            for (halos, first) in bands {
-                let band = first..layout.rows.min(first + schedule.band_rows);
-                logic.cpu.call(Halos { cells, edges, band, depth, halos });
-            }
-        });
-
+        let [halo_words, ring_words, _] = schedule.scratch_words(layout);
+        let (halos, workspace) = self.scratch.split_at_mut(halo_words * schedule.bands(layout));
+        for (index, halos) in halos.chunks_mut(halo_words).enumerate() {
+            let (source, band) = ((&cells.words[..], 0), schedule.band(layout, index));
+            logic.cpu.call(Halos { layout, source, edges, band, depth, halos });
+        }
         let pass = &Pass { layout, schedule, logic, edges, ends, depth, odd };
-        let still_watching = AtomicBool::new(self.watching);
-        let shares = cells.words.chunks_mut(share_rows * layout.stride());
-        let shares =
-            shares.zip(halos.chunks_mut(share_halos)).zip(0..).map(|((cells, halos), share)| {
-                let bands = cells.chunks_mut(schedule.band_rows * layout.stride());
-                bands.zip(halos.chunks_mut(halo_words)).zip(first_rows(share))
-            });
-        let workspaces = workspaces.chunks_mut(ring_words + seam_words);
-        pool.share_out(workspaces, shares, |workspace, bands| {
-            let (ring, seams) = workspace.split_at_mut(ring_words);
-            let mut reached = None;
-            for ((cells, halos), first_row) in bands {
-                if single {
-                    logic.cpu.call(OneGeneration {
-                        ends,
-                        cells,
-                        halos: &mut halos[..2 * layout.stride()],
-                    });
-                    continue;
-                }
-                let chained = schedule.chains() && reached == Some(first_row);
-                let watching = &mut still_watching.load(Relaxed);
-                Band { pass, first_row, cells, halos, ring, chained, seams, watching }.advance();
-                reached = Some(first_row + schedule.band_rows);
-                if !*watching {
-                    still_watching.store(false, Relaxed);
-                }
-            }
-        });
-        self.watching = still_watching.into_inner();
+        let (mut worker, watching) = (Worker::new(workspace, ring_words), self.watching.into());
+        let bands = cells.words.chunks_mut(schedule.band_rows * layout.stride());
+        for (index, (cells, halos)) in bands.zip(halos.chunks_mut(halo_words)).enumerate() {
+            worker.advance((pass, 0, single), index, cells, halos, &watching);
+        }
+        self.watching = watching.into_inner();
         if single && edges == Edges::Dead {
             cells.clear_padding();
+        }
+    }
+
+    /// All passes on several threads. In stage `p`, a band makes pass `p - 1`, and then writes its
+    /// outer rows into its neighbours' halos for pass `p`.
+    fn pipeline(&mut self, cells: &mut Cells, pool: &Pool, from: u64, generations: u64) {
+        let (single, layout) = (self.is_single(generations), &cells.layout.clone());
+        let Self { ref logic, ref schedule, edges, ref ends, .. } = *self;
+        let [halo_words, ring_words, seam_words] = schedule.scratch_words(layout);
+        let (halos, workspaces) =
+            self.scratch.split_at_mut(halo_words * schedule.halo_sets(layout));
+        let halos: Vec<_> = halos.chunks_mut(halo_words).map(Mutex::new).collect();
+        let halos_of = |band: usize, pass: u64| lock(&halos[2 * band + pass as usize % 2]);
+        let bands = cells.words.chunks_mut(schedule.band_rows * layout.stride());
+        let bands: Vec<_> = bands.map(Mutex::new).collect();
+        let workspaces = workspaces.chunks_mut(ring_words + seam_words);
+        let workers = workspaces.map(|words| Worker::new(words, ring_words)).collect();
+
+        let passes = generations.div_ceil(schedule.depth as u64);
+        let start_of = |pass: u64| pass * generations / passes;
+        let depth_of = |pass: u64| (start_of(pass + 1) - start_of(pass)) as usize;
+        let neighbours = (0..bands.len()).map(|band| schedule.neighbours(layout, band)).collect();
+        let (pipeline, watching) = (Pipeline::new(passes + 1, neighbours), self.watching.into());
+        pipeline.run(pool, workers, &|worker, index, stage| {
+            let cells = &mut **lock(&bands[index]);
+            if let Some(number) = stage.checked_sub(1) {
+                let (depth, odd) = (depth_of(number), from.wrapping_add(start_of(number)) % 2 == 1);
+                let pass = &Pass { layout, schedule, logic, edges, ends, depth, odd };
+                let halos = &mut halos_of(index, number);
+                worker.advance((pass, number, single), index, cells, halos, &watching);
+            }
+            for &reader in pipeline.neighbours[index].iter().filter(|_| stage < passes) {
+                let (source, depth) = ((&*cells, index * schedule.band_rows), depth_of(stage));
+                let (band, halos) = (schedule.band(layout, reader), &mut **halos_of(reader, stage));
+                logic.cpu.call(Halos { layout, source, edges, band, depth, halos });
+            }
+        });
+        self.watching = watching.into_inner();
+    }
+}
+
+/// One thread's memory for advancing bands.
+struct Worker<'a> {
+    ring: &'a mut [u64],
+    seams: &'a mut [u64],
+    /// The pass and the band that can go on with the ring as it is.
+    next: Option<(u64, usize)>,
+}
+
+impl<'a> Worker<'a> {
+    fn new(words: &'a mut [u64], ring_words: usize) -> Self {
+        let (ring, seams) = words.split_at_mut(ring_words);
+        Self { ring, seams, next: None }
+    }
+
+    /// Takes band `index` through the pass with this number.
+    fn advance(
+        &mut self,
+        (pass, number, single): (&Pass<'_>, u64, bool),
+        index: usize,
+        cells: &mut [u64],
+        halos: &mut [u64],
+        still_watching: &AtomicBool,
+    ) {
+        if single {
+            let halos = &mut halos[..2 * pass.layout.stride()];
+            return pass.logic.cpu.call(OneGeneration { ends: pass.ends, cells, halos });
+        }
+        let follows = self.next.replace((number, index + 1)) == Some((number, index));
+        let (chained, first_row) =
+            (follows && pass.schedule.chains(), index * pass.schedule.band_rows);
+        let (Self { ring, seams, .. }, watching) = (self, &mut still_watching.load(Relaxed));
+        Band { pass, first_row, cells, halos, ring, chained, seams, watching }.advance();
+        if !*watching {
+            still_watching.store(false, Relaxed);
         }
     }
 }

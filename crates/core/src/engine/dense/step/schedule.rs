@@ -21,7 +21,7 @@ const MOST_SMALL_BOARD_WORDS: usize = 1 << 14;
 const PANEL_OVER_DEPTH: usize = 10;
 
 /// A band with fewer vectors than this is computed faster than a thread is woken.
-const LEAST_BAND_VECTORS: usize = 1 << 12;
+const LEAST_BAND_VECTORS: usize = 3500;
 
 /// With fewer stored rows than this, a band is mostly halo.
 const LEAST_BAND_ROWS: usize = 8;
@@ -107,6 +107,32 @@ impl Schedule {
         layout.rows.div_ceil(self.band_rows)
     }
 
+    /// The stored rows of a band.
+    pub(crate) fn band(&self, layout: &Layout, index: usize) -> Range<usize> {
+        index * self.band_rows..layout.rows.min((index + 1) * self.band_rows)
+    }
+
+    /// The bands whose halos may hold rows of this one, and so the other way round. On a torus,
+    /// the padding rows lie between the last rows and the first.
+    pub(crate) fn neighbours(&self, layout: &Layout, index: usize) -> Vec<usize> {
+        let (bands, mut found) = (self.bands(layout), vec![index]);
+        for step in [1, bands - 1] {
+            let (mut other, mut rows) = (index, 0);
+            while rows < self.depth + layout.stacked_rows() - 1 {
+                other = (other + step) % bands;
+                rows += self.band(layout, other).len();
+                found.extend((!found.contains(&other)).then_some(other));
+            }
+        }
+        found
+    }
+
+    /// The sets of halos. With several threads, each band has one for the even passes and one for
+    /// the odd.
+    pub(crate) fn halo_sets(&self, layout: &Layout) -> usize {
+        self.bands(layout) * self.threads.min(2)
+    }
+
     /// The columns of a panel.
     pub(crate) fn panel(&self, layout: &Layout, index: usize) -> Range<usize> {
         let (width, wider) = (layout.columns / self.panels, layout.columns % self.panels);
@@ -114,8 +140,8 @@ impl Schedule {
         start(index)..start(index + 1)
     }
 
-    /// The words of a band's halos, a thread's ring, and its seams with the gap that follows them,
-    /// each in whole cache lines.
+    /// Three sizes in words, rounded up to cache lines: one band's halos, one thread's ring, and its
+    /// seams (plus `GAP_WORDS` with several threads).
     pub(crate) fn scratch_words(&self, layout: &Layout) -> [usize; 3] {
         let (margin, seams) = if self.panels == 1 { (1, 0) } else { (self.depth, 2 * self.depth) };
         let slot = 2 * (self.panel(layout, 0).len() + 2 * margin);

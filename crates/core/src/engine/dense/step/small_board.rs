@@ -114,7 +114,7 @@ struct OuterRows<V> {
     wraps: V,
     /// Where a column has the words that come above the first lane and below the last on a torus.
     words: [usize; 2],
-    /// Where a column has the padding row just beyond a dead edge, and the lanes that are not it.
+    /// The index in a column of the padding row just past a dead edge, and a mask of the lanes to keep.
     dead_row: Option<(usize, V)>,
 }
 

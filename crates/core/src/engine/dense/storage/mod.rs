@@ -194,13 +194,11 @@ impl Cells {
             let firsts = (share * share_rows..(share + 1) * share_rows).step_by(rows);
             words.chunks_mut(rows * layout.stride()).zip(firsts)
         });
-        pool.share_out(0..threads, shares, |_, chunks| {
-            for chunk in chunks {
-                let Ok(()) = write_rows(layout, cpu, chunk, window, |y, words| {
-                    fill(y, words);
-                    Ok::<_, Infallible>(())
-                });
-            }
+        pool.share_out(shares, |chunk| {
+            let Ok(()) = write_rows(layout, cpu, chunk, window, |y, words| {
+                fill(y, words);
+                Ok::<_, Infallible>(())
+            });
         });
     }
 

@@ -13,9 +13,9 @@ pub(crate) enum Way {
 }
 
 impl Way {
-    /// Each level exchanges that bit of each cell's position in its word with a bit of the word's
-    /// index, the index's bits taking turns. All six bring each piece's cells together, and
-    /// neighbouring pieces into the same word.
+    /// The order of the six rounds. Round `n` swaps bit `n` of a cell's position in its word with
+    /// one bit of the word's index, cycling through the index's bits. Afterwards each piece's cells
+    /// are adjacent.
     #[inline(always)]
     fn levels(self) -> [u32; 6] {
         match self {

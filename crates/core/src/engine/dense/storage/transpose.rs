@@ -58,7 +58,7 @@ pub(crate) struct Block<'a> {
     columns: usize,
     /// The strips that meet the window.
     strips: Range<usize>,
-    /// Where the block starts in a strip, less where the window starts in the row.
+    /// Add this to a strip's first column to get its piece's position in the window.
     offset: i64,
 }
 
@@ -90,8 +90,8 @@ impl<D: Conversion> Kernel for Convert<'_, D> {
             if window.start == 0 { (0, 0) } else { layout.place_of_column(window.start - 1) };
         let last =
             if end == layout.width { layout.strips - 1 } else { layout.place_of_column(end - 1).0 };
-        // A window that is shorter than a strip meets few blocks. It may begin and end in a part of
-        // one, and go on from a strip's last part to the next strip's first block.
+        // Visit only the blocks that the window can touch. It may start and end inside a block, and
+        // wrap from one strip's last block to the next strip's first.
         let blocks = layout.columns.div_ceil(64);
         let met = (first_column / 64..).take(blocks.min(window.length / 64 + 4));
         for column in met.map(|block| 64 * if block < blocks { block } else { block - blocks }) {

@@ -42,7 +42,8 @@ pub(crate) struct Inset {
 }
 
 impl Inset {
-    /// Edges that need no border get none. One at the sides costs two more trips through memory.
+    /// Only twisted or shifted edges get a border. Those on the left and right cost two more trips
+    /// through memory.
     pub(crate) fn new(grid: Grid, width: usize) -> Self {
         Self {
             x: if grid.has_twisted_sides() { width } else { 0 },
