@@ -54,7 +54,7 @@ pub use geometry::grid::{Grid, Topology};
 pub use geometry::orientation::Orientation;
 pub use geometry::rect::{COORDINATE_LIMIT, Rect};
 pub use matrix::step_matrix;
-pub use options::{CodeGeneration, Engine, Options};
+pub use options::{Clock, CodeGeneration, Engine, Options};
 pub use rule::Rule;
 pub use simd::backend::Backend;
 pub use simd::return_large_blocks_when_freed;

@@ -1,6 +1,8 @@
 //! How to run: choices that change speed and memory, never a cell.
 
 use std::fmt;
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
 
 use crate::executor::Pool;
 use crate::simd::Cpu;
@@ -54,6 +56,14 @@ pub enum CodeGeneration {
     Forbidden,
 }
 
+/// A function that returns the time since some fixed moment.
+pub type Clock = fn() -> Duration;
+
+fn system_clock() -> Duration {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    START.elapsed()
+}
+
 /// Choices that change speed and memory use, but never a cell.
 ///
 /// By default: the best back end, the automatic engine, no memory limit, the calling thread, and
@@ -74,6 +84,7 @@ pub struct Options {
     pub(crate) engine: Engine,
     code_generation: CodeGeneration,
     max_memory: Option<u64>,
+    clock: Option<Clock>,
     pub(crate) pool: Pool,
 }
 
@@ -109,6 +120,13 @@ impl Options {
     /// Spreads work that is large enough to gain across this executor's threads.
     pub fn executor(self, executor: impl Executor + 'static) -> Self {
         Self { pool: Pool::new(executor), ..self }
+    }
+
+    /// Times the engines with this clock instead of the system's. Plain WebAssembly has none.
+    /// Without one, or with one that stands still, [`Engine::Auto`] goes by the engines' usual
+    /// speeds, and on one thread always chooses alike.
+    pub fn clock(self, now: Clock) -> Self {
+        Self { clock: Some(now), ..self }
     }
 
     /// Drops the executor, so that all work is done on the calling thread.
@@ -154,6 +172,11 @@ impl Options {
     #[doc(hidden)]
     pub fn allows(&self, engine: Engine) -> bool {
         self.engine == Engine::Auto || self.engine == engine
+    }
+
+    pub(crate) fn get_clock(&self) -> Option<Clock> {
+        let has_clock = !cfg!(all(target_family = "wasm", target_os = "unknown"));
+        self.clock.or(has_clock.then_some(system_clock))
     }
 
     pub(crate) fn cpu(&self) -> Result<Cpu, Error> {

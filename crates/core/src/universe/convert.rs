@@ -2,8 +2,8 @@
 //!
 //! For a moment both engines hold the cells, within one memory limit. A change must still be
 //! possible when an engine has run out of memory. So on a finite grid, the sparse engine leaves
-//! room for the whole board. On the infinite plane, the sparse engine first drops its second
-//! buffers, and the tree its hash tables.
+//! room for the whole board, unless it is a table and cannot grow. A table, or a plane that becomes
+//! a tree, first drops its second buffers, and a tree its hash tables.
 
 use super::{State, Universe};
 use crate::engine::sparse::Plane;
@@ -43,8 +43,17 @@ impl Universe {
         {
             tree.drop_caches();
         }
+        // A board takes half the memory of a table.
+        let is_table = self.is_table();
+        if is_table
+            && options.allow(self.memory_used()).is_err()
+            && Board::memory_needed(self.grid(), self.options()).is_some_and(|board| board <= bytes)
+        {
+            self.make_dense()?;
+        }
         options.allow(self.memory_used())?;
-        let may_be_board = self.engine() == Engine::Sparse && options.engine == Engine::Auto;
+        let may_be_board =
+            self.engine() == Engine::Sparse && !is_table && options.engine == Engine::Auto;
         let room = Board::memory_needed(self.grid(), &options)
             .filter(|board| may_be_board && board.saturating_add(self.memory_used()) <= bytes);
         match &mut self.state {
@@ -62,14 +71,16 @@ impl Universe {
         if !matches!(error, Error::Memory { .. } | Error::Allocation { .. }) {
             return false;
         }
+        self.choice.note_lack_of_memory(self.engine());
         if !self.may_use_tree() {
             return self.try_dense();
         }
-        self.trial.give_up_tree();
         match &mut self.state {
             State::Sparse(plane) => {
                 plane.free_old_buffers();
-                self.make_tree().is_ok()
+                let is_made = self.make_tree().is_ok();
+                self.choice.too_many_tiles = self.as_tree().map(|tree| tree.tiles() as f64 / 2.0);
+                is_made
             }
             _ => self.make_sparse().is_ok(),
         }
@@ -77,15 +88,44 @@ impl Universe {
 
     /// Changes to the dense engine, if memory was kept for it and the system provides it.
     pub(super) fn try_dense(&mut self) -> bool {
-        self.room_for_board > 0 && self.make_dense().is_ok()
+        self.has_room_for_board() && self.make_dense().is_ok()
+    }
+
+    pub(super) fn has_room_for_board(&self) -> bool {
+        self.room_for_board > 0 || self.is_table()
+    }
+
+    pub(super) fn is_table(&self) -> bool {
+        matches!(&self.state, State::Sparse(plane) if plane.is_table())
+    }
+
+    /// Frees the half of a table's memory that a board needs.
+    pub(super) fn make_room_in_table(&mut self) {
+        if let State::Sparse(plane) = &mut self.state
+            && plane.is_table()
+        {
+            plane.free_old_buffers();
+        }
     }
 
     /// Changes to the dense engine, or fails and changes no cell.
     pub(super) fn make_dense(&mut self) -> Result<(), Error> {
         self.reservation = AddressReservation::default();
+        self.make_room_in_table();
         let board = Board::try_from(&*self)?;
         self.replace_engine(State::Dense(Box::new(board)), 0);
-        self.check.postpone();
+        Ok(())
+    }
+
+    /// Changes from the dense engine to a table of tiles, or fails and changes nothing.
+    pub(super) fn make_table(&mut self) -> Result<(), Error> {
+        let State::Dense(board) = &self.state else { return Ok(()) };
+        let plane = Plane::table(
+            (board.grid(), board.rule(), board.options()),
+            board.memory_used(),
+            &|y, words| board.read_words(0, y, words),
+        )?;
+        self.replace_engine(State::Sparse(Box::new(plane)), 0);
         Ok(())
     }
 
@@ -93,6 +133,7 @@ impl Universe {
     pub(super) fn make_sparse(&mut self) -> Result<(), Error> {
         let mut plane = Plane::new(self.grid(), self.rule(), self.options())?;
         if let State::Tree(tree) = &mut self.state {
+            tree.abandon_jump();
             tree.drop_caches();
             plane.check_room(tree.tiles(), tree.memory_used())?;
             plane.free_old_buffers();
@@ -120,7 +161,8 @@ impl Universe {
         self.touched_edge = self.touched_edge();
         (self.state, self.filling) = (state, false);
         self.keep_room_for_board(room_for_board);
-        self.set_generation(generation);
+        self.renumber(generation);
+        self.slices = 0;
     }
 
     pub(super) fn keep_room_for_board(&mut self, bytes: u64) {

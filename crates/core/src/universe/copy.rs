@@ -15,17 +15,19 @@ impl Universe {
             State::Sparse(plane) => State::Sparse(Box::new(plane.try_clone()?)),
             State::Tree(tree) => State::Tree(Box::new(tree.try_clone()?)),
         };
-        let (check, trial) = (self.check.clone(), self.trial.clone());
-        Ok(Self { state, check, trial, reservation: AddressReservation::default(), ..*self })
+        Ok(Self { state, reservation: AddressReservation::default(), ..*self })
     }
 
-    /// Makes a copy that fits in `bytes` together with this universe. A tree may drop its memos for
-    /// that.
+    /// Makes a copy that fits in `bytes` together with this universe. For that, a tree may drop its
+    /// memos, and a table may become a board.
     pub(crate) fn copy_within(&mut self, bytes: u64) -> Result<Self, Error> {
         if let State::Tree(tree) = &mut self.state
             && tree.memory_used() > bytes / 2
         {
             tree.drop_caches();
+        }
+        if self.is_table() && self.memory_used() > bytes / 2 {
+            self.make_dense()?;
         }
         self.check_room_for_copy(bytes)?;
         let mut copy = self.try_clone()?;

@@ -1,7 +1,7 @@
 //! Changing a universe: its rule, single cells, spans and rectangles.
 
-use super::auto::ActivityCheck;
-use super::trial::Trial;
+use super::auto::Choice;
+use super::pace::Pace;
 use super::{State, Universe};
 use crate::cells::bits;
 use crate::cells::patch::Patch;
@@ -36,7 +36,8 @@ impl Universe {
             State::Sparse(plane) => plane.set_rule(rule)?,
             State::Tree(tree) => tree.set_rule(rule)?,
         }
-        (self.check, self.trial) = (ActivityCheck::new(self.grid()), Trial::default());
+        (self.choice, self.pace) = (Choice::default(), Pace::default());
+        self.note_edit();
         Ok(())
     }
 
@@ -175,7 +176,9 @@ impl Universe {
     /// fit, and no cell changes.
     pub fn fill(&mut self, soup: Soup) -> Result<(), Error> {
         let bounds = self.grid().bounds().ok_or(Error::NeedsFiniteGrid { what: "a soup" })?;
-        self.check = ActivityCheck::new(self.grid());
+        self.choice = Choice::default();
+        self.note_edit();
+        self.make_room_in_table();
         if let State::Sparse(plane) = &self.state {
             let Plane { grid, rule, ref options, .. } = **plane;
             let board = Board::memory_needed(grid, options).unwrap_or(u64::MAX);

@@ -1,7 +1,8 @@
 //! [`Universe`], the one type for every grid and every engine.
 //!
 //! `read`, `edit`, `rows`, `paste`, `copy` and `step` pass each operation to the engine in use.
-//! `auto` and `trial` choose that engine from the `costs`, and `convert` moves the cells to it.
+//! `auto` chooses that engine from the `costs` of its work and their measured `pace`, and `convert`
+//! moves the cells to it.
 
 mod auto;
 #[cfg(test)]
@@ -13,22 +14,26 @@ pub(crate) mod cycle;
 mod edit;
 #[cfg(test)]
 mod edit_tests;
+mod pace;
 mod paste;
 mod read;
 mod rows;
 mod step;
 #[cfg(test)]
 mod tests;
-mod trial;
 
 use std::fmt;
 
 use crate::engine::sparse::Plane;
 use crate::{Backend, Board, Engine, Error, Grid, Options, Rule, Tree};
-use auto::ActivityCheck;
+use auto::Choice;
+use auto::repeat::Repeat;
 use convert::AddressReservation;
+use pace::Pace;
 pub use step::Progress;
-use trial::Trial;
+
+/// A grid starts dense if that takes no more than this many bytes.
+const SMALL_BOARD_BYTES: u64 = 16 << 20;
 
 /// Cells on any grid, finite or not, advanced by whichever engine is faster at the moment.
 ///
@@ -48,10 +53,12 @@ use trial::Trial;
 /// ```
 pub struct Universe {
     state: State,
-    /// The state of [`Engine::Auto`] on a finite grid.
-    check: ActivityCheck,
-    /// The state of [`Engine::Auto`] on the infinite plane.
-    trial: Trial,
+    pace: Pace,
+    /// The slices since the last edit or change of engine, and the last one's seconds per generation.
+    slices: u32,
+    last_rate: f64,
+    choice: Choice,
+    repeat: Repeat,
     /// The bytes of the limit that the sparse engine leaves unused so that a board can replace it,
     /// or 0.
     room_for_board: u64,
@@ -92,28 +99,28 @@ impl Universe {
         }
         let board_bytes =
             Board::memory_needed(grid, options).filter(|_| options.engine == Engine::Auto);
-        let cheap = auto::SMALL_BOARD_BYTES.min(options.memory_limit());
+        let cheap = SMALL_BOARD_BYTES.min(options.memory_limit());
         if options.engine == Engine::Dense
             || board_bytes.is_some_and(|bytes| bytes <= cheap || rule.is_literal_b0())
         {
             return Board::with_options(grid, rule, options).map(Self::from);
         }
-        let mut universe =
-            Self::of(grid, State::Sparse(Box::new(Plane::new(grid, rule, options)?)));
+        let mut universe = Self::of(State::Sparse(Box::new(Plane::new(grid, rule, options)?)));
         let room = board_bytes.filter(|&bytes| options.allow(bytes).is_ok());
         universe.keep_room_for_board(room.unwrap_or(0));
         Ok(Self { filling: true, ..universe })
     }
 
-    fn of(grid: Grid, state: State) -> Self {
-        let (check, trial, reservation) =
-            (ActivityCheck::new(grid), Trial::default(), AddressReservation::default());
+    fn of(state: State) -> Self {
         Self {
             state,
-            check,
-            trial,
+            pace: Pace::default(),
+            slices: 0,
+            last_rate: 0.0,
+            choice: Choice::default(),
+            repeat: Repeat::default(),
             room_for_board: 0,
-            reservation,
+            reservation: AddressReservation::default(),
             filling: false,
             touched_edge: false,
         }
@@ -158,6 +165,12 @@ impl Universe {
 
     /// Renumbers the current generation. The cells stay as they are.
     pub fn set_generation(&mut self, generation: u64) {
+        // Under a rule that alternates, the same cells have another future at another parity.
+        self.repeat = Repeat::default();
+        self.renumber(generation);
+    }
+
+    fn renumber(&mut self, generation: u64) {
         match &mut self.state {
             State::Dense(board) => board.set_generation(generation),
             State::Sparse(plane) => plane.set_generation(generation),
@@ -232,14 +245,14 @@ impl Universe {
 /// The same cells, with the board's top left cell at that of [`Grid::bounds`]. Nothing is copied.
 impl From<Board> for Universe {
     fn from(board: Board) -> Self {
-        Self::of(board.grid(), State::Dense(Box::new(board)))
+        Self::of(State::Dense(Box::new(board)))
     }
 }
 
 /// The same cells on the infinite plane. Nothing is copied.
 impl From<Tree> for Universe {
     fn from(tree: Tree) -> Self {
-        Self::of(Grid::INFINITE, State::Tree(Box::new(tree)))
+        Self::of(State::Tree(Box::new(tree)))
     }
 }
 

@@ -3,33 +3,29 @@
 
 use std::ops::ControlFlow;
 
+use super::pace::Stopwatch;
 use super::{State, Universe, costs};
-use crate::{Backend, Board, Engine, Error};
+use crate::engine::dense::MAX_DEPTH;
+use crate::{Board, Engine, Error};
 
-/// The [cost](costs) of a slice of the sparse engine or of HashLife.
-pub(super) const SLICE_COST: u64 = 20_000_000;
+/// The seconds of a slice.
+const SLICE_TIME: f64 = 0.05;
 
-/// The usual length of a dense slice, in seconds.
-const DENSE_SLICE_SECONDS: f64 = 0.05;
-/// A dense slice may take up to this many seconds to get nearer to an efficient number of
-/// generations.
-const MAX_DENSE_SECONDS: f64 = 1.0;
+/// A dense slice may take up to this many seconds to fill a whole pass.
+const MOST_PASS_TIME: f64 = 1.0;
 
 /// A huge board would be very slow if each pass over its memory made only one generation. So its
 /// slice may take a second for this many bytes. Saving the board would take at least as long.
 const BYTES_PER_SECOND: f64 = 2.5e9;
 
-/// A twisted grid whose passes make fewer generations than this is about `SHALLOW_SLOWNESS` times
-/// slower.
-const SHALLOW_PASS: usize = 4;
-const SHALLOW_SLOWNESS: f64 = 6.0;
-
 /// A grid with twisted sides ends each slice with an extra pass to clear its border, so its slices
 /// are this many times as long.
 const TWISTED_SLICE_FACTOR: f64 = 5.0;
 
-/// The dense engine is fastest in multiples of this many generations.
-pub(super) const EFFICIENT_GENERATIONS: u64 = 32;
+/// A slice that is expected to take fewer seconds than this is not worth reading the clock for.
+/// Only the first of those are timed, and then one in `SAMPLE_INTERVAL`.
+const LEAST_TIMED: f64 = 5e-6;
+const SAMPLE_INTERVAL: u32 = 16;
 
 /// How far a [watched step](Universe::step_watched) has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,13 +35,14 @@ pub struct Progress {
     pub generation: u64,
     /// The engine at work.
     pub engine: Engine,
+    /// The [threads](Universe::threads) that it has just used.
+    pub threads: usize,
     /// The [bytes](Universe::memory_used) that it takes.
     pub memory_used: u64,
 }
 
 impl Universe {
-    /// Advances by this many generations. One long step is faster than many short ones, and lets
-    /// [`Engine::Auto`] see whether HashLife would pay.
+    /// Advances by this many generations. One long step is faster than many short ones.
     ///
     /// # Errors
     /// [`Error::Memory`] or [`Error::Allocation`] when the pattern outgrows the memory,
@@ -107,78 +104,110 @@ impl Universe {
         }
         // The generation at which an engine last ran out of memory. If the next engine fails at the
         // same generation, changing back is useless.
-        let mut stuck = None;
+        let (mut stuck, mut candidate) = (None, None);
+        let (first, has_choice) = (self.generation(), self.has_choice());
         while self.generation() < end {
-            let sliced = match self.bounds_if_auto() {
-                Some(bounds) => self.advance_finite(bounds, end),
-                None if self.may_use_tree() => self.advance_infinite(end),
-                None => self.advance_slice(end, SLICE_COST, u64::MAX),
-            };
+            let stop = if has_choice { self.skip_repeats(end, &mut candidate) } else { end };
+            if self.generation() == end {
+                break;
+            }
+            let is_choosing = has_choice && candidate.is_none() && stuck != Some(self.generation());
+            if is_choosing {
+                self.choose_engine(end - self.generation());
+            }
+            let sliced = self.advance_slice(stop, is_choosing);
             if let Err(error) = sliced {
+                candidate = None;
                 let again = stuck.replace(self.generation()) == Some(self.generation());
                 if again || !self.switch_after_oom(&error) {
                     return Err(error);
                 }
             }
-            let (generation, engine) = (self.generation(), self.engine());
+            let (generation, engine, threads) = (self.generation(), self.engine(), self.threads());
             if generation < end
-                && watch(Progress { generation, engine, memory_used: self.memory_used() })
+                && watch(Progress { generation, engine, threads, memory_used: self.memory_used() })
                     .is_break()
             {
                 break;
             }
         }
+        self.choice.note_step(self.generation() - first);
         Ok(())
     }
 
-    /// Advances towards `end` with the engine in use, by one slice. A slice of the sparse engine or
-    /// HashLife costs about `cost`, and each of HashLife's jumps aims to cost at most `jump_cost`.
-    pub(super) fn advance_slice(
-        &mut self,
-        end: u64,
-        cost: u64,
-        jump_cost: u64,
-    ) -> Result<(), Error> {
-        match &mut self.state {
+    /// Advances towards `end` with the engine in use, by one slice, and times that. While
+    /// `is_choosing`, the slice ends when the next look at the pattern is due.
+    fn advance_slice(&mut self, end: u64, is_choosing: bool) -> Result<(), Error> {
+        let (engine, first) = (self.engine(), self.generation());
+        let is_warm = self.choice.warm_up == 0;
+        let end = if is_warm { end } else { end.min(first.saturating_add(self.choice.warm_up)) };
+        let pace = self.pace.of(engine);
+        let (mut time, mut jump_time) = (SLICE_TIME, f64::INFINITY);
+        if is_choosing {
+            jump_time = self.choice.jump_time();
+            time = if engine == Engine::HashLife {
+                time
+            } else {
+                time.min(self.choice.time_to_look())
+            };
+        }
+        let is_short = self.last_rate * ((end - first) as f64) < LEAST_TIMED;
+        let is_sample =
+            self.slices < SAMPLE_INTERVAL || self.slices.is_multiple_of(SAMPLE_INTERVAL);
+        let watch = Stopwatch::start(self.options().get_clock().filter(|_| !is_short || is_sample));
+        let (result, cost) = match &mut self.state {
             State::Dense(board) => {
-                board.step(dense_slice(board, end - board.generation()));
-                Ok(())
+                let cost = costs::of_board(board.logic(), board.grid());
+                // A twisted grid can be far slower than its cells suggest, so time one pass first.
+                if board.grid().is_twisted() && self.slices == 0 {
+                    time = 0.0;
+                }
+                board.step(dense_slice(board, end - first, time, pace * cost));
+                (Ok(()), cost * (board.generation() - first) as f64)
             }
             State::Sparse(plane) => {
-                plane.advance(end, (cost as f64 / costs::of_visit(&plane.logic)) as u64)
+                let (before, cost) = (plane.work, costs::of_visit(&plane.logic));
+                let result = plane.advance(end, (time / (pace * cost)) as u64);
+                (result, cost * (plane.work - before) as f64)
             }
-            State::Tree(tree) => tree.advance(end, cost, jump_cost),
+            State::Tree(tree) => {
+                let (before, time) = (tree.cost, time.min(jump_time));
+                let result = tree.advance(end, (time / pace) as u64, (jump_time / pace) as u64);
+                (result, (tree.cost - before) as f64)
+            }
+        };
+        let measured = watch.seconds();
+        if let (Some(seconds), true) = (measured, is_warm) {
+            self.pace.record(engine, seconds, cost);
         }
+        let seconds = measured.unwrap_or(pace * cost);
+        let generations = self.generation() - first;
+        self.last_rate = seconds / generations.max(1) as f64;
+        self.slices = self.slices.wrapping_add(1);
+        self.choice.note_slice(seconds, generations);
+        self.repeat.note_slice(seconds, generations);
+        result
+    }
+
+    /// Does some work and returns its seconds, or `guess` if the clock cannot tell.
+    pub(super) fn timed<T>(&mut self, guess: f64, work: impl FnOnce(&mut Self) -> T) -> (T, f64) {
+        let watch = Stopwatch::start(self.options().get_clock());
+        (work(self), watch.seconds().unwrap_or(guess))
     }
 }
 
-/// How many generations the next dense slice makes, out of `left`.
-fn dense_slice(board: &Board, left: u64) -> u64 {
-    if left == 1 {
-        return 1;
+/// How many of `left` generations a dense slice makes in about `time`, if each takes `rate`.
+fn dense_slice(board: &Board, left: u64, time: f64, rate: f64) -> u64 {
+    let time = time * if board.grid().has_twisted_sides() { TWISTED_SLICE_FACTOR } else { 1.0 };
+    // A slice that is cut off near the step's end would leave a short and slow pass.
+    if left == 1 || (left as f64) * rate < 1.5 * time {
+        return left;
     }
-    // Low estimates of the speed of Conway's rule on one thread.
-    let cells_per_second = match board.backend() {
-        Backend::Avx512 => 2e11,
-        Backend::Avx2 => 1e11,
-        _ => 3e10,
-    };
-    let (bytes, threads) = (board.memory_used() as f64, board.threads() as f64);
-    let is_shallow = board.grid().is_twisted() && board.pass_depth() < SHALLOW_PASS;
-    let slowness = board.logic().cost() * if is_shallow { SHALLOW_SLOWNESS } else { 1.0 };
-    let per_second = cells_per_second / slowness / (8.0 * bytes.max(4096.0));
-    let max_seconds = MAX_DENSE_SECONDS.max(bytes / BYTES_PER_SECOND);
-    let seconds = DENSE_SLICE_SECONDS
-        * if board.grid().has_twisted_sides() { TWISTED_SLICE_FACTOR } else { 1.0 };
-    // There may be more threads than cores, so only their square root counts, unless the slice
-    // would then be too short to be efficient.
-    let length = match (seconds * per_second * threads.sqrt()) as u64 {
-        length @ EFFICIENT_GENERATIONS.. => length - length % EFFICIENT_GENERATIONS,
-        _ => {
-            1 << ((max_seconds * per_second * threads) as u64)
-                .clamp(1, EFFICIENT_GENERATIONS)
-                .ilog2()
-        }
-    };
-    length.min(left)
+    let (length, depth) = ((time / rate) as u64, board.pass_depth() as u64);
+    let most_time = MOST_PASS_TIME.max(board.memory_used() as f64 / BYTES_PER_SECOND);
+    match length - length % MAX_DEPTH as u64 {
+        0 => ((most_time / rate) as u64).clamp(1, depth.max(length)),
+        passes => passes,
+    }
+    .min(left)
 }

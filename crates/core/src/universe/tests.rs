@@ -10,7 +10,12 @@ use crate::{COORDINATE_LIMIT, Digest, Rect, Soup, Span};
 const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
 
 fn with(engine: Engine, grid: Grid, rule: Rule) -> Universe {
-    Universe::with_options(grid, rule, &Options::new().engine(engine)).unwrap()
+    Universe::with_options(grid, rule, &untimed().engine(engine)).unwrap()
+}
+
+/// With a clock that stands still, the choice of engine is repeatable.
+pub(super) fn untimed() -> Options {
+    Options::new().clock(|| std::time::Duration::ZERO)
 }
 
 fn add_glider(universe: &mut Universe, x: i64, y: i64) {
@@ -272,7 +277,7 @@ fn auto_finishes_within_any_limit_that_the_board_fits() {
     let grid = Grid::torus(1024, 1024).unwrap();
     let limit = 2 * Board::memory_needed(grid, &Options::new()).unwrap();
     let [auto, dense] = [Engine::Auto, Engine::Dense].map(|engine| {
-        let options = Options::new().engine(engine).max_memory(limit);
+        let options = untimed().engine(engine).max_memory(limit);
         let mut universe = Universe::with_options(grid, "Maze".parse().unwrap(), &options).unwrap();
         [(1, 0), (2, 0), (0, 1), (1, 1), (1, 2)]
             .into_iter()

@@ -25,7 +25,7 @@ impl Plane {
             *word = buffer[tile::word_of(row, lanes)];
         }
         if self.on_rim.has(tile) {
-            let (x, top) = self.store.places[tile].corner(self.phase);
+            let (x, top) = self.store.place(tile).corner(self.phase);
             for (row, word) in rows.iter_mut().enumerate() {
                 *word &= self.rim.inside(x, top + row as i64);
             }
@@ -43,11 +43,11 @@ impl Kernel for PlaneDigest<'_> {
     fn run<I: Isa>(self, _: I) -> Digest {
         let (plane, lanes, mut batch) = (self.0, I::Vector::LANES, WordBuffer::new());
         for tile in NONE + 1..plane.store.len() {
-            let place @ TilePosition { x: n, .. } = plane.store.places[tile];
+            let place @ TilePosition { x: n, .. } = plane.store.place(tile);
             let (top, mut rows) = (place.corner(plane.phase).1, plane.rows_in_order(tile, lanes));
             if plane.phase == 1 {
                 // The digest's words now start one cell before the tiles do.
-                let [east, west] = [0, 1].map(|phase| plane.store.links[phase][tile][0] as usize);
+                let [east, west] = [0, 1].map(|phase| plane.store.links(phase, tile)[0]);
                 if east == NONE {
                     batch.add(n + 1, top, rows.map(|word| word >> 63));
                 }

@@ -2,6 +2,7 @@
 
 use super::store::NONE;
 use super::tile::{ROWS, TilePosition};
+use super::tile_set::TileWord;
 use super::{Plane, most_tiles};
 use crate::cells::bits;
 use crate::cells::patch::Patch;
@@ -61,7 +62,7 @@ impl Plane {
     fn clear(&mut self, part: Rect) {
         for tile in self.tiles_in(part) {
             self.cleared += 1;
-            let (x, top) = self.store.places[tile].corner(self.phase);
+            let (x, top) = self.store.place(tile).corner(self.phase);
             let columns = bits::within(x, part.x, part.right());
             let rows = bits::within(top, part.y, part.bottom()) & bits::low(ROWS);
             if (columns, rows) == (!0, bits::low(ROWS)) && !self.on_rim.has(tile) {
@@ -79,7 +80,7 @@ impl Plane {
     /// Frees the tiles that are empty now, if more than `tiles` may have been cleared. They would
     /// otherwise stay until steps had shown that nothing comes back to life in them.
     pub(crate) fn free_empty_tiles_if_over(&mut self, tiles: usize) -> bool {
-        if self.cleared <= tiles {
+        if self.cleared <= tiles || self.is_table() {
             return false;
         }
         // The buffers on the rim hold ghosts, and the old states that changes are found from.
@@ -119,7 +120,12 @@ impl Plane {
 
     /// Wakes every tile, after a change that may stop any of them from repeating.
     pub(super) fn wake_all(&mut self) {
-        (1..self.store.len()).for_each(|tile| self.note_edit(tile));
+        for word in 0..self.store.len().div_ceil(64) {
+            let tiles = bits::within(64 * word as i64, 1, self.store.len() as i64);
+            self.edited[0].add(TileWord { word, tiles });
+            self.population.stale(self.phase).add(TileWord { word, tiles });
+        }
+        self.steps_with_edits = 2;
     }
 
     #[inline(always)]
@@ -127,7 +133,7 @@ impl Plane {
         let word = self.word_of(row);
         self.store.buffer_mut(self.phase, tile)[word] ^= cells;
         if self.on_rim.has(tile) {
-            let (x, top) = self.store.places[tile].corner(self.phase);
+            let (x, top) = self.store.place(tile).corner(self.phase);
             self.rim.note(x, top + row as i64, cells, &mut self.pending.rim_changes);
         }
         self.note_edit(tile);

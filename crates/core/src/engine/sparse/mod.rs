@@ -3,15 +3,22 @@
 //! A step writes over a [`tile`]'s buffer of two generations ago. If that changes nothing, the next
 //! step would change nothing either, so a tile is visited only when the last step changed a cell
 //! that it reads. Still lifes and blinkers therefore cost nothing.
+//!
+//! A board that is full of ash becomes a [`table`] of all its tiles, and advances in [`sweep`]s.
 
 mod digest;
 mod edit;
+mod novelty;
 mod population;
 mod read;
 mod reserve;
 mod rim;
 mod step;
 mod store;
+mod sweep;
+mod table;
+#[cfg(test)]
+mod tests;
 mod tile;
 mod tile_set;
 mod visit;
@@ -30,8 +37,9 @@ use visit::Pending;
 /// The rows of a tile, which is one word wide.
 pub(crate) const TILE_ROWS: u64 = tile::ROWS as u64;
 
-/// The fixed cost of a generation, counted in visits to tiles.
+/// The fixed cost of a generation, and the cost of making a tile, counted in visits to tiles.
 pub(crate) const VISITS_PER_GENERATION: u64 = 2;
+const VISITS_PER_NEW_TILE: u64 = 20;
 
 /// The tiles that it takes to cover a rectangle, if they start at its corner.
 pub(crate) fn tiles_of(rect: Rect) -> u64 {
@@ -52,6 +60,8 @@ pub(crate) struct Plane {
     on_rim: TileSet,
     /// The work for the next generation.
     pending: Pending,
+    /// During a sweep, the tiles that are awake in its odd steps.
+    woken_later: TileSet,
     /// Tiles that were edited since the last step, and since the one before. Such a tile must stay
     /// awake until both of its buffers have been computed again.
     edited: [TileSet; 2],
@@ -63,9 +73,13 @@ pub(crate) struct Plane {
     tile_words: Vec<TileWord>,
     others_pending: Vec<Pending>,
     population: PopulationCache,
-    /// The visits to tiles so far.
-    pub(crate) visits: u64,
-    /// The visits, plus [`VISITS_PER_GENERATION`] for each generation that was not skipped.
+    /// For [`Plane::novelty`].
+    fingerprints: Vec<u16>,
+    /// The tiles that were awake in the last generation.
+    awake: usize,
+    /// The visits to tiles so far, except in the generations just after an edit.
+    visits: u64,
+    /// All work so far, counted in visits.
     pub(crate) work: u64,
     compacted: Compaction,
     /// The part of the memory limit that the tiles must leave alone.
@@ -99,12 +113,15 @@ impl Plane {
             rim: Rim::new(grid),
             on_rim: TileSet::default(),
             pending: Pending::default(),
+            woken_later: TileSet::default(),
             edited: Default::default(),
             steps_with_edits: 0,
             cleared: 0,
             tile_words: Vec::new(),
             others_pending: Vec::new(),
             population: PopulationCache::default(),
+            fingerprints: Vec::new(),
+            awake: 0,
             visits: 0,
             work: 0,
             compacted: Compaction::default(),
@@ -123,10 +140,12 @@ impl Plane {
             logic: self.logic.clone(),
             on_rim: self.on_rim.clone(),
             pending: self.pending.clone(),
+            woken_later: self.woken_later.clone(),
             edited: self.edited.clone(),
             tile_words: Vec::new(),
             others_pending: Vec::new(),
             population: self.population.clone(),
+            fingerprints: Vec::new(),
             ..*self
         })
     }
@@ -168,8 +187,13 @@ impl Plane {
         self.store.len()
     }
 
-    /// Frees the buffers of the generation before, until the next step. Only for the infinite plane,
-    /// since on a finite grid they also hold ghosts.
+    /// Whether no cell will ever change again, except to and fro between the two phases.
+    pub(crate) fn is_asleep(&self) -> bool {
+        self.awake == 0 && self.steps_with_edits == 0
+    }
+
+    /// Frees the buffers of the generation before, until the next step. Their ghosts go with their
+    /// cells, so that step finds all that is on the rim to be a change.
     pub(crate) fn free_old_buffers(&mut self) {
         self.store.free_phase(1 - self.phase);
         self.wake_all();
@@ -178,6 +202,9 @@ impl Plane {
     /// Fails unless `tiles` tiles fit the memory limit: alone, and beside `other` bytes while they
     /// have [one buffer](Self::free_old_buffers) each.
     pub(crate) fn check_room(&self, tiles: u128, other: u64) -> Result<(), Error> {
+        if self.is_table() {
+            return Ok(());
+        }
         let tiles = u32::try_from(tiles).or(Err(Error::Allocation { needed: u64::MAX }))?;
         let bytes = u64::from(tiles) * TILE_BYTES;
         self.options.allow(bytes.max(bytes - u64::from(tiles) * BUFFER_BYTES + other))
@@ -205,6 +232,7 @@ impl Plane {
     /// Adds a tile, whatever the memory limit.
     fn create(&mut self, place: TilePosition) -> Result<usize, Error> {
         let tile = self.store.create(place)?;
+        self.work += VISITS_PER_NEW_TILE;
         if tile % 64 == 0 {
             self.fit_tile_sets();
         }
@@ -212,9 +240,9 @@ impl Plane {
         Ok(tile)
     }
 
-    fn tile_sets(&mut self) -> [&mut TileSet; 4] {
+    fn tile_sets(&mut self) -> [&mut TileSet; 5] {
         let [newer, older] = &mut self.edited;
-        [&mut self.on_rim, &mut self.pending.woken, newer, older]
+        [&mut self.on_rim, &mut self.pending.woken, &mut self.woken_later, newer, older]
     }
 
     fn fit_tile_sets(&mut self) {
@@ -226,6 +254,9 @@ impl Plane {
     /// Frees the tiles that are empty and asleep, and sorts the rest. It does nothing if the system
     /// has no memory for that.
     fn compact(&mut self) {
+        if self.is_table() {
+            return;
+        }
         let pending = [&self.pending.woken, &self.edited[0], &self.edited[1]];
         let old = self.store.compact(|tile| pending.iter().any(|marks| marks.has(tile)));
         if let Some(old) = old {

@@ -26,6 +26,11 @@ impl PopulationCache {
         &mut self.phases()[phase].stale
     }
 
+    /// [`stale`](Self::stale) for both phases.
+    pub(super) fn all_stale(&mut self) -> [&mut TileSet; 2] {
+        self.phases().each_mut().map(|counts| &mut counts.stale)
+    }
+
     pub(super) fn fit(&mut self, tiles: usize) {
         self.phases().iter_mut().for_each(|counts| counts.stale.fit(tiles));
     }

@@ -16,7 +16,7 @@ impl Plane {
     /// One row of a tile, without its ghosts: its first cell, and its word.
     #[inline(always)]
     fn row(&self, tile: usize, row: usize) -> (i64, i64, u64) {
-        let (x, top) = self.store.places[tile].corner(self.phase);
+        let (x, top) = self.store.place(tile).corner(self.phase);
         let (y, word) = (top + row as i64, self.store.buffer(self.phase, tile)[self.word_of(row)]);
         (x, y, if word != 0 && self.on_rim.has(tile) { word & self.rim.inside(x, y) } else { word })
     }
@@ -51,7 +51,7 @@ impl Plane {
 
     pub(crate) fn bounding_box(&self) -> Option<Rect> {
         (1..self.store.len()).fold(None, |found: Option<Rect>, tile| {
-            let (x, y) = self.store.places[tile].corner(self.phase);
+            let (x, y) = self.store.place(tile).corner(self.phase);
             let covered =
                 |found: Rect| found.contains(x, y) && found.contains(x + 63, y + ROWS as i64 - 1);
             if found.is_some_and(covered) || !self.is_occupied(tile) {
@@ -79,9 +79,9 @@ impl Plane {
                 .collect();
         }
         let meets = |TilePosition { x, y }| columns.contains(&x) && rows.contains(&y);
-        let wanted = |&tile: &usize| meets(self.store.places[tile]) && self.is_occupied(tile);
+        let wanted = |&tile: &usize| meets(self.store.place(tile)) && self.is_occupied(tile);
         let mut tiles: Vec<usize> = (NONE + 1..self.store.len()).filter(wanted).collect();
-        tiles.sort_unstable_by_key(|&tile| self.store.places[tile]);
+        tiles.sort_unstable_by_key(|&tile| self.store.place(tile));
         tiles
     }
 
@@ -91,10 +91,10 @@ impl Plane {
         within: Rect,
         visit: &mut dyn FnMut(Span<'_>) -> Result<(), E>,
     ) -> Result<(), E> {
-        let (places, mut words) = (&self.store.places, Vec::new());
-        for level in self.tiles_in(within).chunk_by(|&a, &b| places[a].y == places[b].y) {
-            let (_, top) = places[level[0]].corner(self.phase);
-            let runs: Vec<_> = level.chunk_by(|&a, &b| places[a].x + 1 == places[b].x).collect();
+        let (place, mut words) = (|tile| self.store.place(tile), Vec::new());
+        for level in self.tiles_in(within).chunk_by(|&a, &b| place(a).y == place(b).y) {
+            let (_, top) = place(level[0]).corner(self.phase);
+            let runs: Vec<_> = level.chunk_by(|&a, &b| place(a).x + 1 == place(b).x).collect();
             for (row, y) in (0..ROWS).zip(top..).filter(|&(_, y)| within.contains(within.x, y)) {
                 let word = self.word_of(row);
                 for run in &runs {
@@ -103,7 +103,7 @@ impl Plane {
                         true => self.row(tile, row).2,
                         false => self.store.buffer(self.phase, tile)[word],
                     }));
-                    let left = places[run[0]].corner(self.phase).0;
+                    let left = place(run[0]).corner(self.phase).0;
                     let x = left.max(within.x);
                     if x > left {
                         (0..words.len()).for_each(|k| {
@@ -124,9 +124,9 @@ impl Plane {
 
     /// The live cells, in reading order.
     pub(crate) fn live_cells(&self) -> impl Iterator<Item = (i64, i64)> + '_ {
-        let (places, tiles) = (&self.store.places, self.tiles_in(self.rim.extent));
+        let (place, tiles) = (|tile| self.store.place(tile), self.tiles_in(self.rim.extent));
         let levels: Vec<_> =
-            tiles.chunk_by(|&a, &b| places[a].y == places[b].y).map(<[_]>::to_vec).collect();
+            tiles.chunk_by(|&a, &b| place(a).y == place(b).y).map(<[_]>::to_vec).collect();
         let words = levels.into_iter().flat_map(move |level| {
             (0..ROWS * level.len()).map(move |i| self.row(level[i % level.len()], i / level.len()))
         });

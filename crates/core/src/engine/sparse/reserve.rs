@@ -51,22 +51,27 @@ impl Plane {
         if covered < self.store.len() as u64 / 8 {
             return covered;
         }
-        let is_inside = |place: &&TilePosition| {
+        let is_inside = |place: &TilePosition| {
             (first.x..=last.x).contains(&place.x) && (first.y..=last.y).contains(&place.y)
         };
-        covered - self.store.places[NONE + 1..].iter().filter(is_inside).count() as u64
+        covered
+            - (NONE + 1..self.store.len())
+                .map(|tile| self.store.place(tile))
+                .filter(is_inside)
+                .count() as u64
     }
 
     /// Allocates `tiles` more tiles if they and `changes` more changes on the rim fit, and says
     /// whether it did.
     #[inline]
     fn allocate(&mut self, tiles: u64, changes: u64) -> bool {
+        let tiles = if self.is_table() { 0 } else { tiles };
         let more =
             tiles.saturating_mul(TILE_BYTES).saturating_add(changes.saturating_mul(CHANGE_BYTES));
         if more.saturating_add(self.memory_used() + self.reserved) > self.options.memory_limit() {
             return false;
         }
-        self.store.allocate(tiles).inspect_err(|_| self.store.shrink()).is_ok()
+        tiles == 0 || self.store.allocate(tiles).inspect_err(|_| self.store.shrink()).is_ok()
     }
 
     /// Makes the tiles that the spans have life in, unless all tiles would take more than `most` bytes.

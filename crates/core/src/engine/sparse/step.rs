@@ -6,7 +6,7 @@
 
 use super::Plane;
 use super::store::NONE;
-use super::tile::{ROWS, TilePosition};
+use super::tile::{self, TilePosition};
 use super::tile_set::TileWord;
 use super::visit::{Generation, Pending, Visits};
 use crate::{Error, Topology};
@@ -33,7 +33,7 @@ const LEAST_COUNTED: usize = 64;
 const LEAST_COUNTED_ASLEEP: usize = 1024;
 
 impl Plane {
-    /// Advances to generation `end`, or until each thread has done `slice` of [work](Self::work).
+    /// Advances to generation `end`, or until it has done `slice` of [work](Self::work).
     /// After an error, the plane holds the last generation that could be completed.
     pub(crate) fn advance(&mut self, end: u64, slice: u64) -> Result<(), Error> {
         self.free_empty_tiles_if_over(self.store.len() / 4);
@@ -43,7 +43,7 @@ impl Plane {
             self.store.restore_phase()?;
         }
         let (pool, mut result) = (self.options.pool.clone(), Ok(()));
-        let until = self.work.saturating_add(slice * self.threads as u64);
+        let until = self.work.saturating_add(slice);
         let unfinished = |plane: &Self| plane.generation < end && plane.work <= until;
         while unfinished(self) && result.is_ok() {
             // Many short generations are cheaper from inside the pool. A run that starts on one
@@ -51,7 +51,10 @@ impl Plane {
             let entered = self.threads > 1;
             pool.enter(self.threads, || {
                 while unfinished(self) && result.is_ok() && (entered || self.threads == 1) {
-                    result = self.prepare().map(|()| self.step(end));
+                    result = self.prepare();
+                    if result.is_ok() && !self.try_sweep(end - self.generation) {
+                        self.step(end);
+                    }
                 }
             });
         }
@@ -77,7 +80,7 @@ impl Plane {
     /// Gets ready for a step. Each item leaves its list only once it is done, so after an error this
     /// can be called again.
     fn prepare(&mut self) -> Result<(), Error> {
-        if self.compaction_is_due() {
+        if !self.is_table() && self.compaction_is_due() {
             self.compact();
         }
         while let Some(&change) = self.pending.rim_changes.last() {
@@ -110,6 +113,10 @@ impl Plane {
         for word in 0..self.store.len().div_ceil(64) {
             let tile_word =
                 TileWord { word, tiles: self.edited[0].word(word) | self.edited[1].word(word) };
+            if let Some(table) = self.store.table {
+                table.wake_with_readers(tile_word, self.phase, &mut self.pending.woken);
+                continue;
+            }
             tile_word.numbers().for_each(|tile| self.wake_readers(tile, [true; 3]));
             if self.pending.missing.len() > listed {
                 let allowed = self.options.allow(self.memory_claimed());
@@ -124,10 +131,7 @@ impl Plane {
             let (place, bit, row) = TilePosition::of(x, y, self.phase);
             let (tile, word) = (self.tile_at(place)?, self.word_of(row));
             self.store.buffer_mut(self.phase, tile)[word] ^= 1 << bit;
-            // Only the two columns and the two rows that a neighbour reads can matter to it.
-            let (side, end) =
-                if self.phase == 0 { (bit < 2, row < 2) } else { (bit >= 62, row >= ROWS - 2) };
-            self.wake_readers(tile, [side, end, side && end]);
+            self.wake_readers(tile, tile::is_read(self.phase, bit, row));
         }
         Ok(())
     }
@@ -138,8 +142,9 @@ impl Plane {
         self.pending.woken.mark(tile);
         let last = 1 - self.phase;
         for way in (0..3).filter(|&way| wanted[way]) {
-            match self.store.links[last][tile][way] as usize {
-                NONE => self.pending.missing.push(self.store.places[tile].neighbours(last)[way]),
+            match self.store.links(last, tile)[way] {
+                NONE if self.is_table() => {}
+                NONE => self.pending.missing.push(self.store.place(tile).neighbours(last)[way]),
                 reader => self.pending.woken.mark(reader),
             }
         }
@@ -166,8 +171,8 @@ impl Plane {
         self.visit(awake);
         // What edits wake says nothing about the pattern's activity.
         let visits = if after_edits { awake.min(1) } else { awake };
-        self.visits += visits as u64;
-        self.work += visits as u64 + super::VISITS_PER_GENERATION;
+        (self.awake, self.visits) = (awake, self.visits + visits as u64);
+        self.work += awake as u64 + super::VISITS_PER_GENERATION;
         self.generation += generations;
         self.phase ^= (generations % 2) as usize;
         let due = VISITS_BEFORE_SLEEP * self.store.len().max(LEAST_COUNTED_ASLEEP) as u64;
@@ -178,26 +183,21 @@ impl Plane {
 
     /// Computes the `awake` tiles, which are in `tile_words`.
     fn visit(&mut self, awake: usize) {
-        let (tiles, [even, odd]) = (self.store.len(), &mut self.store.cells);
-        let (cells, next) = if self.phase == 0 { (even, odd) } else { (odd, even) };
+        let (tiles, (cells, next, neighbours)) =
+            (self.store.len(), self.store.for_step(self.phase));
         let generation = Generation {
             phase: self.phase,
             odd: self.generation % 2 == 1,
+            first: 0,
             cells,
-            links: &self.store.links[self.phase],
-            places: &self.store.places,
+            neighbours,
             rim: &self.rim,
             on_rim: &self.on_rim,
         };
-        let (mut tile_words, mut next) = (&self.tile_words[..], next.as_chunks_mut().0);
+        let (mut tile_words, mut next) = (&self.tile_words[..], next);
         if self.threads == 1 {
             let next = &mut next[tile_words.first().map_or(0, |tile_word| 64 * tile_word.word)..];
-            return self.logic.call(Visits {
-                generation,
-                tile_words,
-                next,
-                pending: &mut self.pending,
-            });
+            return self.logic.call(Visits::new(generation, tile_words, next, &mut self.pending));
         }
 
         // Each thread takes consecutive words with an equal share of the tiles. So the buffers that
@@ -217,7 +217,7 @@ impl Plane {
             let next = &mut next.split_off_mut(..end - first)?[start - first..];
             first = end;
             pending.woken.fit(tiles);
-            Some(Visits { generation, tile_words, next, pending })
+            Some(Visits::new(generation, tile_words, next, pending))
         });
         self.options.pool.for_each(self.threads, shares, |visits| self.logic.call(visits));
         for pending in &mut self.others_pending {

@@ -1,8 +1,10 @@
-//! The tiles that exist, and the links between them.
+//! The tiles that exist, and how they are found: by a hash map and links, or in a [`Table`].
 
 use rustc_hash::FxHashMap;
 
+use super::table::{TABLE_TILE_BYTES, Table};
 use super::tile::{Buffer, ROWS, TilePosition};
+use super::visit::Neighbours;
 use crate::Error;
 use crate::cells::words::Words;
 
@@ -21,9 +23,11 @@ pub(super) const BUFFER_BYTES: u64 = size_of::<Buffer>() as u64;
 pub(super) struct Store {
     /// For each phase, every tile's buffer.
     pub(super) cells: [Words; 2],
+    /// With a table, no tile is ever added or dropped, and the next three fields are not used.
+    pub(super) table: Option<Table>,
     /// For each phase, every tile's [`TilePosition::neighbours`].
-    pub(super) links: [Vec<[u32; 3]>; 2],
-    pub(super) places: Vec<TilePosition>,
+    links: [Vec<[u32; 3]>; 2],
+    places: Vec<TilePosition>,
     numbers: FxHashMap<TilePosition, u32>,
     /// A phase whose buffers are all empty, and take no memory.
     freed_phase: Option<usize>,
@@ -33,11 +37,18 @@ impl Store {
     pub(super) fn new() -> Result<Self, Error> {
         Ok(Self {
             cells: [Words::zeroed(ROWS)?, Words::zeroed(ROWS)?],
+            table: None,
             links: [vec![[0; 3]], vec![[0; 3]]],
             places: vec![TilePosition::default()],
             numbers: FxHashMap::default(),
             freed_phase: None,
         })
+    }
+
+    /// The empty tiles of a table, with phase 1 [freed](Self::free_phase).
+    pub(super) fn of_table(table: Table) -> Result<Self, Error> {
+        let cells = [Words::zeroed(table.start_of(table.rows) * ROWS)?, Words::default()];
+        Ok(Self { cells, table: Some(table), freed_phase: Some(1), ..Self::new()? })
     }
 
     pub(super) fn try_clone(&self) -> Result<Self, Error> {
@@ -53,6 +64,7 @@ impl Store {
             numbers.extend(&self.numbers);
             Some(Self {
                 cells: [self.cells[0].try_clone().ok()?, self.cells[1].try_clone().ok()?],
+                table: self.table,
                 links: [copy(&self.links[0])?, copy(&self.links[1])?],
                 places: copy(&self.places)?,
                 numbers,
@@ -64,11 +76,12 @@ impl Store {
 
     /// The number of tiles, with [`NONE`].
     pub(super) fn len(&self) -> usize {
-        self.places.len()
+        self.table.map_or(self.places.len(), |table| table.start_of(table.rows))
     }
 
     pub(super) fn bytes(&self) -> u64 {
-        TILE_BYTES * self.len() as u64 - self.freed_bytes()
+        let each = if self.table.is_some() { TABLE_TILE_BYTES } else { TILE_BYTES };
+        each * self.len() as u64 - self.freed_bytes()
     }
 
     /// What [`restore_phase`](Self::restore_phase) would take.
@@ -95,12 +108,40 @@ impl Store {
     }
 
     pub(super) fn find(&self, place: TilePosition) -> usize {
-        self.numbers.get(&place).map_or(NONE, |&tile| tile as usize)
+        match self.table {
+            Some(table) => table.find(place),
+            None => self.numbers.get(&place).map_or(NONE, |&tile| tile as usize),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn place(&self, tile: usize) -> TilePosition {
+        self.table.map_or_else(|| self.places[tile], |table| table.place(tile))
+    }
+
+    /// The numbers of a tile's [`TilePosition::neighbours`].
+    #[inline(always)]
+    pub(super) fn links(&self, phase: usize, tile: usize) -> [usize; 3] {
+        match self.table {
+            Some(table) => table.place(tile).neighbours(phase).map(|place| table.find(place)),
+            None => self.links[phase][tile].map(|link| link as usize),
+        }
+    }
+
+    /// The buffers that a step from this phase reads, those that it writes, and the way between them.
+    pub(super) fn for_step(&mut self, phase: usize) -> (&[Buffer], &mut [Buffer], Neighbours<'_>) {
+        let [even, odd] = self.cells.each_mut().map(|words| words.as_chunks_mut().0);
+        let (cells, next) = if phase == 0 { (even, odd) } else { (odd, even) };
+        let linked = Neighbours::Linked { links: &self.links[phase], places: &self.places };
+        (cells, next, self.table.map_or(linked, Neighbours::Table))
     }
 
     /// As [`find`](Self::find), but with no look-up if the place is just east of a tile in its row.
     #[inline(always)]
     pub(super) fn find_after(&self, west: usize, place: TilePosition) -> usize {
+        if let Some(table) = self.table {
+            return table.find(place);
+        }
         let east = self.links[0][west][0] as usize;
         if east != NONE && self.places[east].x == place.x { east } else { self.find(place) }
     }
@@ -137,7 +178,9 @@ impl Store {
 
     /// Frees most of the room that no tile has taken.
     pub(super) fn shrink(&mut self) {
-        self.truncate(self.len());
+        if self.table.is_none() {
+            self.truncate(self.len());
+        }
     }
 
     /// Adds an empty tile where there is none.

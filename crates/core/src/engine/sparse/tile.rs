@@ -50,6 +50,13 @@ impl TilePosition {
     }
 }
 
+/// Whether each of the three tiles that read a buffer reads this cell of it. They read only two
+/// columns and two rows.
+pub(super) fn is_read(phase: usize, bit: usize, row: usize) -> [bool; 3] {
+    let (side, end) = if phase == 0 { (bit < 2, row < 2) } else { (bit >= 62, row >= ROWS - 2) };
+    [side, end, side && end]
+}
+
 /// The word of a buffer that holds a row.
 #[inline(always)]
 pub(super) fn word_of(row: usize, lanes: usize) -> usize {

@@ -3,10 +3,13 @@
 //! A set has a bit for each tile's number, and a flag for each *group* of 16 words of those bits.
 //! Emptying it looks only at the flagged groups, so a few awake tiles among millions cost little.
 
+use std::ops::Range;
+
 use crate::cells::bits;
 
 /// The words of a group.
 const GROUP: usize = 16;
+pub(super) const GROUP_TILES: usize = 64 * GROUP;
 
 /// A set of tile numbers.
 #[derive(Clone, Debug, Default)]
@@ -17,7 +20,7 @@ pub(super) struct TileSet {
 }
 
 /// One word of a set: bit `i` of `tiles` stands for tile `64 * word + i`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct TileWord {
     pub(super) word: usize,
     pub(super) tiles: u64,
@@ -36,6 +39,40 @@ pub(super) struct Marker<'a> {
 }
 
 impl Marker<'_> {
+    pub(super) fn reborrow(&mut self) -> Marker<'_> {
+        Marker { words: self.words, groups: self.groups }
+    }
+
+    /// Takes off the first `tiles` tiles, which are whole groups or all. The rest are then numbered
+    /// from 0.
+    pub(super) fn split_off(&mut self, tiles: usize) -> Self {
+        let words = self.words.split_off_mut(..tiles.div_ceil(64));
+        let groups = self.groups.split_off_mut(..tiles.div_ceil(GROUP_TILES));
+        Self { words: words.expect("the set has them"), groups: groups.expect("the set has them") }
+    }
+
+    /// Removes a range of tiles from the set, and lists the words in which it had any.
+    pub(super) fn take<'a>(
+        &mut self,
+        tiles: Range<usize>,
+        list: &'a mut Vec<TileWord>,
+    ) -> &'a [TileWord] {
+        let (first, last) = (tiles.start / 64, (tiles.end - 1) / 64);
+        let before = self.words[first] & bits::low(tiles.start % 64);
+        let after = self.words[last] & !bits::low(tiles.end - 64 * last);
+        self.words[first] ^= before;
+        self.words[last] ^= after;
+        list.resize(list.len().max(last - first + 1), TileWord::default());
+        let mut length = 0;
+        for (word, tiles) in (first..).zip(&mut self.words[first..=last]) {
+            list[length] = TileWord { word, tiles: *tiles };
+            length += usize::from(std::mem::take(tiles) != 0);
+        }
+        self.words[first] |= before;
+        self.words[last] |= after;
+        &list[..length]
+    }
+
     #[inline(always)]
     pub(super) fn add(&mut self, tile_word: TileWord) {
         self.words[tile_word.word] |= tile_word.tiles;
@@ -78,6 +115,16 @@ impl TileSet {
     #[inline(always)]
     pub(super) fn add(&mut self, tile_word: TileWord) {
         self.marker().add(tile_word);
+    }
+
+    /// Adds tile `first + i` for each bit `i` of `tiles`.
+    pub(super) fn add_from(&mut self, first: i64, tiles: u64) {
+        let wide = u128::from(tiles) << (first & 63);
+        for (word, tiles) in (first >> 6..).zip([wide as u64, (wide >> 64) as u64]) {
+            if tiles != 0 {
+                self.add(TileWord { word: word as usize, tiles });
+            }
+        }
     }
 
     pub(super) fn mark(&mut self, tile: usize) {

@@ -2,8 +2,9 @@
 
 use super::rim::{Change, Rim};
 use super::store::NONE;
+use super::table::Table;
 use super::tile::{self, Buffer, ROWS, TilePosition};
-use super::tile_set::{TileSet, TileWord};
+use super::tile_set::{Marker, TileSet, TileWord};
 use crate::cells::bits;
 use crate::circuit::{Circuit, RuleKernel};
 use crate::simd::{Isa, Vector};
@@ -24,11 +25,20 @@ pub(super) struct Pending {
 pub(super) struct Generation<'a> {
     pub(super) phase: usize,
     pub(super) odd: bool,
-    pub(super) cells: &'a [u64],
-    pub(super) links: &'a [[u32; 3]],
-    pub(super) places: &'a [TilePosition],
+    /// The number of the first of the `cells`, which is a multiple of 64. The other numbers here
+    /// count from it.
+    pub(super) first: usize,
+    pub(super) cells: &'a [Buffer],
+    pub(super) neighbours: Neighbours<'a>,
     pub(super) rim: &'a Rim,
     pub(super) on_rim: &'a TileSet,
+}
+
+/// How a tile's neighbours and its place are found.
+#[derive(Clone, Copy)]
+pub(super) enum Neighbours<'a> {
+    Linked { links: &'a [[u32; 3]], places: &'a [TilePosition] },
+    Table(Table),
 }
 
 /// One thread's share.
@@ -37,7 +47,21 @@ pub(super) struct Visits<'a> {
     pub(super) tile_words: &'a [TileWord],
     /// The buffers to write, from the first tile of the first word.
     pub(super) next: &'a mut [Buffer],
-    pub(super) pending: &'a mut Pending,
+    /// The fields of a [`Pending`].
+    pub(super) woken: Marker<'a>,
+    pub(super) missing: &'a mut Vec<TilePosition>,
+    pub(super) rim_changes: &'a mut Vec<Change>,
+}
+
+impl<'a> Visits<'a> {
+    pub(super) fn new(
+        generation: Generation<'a>,
+        tile_words: &'a [TileWord],
+        next: &'a mut [Buffer],
+        Pending { woken, missing, rim_changes }: &'a mut Pending,
+    ) -> Self {
+        Self { generation, tile_words, next, woken: woken.marker(), missing, rim_changes }
+    }
 }
 
 impl RuleKernel for Visits<'_> {
@@ -55,18 +79,19 @@ impl RuleKernel for Visits<'_> {
 impl Visits<'_> {
     #[inline(always)]
     fn all<I: Isa, const PHASE: usize>(self, isa: I, circuit: Circuit<'_>) {
-        let Self { generation, tile_words, next, pending } = self;
-        let Generation { cells, links, on_rim, .. } = generation;
-        let (cells, mut woken) =
-            (&cells.as_chunks::<ROWS>().0[..links.len()], pending.woken.marker());
+        let Self { generation, tile_words, next, mut woken, missing, rim_changes } = self;
+        let Generation { cells, neighbours, on_rim, .. } = generation;
         let first = tile_words.first().map_or(0, |tile_word| 64 * tile_word.word);
         let mut lines = [isa.splat(0); tile::LINES];
         for tile_word in tile_words {
-            let (on_rim, mut still_awake) = (on_rim.word(tile_word.word), 0);
+            let (on_rim, mut still_awake) =
+                (on_rim.word(generation.first / 64 + tile_word.word), 0);
             for bit in bits::ones(tile_word.tiles) {
                 let tile = 64 * tile_word.word + bit;
-                let [side, end, corner] = links[tile];
-                let [side, end, corner] = [side as usize, end as usize, corner as usize];
+                let [side, end, corner] = match neighbours {
+                    Neighbours::Linked { links, .. } => links[tile].map(|link| link as usize),
+                    Neighbours::Table(table) => table.neighbours(PHASE, tile, cells.len() - 1),
+                };
                 let inputs = [&cells[tile], &cells[side], &cells[end], &cells[corner]];
                 let (target, mut new) = (&mut next[tile - first], [0; ROWS]);
                 match circuit {
@@ -77,13 +102,7 @@ impl Visits<'_> {
                     }
                 }
                 if on_rim >> bit & 1 == 1 {
-                    new = generation.confine(
-                        tile,
-                        I::Vector::LANES,
-                        target,
-                        new,
-                        &mut pending.rim_changes,
-                    );
+                    new = generation.confine(tile, I::Vector::LANES, target, new, rim_changes);
                 }
                 let changes = tile::changes::<I, PHASE>(isa, target, &new);
                 *target = new;
@@ -93,8 +112,10 @@ impl Visits<'_> {
                 woken.mark_if(corner, changes[2]);
                 still_awake |= u64::from(changes[3]) << bit;
                 // The first tile stands for those that do not exist.
-                if woken.take_first() {
-                    generation.note_missing(tile, changes, &mut pending.missing);
+                if let Neighbours::Linked { links, places } = neighbours
+                    && woken.take_first()
+                {
+                    note_missing(places[tile].neighbours(PHASE), links[tile], changes, missing);
                 }
             }
             woken.add(TileWord { word: tile_word.word, tiles: still_awake });
@@ -113,13 +134,22 @@ impl Generation<'_> {
         new: Buffer,
         changes: &mut Vec<Change>,
     ) -> Buffer {
-        self.rim.confine(self.places[tile].corner(1 - self.phase), lanes, old, new, changes)
+        let place = match self.neighbours {
+            Neighbours::Linked { places, .. } => places[tile],
+            Neighbours::Table(table) => table.place(self.first + tile),
+        };
+        self.rim.confine(place.corner(1 - self.phase), lanes, old, new, changes)
     }
+}
 
-    #[cold]
-    #[inline(never)]
-    fn note_missing(&self, tile: usize, changes: [bool; 4], missing: &mut Vec<TilePosition>) {
-        let wanted = (0..3).filter(|&way| changes[way] && self.links[tile][way] as usize == NONE);
-        missing.extend(wanted.map(|way| self.places[tile].neighbours(self.phase)[way]));
-    }
+#[cold]
+#[inline(never)]
+fn note_missing(
+    neighbours: [TilePosition; 3],
+    links: [u32; 3],
+    changes: [bool; 4],
+    missing: &mut Vec<TilePosition>,
+) {
+    let wanted = (0..3).filter(|&way| changes[way] && links[way] as usize == NONE);
+    missing.extend(wanted.map(|way| neighbours[way]));
 }

@@ -73,8 +73,8 @@ impl CycleFinder {
     /// # Errors
     /// [`Error::Memory`] if there is no room for the copy.
     pub fn new(universe: &Universe, max_memory: u64) -> Result<Self, Error> {
-        // A tree can make room when the time comes.
-        if universe.as_tree().is_none() {
+        // A tree or a table can make room when the time comes.
+        if universe.as_tree().is_none() && !universe.is_table() {
             universe.check_room_for_copy(max_memory)?;
         }
         Ok(Self { max_memory, elapsed: 0, history: History::default() })

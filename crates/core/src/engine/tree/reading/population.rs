@@ -146,8 +146,8 @@ impl Tree {
     }
 
     /// Returns the number of places in the pattern whose leaf has different inner cells two
-    /// generations later, and the number of distinct leaves.
-    pub(crate) fn activity(&self) -> (u128, u64) {
+    /// generations later.
+    pub(crate) fn activity(&self) -> u128 {
         const INNER: u64 = 0x3fff_fffc_3fff_fffc;
         let mut lanes = Box::<leaf::Batch>::default();
         let mut is_active = |cells: &Leaf| {
@@ -160,17 +160,15 @@ impl Tree {
         };
         self.make_room_for_walk();
         // For each leaf: 0 if it is not known yet, 1 if it is inactive, and 2 if it is active.
-        let (mut known, mut distinct) = (vec![0_u8; self.store.arena(NodeKind::Leaf).len], 0);
-        let active = Sums::new(&self.store).of(&self.store, self.root, self.level, &mut |leaves| {
+        let mut known = vec![0_u8; self.store.arena(NodeKind::Leaf).len];
+        Sums::new(&self.store).of(&self.store, self.root, self.level, &mut |leaves| {
             let mut count = |leaf: Id| {
                 if known[leaf.index()] == 0 {
-                    distinct += 1;
                     known[leaf.index()] = 1 + u8::from(is_active(self.store.leaf(leaf)));
                 }
                 u64::from(known[leaf.index()] - 1)
             };
             leaves.into_iter().map(&mut count).sum()
-        });
-        (active, distinct)
+        })
     }
 }

@@ -120,6 +120,11 @@ impl Tree {
         result
     }
 
+    /// The generations of the unfinished jump, or 0.
+    pub(crate) fn jump_length(&self) -> u64 {
+        self.jumps.current.map_or(0, |jump| jump.length.generations)
+    }
+
     /// Drops the unfinished jump, if any. The pattern stays at the end of the last complete one.
     pub(crate) fn abandon_jump(&mut self) {
         self.scheduler.abandon(&mut self.store);
