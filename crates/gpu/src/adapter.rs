@@ -9,18 +9,19 @@ use wgpu::{AdapterInfo, Backends, BufferUsages, DeviceType};
 
 use crate::error::{Error, Result};
 
-/// Past this percentage of the card's free memory, a driver would go on in the host's, very slowly.
+/// Above this percentage of the card's free memory, a driver would spill into slow host memory.
 const MOST_MEMORY: u8 = 97;
 
 /// Larger buffers gain nothing, and a board needs a spare one.
 const MOST_BUFFER_BYTES: u64 = 1 << 30;
 
-/// The hardware, from the usually fastest.
+/// The kinds of hardware adapter, in order of preference.
 const HARDWARE: [DeviceType; 4] =
     [DeviceType::DiscreteGpu, DeviceType::IntegratedGpu, DeviceType::VirtualGpu, DeviceType::Other];
 
-/// AMD's number on the PCI bus.
+/// Makers' numbers on the PCI bus.
 const AMD: u32 = 0x1002;
+const NVIDIA: u32 = 0x10de;
 
 /// An open device. Clones share it.
 #[derive(Clone, Debug)]
@@ -120,6 +121,12 @@ impl Gpu {
     /// for gates of three inputs.
     pub(crate) fn gates(&self) -> GateSet {
         if self.info.vendor == AMD { GateSet::TwoInputs } else { GateSet::ThreeInputs }
+    }
+
+    /// The registers that an invocation can have. Apple's and Intel's cards allow half of what the
+    /// others do.
+    pub(crate) fn registers(&self) -> usize {
+        if [AMD, NVIDIA].contains(&self.info.vendor) { 255 } else { 128 }
     }
 
     pub(crate) fn check(&self) -> Result<()> {

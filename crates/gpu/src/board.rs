@@ -226,7 +226,7 @@ struct Loader<'a> {
     gpu: &'a Gpu,
     max_memory: u64,
     board: Option<Board>,
-    /// The error that the reader's stands for.
+    /// The GPU's own error, which is kept here since a `Sink` can return only an io error.
     refusal: Option<Error>,
 }
 

@@ -109,7 +109,7 @@ fn any_size_rule_tuning_and_step_gives_the_cpus_cells_across_the_seams_of_small_
         gpu.buffer_bytes = (band_rows + 17) * 16 * (width + 16).div_ceil(112);
         let mut board = load(&gpu, &universe, u64::MAX).unwrap();
         board.tuning = Tuning {
-            depth: board.tuning.depth.min(1 << (1 + below(4))),
+            depth: (4 * board.tuning.depth).min(8).min(1 << (1 + below(4))),
             strip_rows: [1 + below(40) as u32, 128][below(2) as usize],
             workgroup: 32 << below(4),
             gates: [GateSet::ThreeInputs, GateSet::TwoInputs][usize::from(below(3) == 0)],

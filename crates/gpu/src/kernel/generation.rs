@@ -137,6 +137,11 @@ impl Generation {
         self.computed.iter().filter(is_operation).count()
     }
 
+    /// The signals that stay in registers from one pair of rows to the next.
+    pub(crate) fn kept_signals(&self) -> usize {
+        self.kept.len()
+    }
+
     fn is_kept(&self, signal: Signal) -> bool {
         self.kept.iter().any(|&(kept, _)| kept == signal)
     }

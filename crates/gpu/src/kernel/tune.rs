@@ -6,6 +6,7 @@ use bitlife_core::GateSet;
 
 use super::Tuning;
 use super::cache::Kernels;
+use super::generation::Generation;
 use crate::error::Result;
 use crate::layout::{HALO, STRIP_CELLS, StripLayout};
 use crate::storage::Storage;
@@ -21,6 +22,12 @@ const MOST_PASSES: u64 = 32;
 
 /// A kernel with more operations than this in its loop is slow to compile, and spills its registers.
 const MOST_OPERATIONS: usize = 2500;
+
+/// The registers that a kernel needs beside its kept signals: for the rows in hand, and for addresses.
+const WORKING_REGISTERS: usize = 56;
+
+/// The first kernel leaves the registers divided by this unplanned, since compilers differ.
+const SPARE_DIVISOR: usize = 4;
 
 /// About the invocations that a large card runs at once, when each has the most registers.
 const CARD_INVOCATIONS: u32 = 1 << 15;
@@ -49,11 +56,18 @@ fn is_sensible(kernels: &mut Kernels, tuning: Tuning) -> bool {
 pub(crate) fn guess(kernels: &mut Kernels, storage: &Storage) -> Tuning {
     let (gates, strip_rows) = (storage.queue.gpu.gates(), strip_rows(storage.layout));
     let deep = |depth| Tuning { depth, strip_rows, workgroup: 64, gates };
-    [HALO, 4, 2]
-        .map(deep)
-        .into_iter()
-        .find(|&tuning| is_sensible(kernels, tuning))
-        .unwrap_or(deep(1))
+    let depth = first_depth(&kernels.generations(gates)[0], storage.queue.gpu.registers());
+    deep(depth)
+}
+
+/// The deepest pass that is unlikely to spill registers. Only tuning tries deeper ones.
+fn first_depth(generation: &Generation, registers: usize) -> u32 {
+    let fits = |&depth: &u32| {
+        generation.operations() * depth as usize <= MOST_OPERATIONS
+            && WORKING_REGISTERS + generation.kept_signals() * depth as usize
+                <= registers - registers / SPARE_DIVISOR
+    };
+    [HALO, 4, 2].into_iter().find(fits).unwrap_or(1)
 }
 
 /// The height that fills a large card a whole number of times.
@@ -111,4 +125,21 @@ fn speed(kernels: &mut Kernels, storage: &mut Storage, tuning: Tuning) -> Result
             .max((rows * passes * u64::from(tuning.depth)) as f64 / began.elapsed().as_secs_f64());
     }
     Ok(fastest)
+}
+
+#[cfg(test)]
+mod tests {
+    use bitlife_core::Netlist;
+
+    use super::*;
+
+    #[test]
+    fn the_first_kernel_keeps_fewer_signals_where_there_are_fewer_registers() {
+        let depths = |rule: &str| {
+            let netlist = Netlist::new(rule.parse().unwrap(), 0, GateSet::ThreeInputs);
+            [255, 128].map(|registers| first_depth(&Generation::new(&netlist), registers))
+        };
+        // Each generation keeps 20 signals under Conway's rule, and 8 under tlife.
+        assert_eq!([depths("Life"), depths("B3/S2-i34q")], [[4, 2], [8, 4]]);
+    }
 }

@@ -1,4 +1,4 @@
-// Sets the live cells among 32 of a piece, which transfer.rs describes.
+// Each invocation takes 32 cells of a row's piece (see transfer.rs), and sets the live ones.
 
 struct Job {
     first: u32,
