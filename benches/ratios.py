@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times bitlife against itself: shapes, rules, back ends, threads and engines.
+"""Times bitlife against itself: shapes, rules, back ends and threads.
 
 The runs of a group take turns, and each is compared with the group's first in the same round.
 Each round has its own order, since successive processes tend to land on alternate cores.
@@ -33,10 +33,6 @@ def dense(size: str, more: str = "", updates: float = 4e10) -> str:
     return f"{soup(size, updates)} -t 1 {more}"
 
 
-def engines(start: str) -> list[str]:
-    return [f"{start} -t 1 --engine {engine}" for engine in ("auto", "dense", "sparse")]
-
-
 def threads(run: str) -> list[str]:
     """The last run shares nothing between its cores, and so shows what the machine can give."""
     return [f"{run} -t 1", f"{run} -t 2", f"{TWICE}{run} -t 1"]
@@ -47,7 +43,7 @@ SHAPES = ["1024x1024", "256x256", "64x64", "4096x4096", "10007x9973", "8201x1220
 RULES = ["HighLife", "DayAndNight", "Seeds", "Maze", "B5678/S45678", "B25/S178", "B1458/S0367", "B013/S123"]
 FEWER_NEIGHBOURS = ["B2/S34H", "B245/S3H", "B1356/S0146H", "B13/S012V", "B2/S013V"]
 TWISTED = ["T16384+5,16384", "T16384,16384+5", "K16384,16384*"]
-SETTLED, CSV = "settled.blife", "statistics.csv"
+CSV = "statistics.csv"
 
 GROUPS = {
     "shapes": [dense(USUAL), *map(dense, SHAPES), dense(USUAL, "--topology bounded"), dense("10007x9973", "--topology bounded")],
@@ -57,14 +53,12 @@ GROUPS = {
     "twisted": [dense(USUAL), *(dense(USUAL, f"--topology {name}") for name in ("klein", "cross", "sphere")), *(dense(USUAL, f"--rule Life:{grid}") for grid in TWISTED)],
     "threads-large": threads(soup("32768x32768", 2e11)),
     "threads-medium": threads(soup("4096x4096", 1e11)),
-    "threads-small": threads(soup("2048x2048", 4e10)),
+    "threads-small": threads(soup("2000x2000", 4e10)),
+    "threads-settling": threads("--random 6000x6000 -g 30000"),
+    "threads-settling-large": threads("--random 16384x16384 -g 30000"),
     "threads-sparse": threads("--random 8192x8192 --topology infinite -g 256"),
     "threads-sparse-small": threads("--random 512x512 --topology infinite -g 20000"),
-    "auto-fresh": engines("--random 4088x4088 -g 1024"),
-    "auto-never-settles": engines("--random 4088x4088 --rule Seeds -g 1024"),
-    "auto-settled-short": engines(f"{SETTLED} -g 20000"),
-    "auto-settled-long": [f"{SETTLED} -g 500000 -t 1 --engine {engine}" for engine in ("auto", "sparse")],
-    "auto-settling": engines("--random 4088x4088 -g 16384"),
+    "settling": [f"--random {side} -g 30000 -t 1" for side in (4096, 16384)],
     # Statistics after a single step make the next one single too, and only the stepping is timed.
     "single-steps": [dense("2048x2048", more, 2e10) for more in ("", f"--stats {CSV}")],
     "every-generation": [WHOLE + dense("4096x4096", more, 6e10) for more in ("", f"--stats {CSV}")],
@@ -90,7 +84,7 @@ def main() -> None:
                 with ThreadPoolExecutor(2) as both:
                     first, second = both.map(run, [arguments.removeprefix(TWICE)] * 2)
                 return {"seconds": max(first["seconds"], second["seconds"]), "rate": first["rate"] + second["rate"]}
-            words = [Path(scratch, word) if word in (SETTLED, CSV) else word for word in arguments.removeprefix(WHOLE).split()]
+            words = [Path(scratch, word) if word == CSV else word for word in arguments.removeprefix(WHOLE).split()]
             seconds, output = timed(options.bitlife, "run", *words, "--backend", options.backend, "--json")
             if arguments.startswith(WHOLE):
                 return {"seconds": seconds, "rate": 1 / seconds}
@@ -101,7 +95,6 @@ def main() -> None:
             summaries = {arguments: run(arguments) for arguments in random.sample(runs, len(runs))}
             return [summaries[arguments] for arguments in runs]
 
-        run(f"--random 4088x4088 -g 8000 -o {SETTLED}")
         for name in chosen(GROUPS, options.groups):
             rounds = [one_round(GROUPS[name]) for _ in range(options.repeats)]
             rates = [[summary["rate"] for summary in round] for round in rounds]

@@ -59,7 +59,7 @@ def check_cells(options: argparse.Namespace, path: Path, generations: int, sides
         for name, side in sides.items():
             result = Path(scratch, f"{name}.mc")
             side("-o", result)
-            digests[name] = json.loads(pairing.timed(options.bitlife, "info", result, "--json")[1])["digest"]
+            digests[name] = json.loads(pairing.timed(options.bitlife, "info", result, "--json", "--digest")[1])["digest"]
     if len(set(digests.values())) != 1:
         sys.exit(f"{path} after {generations} generations: the cells differ: {digests}")
 

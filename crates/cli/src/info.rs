@@ -7,7 +7,7 @@ use bitlife_io::{Comment, ErrorKind, Format, Header, Sink};
 use bitlife_run::{Error, Input, Origin, Resources, Start};
 use serde::Serialize;
 
-use crate::args::{self, BoardArgs, EngineArgs};
+use crate::args::{self, BoardArgs, DigestArgs, EngineArgs};
 use crate::messages::advice::Advise;
 use crate::messages::facts::BoardFacts;
 use crate::messages::{human, loading, terminal};
@@ -25,6 +25,9 @@ pub(crate) struct Args {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+
+    #[command(flatten)]
+    digest: DigestArgs,
 
     /// Use no more memory than this, such as 512M or 8G [default: most of what is free]
     #[arg(long, value_name = "SIZE", value_parser = args::bytes)]
@@ -56,7 +59,8 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let resources = EngineArgs::with_max_memory(args.max_memory).resources()?;
     let start = args.board.start_from(&args.input)?;
     loading::announce_stdin(&start);
-    let (facts, memory_used, origin) = load_or_count(&start, &resources).advise(&resources)?;
+    let (facts, memory_used, origin) =
+        load_or_count(&start, &resources, args.digest).advise(&resources)?;
     loading::print_warnings(&origin);
 
     let grid = facts.grid;
@@ -90,10 +94,12 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
 fn load_or_count(
     start: &Start,
     resources: &Resources,
+    digest: DigestArgs,
 ) -> bitlife_run::Result<(BoardFacts, Option<u64>, Origin)> {
     let error = match start.load(resources) {
         Ok((universe, origin)) => {
-            let facts = BoardFacts::of(&universe, universe.try_digest().ok());
+            let digest = digest.wants(&universe).then(|| universe.try_digest().ok()).flatten();
+            let facts = BoardFacts::of(&universe, digest);
             return Ok((facts, Some(universe.memory_used()), origin));
         }
         Err(error) => error,

@@ -49,7 +49,7 @@ pub use batch::progress::ProgressEstimator;
 pub use caveat::Caveat;
 pub use destination::Destination;
 pub use error::{Error, Result, Task};
-pub use host::{Budget, LimitSource, Resources, Share};
+pub use host::{Budget, LimitSource, Meter, ParallelWork, Resources, Share};
 pub use output::{Output, OutputKind};
 pub use play::camera::{Camera, View};
 pub use play::player::Player;

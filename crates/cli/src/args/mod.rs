@@ -1,5 +1,6 @@
 //! Options and value types that several subcommands share.
 
+mod digest;
 mod engine;
 pub(crate) mod file_names;
 mod output;
@@ -8,6 +9,7 @@ mod start;
 mod stdout;
 mod values;
 
+pub(crate) use digest::DigestArgs;
 #[cfg(any(feature = "mpi", feature = "gpu"))]
 pub(crate) use engine::require_dense;
 pub(crate) use engine::{BackendChoice, EngineArgs, resources};

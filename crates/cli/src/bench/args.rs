@@ -23,6 +23,7 @@ Examples:
   bitlife bench --size 4096x4096,65536x65536 --threads 1-16 --pin spread --csv results.csv
   bitlife bench --weak --size 16384x4096 --json > weak.json
   bitlife bench --rule HighLife --backend avx2,portable --threads 1
+  bitlife bench --engine auto --size 16384
   bitlife bench --engine hashlife machine.mc.gz -g 8192
   bitlife bench --compare before.json after.json --plot both.svg")]
 pub(crate) struct Args {
@@ -47,7 +48,7 @@ pub(crate) struct Args {
     #[arg(long)]
     pub(super) weak: bool,
 
-    /// The engine to time [default: dense]
+    /// The engine to time; auto runs each soup until it has settled, to generation 30,000 [default: dense]
     #[arg(long, value_enum, value_name = "E")]
     pub(super) engine: Option<TimedEngine>,
 
@@ -55,7 +56,7 @@ pub(crate) struct Args {
     #[arg(long, default_value_t = Rule::LIFE)]
     pub(super) rule: Rule,
 
-    /// How the board's edges join [default: torus for the dense engine, else infinite]
+    /// How the board's edges join [default: torus for dense and auto, else infinite]
     #[arg(long, value_name = "T")]
     pub(super) topology: Option<TopologyChoice>,
 
@@ -117,6 +118,7 @@ pub(super) enum TimedEngine {
     Dense,
     Sparse,
     Hashlife,
+    Auto,
 }
 
 impl From<TimedEngine> for Engine {
@@ -125,6 +127,7 @@ impl From<TimedEngine> for Engine {
             TimedEngine::Dense => Self::Dense,
             TimedEngine::Sparse => Self::Sparse,
             TimedEngine::Hashlife => Self::HashLife,
+            TimedEngine::Auto => Self::Auto,
         }
     }
 }

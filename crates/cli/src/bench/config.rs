@@ -1,7 +1,7 @@
 //! What to measure: the options, checked and with their defaults filled in.
 
 use std::iter;
-use std::num::NonZeroUsize;
+use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::Path;
 use std::time::Duration;
 
@@ -71,7 +71,8 @@ impl Config {
         args.pin.check(args.mpi)?;
         let engine = args.engine.map_or(Engine::Dense, Engine::from);
         // On a torus a soup soon settles, and leaves the other engines nothing to do.
-        let default = if engine == Engine::Dense { Topology::Torus } else { Topology::Infinite };
+        let is_on_torus = matches!(engine, Engine::Dense | Engine::Auto);
+        let default = if is_on_torus { Topology::Torus } else { Topology::Infinite };
         let backends: Vec<_> = args.backend.iter().map(|it| it.resolve()).collect::<Result<_>>()?;
         let mut config = Self {
             pattern: None,
@@ -93,7 +94,10 @@ impl Config {
             None => config.sizes = config.soup_sizes(args)?,
         }
         let default = defaults::sample_time(config.samples());
-        config.sample_length = match args.generations {
+        let runs_to_end =
+            engine == Engine::Auto && args.pattern.is_none() && args.sample_time.is_none();
+        let to_end = NonZeroU64::new(defaults::SETTLED - WARM_UP).filter(|_| runs_to_end);
+        config.sample_length = match args.generations.or(to_end) {
             Some(generations) => SampleLength::Generations(generations),
             None => SampleLength::Time(args.sample_time.unwrap_or(default)),
         };
@@ -199,6 +203,7 @@ impl Config {
             Engine::Dense if args.gpu.gpu => defaults::GPU_SIDES.into(),
             Engine::Dense if args.weak => defaults::WEAK_SIDES.into(),
             Engine::Dense => defaults::dense_sides(self.most_threads(), CpuTopology::current()),
+            Engine::Auto => defaults::SETTLING_SIDES.into(),
             _ => defaults::SOUP_SIDES.into(),
         };
         let default: Vec<_> =

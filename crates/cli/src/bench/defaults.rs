@@ -16,6 +16,10 @@ pub(super) const GPU_SIDES: [u64; 2] = [16_384, 65_536];
 /// For the other engines, which are far slower on a fresh soup.
 pub(super) const SOUP_SIDES: [u64; 2] = [1024, 4096];
 
+/// For `auto`, which runs them to the generation at which almost all of a soup has settled.
+pub(super) const SETTLING_SIDES: [u64; 2] = [4096, 16_384];
+pub(super) const SETTLED: u64 = 30_000;
+
 /// With this many rows, a thread spends about 6% of its time on its neighbours' halo rows.
 const ROWS_PER_THREAD: u64 = 512;
 

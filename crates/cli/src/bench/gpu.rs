@@ -67,6 +67,8 @@ fn measure(config: &Config, gpu: &Gpu, size: Size) -> Result<Measurement> {
         speed,
         metrics: ScalingMetrics { speedup: None, efficiency: None, serial_fraction: None },
         roof: Roofline::default(),
+        serial_share: None,
+        joins_per_second: None,
         halo_wait: None,
         digest: digest.map(|digest| digest.to_string()),
         tuning: board.engine_info().gpu.map(|gpu| gpu.tuning),

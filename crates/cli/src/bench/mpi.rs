@@ -122,6 +122,8 @@ impl<'w> Rank<'w> {
             roof: Roofline::default(),
             metrics: config.scaling.metrics(ranks * threads, speed.median / baseline.median),
             speed,
+            serial_share: None,
+            joins_per_second: None,
             halo_wait: Some(waited.div_duration_f64(times.iter().sum())),
             digest: Some(digest),
             tuning: None,

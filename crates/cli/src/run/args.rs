@@ -4,7 +4,7 @@ use std::num::NonZeroU64;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::args::{self, EngineArgs, OutputArgs, StartArgs};
+use crate::args::{self, DigestArgs, EngineArgs, OutputArgs, StartArgs};
 use crate::gpu::GpuArgs;
 
 const EXAMPLES: &str = "\
@@ -39,6 +39,9 @@ pub(crate) struct Args {
     /// Print the summary as one JSON object
     #[arg(long)]
     pub(super) json: bool,
+
+    #[command(flatten)]
+    pub(super) digest: DigestArgs,
 
     /// Show no progress, and no summary unless --json asks for it
     #[arg(short, long)]

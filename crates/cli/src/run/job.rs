@@ -7,6 +7,7 @@ use bitlife_run::{
 
 use super::args::Args;
 use super::summary::SummaryFormat;
+use crate::args::DigestArgs;
 use crate::args::{Stdout, file_names};
 use crate::messages::exit::{UsageError, require};
 use crate::messages::terminal;
@@ -17,6 +18,7 @@ pub(super) struct Job {
     pub(super) resources: Resources,
     pub(super) plan: Plan,
     pub(super) summary: Option<SummaryFormat>,
+    pub(super) digest: DigestArgs,
     pub(super) progress: bool,
     stdout: Stdout,
 }
@@ -29,6 +31,7 @@ impl Job {
             plan: plan(args)?,
             start: args.start.start()?,
             resources: args.engine.resources_for(share)?,
+            digest: args.digest,
             summary: match (args.json, args.quiet) {
                 (true, _) => Some(SummaryFormat::Json),
                 (false, quiet) => (!quiet).then_some(SummaryFormat::Text),

@@ -140,7 +140,8 @@ fn report_outcome(job: &Job, simulation: &dyn Simulation, outcome: Outcome) -> a
     let printed = job.summary.filter(|_| !pipe_closed).map(|format| {
         let print =
             if job.writes_to_stdout() { terminal::print_to_stderr } else { terminal::print };
-        let digest = simulation.digest();
+        let digest =
+            if job.digest.wants(simulation.board()) { simulation.digest() } else { Ok(None) };
         let known = digest.as_ref().ok().copied().flatten();
         print(Summary::new(simulation, known, &job.start, &job.plan, &outcome).text(format))?;
         // If the run has already failed, do not also report that the digest could not be read.

@@ -277,3 +277,20 @@ fn what_cannot_succeed_is_refused_before_any_timing() {
         assert_eq!(ran.expect(code).says(cause).stdout, "", "{arguments}");
     }
 }
+
+#[test]
+fn parallel_work_has_a_serial_share_and_joins() {
+    let report = report("--size 3000x2000 --threads 1,2");
+    let [one, two] = [0, 1].map(|index| &report["results"][index]);
+    assert!(one["serial_share"].is_null() && one["joins_per_second"].is_null(), "{one}");
+    assert!((0.0..1.0).contains(&two["serial_share"].as_f64().unwrap()), "{two}");
+    assert!(two["joins_per_second"].as_f64() > Some(0.0), "{two}");
+}
+
+#[test]
+fn auto_runs_a_soup_on_a_torus_to_its_end() {
+    let report = Dir::new().json("bench --engine auto --size 200 --threads 1 --repeats 2");
+    assert_eq!((&report["engine"], &report["topology"]), (&json!("auto"), &json!("torus")));
+    let warm_up = report["digest_generation"].as_u64().unwrap();
+    assert_eq!(column(&report, "generations"), json!([30_000 - warm_up]));
+}

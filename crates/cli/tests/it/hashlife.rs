@@ -81,3 +81,24 @@ fn a_checkpoint_of_a_regular_pattern_is_a_tree_and_resumes_as_one() {
     let resumed = dir.json("run c.blife -g 0");
     assert_eq!((state(&resumed), &resumed["engine"]), (state(&saved), &"hashlife".into()));
 }
+
+#[test]
+fn a_tree_of_millions_of_tiles_gets_its_digest_only_on_request() {
+    // One block in each square of 64 x 64 cells, of which there are 4^11 or 4^10.
+    let blocks = |level: u32| {
+        let nodes = (4..=level).map(|level| match (level, level - 3) {
+            (..=6, below) => format!("{level} {below} 0 0 0\n"),
+            (_, below) => format!("{level} {below} {below} {below} {below}\n"),
+        });
+        format!("[M2]\n#R B3/S23\n$$..**$..**$\n{}", nodes.collect::<String>())
+    };
+    let dir = Dir::with("many.mc", blocks(17));
+    dir.write("fewer.mc", blocks(16));
+    assert!(dir.json("info fewer.mc")["digest"].is_string());
+    assert!(
+        ["run", "info"].iter().all(|it| dir.json(&format!("{it} many.mc"))["digest"].is_null())
+    );
+    let asked = dir.json("run many.mc --digest");
+    assert!(asked["digest"].is_string() && asked["population"] == 4 << 22);
+    assert_eq!(dir.json("info many.mc --digest")["digest"], asked["digest"]);
+}

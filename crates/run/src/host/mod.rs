@@ -2,6 +2,7 @@
 
 #[cfg(target_os = "linux")]
 mod linux;
+mod meter;
 // Its test runs on Linux too.
 #[cfg(any(test, not(target_os = "linux")))]
 mod other;
@@ -15,6 +16,8 @@ use bitlife_par::Threads;
 
 #[cfg(target_os = "linux")]
 use self::linux as system;
+use self::meter::Metered;
+pub use self::meter::{Meter, ParallelWork};
 #[cfg(not(target_os = "linux"))]
 use self::other as system;
 
@@ -74,6 +77,7 @@ pub struct Resources {
     options: Options,
     threads: NonZeroUsize,
     prepare: Arc<dyn Fn(usize) + Send + Sync>,
+    meter: Option<Meter>,
     budget: Budget,
 }
 
@@ -97,6 +101,7 @@ impl Resources {
             options: options.max_memory(budget.bytes),
             threads,
             prepare: Arc::new(|_| {}),
+            meter: None,
             budget,
         }
     }
@@ -107,14 +112,21 @@ impl Resources {
         Self { prepare: Arc::new(prepare), ..self }
     }
 
+    /// Has `meter` count the parallel work of every board.
+    #[must_use]
+    pub fn metered(self, meter: Meter) -> Self {
+        Self { meter: Some(meter), ..self }
+    }
+
     /// The options for one board, with a pool of its own. No thread starts until there is work for
     /// it.
     pub fn options(&self) -> Options {
         let (options, prepare) = (self.options.clone(), self.prepare.clone());
-        match self.threads.get() {
-            1 => options,
-            _ => options
-                .executor(Threads::on_demand_with(self.threads, move |thread| prepare(thread))),
+        let threads = Threads::on_demand_with(self.threads, move |thread| prepare(thread));
+        match (self.threads.get(), &self.meter) {
+            (1, _) => options,
+            (_, None) => options.executor(threads),
+            (_, Some(meter)) => options.executor(Metered(threads, meter.clone())),
         }
     }
 

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::bench::report::Report;
 
 /// New columns go at the end.
-const COLUMNS: [&str; 26] = [
+const COLUMNS: [&str; 28] = [
     "width",
     "height",
     "threads",
@@ -33,6 +33,8 @@ const COLUMNS: [&str; 26] = [
     "memory_bandwidth",
     "memory_limit",
     "roof_share",
+    "serial_share",
+    "joins_per_second",
 ];
 
 /// A header and one line for each result. Every field is a number or one of our own names, so none
@@ -67,7 +69,7 @@ mod tests {
     fn a_line_holds_the_result_and_the_settings() {
         let text = render(&report(&[(64, 2, &[50])])).unwrap();
         let expected = "64,64,2,20000000000.0,,2.0,1.0,0.0,00000000000000ab,20000000000.0,\
-                        20000000000.0,16,2,1,,strong,B3/S23,torus,portable,dense,none,,,,,";
+                        20000000000.0,16,2,1,,strong,B3/S23,torus,portable,dense,none,,,,,,,";
         assert_eq!(text.lines().nth(1), Some(expected));
     }
 }

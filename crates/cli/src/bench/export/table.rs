@@ -15,7 +15,7 @@ struct Row<'a> {
 /// left out.
 type Column = (&'static str, fn(&Row<'_>) -> Option<String>);
 
-const COLUMNS: [Column; 16] = [
+const COLUMNS: [Column; 18] = [
     ("", |row| (row.reports.len() > 1).then(|| letter(row.source).into())),
     ("size", |row| Some(row.result.size().to_string())),
     ("back end", |row| row.report().only_backend().is_none().then(|| row.result.backend.clone())),
@@ -32,6 +32,8 @@ const COLUMNS: [Column; 16] = [
         row.result.metrics.efficiency.map(|share| format!("{:.0}%", share * 100.0))
     }),
     ("serial", |row| row.result.metrics.serial_fraction.map(percent)),
+    ("alone", |row| row.result.serial_share.map(|share| format!("{:.2}%", share * 100.0))),
+    ("joins/s", |row| row.result.joins_per_second.map(|joins| format!("{joins:.0}"))),
     ("of the roof", |row| roof(row.result)),
     ("halo wait", |row| row.result.halo_wait.map(percent)),
     ("digest", |row| row.result.digest.clone()),

@@ -83,18 +83,19 @@ impl Probe {
     /// The cells per second if only the gates took time, measured for about `time`.
     pub(crate) fn logic(&self, backend: Backend, time: Duration) -> Result<f64> {
         let start = Instant::now();
-        // The median ignores the few batches during which the system preempted the thread.
-        let median_rate = |_: rayon_core::BroadcastContext<'_>| {
+        // A shared core's speed changes from moment to moment, and a roof is its speed at a good
+        // one. So take the batch that nine in ten are slower than.
+        let high_rate = |_: rayon_core::BroadcastContext<'_>| {
             let mut rates = Vec::new();
             while rates.len() < MIN_BATCHES || start.elapsed() < time {
                 let batch = Instant::now();
                 rates.push(backend.run_gates(ROUNDS)? / batch.elapsed().as_secs_f64().max(1e-9));
             }
             rates.sort_unstable_by(f64::total_cmp);
-            Ok(rates[rates.len() / 2])
+            Ok(rates[rates.len() * 9 / 10])
         };
-        let rates = self.0.broadcast(median_rate);
-        // The median also hides that threads share a processor, so correct for that.
+        let rates = self.0.broadcast(high_rate);
+        // That also hides that threads share a processor, so correct for that.
         let running = rates.len().min(hardware::threads().get()) as f64 / rates.len() as f64;
         Ok(running * rates.into_iter().sum::<Result<f64, bitlife_core::Error>>()?)
     }

@@ -9,11 +9,11 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use bitlife_core::{Digest, Engine, Rect, Topology, Universe};
-use bitlife_run::Resources;
+use bitlife_core::{Digest, Engine, Progress, Rect, Topology, Universe};
+use bitlife_run::{Meter, ParallelWork, Resources};
 
 use super::roofline::{self, Probe, Roofline};
-use super::timing::Throughput;
+use super::timing::{self, Throughput};
 use crate::args::Size;
 use crate::bench::config::{Case, Config, WARM_UP};
 use crate::bench::report::Measurement;
@@ -63,6 +63,7 @@ struct CaseRun {
     generations: u64,
     times: Vec<Duration>,
     logic_rates: Vec<f64>,
+    parallel: Vec<ParallelWork>,
 }
 
 /// The population and the bounding box at the end of each sample so far, by board size.
@@ -91,6 +92,7 @@ pub(crate) fn measure(
                 generations: 0,
                 times: vec![],
                 logic_rates: vec![],
+                parallel: vec![],
             });
         }
     }
@@ -141,9 +143,11 @@ impl CaseRun {
         if self.generations == 0 {
             self.generations = config.sample_length.calibrate(|n| board.step(n))?;
         }
+        board.meter.take();
         let time = board.step(self.generations)?;
         self.times.push(time);
-        self.threads_used = self.threads_used.max(board.universe.threads());
+        self.parallel.push(board.meter.take());
+        self.threads_used = self.threads_used.max(board.most_threads);
         if config.engine != Engine::Dense {
             return self.check_final_state(&board.universe, final_states);
         }
@@ -184,6 +188,20 @@ impl CaseRun {
         Throughput::new(self.cells() * self.generations as f64, &self.times)
     }
 
+    /// The medians of the share of the time outside parallel work, and of the joins in a second.
+    fn serial_share_and_joins(&self) -> Option<[f64; 2]> {
+        let median = |figure: fn(&ParallelWork, f64) -> f64| {
+            let samples = self.parallel.iter().zip(&self.times);
+            timing::median(samples.map(|(work, time)| figure(work, time.as_secs_f64().max(1e-9))))
+        };
+        (self.threads_used > 1).then(|| {
+            [
+                median(|work, seconds| 1.0 - work.time.as_secs_f64() / seconds),
+                median(|work, seconds| work.joins as f64 / seconds),
+            ]
+        })
+    }
+
     fn cells(&self) -> f64 {
         self.case.size.width as f64 * self.case.size.height as f64
     }
@@ -217,6 +235,8 @@ impl CaseRun {
             metrics: config.scaling.metrics(threads.get(), speed.median / baseline.speed().median),
             speed,
             roof: self.roof(config, bandwidths),
+            serial_share: self.serial_share_and_joins().map(|[share, _]| share),
+            joins_per_second: self.serial_share_and_joins().map(|[_, joins]| joins),
             halo_wait: None,
             tuning: None,
             digest: self.digest.map(|digest| digest.to_string()),
@@ -232,25 +252,33 @@ const PLEASE_REPORT: &str = "this is a fault in bitlife or in the hardware, so p
 pub(crate) struct TimedBoard {
     universe: Universe,
     resources: Resources,
+    meter: Meter,
+    /// The most threads that the last step was seen to use.
+    most_threads: usize,
 }
 
 impl TimedBoard {
     /// A new board, after its warm-up.
     pub(crate) fn warmed_up(config: &Config, case: Case) -> Result<Self> {
-        let resources = config.resources(case.backend, case.threads);
-        let mut board = Self { universe: config.start(case.size, &resources)?, resources };
+        let meter = Meter::default();
+        let resources = config.resources(case.backend, case.threads).metered(meter.clone());
+        let universe = config.start(case.size, &resources)?;
+        let mut board = Self { universe, resources, meter, most_threads: 1 };
         board.step(WARM_UP)?;
         Ok(board)
     }
 
     /// Advances the board, and returns how long that took.
     pub(crate) fn step(&mut self, generations: u64) -> Result<Duration> {
-        let watch = |_| {
+        self.most_threads = 1;
+        let watch = |progress: Progress| {
+            self.most_threads = self.most_threads.max(progress.threads);
             if interrupt::requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         let start = Instant::now();
         self.universe.step_watched(generations, watch).advise(&self.resources)?;
         ensure!(!interrupt::requested(), Interrupted);
+        self.most_threads = self.most_threads.max(self.universe.threads());
         Ok(start.elapsed())
     }
 
@@ -286,6 +314,7 @@ mod tests {
             generations: 0,
             times: Vec::new(),
             logic_rates: Vec::new(),
+            parallel: Vec::new(),
         }
     }
 

@@ -76,6 +76,10 @@ pub(crate) struct Measurement {
     pub(crate) metrics: ScalingMetrics,
     #[serde(flatten)]
     pub(crate) roof: Roofline,
+    /// The share of the time outside parallel work, if there was any.
+    pub(crate) serial_share: Option<f64>,
+    /// How often the threads were started together and waited for.
+    pub(crate) joins_per_second: Option<f64>,
     /// The share of the time that ranks spent waiting for each other's halos.
     pub(crate) halo_wait: Option<f64>,
     pub(crate) digest: Option<String>,
@@ -246,6 +250,8 @@ pub(crate) mod tests {
                 roof: Roofline::default(),
                 metrics: Scaling::Strong.metrics(threads, speed.median / 1e10),
                 speed,
+                serial_share: None,
+                joins_per_second: None,
                 halo_wait: None,
                 digest: Some("00000000000000ab".into()),
                 tuning: None,
