@@ -8,7 +8,7 @@ use bitlife_core::{
 };
 
 fn on(engine: Engine, grid: &str) -> Universe {
-    Universe::with_options(grid.parse().unwrap(), Rule::LIFE, &Options::new().engine(engine))
+    Universe::with_options(grid.parse().unwrap(), Rule::LIFE, &crate::untimed().engine(engine))
         .unwrap()
 }
 

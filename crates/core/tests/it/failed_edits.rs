@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use bitlife_core::{
-    Blend, Engine, Error, Grid, Options, Orientation, Paste, Rect, Rule, Soup, Span, Universe,
+    Blend, Engine, Error, Grid, Orientation, Paste, Rect, Rule, Soup, Span, Universe,
 };
 
 /// The cells before each edit, and what the edits cover. On the torus both reach the left edge.
@@ -13,7 +13,7 @@ const NEW: Rect = Rect::new(-1024, -20, 900, 150);
 type Edit = Box<dyn Fn(&mut Universe) -> Result<(), Error>>;
 
 fn soup(grid: Grid, engine: Engine, area: Rect, seed: u64) -> Universe {
-    let options = Options::new().engine(engine);
+    let options = crate::untimed().engine(engine);
     let mut universe = Universe::with_options(grid, Rule::LIFE, &options).unwrap();
     universe.sow(area, Soup::new(seed)).map(|()| universe).unwrap()
 }

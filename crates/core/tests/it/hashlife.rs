@@ -69,8 +69,8 @@ fn auto_runs_a_gun_for_a_quintillion_generations() {
 
 #[test]
 fn auto_tries_the_tree_on_chaos_leaves_it_and_does_so_again_in_the_same_way() {
-    let run =
-        || engines(&mut plane("Seeds", &GUN, &Options::new()), 1 << 40, |seen| seen.len() == 3);
+    let options = crate::untimed();
+    let run = || engines(&mut plane("Seeds", &GUN, &options), 1 << 40, |seen| seen.len() == 3);
     let seen = run();
     assert_eq!(
         seen.iter().map(|it| it.0).collect::<Vec<_>>(),

@@ -14,3 +14,8 @@ mod rules;
 mod serde;
 mod soups;
 mod traits;
+
+/// With a clock that stands still, the choice of engine is repeatable.
+fn untimed() -> bitlife_core::Options {
+    bitlife_core::Options::new().clock(|| std::time::Duration::ZERO)
+}

@@ -7,7 +7,8 @@ const GRIDS: [&str; 7] = ["T16", "P16,16", "T700,300", "P40000,9", "T9,3000", "K
 
 fn soup(grid: &str, rule: &str, engine: Engine) -> Universe {
     let (grid, rule) = (grid.parse().unwrap(), rule.parse().unwrap());
-    let mut universe = Universe::with_options(grid, rule, &Options::new().engine(engine)).unwrap();
+    let mut universe =
+        Universe::with_options(grid, rule, &crate::untimed().engine(engine)).unwrap();
     universe.fill(Soup::new(1)).unwrap();
     universe
 }
@@ -86,7 +87,7 @@ fn a_small_board_does_without_its_copies_where_they_do_not_fit() {
 fn a_soup_beyond_the_limit_is_refused_before_it_is_allocated() {
     for side in [1_000_000, Grid::MAX_SIDE] {
         for engine in [Engine::Auto, Engine::Dense, Engine::Sparse] {
-            let options = Options::new().engine(engine).max_memory(1 << 30);
+            let options = crate::untimed().engine(engine).max_memory(1 << 30);
             let counted = measure(|| {
                 let error =
                     Universe::with_options(Grid::torus(side, side).unwrap(), Rule::LIFE, &options)

@@ -16,8 +16,8 @@ const VISITS_PER_TILE: f64 = 1.5;
 const MOST_VISITS_PER_TILE: f64 = 1.1;
 const VISITS_PER_LEAF: f64 = 2.0;
 
-/// Beyond this many tiles, the caches no longer hold a plane, and all its work is about
-/// `UNCACHED_SLOWNESS` times slower.
+/// Beyond this many tiles, the caches no longer hold a plane. Making it is then `UNCACHED_SLOWNESS`
+/// times slower, and stepping it by about the square root of that.
 const CACHED_TILES: f64 = 2e4;
 const UNCACHED_SLOWNESS: f64 = 3.0;
 
@@ -95,7 +95,7 @@ impl Universe {
                 let rate = pace(Engine::Sparse) * sparse_cost(&tree.logic, grid, visits);
                 Estimate {
                     target: Target::Tiles,
-                    rate: if is_timed { rate } else { slowness * rate },
+                    rate: if is_timed { rate } else { slowness.sqrt() * rate },
                     change: slowness * moving(tiles, costs::MOVED_TILE),
                 }
             }
