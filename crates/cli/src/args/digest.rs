@@ -3,11 +3,11 @@
 use bitlife_io::Source;
 
 /// The digest of a tree with this many occupied tiles takes about a tenth of a second.
-const MOST_TILES: u128 = 1 << 21;
+const MOST_TILES: u128 = 1 << 20;
 
 #[derive(Debug, Clone, Copy, clap::Args)]
 pub(crate) struct DigestArgs {
-    /// Report the digest even of a tree with over 2,097,152 occupied tiles of 64x16 cells
+    /// Report the digest even of a tree with over 1,048,576 occupied tiles of 64x16 cells
     #[arg(long)]
     digest: bool,
 }
