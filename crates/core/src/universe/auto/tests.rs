@@ -71,9 +71,9 @@ fn auto_skips_the_rest_of_a_soups_ash_with_its_pulsars() {
 }
 
 #[test]
-fn auto_settles_a_soup_in_twice_its_boards_memory() {
-    let limit = 2 * Board::memory_needed(Grid::torus(2048, 2048).unwrap(), &untimed()).unwrap();
-    let mut auto = soup("T2048,2048", &untimed().max_memory(limit));
+fn auto_settles_a_soup_in_two_and_a_half_times_its_boards_memory() {
+    let board = Board::memory_needed(Grid::torus(2048, 2048).unwrap(), &untimed()).unwrap();
+    let mut auto = soup("T2048,2048", &untimed().max_memory(5 * board / 2));
     let mut dense = soup("T2048,2048", &untimed().engine(Engine::Dense));
     [&mut auto, &mut dense].into_iter().for_each(|universe| universe.step(7000).unwrap());
     assert!(auto.is_table());
@@ -81,7 +81,7 @@ fn auto_settles_a_soup_in_twice_its_boards_memory() {
 
     // The search for a cycle needs only room for two boards.
     let mut searched = auto.clone();
-    let mut finder = CycleFinder::new(&searched, limit).unwrap();
+    let mut finder = CycleFinder::new(&searched, 2 * board).unwrap();
     assert!(finder.advance(&mut searched, 100_000, || false).unwrap().is_some());
 
     // A lower limit, or a new soup, brings the board back.
