@@ -9,11 +9,14 @@
 
 // The subcommands.
 mod bench;
+mod census;
 mod completions;
 mod convert;
+mod identify;
 mod info;
 mod patterns;
 mod run;
+mod search;
 mod view;
 
 // What they share.
@@ -43,6 +46,7 @@ const EXAMPLES: &str = "\
 Examples:
   bitlife run --random 16384x16384 -g 1000     a soup on a torus, on every core
   bitlife run gun.rle -g 10000 -o after.rle    a pattern on the infinite plane
+  bitlife census --random 4096x4096            what is left when it has settled
   bitlife view --pattern gosper-gun            watch a classic
   bitlife convert gun.rle gun.png              draw it
   bitlife bench --plot scaling.svg             speed and scaling on this machine
@@ -64,6 +68,15 @@ enum Command {
     /// Advance a pattern or a random soup
     #[command(allow_negative_numbers = true)]
     Run(run::Args),
+    /// Run a board until it is stable, and count its objects
+    #[command(allow_negative_numbers = true)]
+    Census(census::Args),
+    /// Name one object: its kind, apgcode, period and speed
+    #[command(allow_negative_numbers = true)]
+    Identify(identify::Args),
+    /// Count the objects that many small soups leave, as apgsearch does
+    #[command(allow_negative_numbers = true)]
+    Search(search::Args),
     /// Measure speed and scaling across cores
     #[command(allow_negative_numbers = true)]
     Bench(bench::Args),
@@ -76,7 +89,7 @@ enum Command {
     /// Watch a pattern or a soup in the terminal
     #[command(allow_negative_numbers = true)]
     View(view::Args),
-    /// List the classic patterns that --pattern knows by name
+    /// List the patterns that --pattern knows by name
     Patterns,
     /// Print a completion script for a shell
     Completions(completions::Args),
@@ -95,6 +108,9 @@ impl Cli {
         interrupt::ignore_file_size_signal()?;
         match self.command {
             Command::Run(args) => run::run(args),
+            Command::Census(args) => census::run(args),
+            Command::Identify(args) => identify::run(args),
+            Command::Search(args) => search::run(args),
             Command::Bench(args) => bench::run(args),
             Command::Info(args) => info::run(args),
             Command::Convert(args) => convert::run(args),

@@ -95,9 +95,14 @@ impl Classic {
     /// Looks a pattern up by name, ignoring case, spaces and punctuation. A name with a dot or a
     /// slash is taken for a path, and finds nothing.
     pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|classic| Self::is_same_name(classic.0, name))
+    }
+
+    /// Whether [`named`](Self::named) would take `typed` for `name`.
+    #[doc(hidden)]
+    pub fn is_same_name(name: &str, typed: &str) -> bool {
         let plain = |name: &str| name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-        let wanted = Some(plain(name)).filter(|_| !name.contains(['.', '/', '\\']))?;
-        Self::ALL.iter().copied().find(|classic| plain(classic.0) == wanted)
+        !typed.contains(['.', '/', '\\']) && plain(name) == plain(typed)
     }
 
     /// Its name, in lower case and with hyphens.

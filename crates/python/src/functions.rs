@@ -6,7 +6,6 @@ use std::fs::File;
 use std::path::PathBuf;
 
 use bitlife_core::{Grid, Rule, Topology};
-use bitlife_io::Classic;
 use numpy::prelude::*;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -113,5 +112,5 @@ pub(crate) fn load(
 /// 'glider gun of period 30'
 #[pyfunction]
 pub(crate) fn patterns() -> BTreeMap<&'static str, String> {
-    Classic::ALL.iter().map(|classic| (classic.name(), classic.behaviour().to_string())).collect()
+    bitlife_run::objects::patterns().into_iter().collect()
 }

@@ -7,6 +7,8 @@ mod arguments;
 mod array;
 mod errors;
 mod functions;
+mod json;
+mod search;
 mod settings;
 mod signals;
 mod strided;
@@ -16,6 +18,8 @@ mod universe;
 mod _bitlife {
     #[pymodule_export]
     use crate::functions::{load, patterns, step};
+    #[pymodule_export]
+    use crate::search::{merge_searches, search};
     #[pymodule_export]
     use crate::universe::Universe;
 

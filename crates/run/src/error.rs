@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 use std::{fmt, io};
 
+use bitlife_census::Until;
+
 /// A result with this crate's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -16,6 +18,12 @@ pub enum Error {
     /// A file could not be read or written.
     #[error(transparent)]
     Io(#[from] bitlife_io::Error),
+    /// Objects could not be found or counted.
+    #[error(transparent)]
+    Census(bitlife_census::Error),
+    /// A file is not the JSON of a search.
+    #[error("it is not the JSON of a search: {0}")]
+    NotAReport(String),
     /// The ranks of a job could not share the board.
     #[cfg(feature = "mpi")]
     #[error(transparent)]
@@ -99,8 +107,8 @@ pub enum Task {
     Checkpointing(PathBuf),
     /// Stepping. The value is the last complete generation.
     Stepping(u64),
-    /// Allocating the copy of the board that the search for a cycle needs.
-    CycleSearch,
+    /// Allocating the copy of the board that the search for its fate needs.
+    Searching(Until),
 }
 
 impl Error {
@@ -125,6 +133,17 @@ impl Error {
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
         Self::Io(error.into())
+    }
+}
+
+/// An error of the engine is [`Error::Core`], whichever crate has met it.
+impl From<bitlife_census::Error> for Error {
+    fn from(error: bitlife_census::Error) -> Self {
+        if let bitlife_census::Error::Core(error) = error {
+            Self::Core(error)
+        } else {
+            Self::Census(error)
+        }
     }
 }
 
@@ -170,9 +189,7 @@ impl fmt::Display for Task {
                 write!(f, "cannot write the checkpoint {}, which is left as it was", path.display())
             }
             Self::Stepping(generation) => write!(f, "stopped at generation {generation}"),
-            Self::CycleSearch => {
-                f.write_str("the search for a cycle keeps a second copy of the board")
-            }
+            Self::Searching(_) => f.write_str("the search keeps a second copy of the board"),
         }
     }
 }

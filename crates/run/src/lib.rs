@@ -22,6 +22,7 @@
 //! | choose the threads and the memory | [`Resources`] |
 //! | make the first board from a file, a soup and pasted patterns | [`Start`] |
 //! | step it to a goal, with samples, checkpoints and results | [`Plan`], on a [`Simulation`] |
+//! | name objects, report on them, and run a search with checkpoints | [`objects`] |
 //! | load, store and step arrays of numbers, such as NumPy's | [`Arrays`] |
 //! | let a person play, rewind and draw on it | [`Player`] and [`Camera`] |
 //!
@@ -37,6 +38,7 @@ mod caveat;
 mod destination;
 mod error;
 mod host;
+pub mod objects;
 mod output;
 mod play;
 mod simulation;

@@ -12,9 +12,9 @@ pub(crate) fn check_writable_format(path: &Path) -> Result<(), UsageError> {
     Destination::new(path).check_name().map_err(|error| UsageError(error.to_string()))
 }
 
-pub(crate) fn check_plot(path: &Path) -> Result<(), UsageError> {
+pub(crate) fn check_svg(option: &str, path: &Path) -> Result<(), UsageError> {
     let is_svg = path.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("svg"));
-    require(is_svg, &format!("--plot draws SVG: name it .svg, not {}", path.display()))
+    require(is_svg, &format!("{option} draws SVG: name it .svg, not {}", path.display()))
 }
 
 pub(crate) fn check_checkpoint(path: &Path) -> Result<(), UsageError> {

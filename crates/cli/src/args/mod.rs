@@ -16,4 +16,4 @@ pub(crate) use engine::{BackendChoice, EngineArgs, resources};
 pub(crate) use output::{OutputArgs, output_to};
 pub(crate) use start::{BoardArgs, PasteArgs, StartArgs, TopologyChoice};
 pub(crate) use stdout::Stdout;
-pub(crate) use values::{Size, ThreadRange, bytes, count, positive, seconds};
+pub(crate) use values::{Size, ThreadRange, bytes, count, positive, seconds, threads};

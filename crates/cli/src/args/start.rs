@@ -19,7 +19,8 @@ pub(crate) struct StartArgs {
     #[arg(conflicts_with_all = ["random", "density", "seed"])]
     input: Option<PathBuf>,
 
-    /// Start from a classic, such as glider or gosper-gun (see `bitlife patterns`), or an apgcode
+    /// Start from a name such as glider (see `bitlife patterns`), an apgcode, or a search's soup such
+    /// as C1/k_test123
     #[arg(long, value_name = "NAME", value_parser = pattern)]
     #[arg(conflicts_with_all = ["input", "random", "density", "seed", "input_format"])]
     pattern: Option<Input>,
@@ -241,7 +242,7 @@ fn formats() -> impl TypedValueParser<Value = Format> {
 
 fn pattern(name: &str) -> Result<Input, &'static str> {
     Input::named(name)
-        .ok_or("expected an apgcode, or one of the names that `bitlife patterns` lists")
+        .ok_or("expected an apgcode, a soup such as C1/k_test123, or one of the names that `bitlife patterns` lists")
 }
 
 fn visible_char(text: &str) -> Result<char, &'static str> {

@@ -1,6 +1,7 @@
 //! Rewords the libraries' errors for the command line, and adds the option that would help.
 
 use anyhow::anyhow;
+use bitlife_census::Until;
 use bitlife_core::Engine;
 use bitlife_io::ErrorKind;
 use bitlife_run::{Budget, Error, LimitSource, Resources, Task};
@@ -19,10 +20,11 @@ impl<T, E: Into<Error>> Advise<T> for Result<T, E> {
 
 pub(crate) fn explain(error: Error, resources: &Resources) -> anyhow::Error {
     match error {
-        Error::During { task: Task::CycleSearch, cause, .. } => {
+        Error::During { task: Task::Searching(Until::Cycle), cause, .. } => {
             explain(*cause, resources).context("--until-cycle keeps a second copy of the board")
         }
         Error::During { task, cause, .. } => explain(*cause, resources).context(task),
+        Error::Census(bitlife_census::Error::Interrupted) => super::exit::Interrupted.into(),
         Error::PastGoal { generation, goal, .. } => {
             anyhow!("the board is at generation {generation}, already past --to-generation {goal}")
         }

@@ -3,6 +3,7 @@
 pub(crate) mod advice;
 pub(crate) mod exit;
 pub(crate) mod facts;
+pub(crate) mod fate;
 pub(crate) mod human;
 pub(crate) mod loading;
 pub(crate) mod progress_bar;

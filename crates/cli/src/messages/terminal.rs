@@ -59,6 +59,30 @@ pub(crate) fn fields(rows: &[(&str, String)]) -> String {
     lines.collect::<Vec<_>>().join("\n")
 }
 
+/// Lays out rows under their headings. The first column is aligned to the right.
+pub(crate) fn table<const N: usize>(
+    headings: [&str; N],
+    rows: impl IntoIterator<Item = [String; N]>,
+) -> String {
+    let rows = rows.into_iter().map(|row| row.map(|text| escape(&text)));
+    let rows: Vec<_> = [headings.map(String::from)].into_iter().chain(rows).collect();
+    // One long text moves only the rest of its own row.
+    let fits = |width: &usize| *width <= 34;
+    let widths: [_; N] = std::array::from_fn(|column| {
+        rows.iter().map(|row| row[column].len()).filter(fits).max().unwrap_or(0)
+    });
+    let line = |row: &[String; N]| {
+        let rest: String = row
+            .iter()
+            .zip(widths)
+            .skip(1)
+            .map(|(text, width)| format!("  {text:width$}"))
+            .collect();
+        format!("{:>2$}{}", row[0], rest.trim_end(), widths[0])
+    };
+    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -16,6 +16,7 @@ Examples:
   echo '[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]' | bitlife run - -o -
   bitlife run gun.rle -g 300 --every 2 -o gun.gif
   bitlife run acorn.rle -g 5206 --stats acorn.csv --plot acorn.svg
+  bitlife run --pattern r-pentomino --until-stable
   bitlife run --random 64x64 --until-cycle
   bitlife run gun.rle --paste glider.rle@60,40,rot180 -g 500
   bitlife run --random 100000x100000 -g 1e6 --checkpoint run.blife
@@ -36,6 +37,10 @@ pub(crate) struct Args {
     #[arg(long, conflicts_with_all = ["mpi", "gpu"])]
     pub(super) until_cycle: bool,
 
+    /// Stop when only objects that will never meet are left, and report the lifespan; -g, if given,
+    /// is the limit
+    #[arg(long, conflicts_with_all = ["mpi", "gpu", "until_cycle"])]
+    pub(super) until_stable: bool,
     /// Print the summary as one JSON object
     #[arg(long)]
     pub(super) json: bool,

@@ -1,5 +1,6 @@
 //! The options of `bitlife run`, validated.
 
+use bitlife_census::Until;
 use bitlife_io::Format;
 use bitlife_run::{
     Checkpoint, Destination, Goal, Origin, OutputKind, Plan, Resources, Share, Start,
@@ -45,7 +46,7 @@ impl Job {
              -o - --format snapshot",
         )?;
         job.check_collisions()?;
-        args.plot.iter().try_for_each(|path| file_names::check_plot(path))?;
+        args.plot.iter().try_for_each(|path| file_names::check_svg("--plot", path))?;
         args.stats.iter().try_for_each(|path| file_names::check_uncompressed("--stats", path))?;
         args.stats.iter().try_for_each(|path| file_names::check_writable_format(path))?;
         args.checkpoint.iter().try_for_each(|path| file_names::check_checkpoint(path))?;
@@ -134,13 +135,15 @@ impl Job {
 }
 
 fn plan(args: &Args) -> anyhow::Result<Plan> {
+    let until =
+        args.until_cycle.then_some(Until::Cycle).or(args.until_stable.then_some(Until::Stable));
     let mut plan = Plan::new(match (args.generations, args.to_generation) {
         (Some(count), _) => Goal::Advance(count),
         (None, Some(last)) => Goal::Reach(last),
-        (None, None) if args.until_cycle => Goal::Unlimited,
+        (None, None) if until.is_some() => Goal::Unlimited,
         (None, None) => Goal::Advance(1),
     });
-    plan.until_cycle = args.until_cycle;
+    plan.until = until;
     plan.outputs = args.format.outputs(&args.output)?;
     plan.frame_delay = args.frame_delay.unwrap_or(plan.frame_delay);
     plan.stats = args.stats.as_ref().map(Destination::new);

@@ -2,7 +2,7 @@
 
 mod args;
 mod job;
-mod progress;
+pub(crate) mod progress;
 mod summary;
 
 use bitlife_io::with_commas;

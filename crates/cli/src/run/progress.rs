@@ -16,7 +16,7 @@ const REFRESH: Duration = Duration::from_millis(200);
 const AVERAGING_SECONDS: f64 = 3.0;
 
 #[derive(Debug)]
-pub(super) struct Progress {
+pub(crate) struct Progress {
     first: u64,
     last: Option<u64>,
     cells: Option<f64>,
@@ -30,7 +30,7 @@ pub(super) struct Progress {
 }
 
 impl Progress {
-    pub(super) fn new(first: u64, last: Option<u64>, grid: Grid) -> Self {
+    pub(crate) fn new(first: u64, last: Option<u64>, grid: Grid) -> Self {
         let now = Instant::now();
         Self {
             first,
@@ -45,7 +45,7 @@ impl Progress {
         }
     }
 
-    pub(super) fn update(&mut self, generation: u64, engine: Engine) {
+    pub(crate) fn update(&mut self, generation: u64, engine: Engine) {
         let Some(bar) = &self.bar else { return };
         let now = Instant::now();
         if now < self.due {

@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use bitlife_core::Digest;
-use bitlife_io::with_commas;
-use bitlife_run::{Outcome, Plan, Simulation, Start, Stop};
+use bitlife_run::objects::FateKeys;
+use bitlife_run::{Outcome, Plan, Simulation, Start};
 use serde::Serialize;
 
 use crate::messages::facts::BoardFacts;
-use crate::messages::{human, terminal};
+use crate::messages::{fate, human, terminal};
 
 /// How the summary is printed.
 #[derive(Debug, Clone, Copy)]
@@ -35,7 +35,7 @@ pub(super) struct Summary {
     tuning: Option<String>,
     stopped: &'static str,
     #[serde(flatten)]
-    cycle: Option<CycleKeys>,
+    fate: Option<FateKeys>,
     #[serde(flatten)]
     soup: Option<SoupKeys>,
 }
@@ -45,14 +45,6 @@ pub(super) struct Summary {
 struct SoupKeys {
     seed: u64,
     density: f64,
-}
-
-/// The JSON keys that `--until-cycle` adds.
-#[derive(Debug, Serialize)]
-struct CycleKeys {
-    period: Option<u64>,
-    displacement: Option<(i64, i64)>,
-    dead: bool,
 }
 
 impl Summary {
@@ -66,15 +58,11 @@ impl Summary {
         let (facts, info) = (BoardFacts::of(simulation.board(), digest), simulation.engine_info());
         let gpu = info.gpu.as_ref();
         let (generations, seconds) = (outcome.generations, outcome.stepping.as_secs_f64());
-        let cycle = if let Stop::Cycle(cycle) = outcome.stop { Some(cycle) } else { None };
+        let fate = outcome.stop.fate();
         Self {
             cells_per_second: human::area(facts.grid)
                 .map(|area| area * per_second(generations, seconds)),
-            cycle: plan.until_cycle.then(|| CycleKeys {
-                period: cycle.map(|cycle| cycle.period()),
-                displacement: cycle.map(|cycle| cycle.displacement()),
-                dead: facts.population == 0 && cycle.is_some_and(|cycle| cycle.is_dead()),
-            }),
+            fate: plan.until.map(|until| FateKeys::new(until, fate)),
             soup: start
                 .as_soup()
                 .map(|soup| SoupKeys { seed: soup.seed(), density: soup.density() }),
@@ -87,12 +75,7 @@ impl Summary {
             tuning: gpu.map(|gpu| gpu.tuning.clone()),
             threads: info.threads,
             ranks: info.ranks,
-            stopped: match outcome.stop {
-                Stop::Done => "done",
-                Stop::Cycle(_) => "cycle",
-                Stop::Interrupted => "interrupted",
-                _ => "error",
-            },
+            stopped: outcome.stop.name(),
         }
     }
 
@@ -110,7 +93,7 @@ impl Summary {
                 ("soup", format!("seed {seed}, density {density}"))
             }),
         );
-        rows.extend(self.cycle.as_ref().map(|cycle| ("cycle", cycle.describe())));
+        rows.extend(self.fate.iter().flat_map(fate::rows));
         if self.generations > 0 {
             let speed = human::rate(per_second(self.generations, self.seconds)) + " generations/s";
             let cells = self.cells_per_second.map(|rate| human::rate(rate) + " cells/s, ");
@@ -123,20 +106,6 @@ impl Summary {
         rows.push(("engine", format!("{}, {}, {workers}", self.engine, self.backend)));
         rows.extend(self.tuning.clone().map(|tuning| ("kernel", tuning)));
         rows
-    }
-}
-
-impl CycleKeys {
-    fn describe(&self) -> String {
-        match self.period.zip(self.displacement) {
-            None => "no repeat found".into(),
-            Some(_) if self.dead => "dead: no live cells are left".into(),
-            Some((1, (0, 0))) => "period 1, a still life".into(),
-            Some((period, (0, 0))) => format!("period {}", with_commas(period)),
-            Some((period, (dx, dy))) => {
-                format!("period {}, moving ({dx}, {dy})", with_commas(period))
-            }
-        }
     }
 }
 

@@ -10,6 +10,7 @@ mod limits;
 mod manual;
 #[cfg(all(feature = "mpi", unix))]
 mod mpi;
+mod objects;
 mod paste;
 #[cfg(unix)]
 mod pty;

@@ -14,6 +14,7 @@
 //!     .  .  .  .
 //! ```
 
+pub(crate) mod column;
 mod count;
 mod general;
 pub(crate) mod life;

@@ -7,5 +7,6 @@
 //! | `tree` | each distinct square once (HashLife) | each distinct square once |
 
 pub(crate) mod dense;
+pub(crate) mod ribbon;
 pub(crate) mod sparse;
 pub(crate) mod tree;

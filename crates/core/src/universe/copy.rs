@@ -20,7 +20,8 @@ impl Universe {
 
     /// Makes a copy that fits in `bytes` together with this universe. For that, a tree may drop its
     /// memos, and a table may become a board.
-    pub(crate) fn copy_within(&mut self, bytes: u64) -> Result<Self, Error> {
+    #[doc(hidden)]
+    pub fn copy_within(&mut self, bytes: u64) -> Result<Self, Error> {
         if let State::Tree(tree) = &mut self.state
             && tree.memory_used() > bytes / 2
         {

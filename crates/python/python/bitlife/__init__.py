@@ -11,9 +11,23 @@ the infinite plane, and can be edited, searched and saved.
 
 from typing import NamedTuple
 
-from ._bitlife import VERSION, Universe, load, patterns, step
+from ._bitlife import VERSION, Universe, load, merge_searches, patterns, search, step
+from ._results import Census, Fate, Identity, SearchReport
 
-__all__ = ["Cycle", "Rect", "Universe", "load", "patterns", "step"]
+__all__ = [
+    "Census",
+    "Cycle",
+    "Fate",
+    "Identity",
+    "Rect",
+    "SearchReport",
+    "Universe",
+    "load",
+    "merge_searches",
+    "patterns",
+    "search",
+    "step",
+]
 __version__ = VERSION
 del VERSION
 

@@ -3,6 +3,7 @@ from os import PathLike
 from typing import (
     Any,
     ClassVar,
+    Literal,
     SupportsFloat,
     SupportsIndex,
     TypeAlias,
@@ -17,8 +18,9 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from typing_extensions import Self, Unpack
 
 from . import Cycle, Rect
+from ._results import Census, Fate, Identity, SearchReport
 
-__all__ = ["VERSION", "Universe", "load", "patterns", "step"]
+__all__ = ["VERSION", "Universe", "load", "merge_searches", "patterns", "search", "step"]
 
 VERSION: str
 
@@ -62,6 +64,17 @@ def step(
     threads: SupportsIndex | None = None,
 ) -> NDArray[Any]: ...
 def load(path: _Path, **settings: Unpack[_FileSettings]) -> Universe: ...
+def search(
+    prefix: str,
+    soups: _Count,
+    *,
+    first: _Count = 0,
+    symmetry: str = "C1",
+    rule: str = "B3/S23",
+    checkpoint: _Path | None = None,
+    threads: SupportsIndex | None = None,
+) -> SearchReport: ...
+def merge_searches(reports: Sequence[SearchReport]) -> SearchReport: ...
 def patterns() -> dict[str, str]: ...
 
 @final
@@ -122,6 +135,9 @@ class Universe:
     def step(self, generations: _Count = 1) -> None: ...
     def populations(self, generations: _Count, every: _Count = 1) -> NDArray[np.int64]: ...
     def find_cycle(self, limit: _Count | None = None) -> Cycle | None: ...
+    def run_until(self, what: Literal["stable", "cycle"], limit: _Count | None = None) -> Fate: ...
+    def census(self, limit: _Count | None = None) -> Census: ...
+    def identify(self, limit: _Count = 100000, *, period: _Count | None = None) -> Identity: ...
     def get(self, x: SupportsIndex, y: SupportsIndex) -> bool: ...
     def set(self, x: SupportsIndex, y: SupportsIndex, alive: SupportsFloat = True) -> None: ...
     def clear(self, region: _Region | None = None) -> None: ...

@@ -164,8 +164,8 @@ impl Universe {
         }
     }
 
-    /// A pattern from bitlife.patterns(), or the object of an apgcode such as "xq4_153", on the
-    /// infinite plane. The keywords are those of bitlife.load.
+    /// A pattern from bitlife.patterns(), the object of an apgcode such as "xq4_153", or a search's soup
+    /// such as "C1/k_test123", on the infinite plane. The keywords are those of bitlife.load.
     ///
     /// >>> Universe.named("r-pentomino")
     /// <bitlife.Universe B3/S23, generation 0, population 5>
@@ -178,7 +178,7 @@ impl Universe {
     ) -> PyResult<Self> {
         let Some(Input::Text(name, text)) = Input::named(name) else {
             return Err(invalid(format!(
-                "{name:?} is no apgcode, and none of the names in bitlife.patterns()"
+                "{name:?} is no apgcode or soup, and none of the names in bitlife.patterns()"
             )));
         };
         Self::read(class.py(), &name, || Ok(text.as_bytes()), Keywords(settings).reader()?)

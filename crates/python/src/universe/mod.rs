@@ -2,6 +2,7 @@
 
 mod constructors;
 mod editing;
+mod objects;
 mod saving;
 mod stepping;
 

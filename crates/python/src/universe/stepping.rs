@@ -1,20 +1,19 @@
-//! Stepping, counting on the way, and searching for a cycle.
+//! Stepping, and counting on the way.
 
 use std::ops::ControlFlow;
 
-use bitlife_core::CycleFinder;
 use bitlife_run::{Caveat, Error, Result, Task};
 use numpy::PyArray1;
 use pyo3::prelude::*;
 
-use super::{Universe, named_tuple};
+use super::Universe;
 use crate::arguments::Count;
 use crate::array::check_memory;
 use crate::errors::{Raise, invalid, warn};
 use crate::signals::interruptibly;
 
 impl Universe {
-    fn warn_if_edge_touched(&mut self, py: Python<'_>) -> PyResult<()> {
+    pub(super) fn warn_if_edge_touched(&mut self, py: Python<'_>) -> PyResult<()> {
         if !self.watching_edge || !self.cells.touched_edge() {
             return Ok(());
         }
@@ -94,32 +93,5 @@ impl Universe {
             true => Ok(PyArray1::from_vec(py, narrow).into_any()),
             false => py.import("numpy")?.call_method1("array", (exact, "object")),
         }
-    }
-
-    /// Steps until the cells repeat and returns the Cycle, or returns None after `limit`
-    /// generations.
-    ///
-    /// The period is the shortest one of the whole pattern, so a gun has none. A long search may
-    /// run somewhat past the first repeat.
-    ///
-    /// >>> Universe.named("glider").find_cycle()
-    /// Cycle(period=4, displacement=(1, 1), dead=False)
-    #[pyo3(signature = (limit = None))]
-    fn find_cycle<'py>(
-        &mut self,
-        py: Python<'py>,
-        limit: Option<Count>,
-    ) -> PyResult<Option<Bound<'py, PyAny>>> {
-        let (limit, bytes) =
-            (limit.map_or(u64::MAX - self.generation(), |Count(limit)| limit), self.max_memory());
-        let found = interruptibly(py, |interrupted| {
-            CycleFinder::new(&self.cells, bytes)?.advance(&mut self.cells, limit, interrupted)
-        });
-        let describe = |cycle: bitlife_core::Cycle| {
-            named_tuple(py, "Cycle", (cycle.period(), cycle.displacement(), cycle.is_dead()))
-        };
-        let found = found?.raise()?;
-        self.warn_if_edge_touched(py)?;
-        found.map(describe).transpose()
     }
 }

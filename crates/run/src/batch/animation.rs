@@ -51,8 +51,9 @@ fn dry_run(plan: &Plan, simulation: &dyn Simulation, last: u64) -> bitlife_io::R
     }
     let interrupted = || simulation.interrupted();
     let mut copy = Local::new(copy, &interrupted);
-    if plan.until_cycle {
-        copy.create_cycle_finder()?;
+    // The real run reports its own failures.
+    if plan.start_search(&mut copy, last).is_err() {
+        return Ok(area);
     }
     let mut runner = Runner {
         plan: &Plan { every: plan.every, ..Plan::new(plan.goal) },
@@ -64,7 +65,6 @@ fn dry_run(plan: &Plan, simulation: &dyn Simulation, last: u64) -> bitlife_io::R
         stepping: Duration::ZERO,
         checkpointed: None,
     };
-    // The real run reports its own failure.
     let _ = runner.run_to(last);
     runner.save();
     Ok(area)
@@ -116,7 +116,7 @@ mod tests {
     #[test]
     fn an_endless_dry_run_ends_at_a_cycle_or_an_interruption_and_needs_memory() {
         let (mut glider, endless) = (pattern(GLIDER), || Plan::new(Goal::Unlimited));
-        let until_cycle = Plan { until_cycle: true, ..endless() };
+        let until_cycle = Plan { until: Some(bitlife_census::Until::Cycle), ..endless() };
         assert_eq!(region(&glider, until_cycle, &|| false).unwrap(), Rect::new(0, 0, 4, 4));
 
         let asked_before = Cell::new(false);

@@ -51,9 +51,7 @@ impl Plan {
         let pictures = animations.iter().map(|(frame, _)| frame.gif_memory());
         let extra: u64 = pictures.chain(origin.comments.iter().map(Comment::memory_needed)).sum();
         simulation.reserve_memory(extra.saturating_sub(UNCOUNTED_BYTES))?;
-        if self.until_cycle {
-            simulation.enable_cycle_search()?;
-        }
+        self.start_search(simulation, last)?;
         let recorder = Recorder::new(self, origin, animations)?;
         let rule = simulation.board().rule();
         if (self.stats.is_some() || self.plot.is_some()) && rule.is_emulated_b0() {

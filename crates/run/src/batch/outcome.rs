@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use bitlife_core::{Cycle, Engine};
+use bitlife_census::Fate;
+use bitlife_core::Engine;
 
 use crate::caveat::Caveat;
 use crate::error::Error;
@@ -59,12 +60,31 @@ pub enum Event<'a> {
 pub enum Stop {
     /// It reached its goal.
     Done,
-    /// The cells repeat.
-    Cycle(Cycle),
+    /// What the plan waits for has come, or never will.
+    Fate(Fate),
     /// It was asked to stop.
     Interrupted,
     /// Stepping failed, or a sample or a checkpoint could not be written.
     Failed(Error),
+}
+
+impl Stop {
+    /// The fate, if it has been found.
+    pub fn fate(&self) -> Option<Fate> {
+        if let Self::Fate(fate) = self { Some(*fate) } else { None }
+    }
+
+    /// One word for it: `done`, `stable`, `cycle`, `endless`, `interrupted` or `error`.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Done => "done",
+            Self::Fate(Fate::Stable { .. }) => "stable",
+            Self::Fate(Fate::Cycle { .. }) => "cycle",
+            Self::Fate(_) => "endless",
+            Self::Interrupted => "interrupted",
+            Self::Failed(_) => "error",
+        }
+    }
 }
 
 /// How a run went.

@@ -4,9 +4,12 @@ use std::num::NonZeroU64;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use bitlife_census::Until;
+
 use crate::destination::Destination;
 use crate::error::{Error, Result};
 use crate::output::{FRAME_DELAY, Output};
+use crate::simulation::Simulation;
 
 /// How far to run a board, and which files to write. [`carry_out`](Self::carry_out) runs it.
 #[derive(Debug, Clone)]
@@ -14,8 +17,8 @@ use crate::output::{FRAME_DELAY, Output};
 pub struct Plan {
     /// Where the run ends, unless something stops it earlier.
     pub goal: Goal,
-    /// Whether it also ends when the cells repeat.
-    pub until_cycle: bool,
+    /// What else ends it. With [`Goal::Unlimited`], so does seeing that this will never come.
+    pub until: Option<Until>,
     /// Where to write the last generation. A GIF gets the whole run.
     pub outputs: Vec<Output>,
     /// How long a GIF shows each picture: 80 ms by default.
@@ -65,7 +68,7 @@ impl Plan {
     pub fn new(goal: Goal) -> Self {
         Self {
             goal,
-            until_cycle: false,
+            until: None,
             outputs: Vec::new(),
             frame_delay: FRAME_DELAY,
             stats: None,
@@ -73,6 +76,12 @@ impl Plan {
             every: NonZeroU64::MIN,
             checkpoint: None,
         }
+    }
+
+    /// Makes the simulation stop at what the plan waits for.
+    pub(super) fn start_search(&self, simulation: &mut dyn Simulation, last: u64) -> Result<()> {
+        let limit = (self.goal != Goal::Unlimited).then_some(last);
+        self.until.map_or(Ok(()), |until| simulation.stop_at_fate(until, limit))
     }
 
     /// Checks that the files can be written. It needs no board, so it can be called before loading

@@ -42,6 +42,10 @@ impl Runner<'_> {
         let mut saved_at = Instant::now();
         self.check_edge();
 
+        if generation == last && self.plan.until.is_some() {
+            let fate = self.simulation.advance(0, &mut |_, _| ControlFlow::Continue(()))?;
+            return Ok(fate.map_or(Stop::Done, Stop::Fate));
+        }
         while generation < last {
             if generation == next_sample {
                 self.sample()?;
@@ -69,8 +73,8 @@ impl Runner<'_> {
             let now = Instant::now();
             self.stepping += now - began;
             generation = self.generation();
-            if let Some(cycle) = advanced.during(|| Task::Stepping(generation))? {
-                return Ok(Stop::Cycle(cycle));
+            if let Some(fate) = advanced.during(|| Task::Stepping(generation))? {
+                return Ok(Stop::Fate(fate));
             }
 
             (self.on_event)(Event::Reached {

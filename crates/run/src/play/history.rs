@@ -95,6 +95,6 @@ mod tests {
         assert_eq!((all.len(), all[0], &all[60..]), (MAX_COPIES, 0, &[397, 398, 399, 400][..]));
         assert!(all.windows(2).all(|pair| pair[1] - pair[0] <= 1 + (400 - pair[0]) / 4), "{all:?}");
         assert_eq!(kept(&Options::new().max_memory(5 << 19)), [0]);
-        assert_eq!(kept(&Options::new().max_memory(1 << 20)), []);
+        assert!(kept(&Options::new().max_memory(1 << 20)).is_empty());
     }
 }

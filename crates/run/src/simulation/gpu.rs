@@ -17,7 +17,8 @@
 
 use std::ops::ControlFlow;
 
-use bitlife_core::{Backend, Cycle, Digest, Engine};
+use bitlife_census::{Fate, Until};
+use bitlife_core::{Backend, Digest, Engine};
 use bitlife_gpu::{Board, Gpu};
 use bitlife_io::Source;
 
@@ -75,7 +76,7 @@ impl Simulation for OnGpu {
         &self.board
     }
 
-    fn advance(&mut self, generations: u64, watcher: Watcher<'_>) -> Result<Option<Cycle>> {
+    fn advance(&mut self, generations: u64, watcher: Watcher<'_>) -> Result<Option<Fate>> {
         self.board.step_watched(generations, |generation| match (self.interrupted)() {
             true => ControlFlow::Break(()),
             false => watcher(generation, Engine::Dense),
@@ -87,8 +88,8 @@ impl Simulation for OnGpu {
         (self.interrupted)()
     }
 
-    fn enable_cycle_search(&mut self) -> Result<()> {
-        Err(Error::NotOnGpu("search for a cycle"))
+    fn stop_at_fate(&mut self, _: Until, _: Option<u64>) -> Result<()> {
+        Err(Error::NotOnGpu("wait for a cycle or for stability"))
     }
 
     fn digest(&self) -> Result<Option<Digest>> {

@@ -3,21 +3,19 @@
 use std::fmt;
 use std::ops::ControlFlow;
 
-use bitlife_core::{Cycle, CycleFinder, Digest, Universe};
+use bitlife_census::{Census, Fate, FateFinder, Until};
+use bitlife_core::{Digest, Universe};
 use bitlife_io::Source;
 
 use super::{EngineInfo, Simulation, Watcher};
-use crate::error::{During, Error, Result, Task};
-
-/// The most generations that a search for a cycle steps between two calls of the watcher.
-const SEARCH_SLICE: u64 = 64;
+use crate::error::{Error, Result, Task};
 
 /// A universe as a [`Simulation`].
 pub struct Local<'a> {
     universe: Universe,
     /// The memory limit before any of it was reserved.
     limit: Option<u64>,
-    finder: Option<CycleFinder>,
+    finder: Option<FateFinder>,
     interrupted: &'a dyn Fn() -> bool,
 }
 
@@ -33,10 +31,15 @@ impl<'a> Local<'a> {
         self.universe
     }
 
-    pub(crate) fn create_cycle_finder(&mut self) -> Result<(), bitlife_core::Error> {
-        let limit = self.universe.options().get_max_memory().unwrap_or(u64::MAX);
-        self.finder = Some(CycleFinder::new(&self.universe, limit)?);
-        Ok(())
+    /// Counts the objects at the generation that it has reached. That is exact after a plan that has
+    /// ended in [`Fate::Stable`].
+    ///
+    /// # Errors
+    /// Those of [`FateFinder::census`].
+    pub fn census(&mut self) -> Result<Census> {
+        let new = || FateFinder::new(&mut self.universe, Until::Stable, None);
+        let finder = self.finder.take().map_or_else(new, Ok)?;
+        Ok(finder.census(&mut self.universe, self.interrupted)?)
     }
 }
 
@@ -45,7 +48,7 @@ impl Simulation for Local<'_> {
         &self.universe
     }
 
-    fn advance(&mut self, generations: u64, watcher: Watcher<'_>) -> Result<Option<Cycle>> {
+    fn advance(&mut self, generations: u64, watcher: Watcher<'_>) -> Result<Option<Fate>> {
         let (universe, interrupted) = (&mut self.universe, self.interrupted);
         let mut watch = |generation, engine| match interrupted() {
             true => ControlFlow::Break(()),
@@ -57,13 +60,13 @@ impl Simulation for Local<'_> {
         };
         let end = universe.generation().saturating_add(generations);
         loop {
-            let slice = SEARCH_SLICE.min(end - universe.generation());
-            let cycle = finder.advance(universe, slice, interrupted)?;
-            if cycle.is_some()
+            let slice = finder.stride(universe).min(end - universe.generation());
+            let fate = finder.advance(universe, slice, interrupted)?;
+            if fate.is_some()
                 || universe.generation() == end
                 || watch(universe.generation(), universe.engine()).is_break()
             {
-                return Ok(cycle);
+                return Ok(fate);
             }
         }
     }
@@ -78,8 +81,13 @@ impl Simulation for Local<'_> {
         reserved.map_err(|_| Error::Memory { needed: self.universe.memory_used() + bytes })
     }
 
-    fn enable_cycle_search(&mut self) -> Result<()> {
-        self.create_cycle_finder().during(|| Task::CycleSearch)
+    fn stop_at_fate(&mut self, until: Until, limit: Option<u64>) -> Result<()> {
+        let finder =
+            FateFinder::new(&mut self.universe, until, limit).map_err(|error| match error.into() {
+                error @ Error::Core(_) => error.during(Task::Searching(until)),
+                error => error,
+            });
+        finder.map(|finder| self.finder = Some(finder))
     }
 
     fn digest(&self) -> Result<Option<Digest>> {

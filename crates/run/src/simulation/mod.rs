@@ -9,7 +9,8 @@ pub(crate) mod local;
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use bitlife_core::{Backend, Cycle, Digest, Engine, Universe};
+use bitlife_census::{Fate, Until};
+use bitlife_core::{Backend, Digest, Engine, Universe};
 use bitlife_io::{Comment, Format, SafeFile, Source, Writer, is_gzip_path};
 
 use crate::error::Result;
@@ -58,11 +59,11 @@ pub trait Simulation {
     /// The cells, at a complete generation.
     fn board(&self) -> &dyn Source;
 
-    /// Steps `generations`, or fewer if it finds a cycle, is interrupted or `watcher` breaks.
+    /// Steps `generations`, or fewer if it finds the fate, is interrupted or `watcher` breaks.
     ///
     /// # Errors
     /// If stepping fails. The board is then at its last complete generation.
-    fn advance(&mut self, generations: u64, watcher: Watcher<'_>) -> Result<Option<Cycle>>;
+    fn advance(&mut self, generations: u64, watcher: Watcher<'_>) -> Result<Option<Fate>>;
 
     /// Whether it has been asked to stop.
     fn interrupted(&self) -> bool;
@@ -77,11 +78,11 @@ pub trait Simulation {
         Ok(())
     }
 
-    /// Makes [`advance`](Self::advance) search for a cycle from now on.
+    /// Makes [`advance`](Self::advance) search as a [`FateFinder`](bitlife_census::FateFinder) does.
     ///
     /// # Errors
     /// If there is not enough memory for the search, or this kind of board does not support it.
-    fn enable_cycle_search(&mut self) -> Result<()>;
+    fn stop_at_fate(&mut self, until: Until, limit: Option<u64>) -> Result<()>;
 
     /// The digest, unless the cells are too many to list.
     ///

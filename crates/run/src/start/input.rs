@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use bitlife_census::{NAMED_OBJECTS, SoupName};
 use bitlife_core::{Options, Universe};
 use bitlife_io::{Classic, Info, Reader, Sink};
 
@@ -28,16 +29,26 @@ impl Input {
         if path == Path::new("-") { Self::Stdin } else { Self::Path(path.into()) }
     }
 
-    /// The [`Classic`] of this name, or the object of this apgcode.
+    /// The pattern of a [name](crate::objects::patterns), the object of an apgcode, or a
+    /// [soup of a search](SoupName).
     pub fn named(name: &str) -> Option<Self> {
         let is_code = ["xs", "xp", "xq"].iter().any(|kind| name.starts_with(kind))
             && name.contains('_')
             && !name.contains(['.', '/']);
+        let code = |name: &str, code| Self::Text(name.into(), format!("#N {name}\n{code}"));
         // Classics are stored as RLE, but a B0 rule applies to them as written, not in Golly's way.
         let classic = Classic::named(name).map(|classic| {
             Self::Text(classic.name().into(), format!("#B0 literal\n{}", classic.rle()))
         });
-        classic.or_else(|| is_code.then(|| Self::Text(name.into(), format!("#N {name}\n{name}"))))
+        let object = || NAMED_OBJECTS.iter().find(|(own, _)| Classic::is_same_name(own, name));
+        let soup = |soup: SoupName| {
+            let cells: String = soup.cells().map(|(x, y)| format!("{x} {y}\n")).collect();
+            Self::Text(soup.to_string(), format!("#Life 1.06\n{cells}"))
+        };
+        classic
+            .or_else(|| object().map(|&(name, apgcode)| code(name, apgcode)))
+            .or_else(|| is_code.then(|| code(name, name)))
+            .or_else(|| name.parse().ok().map(soup))
     }
 
     /// Its name for messages. Control characters are not escaped.

@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::fs::{read_to_string, write};
 use std::time::Duration;
 
+use bitlife_census::{Fate, Until};
 use bitlife_core::{Grid, Options, Orientation, Paste, Rule, Universe};
 use bitlife_io::Reader;
 use bitlife_run::{
@@ -94,9 +95,9 @@ fn an_interrupted_run_leaves_a_checkpoint_of_the_generation_that_it_reports() {
 #[test]
 fn a_run_ends_at_a_cycle_and_refuses_a_goal_that_it_cannot_reach() {
     let (mut local, mut plan) = (blinker(), Plan::new(Goal::Unlimited));
-    plan.until_cycle = true;
+    plan.until = Some(Until::Cycle);
     let outcome = plan.carry_out(&mut local, &Origin::default(), &mut |_| {}).unwrap();
-    assert!(matches!(outcome.stop, Stop::Cycle(cycle) if cycle.period() == 2));
+    assert!(matches!(outcome.stop, Stop::Fate(Fate::Cycle { cycle, .. }) if cycle.period() == 2));
     let mut refusal =
         |goal| Plan::new(goal).carry_out(&mut local, &Origin::default(), &mut |_| {}).unwrap_err();
     assert!(matches!(refusal(Goal::Reach(1)), Error::PastGoal { generation: 2, goal: 1, .. }));

@@ -43,7 +43,7 @@ pub(crate) struct Exports {
 impl Exports {
     /// Checks, before any timing, that the results can be written.
     pub(crate) fn new(args: &Args) -> Result<Self> {
-        args.plot.iter().try_for_each(|path| file_names::check_plot(path))?;
+        args.plot.iter().try_for_each(|path| file_names::check_svg("--plot", path))?;
         args.csv.iter().try_for_each(|path| file_names::check_uncompressed("--csv", path))?;
         let mut exports =
             Self { printed: args.json.then_some(ExportFormat::Json), files: Vec::new() };

@@ -7,7 +7,7 @@
 use super::quad::{Quad, fold};
 use crate::cells::bits;
 use crate::cells::digest::mix;
-use crate::circuit::{Circuit, Direction, General, Lines, Logic, RuleKernel, Triple, life};
+use crate::circuit::{Circuit, Logic, RuleKernel, column};
 use crate::geometry::orientation::Motion;
 use crate::simd::{Isa, MAX_LANES, Vector};
 
@@ -178,14 +178,10 @@ impl RuleKernel for Advance<'_> {
         for done in 0..self.generations {
             let length = SIDE + 2 * (self.generations - done);
             match circuit {
-                Circuit::Life => generation(&mut rows[top..][..length]),
+                Circuit::Life => column::step_life(&mut rows[top..][..length]),
                 Circuit::General(circuits) => {
-                    step_general(
-                        isa,
-                        &circuits[(done + usize::from(self.odd)) % 2],
-                        &mut rows[top..],
-                        length,
-                    );
+                    let circuit = &circuits[(done + usize::from(self.odd)) % 2];
+                    column::step_general(isa, circuit, &mut rows[top..], length, 2 * SIDE);
                     top += 1;
                 }
             }
@@ -197,44 +193,4 @@ impl RuleKernel for Advance<'_> {
             isa.vectors_mut(&mut words[0][j])[0] = word;
         }
     }
-}
-
-/// Advances all of `length` rows but the first and the last, where they are.
-#[inline(always)]
-fn step_general<I: Isa>(isa: I, circuit: &General, rows: &mut [I::Vector], length: usize) {
-    let (west, east) = (2 * SIDE, 4 * SIDE);
-    for y in 0..length {
-        (rows[west + y], rows[east + y]) = (rows[y].shl(1), rows[y].shr(1));
-    }
-    circuit.step(isa, Direction::Down, rows, Lines { inputs: [west, 0, east], output: 0, length });
-}
-
-/// Advances all rows but the first and the last, and moves them up by one.
-#[inline(always)]
-fn generation<V: Vector>(rows: &mut [V]) {
-    let mut pairs = rows.as_chunks_mut::<2>().0;
-    let mut above = [triple(pairs[0][0]), triple(pairs[0][1])];
-    // Two at a time, the triples need not be moved between registers.
-    while pairs.len() > 2 {
-        pairs[0] = pair(&mut above, pairs[1]);
-        pairs[1] = pair(&mut above, pairs[2]);
-        pairs = &mut pairs[2..];
-    }
-    while pairs.len() > 1 {
-        pairs[0] = pair(&mut above, pairs[1]);
-        pairs = &mut pairs[1..];
-    }
-}
-
-/// The middle two of four rows, of which the lower two then become those `above`.
-#[inline(always)]
-fn pair<V: Vector>(above: &mut [Triple<V>; 2], below: [V; 2]) -> [V; 2] {
-    let ([a, b], c, d) = (*above, triple(below[0]), triple(below[1]));
-    *above = [c, d];
-    life::pair([a, b, c, d])
-}
-
-#[inline(always)]
-fn triple<V: Vector>(row: V) -> Triple<V> {
-    Triple::new(row.shl(1), row, row.shr(1))
 }

@@ -5,6 +5,16 @@ use crate::Rect;
 use crate::geometry::orientation::Motion;
 
 impl Grid {
+    /// The cell that a position stands for, also beyond a joined edge. There is none beyond a dead
+    /// edge, or more than the grid's shorter side beyond a twisted one.
+    #[doc(hidden)]
+    pub fn wrap(self, x: i64, y: i64) -> Option<(i64, i64)> {
+        match self.contains(x, y) {
+            true => Some((x, y)),
+            false => self.behind(x, y).filter(|&(x, y)| self.contains(x, y)),
+        }
+    }
+
     /// The cell on the grid that a *ghost* cell is a copy of, or `None` beyond a dead edge. A ghost
     /// lies outside the grid, by no more than the grid's shorter side.
     pub(crate) fn behind(self, x: i64, y: i64) -> Option<(i64, i64)> {

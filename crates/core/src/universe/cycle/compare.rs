@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use crate::{Digest, Error, Grid, Rect, Span, Tree, Universe};
 
-/// A hash that is equal for generations that [`displacement`] accepts, or `None` if the universe
+/// A hash that is equal for generations that [`Universe::displacement_to`] accepts, or `None` if the universe
 /// is dead.
 pub(super) fn fingerprint(universe: &Universe) -> Result<Option<u64>, Error> {
     let cells = if let Some(tree) = unlistable(universe) {
@@ -26,18 +26,19 @@ fn unlistable(universe: &Universe) -> Option<&Tree> {
     universe.as_tree().filter(|tree| tree.check_listable().is_err())
 }
 
-/// The move that takes the cells of `earlier` to those of `later`, if there is one.
-pub(super) fn displacement(
-    earlier: &Universe,
-    later: &Universe,
-) -> Result<Option<(i64, i64)>, Error> {
-    let Some(moved) = likely_move(earlier, later) else { return Ok(None) };
-    let same = match unlistable(earlier).zip(later.as_tree()) {
-        Some((earlier, later)) => earlier.centered()?.same_cells(&later.centered()?),
-        // The populations are equal, so no cell is left over.
-        None => earlier.is_found_in(later, moved),
-    };
-    Ok(same.then_some(moved))
+impl Universe {
+    /// The move along the grid's infinite sides that takes these cells to those of `later`, if there
+    /// is one.
+    #[doc(hidden)]
+    pub fn displacement_to(&self, later: &Self) -> Result<Option<(i64, i64)>, Error> {
+        let Some(moved) = likely_move(self, later) else { return Ok(None) };
+        let same = match unlistable(self).zip(later.as_tree()) {
+            Some((earlier, later)) => earlier.centered()?.same_cells(&later.centered()?),
+            // The populations are equal, so no cell is left over.
+            None => self.is_found_in(later, moved),
+        };
+        Ok(same.then_some(moved))
+    }
 }
 
 /// The only move that the populations and the bounding boxes allow.
@@ -45,7 +46,7 @@ fn likely_move(earlier: &Universe, later: &Universe) -> Option<(i64, i64)> {
     if phase(earlier) != phase(later) || earlier.exact_population() != later.exact_population() {
         return None;
     }
-    Some(if earlier.grid().bounds().is_some() {
+    Some(if earlier.grid().bounds().is_some() || earlier.population() == 0 {
         (0, 0)
     } else {
         let (from, to) = (earlier.bounding_box()?, later.bounding_box()?);

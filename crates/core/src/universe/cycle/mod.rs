@@ -136,7 +136,7 @@ impl CycleFinder {
             if interrupted() {
                 return Ok(None);
             }
-            if let Some(displacement) = compare::displacement(universe, &copy)? {
+            if let Some(displacement) = universe.displacement_to(&copy)? {
                 return Ok(Some(Cycle { period, displacement, dead: false }));
             }
         }

@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::time::Instant;
 
-use bitlife_core::{Cycle, Digest, Engine};
+use bitlife_census::{Fate, Until};
+use bitlife_core::{Digest, Engine};
 use bitlife_io::{Comment, Source, is_gzip_path};
 use bitlife_mpi::{Band, Cluster, World};
 
@@ -59,7 +60,7 @@ impl Simulation for OnCluster<'_> {
         &self.cluster
     }
 
-    fn advance(&mut self, generations: u64, watcher: Watcher<'_>) -> Result<Option<Cycle>> {
+    fn advance(&mut self, generations: u64, watcher: Watcher<'_>) -> Result<Option<Fate>> {
         let end = self.cluster.generation().checked_add(generations);
         let end = end.ok_or(bitlife_core::Error::GenerationLimit)?;
         while self.cluster.generation() < end {
@@ -77,8 +78,8 @@ impl Simulation for OnCluster<'_> {
         self.cluster.interrupted() || (self.interrupted)()
     }
 
-    fn enable_cycle_search(&mut self) -> Result<()> {
-        Err(Error::NotOnRanks("search for a cycle"))
+    fn stop_at_fate(&mut self, _: Until, _: Option<u64>) -> Result<()> {
+        Err(Error::NotOnRanks("wait for a cycle or for stability"))
     }
 
     fn digest(&self) -> Result<Option<Digest>> {

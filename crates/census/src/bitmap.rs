@@ -1,0 +1,161 @@
+//! A square of packed cells, and the small clusters in it.
+
+use crate::cell::{Cell, ones};
+
+/// A *small* cluster's sides are at most this long.
+pub(crate) const SMALL: usize = 28;
+
+/// Cells are in one cluster if they are at most this far apart, and so can share a neighbour.
+pub(crate) const LINK: usize = 2;
+
+/// The words lie in columns, so that the rows of a window are consecutive in memory.
+#[derive(Clone, Debug)]
+pub(crate) struct Bitmap {
+    words: Vec<u64>,
+    /// The words from one column to the next. It is no power of two, which would crowd the cache.
+    stride: usize,
+}
+
+impl Bitmap {
+    /// A word may be read or written from any cell of the square.
+    pub(crate) fn new(side: usize) -> Self {
+        let stride = side + 40;
+        Self { words: vec![0; stride * (side / 64 + 1)], stride }
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.words.fill(0);
+    }
+
+    pub(crate) fn copy_from(&mut self, other: &Self) {
+        self.words.copy_from_slice(&other.words);
+    }
+
+    /// The rows from `top` to `bottom` of the cells from `64 * column` on.
+    pub(crate) fn column(&self, column: usize, top: usize, bottom: usize) -> &[u64] {
+        &self.words[column * self.stride..][top..bottom]
+    }
+
+    pub(crate) fn column_mut(&mut self, column: usize, top: usize, bottom: usize) -> &mut [u64] {
+        &mut self.words[column * self.stride..][top..bottom]
+    }
+
+    /// The 64 cells from `x` on, in each of the rows from `top` to `bottom`.
+    #[inline(always)]
+    pub(crate) fn rows(&self, x: usize, top: usize, bottom: usize) -> impl Iterator<Item = u64> {
+        let (west, east) = (self.column(x / 64, top, bottom), self.column(x / 64 + 1, top, bottom));
+        west.iter().zip(east).map(move |(&west, &east)| join(west, east, x % 64))
+    }
+
+    #[inline(always)]
+    pub(crate) fn word(&self, x: usize, y: usize) -> u64 {
+        let at = x / 64 * self.stride + y;
+        join(self.words[at], self.words[at + self.stride], x % 64)
+    }
+
+    /// Calls `change` with the 64 cells from `x` on of each row from `top`, and with its element of
+    /// `rows`. That becomes the result, and those cells are toggled.
+    #[inline(always)]
+    pub(crate) fn toggle(
+        &mut self,
+        x: usize,
+        top: usize,
+        rows: &mut [u64],
+        change: impl Fn(u64, u64) -> u64,
+    ) {
+        let (west, east) = self.words[x / 64 * self.stride + top..].split_at_mut(self.stride);
+        let shift = x % 64;
+        for ((west, east), row) in west.iter_mut().zip(east).zip(rows) {
+            *row = change(join(*west, *east, shift), *row);
+            *west ^= *row << shift;
+            *east ^= *row >> 1 >> (63 - shift);
+        }
+    }
+
+    pub(crate) fn add(&mut self, x: usize, y: usize, word: u64) {
+        self.toggle(x, y, &mut [word], |old, new| new & !old);
+    }
+
+    /// The cluster with the live cell (`x`, `y`), which is at least 32 cells from each side.
+    pub(crate) fn cluster_at(&self, x: usize, y: usize) -> Cluster {
+        let mut found =
+            Cluster { x: x - 32, y: y - 32, rows: [0; 64], top: 32, bottom: 33, columns: 1 << 32 };
+        found.rows[32] = 1 << 32;
+        // The rows before `row` have nothing to add, until a row near them grows.
+        let mut row = 32 - LINK;
+        while row < found.bottom + LINK {
+            let near = found.rows[row - LINK..=row + LINK].iter().fold(0, |near, word| near | word);
+            let near = near | near << 1 | near >> 1;
+            let grown = self.word(found.x, found.y + row) & (near | near << 1 | near >> 1);
+            if grown == found.rows[row] {
+                row += 1;
+                continue;
+            }
+            found.rows[row] = grown;
+            (found.top, found.bottom) = (found.top.min(row), found.bottom.max(row + 1));
+            found.columns |= grown;
+            if !found.is_small() {
+                break;
+            }
+            row -= LINK;
+        }
+        found
+    }
+
+    pub(crate) fn erase(&mut self, cluster: &Cluster) {
+        for row in cluster.top..cluster.bottom {
+            self.toggle(cluster.x, cluster.y + row, &mut [cluster.rows[row]], |old, own| old & own);
+        }
+    }
+}
+
+#[inline(always)]
+fn join(west: u64, east: u64, shift: usize) -> u64 {
+    west >> shift | east << 1 << (63 - shift)
+}
+
+/// A small cluster, or a part of a large one, in a window of 64 × 64 cells.
+#[derive(Clone, Debug)]
+pub(crate) struct Cluster {
+    x: usize,
+    y: usize,
+    rows: [u64; 64],
+    top: usize,
+    bottom: usize,
+    columns: u64,
+}
+
+impl Cluster {
+    pub(crate) fn is_small(&self) -> bool {
+        let width = 64 - self.columns.leading_zeros() - self.columns.trailing_zeros();
+        self.bottom - self.top <= SMALL && width as usize <= SMALL
+    }
+
+    /// Its first cell in reading order.
+    pub(crate) fn first(&self) -> (usize, usize) {
+        (self.x + self.rows[self.top].trailing_zeros() as usize, self.y + self.top)
+    }
+
+    /// The top left and the bottom right cell of its bounding box.
+    pub(crate) fn corners(&self) -> [Cell; 2] {
+        let cell = |x: u32, y: usize| Cell::new(self.x as i64 + i64::from(x), (self.y + y) as i64);
+        [cell(self.columns.trailing_zeros(), self.top), cell(self.columns.ilog2(), self.bottom - 1)]
+    }
+
+    pub(crate) fn cells(&self) -> impl Iterator<Item = Cell> {
+        let row = move |row| {
+            ones(self.rows[row]).map(move |x| Cell::new(self.x as i64 + x, (self.y + row) as i64))
+        };
+        (self.top..self.bottom).flat_map(row)
+    }
+
+    /// The rows of those of its cells that are alive in `live`, from its top left corner on.
+    pub(crate) fn shape_in<'a>(&self, live: &Bitmap, shape: &'a mut [u32; SMALL]) -> &'a [u32] {
+        let (own, left) = (&self.rows[self.top..self.bottom], self.columns.trailing_zeros());
+        let live = live.rows(self.x, self.y + self.top, self.y + self.bottom);
+        for ((row, own), live) in shape.iter_mut().zip(own).zip(live) {
+            *row = ((own & live) >> left) as u32;
+        }
+        &shape[..own.len()]
+    }
+}

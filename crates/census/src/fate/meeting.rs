@@ -1,0 +1,139 @@
+//! When the parts of a model may come close enough to affect each other. It errs on the safe side.
+
+use std::ops::{ControlFlow, Range};
+
+use bitlife_core::{COORDINATE_LIMIT, Rect};
+use num_integer::Integer;
+
+use super::model::{Model, Part};
+use crate::cell::{Cell, cells_in};
+
+/// A ship's cells are followed in squares of this side.
+const SQUARE: i128 = 8;
+
+/// Cells that are further apart have no common neighbour. One more is for rounding each position.
+const CONTACT: i128 = 2 + 2;
+
+/// An encounter is narrowed down to this many generations.
+const BRIEF: i128 = 16;
+
+/// After this many generations, any ship that the plane can hold is far from all else.
+const FOR_EVER: i128 = 1 << 64;
+
+/// Generations in which some ship's cells, all within `place`, are near another part.
+#[derive(Clone, Debug)]
+pub(super) struct Encounter {
+    pub(super) times: Range<i128>,
+    pub(super) place: Rect,
+}
+
+impl Model {
+    pub(super) fn keeps_apart(&self, from: u64, torus: Option<Rect>) -> bool {
+        let times = from.into()..i128::from(from) + FOR_EVER;
+        match torus {
+            Some(torus) => {
+                self.pairs().all(|(ships, other)| keep_apart_on_torus(ships, other, torus))
+            }
+            None => self.for_each_encounter(times, &mut |_| ControlFlow::Break(())).is_continue(),
+        }
+    }
+
+    pub(super) fn for_each_encounter(
+        &self,
+        times: Range<i128>,
+        visit: &mut dyn FnMut(Encounter) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        self.pairs().try_for_each(|(ships, other)| {
+            let bounds = other.cells.bounding_box().unwrap_or_default();
+            let follow =
+                |square| Path { ships, square, other, bounds }.narrow(times.clone(), visit);
+            squares(ships).into_iter().try_for_each(follow)
+        })
+    }
+
+    /// Any stationary part is the first, so the first of each pair moves.
+    fn pairs(&self) -> impl Iterator<Item = (&Part, &Part)> {
+        self.parts
+            .iter()
+            .enumerate()
+            .flat_map(|(index, part)| self.parts[..index].iter().map(move |other| (part, other)))
+    }
+}
+
+/// The top left cells of the squares that hold a part's cells.
+fn squares(part: &Part) -> Vec<[i128; 2]> {
+    let corner = |cell: Cell| [cell.x, cell.y].map(|at| i128::from(at) & -SQUARE);
+    let mut squares: Vec<_> = cells_in(&part.cells, Rect::ALL).into_iter().map(corner).collect();
+    squares.sort_unstable();
+    squares.dedup();
+    squares
+}
+
+/// One square of some ships, as it passes another part.
+struct Path<'a> {
+    ships: &'a Part,
+    square: [i128; 2],
+    other: &'a Part,
+    bounds: Rect,
+}
+
+impl Path<'_> {
+    /// Halves the times for as long as the square sweeps over any cell of the other part.
+    fn narrow(
+        &self,
+        times: Range<i128>,
+        visit: &mut dyn FnMut(Encounter) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let ends = [times.start, times.end];
+        let relative = ends.map(|time| {
+            let (own, others) = (self.ships.moved_at(time), self.other.moved_at(time));
+            [own[0] - others[0], own[1] - others[1]]
+        });
+        let swept = self.sweep(relative, self.ships.slack() + self.other.slack() + CONTACT);
+        let has_cells = |part| self.other.cells.try_for_each_span(part, |_| Err(())).is_err();
+        if times.is_empty() || !swept.intersection(self.bounds).is_some_and(has_cells) {
+            return ControlFlow::Continue(());
+        }
+        if times.end - times.start <= BRIEF {
+            let place = self
+                .sweep(ends.map(|time| self.ships.moved_at(time)), self.ships.slack() + CONTACT);
+            return visit(Encounter { times, place });
+        }
+        let middle = times.start.midpoint(times.end);
+        self.narrow(times.start..middle, visit)?;
+        self.narrow(middle..times.end, visit)
+    }
+
+    /// The cells within `margin` of the square, as that goes from one move to the other.
+    fn sweep(&self, [from, to]: [[i128; 2]; 2], margin: i128) -> Rect {
+        let [(x, width), (y, height)] = [0, 1].map(|axis| {
+            let ends =
+                [from[axis].min(to[axis]) - margin, from[axis].max(to[axis]) + SQUARE + margin];
+            let limit = i128::from(COORDINATE_LIMIT);
+            let [first, end] = ends.map(|at| (self.square[axis] + at).clamp(-limit, limit));
+            (first as i64, (end - first) as u64)
+        });
+        Rect::new(x, y, width, height)
+    }
+}
+
+/// On a torus, the moves of the ships relative to the other part form a lattice. It is spanned by
+/// (`across`, `slant`) and (0, `down`). Both parts must be at the same time.
+fn keep_apart_on_torus(ships: &Part, other: &Part, torus: Rect) -> bool {
+    let end = ships.time + i128::from(ships.period).lcm(&other.period.into());
+    let [x, y] = [0, 1].map(|axis| ships.moved_at(end)[axis] - other.moved_at(end)[axis]);
+    let (width, height) = (i128::from(torus.width), i128::from(torus.height));
+    let euclid = x.extended_gcd(&width);
+    let (across, slant, down) = (euclid.gcd, euclid.x * y, (width / euclid.gcd * y).gcd(&height));
+    let margin = ships.slack() + other.slack() + CONTACT + SQUARE / 2 + x.abs().max(y.abs());
+
+    let others = cells_in(&other.cells, Rect::ALL);
+    let meets = |[x, y]: [i128; 2], cell: Cell| {
+        let (dx, dy) = (i128::from(cell.x) - x - SQUARE / 2, i128::from(cell.y) - y - SQUARE / 2);
+        let mut columns = (dx - margin).div_euclid(across)..=(dx + margin).div_euclid(across);
+        columns.any(|n| {
+            n * across >= dx - margin && (dy - n * slant + margin).rem_euclid(down) <= 2 * margin
+        })
+    };
+    !squares(ships).into_iter().any(|square| others.iter().any(|&cell| meets(square, cell)))
+}

@@ -1,0 +1,190 @@
+//! Watches a run for the moment at which it can be proved stable, or seen to grow.
+//!
+//! The population is sampled at intervals that are multiples of the common periods. When a sample
+//! equals that of the *reference*, a copy that is renewed as the run gets longer, the cells are
+//! compared. Those that are in only one of the two are the ships.
+
+use bitlife_core::{Grid, Rect, Universe};
+
+use super::groups::{Group, match_up};
+use super::growth::{self, Growth};
+use super::model::{Model, Part, is_plain_torus};
+use super::past::{Past, copy_of};
+use crate::cell::{Cell, cells_not_in, side_options, universe_of};
+use crate::{Interrupted, Result};
+
+/// The generations between two samples, for the first 2^`EVEN_BITS` of them. Then the stride grows,
+/// but more slowly than the run, so that any period is found in the end.
+const STRIDE: u64 = 120;
+const EVEN_BITS: u32 = 19;
+
+/// The samples that are kept, at the least.
+const KEPT_SAMPLES: usize = 1 << 13;
+
+/// Cells are listed only up to this population.
+pub(super) const MOST_LISTED: u128 = 1 << 22;
+
+/// A torus with more cells has no free lane for a ship, or else the ship's return is waited for.
+const MOST_ON_TORUS: u128 = 100_000;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Sample {
+    pub(super) generation: u64,
+    pub(super) population: u128,
+}
+
+#[derive(Debug)]
+pub(super) enum Finding {
+    Stable(Model),
+    Grows(Growth),
+}
+
+#[derive(Debug)]
+pub(super) struct Watch {
+    first: u64,
+    due: u64,
+    samples: Vec<Sample>,
+    /// It is taken while it is renewed, and for a model.
+    reference: Option<Universe>,
+    sees_growth: bool,
+}
+
+impl Watch {
+    pub(super) fn new(universe: &mut Universe, past: &mut Past, sees_growth: bool) -> Result<Self> {
+        let (first, reference) = (universe.generation(), Some(past.copy(universe)?));
+        let sees_growth = sees_growth && universe.grid().bounds().is_none();
+        let mut watch = Self { first, due: first, samples: Vec::new(), reference, sees_growth };
+        watch.sample(universe);
+        Ok(watch)
+    }
+
+    /// The generation of the next look.
+    pub(super) fn due(&self) -> u64 {
+        self.due
+    }
+
+    fn sample(&mut self, universe: &Universe) {
+        let (generation, population) = (universe.generation(), universe.exact_population());
+        if self.samples.len() == 2 * KEPT_SAMPLES {
+            self.samples.drain(..KEPT_SAMPLES);
+        }
+        self.samples.push(Sample { generation, population });
+        let bits = (generation - self.first).checked_ilog2().unwrap_or(0);
+        self.due = generation.saturating_add(STRIDE << (bits.saturating_sub(EVEN_BITS) * 7 / 8));
+    }
+
+    pub(super) fn look(
+        &mut self,
+        universe: &mut Universe,
+        past: &mut Past,
+        interrupted: Interrupted<'_>,
+    ) -> Result<Option<Finding>> {
+        self.sample(universe);
+        let (now, population) = (universe.generation(), universe.exact_population());
+        if let Some(reference) = self.reference.take() {
+            let (gap, is_alike) =
+                (now - reference.generation(), reference.exact_population() == population);
+            if is_alike && let Some(moved) = reference.displacement_to(universe)? {
+                return repeating(reference, universe, moved.into(), interrupted).map(Some);
+            }
+            if is_alike && let Some(model) = with_ships(&reference, universe, interrupted)? {
+                return Ok(Some(Finding::Stable(model)));
+            }
+            if gap < (reference.generation() - self.first) / 4 {
+                self.reference = Some(reference);
+                return Ok(None);
+            }
+            if !is_alike {
+                past.keep(reference);
+            }
+        }
+        self.reference = Some(past.copy(universe)?);
+        match self.sees_growth && population <= MOST_LISTED {
+            true => Ok(growth::find(universe, &self.samples, interrupted)?.map(Finding::Grows)),
+            false => Ok(None),
+        }
+    }
+
+    /// The generation of the last sample whose population is not the model's.
+    pub(super) fn last_mismatch(
+        &mut self,
+        model: &mut Model,
+        interrupted: Interrupted<'_>,
+    ) -> Result<Option<u64>> {
+        for sample in self.samples.iter().rev() {
+            if model.population(sample.generation, interrupted)? != sample.population {
+                return Ok(Some(sample.generation));
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// The model of a universe that is the reference again, with its least period.
+fn repeating(
+    reference: Universe,
+    universe: &Universe,
+    moved: Cell,
+    interrupted: Interrupted<'_>,
+) -> Result<Finding> {
+    let (gap, mut part) = (universe.generation() - reference.generation(), reference);
+    let first = part.generation();
+    let mut found = (gap, moved);
+    // The reference runs on, and is compared with the universe instead of with another copy.
+    for period in super::model::divisors(gap) {
+        let generations = first + period - part.generation();
+        crate::error::step(&mut part, generations, interrupted)?;
+        if let Some(back) = part.displacement_to(universe)? {
+            found = (period, moved - back.into());
+            break;
+        }
+    }
+    Ok(Finding::Stable(Model { parts: vec![Part::new(part, found.0, found.1)] }))
+}
+
+/// The model of a universe that differs from the reference by ships that will never meet anything.
+fn with_ships(
+    reference: &Universe,
+    universe: &Universe,
+    interrupted: Interrupted<'_>,
+) -> Result<Option<Model>> {
+    let (grid, now) = (universe.grid(), universe.generation());
+    let (torus, gap) = (grid.bounds(), now - reference.generation());
+    let most = if torus.is_some() { MOST_ON_TORUS } else { MOST_LISTED };
+    if torus.is_some() && !is_plain_torus(grid) || universe.exact_population() > most {
+        return Ok(None);
+    }
+    let [gone, new] = [(reference, universe), (universe, reference)]
+        .map(|(a, b)| cells_not_in(a, b, Cell::ORIGIN));
+    let Some(groups) = match_up(&gone, &new, gap, grid) else { return Ok(None) };
+
+    let mut parts = Vec::new();
+    for Group { cells, .. } in &groups {
+        let own_grid = if torus.is_some() { Grid::INFINITE } else { grid };
+        let mut ships =
+            universe_of(cells, own_grid, universe.rule(), &side_options(universe.options()))?;
+        ships.set_generation(now);
+        let is_valid = |part: &Part| {
+            part.displacement != Cell::ORIGIN && torus.is_none_or(|it| is_clear_of_seams(part, it))
+        };
+        let Some(part) = Part::find(ships, gap, interrupted)?.filter(is_valid) else {
+            return Ok(None);
+        };
+        parts.push(part);
+    }
+    let mut rest = copy_of(universe)?;
+    new.iter().try_for_each(|cell| rest.set(cell.x, cell.y, false))?;
+    if rest.population() > 0 {
+        let part =
+            Part::find(rest, gap, interrupted)?.filter(|part| part.displacement == Cell::ORIGIN);
+        let Some(part) = part else { return Ok(None) };
+        parts.insert(0, part);
+    }
+    Ok(Some(Model { parts }).filter(|model| model.keeps_apart(now, torus)))
+}
+
+/// Whether ships that were run on the plane cannot reach each other across the edges of a torus.
+fn is_clear_of_seams(part: &Part, torus: Rect) -> bool {
+    let (own, margin) = (part.cells.bounding_box().unwrap_or_default(), 2 * part.period + 2);
+    own.width + margin < torus.width && own.height + margin < torus.height
+}
