@@ -32,6 +32,7 @@ impl Bitmap {
     }
 
     /// The rows from `top` to `bottom` of the cells from `64 * column` on.
+    #[inline(always)]
     pub(crate) fn column(&self, column: usize, top: usize, bottom: usize) -> &[u64] {
         &self.words[column * self.stride..][top..bottom]
     }
@@ -45,6 +46,14 @@ impl Bitmap {
     pub(crate) fn rows(&self, x: usize, top: usize, bottom: usize) -> impl Iterator<Item = u64> {
         let (west, east) = (self.column(x / 64, top, bottom), self.column(x / 64 + 1, top, bottom));
         west.iter().zip(east).map(move |(&west, &east)| join(west, east, x % 64))
+    }
+
+    #[inline(always)]
+    pub(crate) fn read(&self, x: usize, top: usize, rows: &mut [u64]) {
+        let bottom = top + rows.len();
+        for (row, word) in rows.iter_mut().zip(self.rows(x, top, bottom)) {
+            *row = word;
+        }
     }
 
     #[inline(always)]
@@ -129,6 +138,12 @@ impl Cluster {
     pub(crate) fn is_small(&self) -> bool {
         let width = 64 - self.columns.leading_zeros() - self.columns.trailing_zeros();
         self.bottom - self.top <= SMALL && width as usize <= SMALL
+    }
+
+    /// Its 64 cells from (`x`, `y`) on, where `x` is less than 64 from its window's left side.
+    pub(crate) fn word(&self, x: usize, y: usize) -> u64 {
+        let row = self.rows.get(y.wrapping_sub(self.y)).copied().unwrap_or(0);
+        if x < self.x { row << (self.x - x) } else { row >> (x - self.x) }
     }
 
     /// Its first cell in reading order.

@@ -46,7 +46,7 @@ pub use cells::soup::Soup;
 pub use cells::span::Span;
 pub use circuit::{GateSet, Netlist};
 pub use engine::dense::Board;
-pub use engine::ribbon::Ribbon;
+pub use engine::ribbon::{Accelerator, Ribbon};
 pub use engine::sparse::TILE_BYTES;
 pub use engine::tree::{Node, Tree};
 pub use error::Error;

@@ -50,6 +50,7 @@ impl Area {
 
 /// Replaces `windows` with areas at most `width` wide that cover all of `needed`, which is used up.
 /// Areas that are up to `gap` rows apart share a window.
+#[inline(always)]
 pub(super) fn cover(needed: &mut Vec<Area>, width: i32, gap: i32, windows: &mut Vec<Area>) {
     windows.clear();
     while let Some(leftmost) = (0..needed.len()).min_by_key(|&index| needed[index].left) {

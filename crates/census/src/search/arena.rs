@@ -15,7 +15,7 @@
 //!     +------------------------+
 //! ```
 
-use bitlife_core::{Options, Ribbon, Rule};
+use bitlife_core::{Accelerator, Options, Ribbon, Rule};
 
 use super::area::{Area, cover};
 use super::ships::{Fleet, Shapes};
@@ -51,6 +51,7 @@ pub(super) struct Arena {
     /// The windows' rows, one after another.
     stack: Vec<u64>,
     ribbon: Ribbon,
+    accelerator: Accelerator,
     pub(super) fleet: Fleet,
     saved: Saved,
     envelope: Bitmap,
@@ -79,8 +80,9 @@ impl Arena {
             used: INNER,
             changes: Vec::new(),
             windows: Vec::new(),
-            stack: Vec::new(),
+            stack: vec![0; Ribbon::ROW_MULTIPLE],
             ribbon: Ribbon::new(rule, options)?,
+            accelerator: Accelerator::new(options)?,
             fleet: Fleet::default(),
             saved: Saved { round: 0, changes: Vec::new(), area: INNER, words: Vec::new() },
             envelope: Bitmap::new(SIDE as usize),
@@ -190,19 +192,24 @@ impl Arena {
 
     /// Advances the cells near the changes, and finds the new changes.
     fn step(&mut self, generations: i32) {
+        self.accelerator.run(#[inline(always)] || self.step_windows(generations));
+    }
+
+    #[inline(always)]
+    fn step_windows(&mut self, generations: i32) {
         self.changes.iter_mut().for_each(|area| *area = area.grown(generations));
         let width = 64 - 2 * generations;
         cover(&mut self.changes, width, 2 * generations, &mut self.windows);
-        self.stack.clear();
-        for read in self.windows.iter().map(|window| window.grown(generations)) {
-            self.stack.extend(self.cells.rows(
-                read.left as usize,
-                read.top as usize,
-                read.bottom as usize,
-            ));
+        let mut length = 0;
+        for window in &self.windows {
+            let Area { left, top, bottom, .. } = window.grown(generations);
+            let end = length + (bottom - top) as usize;
+            if self.stack.len() < end + Ribbon::ROW_MULTIPLE {
+                self.stack.resize(end + Ribbon::ROW_MULTIPLE, 0);
+            }
+            self.cells.read(left as usize, top as usize, &mut self.stack[length..end]);
+            length = end;
         }
-        let length = self.stack.len();
-        self.stack.extend([0; Ribbon::ROW_MULTIPLE]);
         self.ribbon.advance(&mut self.stack, length, generations as usize);
 
         let (own, mut at) = (((1 << width) - 1) << generations, generations as usize);
@@ -243,28 +250,32 @@ fn columns(area: Area) -> impl Iterator<Item = (usize, usize, usize)> {
 }
 
 /// Adds areas that together hold the set bits of some rows.
-fn note_changes(rows: &[u64], left: i32, top: i32, changes: &mut Vec<Area>) {
-    for (rows, top) in rows.chunks(64).zip((top..).step_by(64)) {
-        let occupied = rows.iter().rev().fold(0, |bits, &row| bits << 1 | u64::from(row != 0));
+#[inline(always)]
+fn note_changes(rows: &[u64], left: i32, mut top: i32, changes: &mut Vec<Area>) {
+    for rows in rows.chunks(64) {
+        let (mut occupied, mut all) = (0, 0);
+        for (y, &row) in rows.iter().enumerate() {
+            occupied |= u64::from(row != 0) << y;
+            all |= row;
+        }
+        let is_one_run = runs(occupied).nth(1).is_none();
         for (first, end) in runs(occupied) {
             let rows = &rows[first as usize..end as usize];
-            let all = rows.iter().fold(0, |all, row| all | row);
+            let all = if is_one_run { all } else { rows.iter().fold(0, |all, row| all | row) };
             for (from, to) in runs(all) {
                 let own = |row: &u64| (row >> from) << (64 - (to - from)) != 0;
                 let above = rows.iter().position(own).unwrap_or(0) as i32;
                 let below = rows.iter().rev().position(own).unwrap_or(0) as i32;
-                changes.push(Area {
-                    left: left + from,
-                    right: left + to,
-                    top: top + first + above,
-                    bottom: top + end - below,
-                });
+                let (top, bottom) = (top + first + above, top + end - below);
+                changes.push(Area { left: left + from, top, right: left + to, bottom });
             }
         }
+        top += 64;
     }
 }
 
 /// The first and the end of each run of set bits, where gaps of under [`APART`] bits do not count.
+#[inline(always)]
 fn runs(mut bits: u64) -> impl Iterator<Item = (i32, i32)> {
     let widened = (0..APART.ilog2()).fold(bits, |bits, power| bits | bits << (1 << power));
     std::iter::from_fn(move || {

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::area::Area;
 use super::arena::{INNER, ROUND};
 use crate::Result;
-use crate::bitmap::Bitmap;
+use crate::bitmap::{Bitmap, SMALL};
 use crate::cell::{Cell, bounds, corner, normalise};
 use crate::object::classifier::Classifier;
 use crate::object::orbit::Orbit;
@@ -19,15 +19,18 @@ use crate::object::orbit::Orbit;
 /// A cell spreads by `ROUND - 1` before a round's last step, and then must be 3 from the ship.
 const MARGIN: i32 = ROUND + 1;
 
-/// Ships are looked for in a square of this side, around changes that leave `FRINGE` to spare.
+/// A ship fits a square of this side.
 const SIDE: usize = 16;
-const FRINGE: i32 = 2;
+
+/// Ships are looked for in changes up to this size, once in this many rounds: often in the changes
+/// of one ship, and seldom in those of several that fly close together.
+const LOOKS: [(i32, i32); 2] = [(40, 32), (10, 2)];
 
 /// The longest period of a ship that is learnt.
 const MOST_PERIOD: u64 = 64;
 
 /// The rows of some cells, from their top left corner on.
-type Shape = [u16; SIDE];
+type Shape = Box<[u32]>;
 
 /// A small ship that flies in one direction.
 #[derive(Debug)]
@@ -63,7 +66,7 @@ impl Shapes {
                     kind.phases
                         .iter()
                         .zip(0..)
-                        .map(|(&(shape, _), phase)| (shape, (kind.clone(), phase))),
+                        .map(|((shape, _), phase)| (shape.clone(), (kind.clone(), phase))),
                 );
             }
         }
@@ -72,12 +75,11 @@ impl Shapes {
 }
 
 fn shape_of(cells: &[Cell]) -> Option<(Shape, Cell)> {
-    let (size, corner, mut shape) = (bounds(cells), corner(cells), Shape::default());
+    let (size, corner) = (bounds(cells), corner(cells));
     (!cells.is_empty() && size.width.max(size.height) <= SIDE as u64).then(|| {
-        cells
-            .iter()
-            .for_each(|cell| shape[(cell.y - corner.y) as usize] |= 1 << (cell.x - corner.x));
-        (shape, corner)
+        let mut rows = vec![0; size.height as usize];
+        cells.iter().for_each(|cell| rows[(cell.y - corner.y) as usize] |= 1 << (cell.x - corner.x));
+        (rows.into(), corner)
     })
 }
 
@@ -113,12 +115,37 @@ struct Ship {
     /// It was in its first phase, with its corner at `origin`, at this generation.
     start: i32,
     origin: Cell,
+    /// The [range across](Self::across) its path that must stay empty.
+    lane: [i64; 2],
 }
 
 /// A rectangle that moves evenly: the least and the greatest coordinates now, and the velocity.
 type Moving = ([[f64; 2]; 2], [f64; 2]);
 
 impl Ship {
+    fn new(kind: &Arc<Kind>, phase: usize, corner: Cell, now: i32) -> Self {
+        let (start, origin) = (now - phase as i32, corner - kind.phases[phase].1);
+        let ship = Self { kind: kind.clone(), start, origin, lane: [0; 2] };
+        Self { lane: ship.across(ship.area(now).grown(MARGIN)), ..ship }
+    }
+
+    /// The least and the greatest position of an area's cells, measured across the ship's path.
+    #[inline(always)]
+    fn across(&self, area: Area) -> [i64; 2] {
+        let Cell { x, y } = self.kind.displacement;
+        let [a, b] = [x * i64::from(area.top), x * i64::from(area.bottom - 1)];
+        let [c, d] = [y * i64::from(area.left), y * i64::from(area.right - 1)];
+        [a.min(b) - c.max(d), a.max(b) - c.min(d)]
+    }
+
+    #[inline(always)]
+    fn is_blocked_by(&self, area: Area, now: i32) -> bool {
+        let ([least, most], ends) = (self.across(area), [[area.left, area.right - 1], [area.top, area.bottom - 1]]);
+        least <= self.lane[1]
+            && most >= self.lane[0]
+            && come_near(self.hull(now), (ends.map(|ends| ends.map(f64::from)), [0.0; 2]), f64::from(MARGIN) + 0.5)
+    }
+
     fn hull(&self, now: i32) -> Moving {
         let (Kind { hull, velocity, .. }, origin) = (&*self.kind, [self.origin.x, self.origin.y]);
         let at = |axis: usize| {
@@ -137,12 +164,13 @@ impl Ship {
     /// Adds its cells to the arena, or removes them. It fails if they are outside.
     fn toggle(&self, now: i32, cells: &mut Bitmap) -> Option<()> {
         let (age, period) = ((now - self.start) as usize, self.kind.phases.len());
-        let ((shape, corner), Cell { x, y }) =
-            (self.kind.phases[age % period], self.kind.displacement);
-        let periods = (age / period) as i64;
-        let at = self.origin + corner + Cell::new(x * periods, y * periods);
+        let ((shape, corner), periods) = (&self.kind.phases[age % period], (age / period) as i64);
+        let Cell { x, y } = self.kind.displacement;
+        let at = self.origin + *corner + Cell::new(x * periods, y * periods);
         INNER.contains(self.area(now)).then(|| {
-            cells.toggle(at.x as usize, at.y as usize, &mut shape.map(u64::from), |_, row| row)
+            for (&row, y) in shape.iter().zip(at.y as usize..) {
+                cells.toggle(at.x as usize, y, &mut [row.into()], |_, row| row);
+            }
         })
     }
 
@@ -208,18 +236,9 @@ impl Fleet {
         changes: &mut Vec<Area>,
         shapes: &Shapes,
     ) -> Option<()> {
-        let (found, mut index) = (changes.len(), 0);
+        let mut index = 0;
         while let Some(ship) = self.ships.get(index) {
-            let hull = ship.hull(now);
-            let is_in_the_way = |area: &Area| {
-                let ends = [[area.left, area.right - 1], [area.top, area.bottom - 1]];
-                come_near(
-                    hull,
-                    (ends.map(|ends| ends.map(f64::from)), [0.0; 2]),
-                    f64::from(MARGIN) + 0.5,
-                )
-            };
-            if !changes.iter().any(is_in_the_way) {
+            if !changes.iter().any(|&area| ship.is_blocked_by(area, now)) {
                 index += 1;
                 continue;
             }
@@ -229,52 +248,49 @@ impl Fleet {
             self.ships.swap_remove(index);
             (self.last_change, index) = (now, 0);
         }
-        // The place of a ship that leaves counts as changed, so it is stepped once more.
-        for area in &mut changes[..found] {
-            if let Some(ship) = recognise(*area, now, cells, shapes)
-                .and_then(|ship| self.take_out(ship, now, cells, *used))
-            {
-                *area = area.union(ship);
-            }
+        if let Some((size, _)) = LOOKS.into_iter().find(|(_, rounds)| now / ROUND % rounds == 0) {
+            self.take_out(size, now, cells, *used, changes, shapes);
         }
         Some(())
     }
 
-    fn take_out(&mut self, ship: Ship, now: i32, cells: &mut Bitmap, used: Area) -> Option<Area> {
-        if self.ships.iter().any(|other| come_near(ship.hull(now), other.hull(now), 2.5)) {
-            return None;
+    fn take_out(&mut self, size: i32, now: i32, cells: &mut Bitmap, used: Area, changes: &mut Vec<Area>, shapes: &Shapes) {
+        let old = self.ships.len();
+        for &area in changes.iter().filter(|area| area.width().max(area.height()) <= size) {
+            self.recognise(area, now, cells, shapes);
         }
-        ship.toggle(now, cells)?;
-        if !ship.has_free_path(now, cells, used) {
-            ship.toggle(now, cells);
-            return None;
+        // A ship that must stay may be in the path of another.
+        while let Some(index) = (old..self.ships.len()).find(|&index| !self.is_free(index, now, cells, used)) {
+            self.ships.swap_remove(index).toggle(now, cells);
         }
-        let area = ship.area(now);
-        self.ships.push(ship);
-        self.last_change = now;
-        Some(area)
+        // The place of a ship that leaves counts as changed, so it is stepped once more.
+        for ship in &self.ships[old..] {
+            changes.push(ship.area(now));
+            self.last_change = now;
+        }
     }
-}
 
-/// The ship that the cells around some changes are.
-fn recognise(changes: Area, now: i32, cells: &Bitmap, shapes: &Shapes) -> Option<Ship> {
-    let area = Some(changes.grown(FRINGE))
-        .filter(|area| area.width().max(area.height()) <= SIDE as i32)?;
-    let mut rows = [0; 2 * SIDE];
-    let read = cells.rows(area.left as usize, area.top as usize, area.bottom as usize);
-    rows.iter_mut()
-        .zip(read)
-        .for_each(|(row, word)| *row = (word & ((1 << area.width()) - 1)) as u16);
-    let (top, left) = (
-        rows.iter().position(|&row| row != 0)?,
-        rows.iter().fold(0, |any, row| any | row).trailing_zeros(),
-    );
-    let (kind, phase) = shapes.0.get(&std::array::from_fn(|y| rows[top + y] >> left))?;
-    let corner =
-        Cell::new(i64::from(area.left) + i64::from(left), i64::from(area.top) + top as i64);
-    Some(Ship {
-        kind: kind.clone(),
-        start: now - *phase as i32,
-        origin: corner - kind.phases[*phase].1,
-    })
+    /// Takes out each cluster in the area that is a known ship.
+    fn recognise(&mut self, area: Area, now: i32, cells: &mut Bitmap, shapes: &Shapes) {
+        let (left, mut seen) = (area.left as usize, [0; 64]);
+        for y in area.top..area.bottom {
+            while let word @ 1.. = (cells.word(left, y as usize) & !seen[(y - area.top) as usize]) << (64 - area.width()) {
+                let x = area.right as usize + word.trailing_zeros() as usize - 64;
+                let cluster = cells.cluster_at(x, y as usize);
+                for (y, seen) in (area.top..area.bottom).zip(&mut seen) {
+                    *seen |= cluster.word(left, y as usize);
+                }
+                let mut rows = [0; SMALL];
+                let known = cluster.is_small().then(|| shapes.0.get(cluster.shape_in(cells, &mut rows))).flatten();
+                let ship = known.map(|(kind, phase)| Ship::new(kind, *phase, cluster.corners()[0], now));
+                self.ships.extend(ship.filter(|ship| ship.toggle(now, cells).is_some()));
+            }
+        }
+    }
+
+    fn is_free(&self, index: usize, now: i32, cells: &Bitmap, used: Area) -> bool {
+        let ship = &self.ships[index];
+        ship.has_free_path(now, cells, used)
+            && !self.ships[..index].iter().any(|other| come_near(ship.hull(now), other.hull(now), 2.5))
+    }
 }

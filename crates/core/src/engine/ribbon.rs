@@ -11,7 +11,7 @@
 //! ```
 
 use crate::circuit::{Circuit, Direction, Logic, RuleKernel, column};
-use crate::simd::{Isa, MAX_LANES, Vector};
+use crate::simd::{Cpu, Isa, Kernel, MAX_LANES, Vector};
 use crate::{Error, Options, Rule};
 
 /// Advances a column of rows that are 64 cells wide, under a rule without B0.
@@ -43,6 +43,33 @@ impl Ribbon {
         }
         let aligned = self.words.as_ptr().align_offset(size_of::<[u64; MAX_LANES]>());
         self.logic.call(Advance { rows, length, generations, words: &mut self.words[aligned..] });
+    }
+}
+
+/// Runs plain code with the back end's instructions, as far as that code is inlined into `work`.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug)]
+pub struct Accelerator(Cpu);
+
+impl Accelerator {
+    pub fn new(options: &Options) -> Result<Self, Error> {
+        options.cpu().map(Self)
+    }
+
+    #[inline(always)]
+    pub fn run<T>(self, work: impl FnOnce() -> T) -> T {
+        self.0.call(Plain(work))
+    }
+}
+
+struct Plain<F>(F);
+
+impl<T, F: FnOnce() -> T> Kernel for Plain<F> {
+    type Output = T;
+
+    #[inline(always)]
+    fn run<I: Isa>(self, _: I) -> T {
+        self.0()
     }
 }
 
@@ -98,7 +125,6 @@ mod tests {
     use super::*;
     use crate::CodeGeneration;
     use crate::reference::{Cells, Join, World, any_rule, seeded};
-    use crate::simd::Cpu;
 
     proptest! {
         #![proptest_config(seeded(40))]
