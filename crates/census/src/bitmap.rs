@@ -8,6 +8,10 @@ pub(crate) const SMALL: usize = 28;
 /// Cells are in one cluster if they are at most this far apart, and so can share a neighbour.
 pub(crate) const LINK: usize = 2;
 
+/// Rows are copied this many at a time, so that the loops need no odd ends.
+pub(crate) const CHUNK: usize = 4;
+pub(crate) type Chunk = [u64; CHUNK];
+
 /// The words lie in columns, so that the rows of a window are consecutive in memory.
 #[derive(Clone, Debug)]
 pub(crate) struct Bitmap {
@@ -48,12 +52,47 @@ impl Bitmap {
         west.iter().zip(east).map(move |(&west, &east)| join(west, east, x % 64))
     }
 
+    /// As [`rows`](Self::rows), for whole chunks of rows.
     #[inline(always)]
-    pub(crate) fn read(&self, x: usize, top: usize, rows: &mut [u64]) {
-        let bottom = top + rows.len();
-        for (row, word) in rows.iter_mut().zip(self.rows(x, top, bottom)) {
-            *row = word;
+    pub(crate) fn read(&self, x: usize, top: usize, rows: &mut [Chunk]) {
+        let [west, east] =
+            [0, 1].map(|it| self.words[(x / 64 + it) * self.stride + top..].as_chunks::<CHUNK>().0);
+        for ((rows, west), east) in rows.iter_mut().zip(west).zip(east) {
+            *rows = std::array::from_fn(|y| join(west[y], east[y], x % 64));
         }
+    }
+
+    /// Replaces these `columns` of up to 64 rows. Each of `rows` becomes the cells that have changed
+    /// in it. Returns a bit for each row that has any, and one for each column.
+    #[inline(always)]
+    pub(crate) fn write(
+        &mut self,
+        x: usize,
+        top: usize,
+        rows: &mut [Chunk],
+        height: usize,
+        columns: u64,
+    ) -> (u64, u64) {
+        let (west, east) = self.words[x / 64 * self.stride + top..].split_at_mut(self.stride);
+        let (west, east) = (west.as_chunks_mut::<CHUNK>().0, east.as_chunks_mut::<CHUNK>().0);
+        let (shift, inside) = (x % 64, !0_u64 >> (64 - height));
+        let (mut bits, mut occupied, mut all): (Chunk, Chunk, Chunk) =
+            (std::array::from_fn(|y| 1 << y), [0; _], [0; _]);
+        for ((rows, west), east) in rows.iter_mut().zip(west).zip(east) {
+            let (old_west, old_east, new) = (*west, *east, *rows);
+            let mask = |is_set: bool| u64::from(is_set).wrapping_neg();
+            let changed: Chunk = std::array::from_fn(|y| {
+                (join(old_west[y], old_east[y], shift) ^ new[y])
+                    & columns
+                    & mask(bits[y] & inside != 0)
+            });
+            *west = std::array::from_fn(|y| old_west[y] ^ changed[y] << shift);
+            *east = std::array::from_fn(|y| old_east[y] ^ changed[y] >> 1 >> (63 - shift));
+            occupied = std::array::from_fn(|y| occupied[y] | bits[y] & mask(changed[y] != 0));
+            all = std::array::from_fn(|y| all[y] | changed[y]);
+            (*rows, bits) = (changed, bits.map(|bit| bit << CHUNK));
+        }
+        (occupied.iter().fold(0, |all, it| all | it), all.iter().fold(0, |all, it| all | it))
     }
 
     #[inline(always)]
@@ -62,60 +101,60 @@ impl Bitmap {
         join(self.words[at], self.words[at + self.stride], x % 64)
     }
 
-    /// Calls `change` with the 64 cells from `x` on of each row from `top`, and with its element of
-    /// `rows`. That becomes the result, and those cells are toggled.
+    /// Toggles cells among the 64 from (`x`, `y`) on.
     #[inline(always)]
-    pub(crate) fn toggle(
-        &mut self,
-        x: usize,
-        top: usize,
-        rows: &mut [u64],
-        change: impl Fn(u64, u64) -> u64,
-    ) {
-        let (west, east) = self.words[x / 64 * self.stride + top..].split_at_mut(self.stride);
-        let shift = x % 64;
-        for ((west, east), row) in west.iter_mut().zip(east).zip(rows) {
-            *row = change(join(*west, *east, shift), *row);
-            *west ^= *row << shift;
-            *east ^= *row >> 1 >> (63 - shift);
-        }
+    pub(crate) fn toggle(&mut self, x: usize, y: usize, word: u64) {
+        let at = x / 64 * self.stride + y;
+        self.words[at] ^= word << (x % 64);
+        self.words[at + self.stride] ^= word >> 1 >> (63 - x % 64);
     }
 
     pub(crate) fn add(&mut self, x: usize, y: usize, word: u64) {
-        self.toggle(x, y, &mut [word], |old, new| new & !old);
+        self.toggle(x, y, word & !self.word(x, y));
     }
 
     /// The cluster with the live cell (`x`, `y`), which is at least 32 cells from each side.
+    #[inline(always)]
     pub(crate) fn cluster_at(&self, x: usize, y: usize) -> Cluster {
         let mut found =
             Cluster { x: x - 32, y: y - 32, rows: [0; 64], top: 32, bottom: 33, columns: 1 << 32 };
         found.rows[32] = 1 << 32;
-        // The rows before `row` have nothing to add, until a row near them grows.
-        let mut row = 32 - LINK;
-        while row < found.bottom + LINK {
-            let near = found.rows[row - LINK..=row + LINK].iter().fold(0, |near, word| near | word);
-            let near = near | near << 1 | near >> 1;
-            let grown = self.word(found.x, found.y + row) & (near | near << 1 | near >> 1);
-            if grown == found.rows[row] {
+        loop {
+            let (mut row, mut is_done) = (found.top - LINK, true);
+            while row < found.bottom + LINK {
+                let below = found.rows[row + 1] | found.rows[row + 2];
+                let above = found.rows[row - 1] | found.rows[row - 2];
+                let cells = self.word(found.x, found.y + row);
+                let grown = cells & widened(above | below | found.rows[row]);
+                if grown != found.rows[row] {
+                    (found.rows[row], is_done) = (cells & widened(grown), false);
+                    (found.top, found.bottom) = (found.top.min(row), found.bottom.max(row + 1));
+                    found.columns |= found.rows[row];
+                    if !found.is_small() {
+                        return found;
+                    }
+                }
                 row += 1;
-                continue;
             }
-            found.rows[row] = grown;
-            (found.top, found.bottom) = (found.top.min(row), found.bottom.max(row + 1));
-            found.columns |= grown;
-            if !found.is_small() {
-                break;
+            if is_done {
+                return found;
             }
-            row -= LINK;
         }
-        found
     }
 
     pub(crate) fn erase(&mut self, cluster: &Cluster) {
         for row in cluster.top..cluster.bottom {
-            self.toggle(cluster.x, cluster.y + row, &mut [cluster.rows[row]], |old, own| old & own);
+            let y = cluster.y + row;
+            self.toggle(cluster.x, y, cluster.rows[row] & self.word(cluster.x, y));
         }
     }
+}
+
+/// The cells of a row, and those within [`LINK`] of them.
+#[inline(always)]
+fn widened(row: u64) -> u64 {
+    let row = row | row << 1 | row >> 1;
+    row | row << 1 | row >> 1
 }
 
 #[inline(always)]

@@ -21,7 +21,7 @@ use super::area::{Area, cover};
 use super::ships::{Fleet, Shapes};
 use super::soup::Rows;
 use crate::Result;
-use crate::bitmap::{Bitmap, SMALL};
+use crate::bitmap::{Bitmap, CHUNK, Chunk, SMALL};
 
 pub(super) const ROUND: i32 = 6;
 
@@ -92,9 +92,17 @@ impl Arena {
     /// Runs a soup. There is no result if it does not settle within the arena's limits.
     pub(super) fn settle(&mut self, soup: &Rows, shapes: &Shapes) -> Option<Settled> {
         self.start(soup);
+        self.accelerator.run(
+            #[inline(always)]
+            || self.run_rounds(shapes),
+        )
+    }
+
+    #[inline(always)]
+    fn run_rounds(&mut self, shapes: &Shapes) -> Option<Settled> {
         let mut next_save = FIRST_SAVE;
         for round in 1..MOST_ROUNDS {
-            self.step(ROUND);
+            self.step_windows(ROUND);
             if self.changes.len() > MOST_CHANGES || !INNER.contains(self.used) {
                 return None;
             }
@@ -178,9 +186,10 @@ impl Arena {
         // Most soups stay in one column of words.
         let (left, top) = (SIDE / 2 - 56, SIDE / 2);
         let mut rows = soup.map(u64::from);
-        self.cells.toggle(left as usize, top as usize, &mut rows, |_, row| row);
+        let changed =
+            self.cells.write(left as usize, top as usize, rows.as_chunks_mut().0, soup.len(), !0);
         self.changes.clear();
-        note_changes(&rows, left, top, &mut self.changes);
+        note_changes(&rows, changed, left, top, &mut self.changes);
         self.used = self.changes.iter().copied().reduce(Area::union).unwrap_or(Area {
             left,
             top,
@@ -192,7 +201,10 @@ impl Arena {
 
     /// Advances the cells near the changes, and finds the new changes.
     fn step(&mut self, generations: i32) {
-        self.accelerator.run(#[inline(always)] || self.step_windows(generations));
+        self.accelerator.run(
+            #[inline(always)]
+            || self.step_windows(generations),
+        );
     }
 
     #[inline(always)]
@@ -200,27 +212,35 @@ impl Arena {
         self.changes.iter_mut().for_each(|area| *area = area.grown(generations));
         let width = 64 - 2 * generations;
         cover(&mut self.changes, width, 2 * generations, &mut self.windows);
-        let mut length = 0;
+        // A window is written in whole chunks, which must end before the next one's own rows.
+        let (mut length, spare) = (0, CHUNK.saturating_sub(2 * generations as usize));
         for window in &self.windows {
             let Area { left, top, bottom, .. } = window.grown(generations);
-            let end = length + (bottom - top) as usize;
+            let end = length + (bottom - top) as usize + spare;
             if self.stack.len() < end + Ribbon::ROW_MULTIPLE {
                 self.stack.resize(end + Ribbon::ROW_MULTIPLE, 0);
             }
-            self.cells.read(left as usize, top as usize, &mut self.stack[length..end]);
+            self.cells.read(
+                left as usize,
+                top as usize,
+                chunks(&mut self.stack[length..], end - length),
+            );
             length = end;
         }
         self.ribbon.advance(&mut self.stack, length, generations as usize);
 
         let (own, mut at) = (((1 << width) - 1) << generations, generations as usize);
         for window in &self.windows {
-            let (rows, left) =
-                (&mut self.stack[at..][..window.height() as usize], window.left - generations);
-            at += rows.len() + 2 * generations as usize;
-            // Where windows overlap, only the first finds a change.
-            self.cells
-                .toggle(left as usize, window.top as usize, rows, |old, new| (old ^ new) & own);
-            note_changes(rows, left, window.top, &mut self.changes);
+            let (left, mut top) = (window.left - generations, window.top);
+            while top < window.bottom {
+                let height = (window.bottom - top).min(64) as usize;
+                let rows = chunks(&mut self.stack[at..], height);
+                // Where windows overlap, only the first finds a change.
+                let changed = self.cells.write(left as usize, top as usize, rows, height, own);
+                note_changes(rows.as_flattened(), changed, left, top, &mut self.changes);
+                (at, top) = (at + height, top + 64);
+            }
+            at += 2 * generations as usize + spare;
         }
         self.used = self.changes.iter().copied().fold(self.used, Area::union);
     }
@@ -249,28 +269,41 @@ fn columns(area: Area) -> impl Iterator<Item = (usize, usize, usize)> {
         .map(move |column| (column as usize, area.top as usize, area.bottom as usize))
 }
 
-/// Adds areas that together hold the set bits of some rows.
+/// The chunks that hold the first `height` rows.
 #[inline(always)]
-fn note_changes(rows: &[u64], left: i32, mut top: i32, changes: &mut Vec<Area>) {
-    for rows in rows.chunks(64) {
-        let (mut occupied, mut all) = (0, 0);
-        for (y, &row) in rows.iter().enumerate() {
-            occupied |= u64::from(row != 0) << y;
-            all |= row;
+fn chunks(rows: &mut [u64], height: usize) -> &mut [Chunk] {
+    &mut rows.as_chunks_mut().0[..height.div_ceil(CHUNK)]
+}
+
+/// Adds areas that together hold the set bits of some rows. `occupied` has a bit for each row with
+/// any, and `all` is their union.
+#[inline(always)]
+fn note_changes(
+    rows: &[u64],
+    (occupied, all): (u64, u64),
+    left: i32,
+    top: i32,
+    changes: &mut Vec<Area>,
+) {
+    let area = |(from, to), (first, end)| Area {
+        left: left + from,
+        top: top + first,
+        right: left + to,
+        bottom: top + end,
+    };
+    if runs(occupied).nth(1).is_none() & runs(all).nth(1).is_none() {
+        return changes.extend(
+            runs(all).next().zip(runs(occupied).next()).map(|(across, down)| area(across, down)),
+        );
+    }
+    for (first, end) in runs(occupied) {
+        let rows = &rows[first as usize..end as usize];
+        for (from, to) in runs(rows.iter().fold(0, |all, row| all | row)) {
+            let own = |row: &u64| (row >> from) << (64 - (to - from)) != 0;
+            let above = rows.iter().position(own).unwrap_or(0) as i32;
+            let below = rows.iter().rev().position(own).unwrap_or(0) as i32;
+            changes.push(area((from, to), (first + above, end - below)));
         }
-        let is_one_run = runs(occupied).nth(1).is_none();
-        for (first, end) in runs(occupied) {
-            let rows = &rows[first as usize..end as usize];
-            let all = if is_one_run { all } else { rows.iter().fold(0, |all, row| all | row) };
-            for (from, to) in runs(all) {
-                let own = |row: &u64| (row >> from) << (64 - (to - from)) != 0;
-                let above = rows.iter().position(own).unwrap_or(0) as i32;
-                let below = rows.iter().rev().position(own).unwrap_or(0) as i32;
-                let (top, bottom) = (top + first + above, top + end - below);
-                changes.push(Area { left: left + from, top, right: left + to, bottom });
-            }
-        }
-        top += 64;
     }
 }
 

@@ -84,7 +84,7 @@ pub enum Ending {
     Puffer,
     /// Its population passes 50,000.
     Explodes,
-    /// It still changes after 240,000 generations, or after 2 × 10⁹ live cells in all generations.
+    /// It still changes after 120,000 generations, or after 5 × 10⁸ live cells in all generations.
     TooLong,
     /// It settles, but leaves a cluster that is too large to classify.
     Unclassified,

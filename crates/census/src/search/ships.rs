@@ -24,7 +24,7 @@ const SIDE: usize = 16;
 
 /// Ships are looked for in changes up to this size, once in this many rounds: often in the changes
 /// of one ship, and seldom in those of several that fly close together.
-const LOOKS: [(i32, i32); 2] = [(40, 32), (10, 2)];
+const LOOKS: [(i32, i32); 2] = [(40, 32), (10, 4)];
 
 /// The longest period of a ship that is learnt.
 const MOST_PERIOD: u64 = 64;
@@ -78,7 +78,9 @@ fn shape_of(cells: &[Cell]) -> Option<(Shape, Cell)> {
     let (size, corner) = (bounds(cells), corner(cells));
     (!cells.is_empty() && size.width.max(size.height) <= SIDE as u64).then(|| {
         let mut rows = vec![0; size.height as usize];
-        cells.iter().for_each(|cell| rows[(cell.y - corner.y) as usize] |= 1 << (cell.x - corner.x));
+        cells
+            .iter()
+            .for_each(|cell| rows[(cell.y - corner.y) as usize] |= 1 << (cell.x - corner.x));
         (rows.into(), corner)
     })
 }
@@ -138,12 +140,31 @@ impl Ship {
         [a.min(b) - c.max(d), a.max(b) - c.min(d)]
     }
 
+    /// A quick test for an area that is far behind the ship, on the axis along which that is faster.
+    #[inline(always)]
+    fn has_passed(&self, area: Area, now: i32) -> bool {
+        let Cell { x, y } = self.kind.displacement;
+        let (moved, origin, ends) = match x.abs() >= y.abs() {
+            true => (x, self.origin.x, [area.left, area.right]),
+            false => (y, self.origin.y, [area.top, area.bottom]),
+        };
+        let ahead = moved.signum() * (i64::from(ends[usize::from(moved > 0)]) - origin);
+        (ahead + i64::from(MARGIN) + 2 * SIDE as i64) * (self.kind.phases.len() as i64)
+            < moved.abs() * i64::from(now - self.start)
+    }
+
     #[inline(always)]
     fn is_blocked_by(&self, area: Area, now: i32) -> bool {
-        let ([least, most], ends) = (self.across(area), [[area.left, area.right - 1], [area.top, area.bottom - 1]]);
+        let ([least, most], ends) =
+            (self.across(area), [[area.left, area.right - 1], [area.top, area.bottom - 1]]);
         least <= self.lane[1]
             && most >= self.lane[0]
-            && come_near(self.hull(now), (ends.map(|ends| ends.map(f64::from)), [0.0; 2]), f64::from(MARGIN) + 0.5)
+            && !self.has_passed(area, now)
+            && come_near(
+                self.hull(now),
+                (ends.map(|ends| ends.map(f64::from)), [0.0; 2]),
+                f64::from(MARGIN) + 0.5,
+            )
     }
 
     fn hull(&self, now: i32) -> Moving {
@@ -169,7 +190,7 @@ impl Ship {
         let at = self.origin + *corner + Cell::new(x * periods, y * periods);
         INNER.contains(self.area(now)).then(|| {
             for (&row, y) in shape.iter().zip(at.y as usize..) {
-                cells.toggle(at.x as usize, y, &mut [row.into()], |_, row| row);
+                cells.toggle(at.x as usize, y, row.into());
             }
         })
     }
@@ -212,6 +233,8 @@ fn come_near((own, own_velocity): Moving, (other, velocity): Moving, distance: f
 #[derive(Debug, Default)]
 pub(super) struct Fleet {
     ships: Vec<Ship>,
+    /// An area that is known to be in none of their paths.
+    clear: Option<Area>,
     /// The last generation at which one left or came back.
     pub(super) last_change: i32,
 }
@@ -228,6 +251,7 @@ impl Fleet {
     }
 
     /// Is called after each round. It fails if a ship must come back outside the arena.
+    #[inline(always)]
     pub(super) fn update(
         &mut self,
         now: i32,
@@ -236,7 +260,11 @@ impl Fleet {
         changes: &mut Vec<Area>,
         shapes: &Shapes,
     ) -> Option<()> {
-        let mut index = 0;
+        let all = changes.iter().copied().reduce(Area::union);
+        let mut index = match all.is_none_or(|all| self.is_clear(all, now)) {
+            true => self.ships.len(),
+            false => 0,
+        };
         while let Some(ship) = self.ships.get(index) {
             if !changes.iter().any(|&area| ship.is_blocked_by(area, now)) {
                 index += 1;
@@ -254,19 +282,40 @@ impl Fleet {
         Some(())
     }
 
-    fn take_out(&mut self, size: i32, now: i32, cells: &mut Bitmap, used: Area, changes: &mut Vec<Area>, shapes: &Shapes) {
+    /// Whether the area is in no ship's path.
+    #[inline(always)]
+    fn is_clear(&mut self, area: Area, now: i32) -> bool {
+        if self.clear.is_none_or(|clear| !clear.contains(area)) {
+            let larger = area.grown(2 * ROUND);
+            self.clear = Some(larger)
+                .filter(|_| !self.ships.iter().any(|ship| ship.is_blocked_by(larger, now)));
+        }
+        self.clear.is_some()
+    }
+
+    fn take_out(
+        &mut self,
+        size: i32,
+        now: i32,
+        cells: &mut Bitmap,
+        used: Area,
+        changes: &mut Vec<Area>,
+        shapes: &Shapes,
+    ) {
         let old = self.ships.len();
         for &area in changes.iter().filter(|area| area.width().max(area.height()) <= size) {
             self.recognise(area, now, cells, shapes);
         }
         // A ship that must stay may be in the path of another.
-        while let Some(index) = (old..self.ships.len()).find(|&index| !self.is_free(index, now, cells, used)) {
+        while let Some(index) =
+            (old..self.ships.len()).find(|&index| !self.is_free(index, now, cells, used))
+        {
             self.ships.swap_remove(index).toggle(now, cells);
         }
         // The place of a ship that leaves counts as changed, so it is stepped once more.
         for ship in &self.ships[old..] {
             changes.push(ship.area(now));
-            self.last_change = now;
+            (self.last_change, self.clear) = (now, None);
         }
     }
 
@@ -274,15 +323,21 @@ impl Fleet {
     fn recognise(&mut self, area: Area, now: i32, cells: &mut Bitmap, shapes: &Shapes) {
         let (left, mut seen) = (area.left as usize, [0; 64]);
         for y in area.top..area.bottom {
-            while let word @ 1.. = (cells.word(left, y as usize) & !seen[(y - area.top) as usize]) << (64 - area.width()) {
+            while let word @ 1.. = (cells.word(left, y as usize) & !seen[(y - area.top) as usize])
+                << (64 - area.width())
+            {
                 let x = area.right as usize + word.trailing_zeros() as usize - 64;
                 let cluster = cells.cluster_at(x, y as usize);
                 for (y, seen) in (area.top..area.bottom).zip(&mut seen) {
                     *seen |= cluster.word(left, y as usize);
                 }
                 let mut rows = [0; SMALL];
-                let known = cluster.is_small().then(|| shapes.0.get(cluster.shape_in(cells, &mut rows))).flatten();
-                let ship = known.map(|(kind, phase)| Ship::new(kind, *phase, cluster.corners()[0], now));
+                let known = cluster
+                    .is_small()
+                    .then(|| shapes.0.get(cluster.shape_in(cells, &mut rows)))
+                    .flatten();
+                let ship =
+                    known.map(|(kind, phase)| Ship::new(kind, *phase, cluster.corners()[0], now));
                 self.ships.extend(ship.filter(|ship| ship.toggle(now, cells).is_some()));
             }
         }
@@ -291,6 +346,8 @@ impl Fleet {
     fn is_free(&self, index: usize, now: i32, cells: &Bitmap, used: Area) -> bool {
         let ship = &self.ships[index];
         ship.has_free_path(now, cells, used)
-            && !self.ships[..index].iter().any(|other| come_near(ship.hull(now), other.hull(now), 2.5))
+            && !self.ships[..index]
+                .iter()
+                .any(|other| come_near(ship.hull(now), other.hull(now), 2.5))
     }
 }

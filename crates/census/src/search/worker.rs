@@ -1,7 +1,7 @@
 //! One thread's share of a search. Each soup goes the fast way, through the [`Arena`], or else the
 //! slow way, as any other pattern. Both give the same objects.
 
-use bitlife_core::{Grid, Options, Rule, Universe};
+use bitlife_core::{Engine, Grid, Options, Rule, Universe};
 
 use super::arena::Arena;
 use super::report::Ending;
@@ -15,8 +15,11 @@ use crate::{Fate, FateFinder, Result, Until};
 /// A soup is given up at this population or generation, or when the populations of its generations
 /// add up to `MOST_WORK`.
 const MOST_POPULATION: u64 = 50_000;
-const MOST_GENERATIONS: u64 = 240_000;
-const MOST_WORK: u64 = 2_000_000_000;
+const MOST_GENERATIONS: u64 = 120_000;
+const MOST_WORK: u64 = 500_000_000;
+
+/// This bounds HashLife's results. The cells of such a population take far less.
+const MOST_BYTES: u64 = 48 << 20;
 
 /// The generations between two checks of those limits.
 const SLICE: u64 = 120;
@@ -124,8 +127,8 @@ impl Worker {
         soup: &SoupName,
     ) -> Result<(Result<Option<u64>, Reason>, FateFinder, Universe)> {
         let cells: Vec<_> = soup.cells().map(Cell::from).collect();
-        let mut universe =
-            universe_of(&cells, Grid::INFINITE, self.classifier.rule, &self.classifier.options)?;
+        let options = self.classifier.options.clone().engine(Engine::Auto).max_memory(MOST_BYTES);
+        let mut universe = universe_of(&cells, Grid::INFINITE, self.classifier.rule, &options)?;
         let (mut finder, mut work) = (FateFinder::new(&mut universe, Until::Stable, None)?, 0);
         let ending = loop {
             work += SLICE * universe.population();
