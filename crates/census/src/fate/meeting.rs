@@ -28,14 +28,20 @@ pub(super) struct Encounter {
 }
 
 impl Model {
-    pub(super) fn keeps_apart(&self, from: u64, torus: Option<Rect>) -> bool {
-        let times = from.into()..i128::from(from) + FOR_EVER;
-        match torus {
-            Some(torus) => {
-                self.pairs().all(|(ships, other)| keep_apart_on_torus(ships, other, torus))
-            }
-            None => self.for_each_encounter(times, &mut |_| ControlFlow::Break(())).is_continue(),
+    /// A generation before which the parts have not parted for good, unless they have by `now`.
+    pub(super) fn some_encounter(&self, now: u64, torus: Option<Rect>) -> Option<u64> {
+        if let Some(torus) = torus {
+            return self
+                .pairs()
+                .any(|(ships, other)| !keep_apart_on_torus(ships, other, torus))
+                .then_some(u64::MAX);
         }
+        let (times, mut end) = (now.into()..i128::from(now) + FOR_EVER, None);
+        _ = self.for_each_encounter(times, &mut |encounter| {
+            end = Some(encounter.times.end.try_into().unwrap_or(u64::MAX));
+            ControlFlow::Break(())
+        });
+        end
     }
 
     pub(super) fn for_each_encounter(

@@ -46,6 +46,8 @@ pub(super) struct Watch {
     samples: Vec<Sample>,
     /// It is taken while it is renewed, and for a model.
     reference: Option<Universe>,
+    /// With this reference, some ship is known to come near something until this generation.
+    encounter: u64,
     sees_growth: bool,
 }
 
@@ -53,7 +55,8 @@ impl Watch {
     pub(super) fn new(universe: &mut Universe, past: &mut Past, sees_growth: bool) -> Result<Self> {
         let (first, reference) = (universe.generation(), Some(past.copy(universe)?));
         let sees_growth = sees_growth && universe.grid().bounds().is_none();
-        let mut watch = Self { first, due: first, samples: Vec::new(), reference, sees_growth };
+        let mut watch =
+            Self { first, due: first, samples: Vec::new(), reference, encounter: 0, sees_growth };
         watch.sample(universe);
         Ok(watch)
     }
@@ -87,8 +90,14 @@ impl Watch {
             if is_alike && let Some(moved) = reference.displacement_to(universe)? {
                 return repeating(reference, universe, moved.into(), interrupted).map(Some);
             }
-            if is_alike && let Some(model) = with_ships(&reference, universe, interrupted)? {
-                return Ok(Some(Finding::Stable(model)));
+            if is_alike
+                && now >= self.encounter
+                && let Some(model) = with_ships(&reference, universe, interrupted)?
+            {
+                match model.some_encounter(now, universe.grid().bounds()) {
+                    Some(encounter) => self.encounter = encounter,
+                    None => return Ok(Some(Finding::Stable(model))),
+                }
             }
             if gap < (reference.generation() - self.first) / 4 {
                 self.reference = Some(reference);
@@ -98,7 +107,7 @@ impl Watch {
                 past.keep(reference);
             }
         }
-        self.reference = Some(past.copy(universe)?);
+        (self.reference, self.encounter) = (Some(past.copy(universe)?), 0);
         match self.sees_growth && population <= MOST_LISTED {
             true => Ok(growth::find(universe, &self.samples, interrupted)?.map(Finding::Grows)),
             false => Ok(None),
@@ -142,7 +151,8 @@ fn repeating(
     Ok(Finding::Stable(Model { parts: vec![Part::new(part, found.0, found.1)] }))
 }
 
-/// The model of a universe that differs from the reference by ships that will never meet anything.
+/// The model of a universe that differs from the reference by ships. It holds only if they
+/// never meet anything.
 fn with_ships(
     reference: &Universe,
     universe: &Universe,
@@ -180,7 +190,7 @@ fn with_ships(
         let Some(part) = part else { return Ok(None) };
         parts.insert(0, part);
     }
-    Ok(Some(Model { parts }).filter(|model| model.keeps_apart(now, torus)))
+    Ok(Some(Model { parts }))
 }
 
 /// Whether ships that were run on the plane cannot reach each other across the edges of a torus.

@@ -94,16 +94,12 @@ fn clusters_are_split_only_where_the_parts_evolve_alone() {
         // A table needs the block, and each half of a dead spark coil needs the other.
         ("2b2o$2b2o2$4o$o2bo!", &[("xs10_32qr", 1)]),
         ("2o3b2o$obobobo$2bobo$obobobo$2o3b2o!", &[("xs18_rhe0ehr", 1)]),
-        ("queen-bee-shuttle", &[("xp30_w33z8kqrqk8zzzx33", 1)]),
+        ("xp30_w33z8kqrqk8zzzx33", &[("xp30_w33z8kqrqk8zzzx33", 1)]),
         ("diehard", &[]),
     ] {
         let found = census(&mut pattern(text), None).1;
         let codes: Vec<_> = counts(&found).into_iter().collect();
-        assert!(
-            codes == expected
-                || text.starts_with('q') && codes.len() == 1 && codes[0].0.starts_with("xp30"),
-            "{text}: {codes:?}"
-        );
+        assert_eq!(codes, expected, "{text}");
     }
     let ash = census(&mut pattern("r-pentomino"), None).1;
     let names: Vec<_> = ash.objects.iter().map(|it| (it.object.name.unwrap(), it.count)).collect();

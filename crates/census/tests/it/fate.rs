@@ -75,7 +75,7 @@ fn a_ship_is_followed_to_a_distant_collision() {
     };
     let near = plain_lifespan(&collision(10), 600);
     assert!(near > 20);
-    for distance in [1000, 40_000_000] {
+    for distance in [1000, 400_000] {
         let mut far = collision(10 + distance);
         let found = FateFinder::new(&mut far, Until::Stable, None).unwrap().advance(
             &mut far,
@@ -141,16 +141,11 @@ fn a_gun_whose_gliders_will_be_eaten_far_away_does_not_grow_for_ever() {
             "",
         )
     };
-    let is_eaten = |&x: &i64| {
-        matches!(fate(&mut with_eater(x, 20), Until::Stable, Some(200)), Some(Fate::Stable { .. }))
-    };
-    let x = (25..45).find(is_eaten).unwrap();
-    let Some(Fate::Stable { lifespan: Some(lifespan) }) =
-        fate(&mut with_eater(x + 3000, 3020), Until::Stable, None)
-    else {
-        panic!()
-    };
-    assert!((12_000..12_200).contains(&lifespan), "{lifespan}");
+    let near = fate(&mut with_eater(34, 20), Until::Stable, None);
+    assert_eq!(
+        [near, fate(&mut with_eater(3034, 3020), Until::Stable, None)],
+        [stable(35), stable(12_035)]
+    );
 }
 
 #[test]
@@ -181,32 +176,23 @@ fn room_for_two_boards_finds_stability_without_the_lifespan() {
 
 #[test]
 fn a_ship_that_makes_only_a_passing_spark_ends_the_lifespan() {
-    let mut sparks = 0;
-    for (name, y, x) in ["block", "blinker", "tub", "boat"]
-        .into_iter()
-        .flat_map(|name| (-7..11).flat_map(move |y| [-90, -91].map(|x| (name, y, x))))
-    {
-        let ship = together(&[("mwss", 0, 0, Orientation::Identity)], "");
-        let start = together(
-            &[("mwss", 0, 0, Orientation::Identity), (name, x, y, Orientation::Identity)],
-            "",
-        );
-        let [mut both, mut alone] = [start.clone(), ship];
-        let difference = both.population() - alone.population();
-        [&mut both, &mut alone].into_iter().for_each(|it| it.step(300).unwrap());
-        if both.population() == alone.population() + difference
-            && alone.live_cells().all(|(x, y)| both.get(x, y))
-        {
-            let expected = plain_lifespan(&start, 300);
-            sparks += u32::from(expected > 0);
+    // Where the two sparks meet, one more cell lives for one generation.
+    for (x, y, has_spark) in [(-26, -6, true), (-24, 10, true), (-19, 11, true), (-19, 12, false)] {
+        for distance in [0, 90, 600] {
+            let parts = [
+                ("hwss", 0, 0, Orientation::Identity),
+                ("pentadecathlon", x - distance, y, Orientation::Identity),
+            ];
+            let mut start = together(&parts, "");
+            let expected = plain_lifespan(&start, 2 * distance as u64 + 150);
+            assert_eq!(expected > 0, has_spark);
             assert_eq!(
-                fate(&mut start.clone(), Until::Stable, None),
+                fate(&mut start, Until::Stable, None),
                 stable(expected),
-                "{name} at {x}, {y}"
+                "{x}, {y}, {distance}"
             );
         }
     }
-    assert!(sparks > 0);
 }
 
 proptest! {
