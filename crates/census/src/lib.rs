@@ -38,6 +38,7 @@ mod fate;
 mod identify;
 mod object;
 mod search;
+mod tiles;
 
 pub use count::{Census, Counted, MOST_POSITIONS, Unclassified};
 pub use error::{Error, Interrupted, Result};

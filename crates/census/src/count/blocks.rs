@@ -8,11 +8,11 @@ use rustc_hash::FxHashSet;
 
 use super::Tally;
 use super::envelope::Envelope;
-use super::tiles::{TILE_ROWS, Tiles};
 use crate::bitmap::{Bitmap, Cluster, LINK, SMALL};
 use crate::cell::{Cell, for_each_span};
 use crate::error::check;
 use crate::object::classifier::Classifier;
+use crate::tiles::{TILE_ROWS, Tiles};
 use crate::{Interrupted, Result};
 
 const SIDE: usize = 1024;

@@ -6,14 +6,14 @@
 
 use std::collections::VecDeque;
 
-use bitlife_core::{Grid, Universe};
+use bitlife_core::Universe;
 
-use super::tiles::Tiles;
 use super::{Places, Tally};
 use crate::bitmap::LINK;
 use crate::cell::{Cell, corner};
 use crate::error::check;
 use crate::object::classifier::Classifier;
+use crate::tiles::Tiles;
 use crate::{Interrupted, Result};
 
 /// A cluster of more live cells is not classified.
@@ -75,29 +75,7 @@ fn take_cluster(
             if count <= MOST_CELLS { cells.push(position) } else { excess.insert(cell) }
         }
         let from = if count <= MOST_CELLS { position } else { cell };
-        take_near(tiles, from, radius, live.grid(), &mut |found| queue.push_back(found));
+        tiles.take_near(from, radius, live.grid(), &mut |found| queue.push_back(found));
     }
     (cells, count)
-}
-
-/// `found` gets each position on the plane, and the cell of the grid that it stands for.
-fn take_near(
-    tiles: &mut Tiles,
-    from: Cell,
-    radius: i64,
-    grid: Grid,
-    found: &mut dyn FnMut((Cell, Cell)),
-) {
-    let (first, last) = (from - Cell::new(radius, radius), from + Cell::new(radius, radius));
-    if grid.contains(first.x, first.y) && grid.contains(last.x, last.y) {
-        (first.y..=last.y)
-            .for_each(|y| tiles.take(Cell { y, ..first }, last.x, |cell| found((cell, cell))));
-        return;
-    }
-    // The nearest come first, since a small grid has a cell at several positions.
-    let rings = (1..=radius)
-        .flat_map(|ring| from.around(ring).filter(move |&it| (it - from).reach() == ring as u64));
-    for (position, cell) in rings.filter_map(|position| Some((position, position.on(grid)?))) {
-        tiles.take(cell, cell.x, |cell| found((position, cell)));
-    }
 }

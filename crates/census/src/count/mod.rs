@@ -7,7 +7,6 @@
 mod blocks;
 mod envelope;
 mod leftovers;
-mod tiles;
 mod write;
 
 use std::collections::BTreeMap;
@@ -169,7 +168,7 @@ impl Totals {
             tree.check_listable()?;
         }
         let mut workers = blocks::count(envelope, horizon, interrupted)?;
-        let mut left = tiles::Tiles::default();
+        let mut left = crate::tiles::Tiles::default();
         workers.iter_mut().for_each(|worker| left.merge(std::mem::take(&mut worker.leftovers)));
         let blocks::Worker { classifier, tally, .. } = &mut workers[0];
         let (unclassified, cells) =

@@ -22,35 +22,45 @@ pub(super) struct Group {
     pub(super) moved: Cell,
 }
 
-/// Deals all cells to groups, or fails. Nothing has moved further than `reach`. Each group is the
-/// largest that the first remaining cell can belong to.
+/// Deals the cells to groups, one at a time, or ends in `None`. Nothing has moved further than `reach`.
 pub(super) fn match_up(
-    earlier: &[Cell],
-    later: &[Cell],
+    mut earlier: Vec<Cell>,
+    mut later: Vec<Cell>,
     reach: u64,
     grid: Grid,
-) -> Option<Vec<Group>> {
-    if earlier.len() != later.len() {
-        return None;
-    }
-    let (mut earlier, mut later, mut groups) = (earlier.to_vec(), later.to_vec(), Vec::new());
-    while let Some(&first) = earlier.first() {
-        let targets: FxHashSet<_> = later.iter().copied().collect();
-        let arrives = |cell: Cell, moved| targets.contains(&wrapped(cell + moved, grid));
-        let near: Vec<_> =
-            first.around(NEAR).filter(|cell| earlier.binary_search(cell).is_ok()).collect();
-        let is_possible = |moved: Cell| grid.bounds().is_some() || moved.reach() <= reach;
-        let moves = later.iter().map(|&to| to - first);
-        let moves = moves
-            .filter(|&moved| is_possible(moved) && near.iter().all(|&cell| arrives(cell, moved)));
-        let size = |&moved: &Cell| earlier.iter().filter(|&&cell| arrives(cell, moved)).count();
-        let moved =
-            moves.take(MOST_MOVES).max_by_key(size).filter(|_| groups.len() < MOST_GROUPS)?;
-        let gone = earlier.extract_if(.., |&mut cell| arrives(cell, moved));
-        let mut cells: Vec<_> = gone.map(|cell| wrapped(cell + moved, grid)).collect();
-        cells.sort_unstable();
-        later.retain(|cell| cells.binary_search(cell).is_err());
-        groups.push(Group { cells, moved });
-    }
-    Some(groups)
+) -> impl Iterator<Item = Option<Group>> {
+    let mut groups = 0;
+    std::iter::from_fn(move || {
+        groups += 1;
+        let is_possible = earlier.len() == later.len() && groups <= MOST_GROUPS;
+        let is_done = earlier.is_empty() && later.is_empty();
+        (!is_done).then(|| {
+            is_possible.then(|| take_group(&mut earlier, &mut later, reach, grid)).flatten()
+        })
+    })
+}
+
+/// Removes the largest group that the first cell can belong to.
+fn take_group(
+    earlier: &mut Vec<Cell>,
+    later: &mut Vec<Cell>,
+    reach: u64,
+    grid: Grid,
+) -> Option<Group> {
+    let (first, targets): (_, FxHashSet<_>) = (earlier[0], later.iter().copied().collect());
+    let arrives = |cell: Cell, moved| targets.contains(&wrapped(cell + moved, grid));
+    let near: Vec<_> =
+        first.around(NEAR).filter(|cell| earlier.binary_search(cell).is_ok()).collect();
+    let is_possible =
+        |moved: Cell| grid.bounds().map_or(moved, |_| wrapped(moved, grid)).reach() <= reach;
+    let moves = later.iter().map(|&to| to - first);
+    let moves =
+        moves.filter(|&moved| is_possible(moved) && near.iter().all(|&cell| arrives(cell, moved)));
+    let size = |&moved: &Cell| earlier.iter().filter(|&&cell| arrives(cell, moved)).count();
+    let moved = moves.take(MOST_MOVES).max_by_key(size)?;
+    let gone = earlier.extract_if(.., |&mut cell| arrives(cell, moved));
+    let mut cells: Vec<_> = gone.map(|cell| wrapped(cell + moved, grid)).collect();
+    cells.sort_unstable();
+    later.retain(|cell| cells.binary_search(cell).is_err());
+    Some(Group { cells, moved })
 }

@@ -115,7 +115,8 @@ impl Run<'_> {
 
     /// The groups of the new cells, if they can go on for ever.
     fn groups(&self, [first, second]: &[Vec<Cell>; 2]) -> Option<Vec<Group>> {
-        let groups = match_up(first, second, 2 * self.gap, self.states[0].grid())?;
+        let groups = match_up(first.clone(), second.clone(), 2 * self.gap, self.states[0].grid());
+        let groups: Vec<_> = groups.collect::<Option<_>>()?;
         let is_free = |group: &Group| {
             let others = groups.iter().filter(|other| !std::ptr::eq(*other, group));
             group.moved != Cell::ORIGIN

@@ -57,11 +57,13 @@ impl Model {
         })
     }
 
-    /// Any stationary part is the first, so the first of each pair moves.
+    /// Each part that moves, with each part before it. The stationary ones come first, and are known to
+    /// keep apart.
     fn pairs(&self) -> impl Iterator<Item = (&Part, &Part)> {
         self.parts
             .iter()
             .enumerate()
+            .filter(|(_, part)| part.displacement != Cell::ORIGIN)
             .flat_map(|(index, part)| self.parts[..index].iter().map(move |other| (part, other)))
     }
 }

@@ -1,11 +1,12 @@
 //! What becomes of a pattern: it settles, it repeats, or it never will.
 //!
-//! `stability` watches the run and suggests a `model` of it: parts that each come back. `groups`
-//! finds the parts, and `meeting` proves that they keep apart. `lifespan` then replays a copy from
+//! `stability` watches the run and suggests a `model` of it: parts that each come back. `groups` or
+//! `islands` finds the parts, and `meeting` proves that they keep apart. `lifespan` then replays a copy from
 //! `past` to find where the run joins the model. `growth` recognises guns and puffers.
 
 mod groups;
 pub(crate) mod growth;
+mod islands;
 mod lifespan;
 mod meeting;
 pub(crate) mod model;
@@ -180,7 +181,9 @@ impl FateFinder {
             }
             Some(Finding::Stable(model)) => model,
         };
-        if self.until == Until::Cycle && model.parts.len() == 1 {
+        if self.until == Until::Cycle
+            && model.parts.iter().all(|part| part.moves_with(&model.parts[0]))
+        {
             self.watch = None;
             return Ok(());
         }

@@ -2,11 +2,11 @@
 
 use bitlife_core::{Grid, Rect, Universe};
 
-use crate::cell::{Cell, cells_in};
+use crate::cell::{Cell, cells_in, cells_not_in};
 use crate::error::step;
 use crate::{Interrupted, Result};
 
-/// Cells that come back together: the stationary ones, or the ships of one velocity.
+/// Cells that come back together: stationary ones, or ships of one velocity.
 #[derive(Debug)]
 pub(crate) struct Part {
     /// Ships on a torus are held on the plane.
@@ -62,6 +62,13 @@ impl Part {
             .map(|d| i128::from(d) * (time - self.time) / i128::from(self.period))
     }
 
+    pub(super) fn moves_with(&self, other: &Self) -> bool {
+        let scaled = |part: &Self, by: u64| {
+            [part.displacement.x, part.displacement.y].map(|it| i128::from(it) * i128::from(by))
+        };
+        scaled(self, other.period) == scaled(other, self.period)
+    }
+
     /// No cell of any phase is further than this from a present cell that has moved evenly.
     pub(super) fn slack(&self) -> i128 {
         i128::from(self.period) + i128::from(self.displacement.reach())
@@ -108,6 +115,15 @@ impl Model {
                 let moved = part.seek(time, interrupted)?;
                 Ok(part.cells.displacement_to(universe)? == Some(moved.into()))
             }
+            [first, others @ ..] if first.displacement == Cell::ORIGIN => {
+                // The first part may be too large to list.
+                let listed = cells_of(others, universe, Rect::ALL, interrupted)?;
+                let is_extra =
+                    |cell: &Cell| cell.is_alive_in(universe) && !cell.is_alive_in(&first.cells);
+                Ok(listed.is_sorted_by(|a, b| a < b)
+                    && listed.iter().all(is_extra)
+                    && cells_not_in(&first.cells, universe, Cell::ORIGIN).is_empty())
+            }
             _ => self.matches_within(universe, Rect::ALL, interrupted),
         }
     }
@@ -119,17 +135,27 @@ impl Model {
         within: Rect,
         interrupted: Interrupted<'_>,
     ) -> Result<bool> {
-        let mut expected = Vec::new();
-        for part in &mut self.parts {
-            let moved = part.seek(universe.generation(), interrupted)?;
-            let corner = Cell::new(within.x, within.y) - moved;
-            let cells = cells_in(&part.cells, Rect { x: corner.x, y: corner.y, ..within });
-            expected.extend(cells.into_iter().map(|cell| wrapped(cell + moved, universe.grid())));
-        }
-        // The sort makes use of the runs.
-        expected.sort();
-        Ok(expected == cells_in(universe, within))
+        Ok(cells_of(&mut self.parts, universe, within, interrupted)? == cells_in(universe, within))
     }
+}
+
+/// The cells of some parts at the universe's generation, in order.
+fn cells_of(
+    parts: &mut [Part],
+    universe: &Universe,
+    within: Rect,
+    interrupted: Interrupted<'_>,
+) -> Result<Vec<Cell>> {
+    let mut all = Vec::new();
+    for part in parts {
+        let moved = part.seek(universe.generation(), interrupted)?;
+        let corner = Cell::new(within.x, within.y) - moved;
+        let cells = cells_in(&part.cells, Rect { x: corner.x, y: corner.y, ..within });
+        all.extend(cells.into_iter().map(|cell| wrapped(cell + moved, universe.grid())));
+    }
+    // This sort makes use of the runs.
+    all.sort();
+    Ok(all)
 }
 
 /// Ships are followed over the edges of a plain torus only, which can be crossed any number of times.

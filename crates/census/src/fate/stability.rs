@@ -8,6 +8,7 @@ use bitlife_core::{Grid, Rect, Universe};
 
 use super::groups::{Group, match_up};
 use super::growth::{self, Growth};
+use super::islands::{self, COMMON};
 use super::model::{Model, Part, is_plain_torus};
 use super::past::{Past, copy_of};
 use crate::cell::{Cell, cells_not_in, side_options, universe_of};
@@ -15,7 +16,7 @@ use crate::{Interrupted, Result};
 
 /// The generations between two samples, for the first 2^`EVEN_BITS` of them. Then the stride grows,
 /// but more slowly than the run, so that any period is found in the end.
-const STRIDE: u64 = 120;
+const STRIDE: u64 = COMMON;
 const EVEN_BITS: u32 = 19;
 
 /// The samples that are kept, at the least.
@@ -26,6 +27,12 @@ pub(super) const MOST_LISTED: u128 = 1 << 22;
 
 /// A torus with more cells has no free lane for a ship, or else the ship's return is waited for.
 const MOST_ON_TORUS: u128 = 100_000;
+
+/// Fewer samples cannot tell whether the population is level.
+const LEAST_LEVEL_SAMPLES: usize = 3;
+
+/// Each attempt to find [`islands`] watches a wider margin, up to this.
+const MOST_MARGIN: u64 = 6;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Sample {
@@ -48,6 +55,8 @@ pub(super) struct Watch {
     reference: Option<Universe>,
     /// With this reference, some ship is known to come near something until this generation.
     encounter: u64,
+    /// How often it has looked for [`islands`].
+    attempts: u64,
     sees_growth: bool,
 }
 
@@ -55,8 +64,15 @@ impl Watch {
     pub(super) fn new(universe: &mut Universe, past: &mut Past, sees_growth: bool) -> Result<Self> {
         let (first, reference) = (universe.generation(), Some(past.copy(universe)?));
         let sees_growth = sees_growth && universe.grid().bounds().is_none();
-        let mut watch =
-            Self { first, due: first, samples: Vec::new(), reference, encounter: 0, sees_growth };
+        let mut watch = Self {
+            first,
+            due: first,
+            samples: Vec::new(),
+            reference,
+            encounter: 0,
+            attempts: 0,
+            sees_growth,
+        };
         watch.sample(universe);
         Ok(watch)
     }
@@ -103,6 +119,9 @@ impl Watch {
                 self.reference = Some(reference);
                 return Ok(None);
             }
+            if let Some(model) = self.with_many_periods(universe, gap, interrupted)? {
+                return Ok(Some(Finding::Stable(model)));
+            }
             if !is_alike {
                 past.keep(reference);
             }
@@ -112,6 +131,26 @@ impl Watch {
             true => Ok(growth::find(universe, &self.samples, interrupted)?.map(Finding::Grows)),
             false => Ok(None),
         }
+    }
+
+    /// This is costly, so it is tried only if the population has gone nowhere for a long time.
+    fn with_many_periods(
+        &mut self,
+        universe: &Universe,
+        gap: u64,
+        interrupted: Interrupted<'_>,
+    ) -> Result<Option<Model>> {
+        let now = universe.generation();
+        let recent = &self.samples[self.samples.len() * 5 / 8..];
+        let is_huge = universe.as_tree().is_some_and(|tree| tree.check_listable().is_err());
+        if self.encounter > 0 || !is_level(recent) || is_huge {
+            return Ok(None);
+        }
+        self.attempts += 1;
+        let longest = (COMMON * self.attempts).min(gap);
+        let model =
+            islands::model(universe, longest, self.attempts.min(MOST_MARGIN) as i64, interrupted)?;
+        Ok(model.filter(|model| model.some_encounter(now, None).is_none()))
     }
 
     /// The generation of the last sample whose population is not the model's.
@@ -127,6 +166,19 @@ impl Watch {
         }
         Ok(None)
     }
+}
+
+/// Whether the mean of each third of the samples lies within the ranges of the other two.
+fn is_level(samples: &[Sample]) -> bool {
+    let length = samples.len() / 3;
+    let thirds = || samples.rchunks_exact(length).take(3);
+    let holds = |third: &[Sample], sum: u128| {
+        let scaled = || third.iter().map(|it| it.population.saturating_mul(length as u128));
+        scaled().any(|it| it <= sum) && scaled().any(|it| it >= sum)
+    };
+    let sum = |third: &[Sample]| third.iter().map(|it| it.population).fold(0, u128::saturating_add);
+    length >= LEAST_LEVEL_SAMPLES
+        && thirds().map(sum).all(|sum| thirds().all(|third| holds(third, sum)))
 }
 
 /// The model of a universe that is the reference again, with its least period.
@@ -166,10 +218,9 @@ fn with_ships(
     }
     let [gone, new] = [(reference, universe), (universe, reference)]
         .map(|(a, b)| cells_not_in(a, b, Cell::ORIGIN));
-    let Some(groups) = match_up(&gone, &new, gap, grid) else { return Ok(None) };
-
     let mut parts = Vec::new();
-    for Group { cells, .. } in &groups {
+    for group in match_up(gone, new.clone(), gap, grid) {
+        let Some(Group { cells, .. }) = &group else { return Ok(None) };
         let own_grid = if torus.is_some() { Grid::INFINITE } else { grid };
         let mut ships =
             universe_of(cells, own_grid, universe.rule(), &side_options(universe.options()))?;

@@ -61,7 +61,7 @@ proptest! {
 
     #[test]
     fn a_ship_that_circles_for_ever_is_counted_wherever_it_is(kind in 0..4_usize, generations in 0..200_u64, ship in 0..3_usize) {
-        let (code, grid) = (["xq4_6frc", "xq4_27dee6", "xq7_3nw17862z6952"][ship], ["T50,60", "K50*,60", "K50,60*", "T50+3,60"][kind]);
+        let (code, grid) = (["xq4_6frc", "xq4_27dee6", "xq7_3nw17862z6952"][ship], ["T50,60", "K50*,60", "K50,60*", "T50+25,60"][kind]);
         let mut ship = pattern(code);
         let before = ship.bounding_box().unwrap();
         ship.step(28).unwrap();

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use bitlife_census::{Error, Fate, FateFinder, Until};
+use bitlife_census::{Error, Fate, FateFinder, NAMED_OBJECTS, Until};
 use bitlife_core::{Engine, Grid, Options, Orientation, Paste, Rect, Rule, Soup, Universe};
 use bitlife_io::{Behaviour, Classic};
 use proptest::prelude::*;
@@ -106,6 +106,39 @@ fn ships_in_free_lanes_of_a_large_torus_are_stable_at_once() {
         fate(&mut torus, Until::Stable, None),
         Some(Fate::Stable { lifespan: Some(1000..) })
     ));
+}
+
+#[test]
+fn oscillators_of_many_periods_are_stable_long_before_they_all_come_back() {
+    // The periods 7, 9, 14, 16, 46 and 15 have 115,920 as their least common multiple.
+    let codes = [
+        "burloaferimeter",
+        "worker-bee",
+        "tumbler",
+        "richs-p16",
+        "twin-bees-shuttle",
+        "pentadecathlon",
+    ]
+    .map(|name| NAMED_OBJECTS.iter().find(|it| it.0 == name).unwrap().1);
+    for (grid, unstable, lifespan) in [
+        ("", "r-pentomino", 1103),
+        (":K900*,500", "diehard", 130),
+        (":P900,500", "pi-heptomino", 173),
+    ] {
+        let mut parts: Vec<_> = codes
+            .iter()
+            .zip(0..)
+            .map(|(&code, at)| (code, 50 * at - 150, 200, Orientation::Identity))
+            .collect();
+        parts.push((unstable, 0, -100, Orientation::Identity));
+        let mut all = together(&parts, grid);
+        let (fate, found) = reference::census(&mut all, None);
+        assert_eq!(fate, stable(lifespan));
+        assert!(
+            all.generation() < 10_000
+                && codes.iter().all(|code| reference::counts(&found)[code] == 1)
+        );
+    }
 }
 
 #[test]
