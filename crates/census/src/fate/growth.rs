@@ -3,7 +3,7 @@
 //! Their population gains the same in each *gap* of some length, and so do their cells: those that
 //! are new after one gap are new again after the next, each group further along its own path. That
 //! is growth for ever if the paths lead apart and nothing lies in them. For a puffer that sends out
-//! ships, it holds only in the frame that moves with the puffer.
+//! ships, it holds only in a frame that moves with the puffer or with the ships.
 
 use bitlife_core::Universe;
 
@@ -83,19 +83,28 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
+    /// A trail has a source at one end, and at the other what the source made first. In the source's
+    /// frame only the far ends move. In another frame, the source is one of the groups.
     fn growth(&self) -> Result<Option<Growth>> {
-        let at_rest = self.new_cells(Cell::ORIGIN);
-        if at_rest[0].len() != at_rest[1].len() {
-            let frame = self.frames().find(|&frame| self.groups(&self.new_cells(frame)).is_some());
-            return frame.map(|frame| self.steady_in(frame)).transpose();
-        }
-        let Some(groups) = self.groups(&at_rest) else { return Ok(None) };
-        for group in &groups {
-            if !self.is_ships(group)? {
-                return self.puffer(group).map(Some);
+        let mut sources = Vec::new();
+        for frame in self.frames() {
+            let Some(groups) = self.groups(&self.new_cells(frame)) else { continue };
+            let known = sources.len();
+            for Group { cells, moved } in groups {
+                let group = Group { cells, moved: moved + frame };
+                if !self.is_inert(&group)? {
+                    sources.push(group);
+                }
+            }
+            if sources.len() == known {
+                return self.steady_in(frame).map(Some);
             }
         }
-        self.steady_in(Cell::ORIGIN).map(Some)
+        sources
+            .iter()
+            .max_by_key(|group| group.cells.len())
+            .map(|group| self.source(group))
+            .transpose()
     }
 
     /// The cells that are new after each gap, in a frame that moves this far in one.
@@ -106,11 +115,15 @@ impl Run<'_> {
     }
 
     /// A puffer is ahead of all that it leaves, so it moves a side of the bounding box.
-    fn frames(&self) -> impl Iterator<Item = Cell> {
+    fn frames(&self) -> Vec<Cell> {
         let [from, to] = [0, 1].map(|at| self.states[at].bounding_box().unwrap_or_default());
         let across = [0, to.x - from.x, to.right() - from.right()];
         let down = [0, to.y - from.y, to.bottom() - from.bottom()];
-        across.into_iter().flat_map(move |x| down.map(|y| Cell::new(x, y)))
+        let mut frames: Vec<_> =
+            across.iter().flat_map(|&x| down.map(|y| Cell::new(x, y))).collect();
+        frames.sort_unstable_by_key(|&frame| (frame.reach(), frame));
+        frames.dedup();
+        frames
     }
 
     /// The groups of the new cells, if they can go on for ever.
@@ -145,17 +158,25 @@ impl Run<'_> {
         !last.live_cells().map(Cell::from).any(is_obstacle)
     }
 
-    fn is_ships(&self, group: &Group) -> Result<bool> {
-        let own = self.states[0];
-        let before =
-            universe_of(&group.cells, own.grid(), own.rule(), &side_options(own.options()))?;
-        let mut after = before.try_clone()?;
-        step(&mut after, self.gap, self.interrupted)?;
-        Ok(before.displacement_to(&after)? == Some(group.moved.into()))
+    /// Whether the group is just objects. It may lack cells of them that were not new, so it is also
+    /// tried with the cells near it.
+    fn is_inert(&self, group: &Group) -> Result<bool> {
+        let own = self.states[2];
+        let near =
+            group.cells.iter().flat_map(|cell| cell.around(3)).filter(|cell| cell.is_alive_in(own));
+        for cells in [group.cells.clone(), near.collect()] {
+            let before = universe_of(&cells, own.grid(), own.rule(), &side_options(own.options()))?;
+            let mut after = before.try_clone()?;
+            step(&mut after, self.gap, self.interrupted)?;
+            if before.displacement_to(&after)? == Some(group.moved.into()) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
-    /// The group is a puffer with its latest debris. It comes back after each of its periods.
-    fn puffer(&self, group: &Group) -> Result<Growth> {
+    /// The group is a source with the latest of its trail. It comes back after each of its periods.
+    fn source(&self, group: &Group) -> Result<Growth> {
         let mut later = copy_of(self.states[2])?;
         self.least_period(group.moved, |generations, moved| {
             step(&mut later, generations, self.interrupted)?;

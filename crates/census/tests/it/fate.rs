@@ -12,6 +12,9 @@ use crate::reference::{self, Cells, fate, pattern, seeded, universe};
 /// Gosper's puffer train, which has period 140 and moves by 70 cells.
 pub(crate) const PUFFER: &str = "3bo$4bo$o3bo$b4o4$o$b2o$2bo$2bo$bo3$3bo$4bo$o3bo$b4o!";
 
+/// The space rake, which sends out a glider in each 20 generations.
+const RAKE: &str = "11b2o5b4o$9b2ob2o3bo3bo$9b4o8bo$10b2o5bo2bo2$8bo$7b2o8b2o$6bo9bo2bo$7b5o4bo2bo$8b4o3b2ob2o$11bo4b2o4$18b4o$o2bo13bo3bo$4bo16bo$o3bo12bo2bo$b4o!";
+
 /// Ten cells that become a switch engine, which lays blocks with period 288.
 pub(crate) const SWITCH_ENGINE: &str = "6bo$4bob2o$4bobo$4bo$2bo$obo!";
 
@@ -154,7 +157,7 @@ fn ships_escape_along_a_tube_and_crash_into_a_strips_edge() {
 
 #[test]
 fn puffers_and_escaping_ships_end_the_wait() {
-    for (text, period, reach) in [(PUFFER, 140, 70), (SWITCH_ENGINE, 288, 24)] {
+    for (text, period, reach) in [(PUFFER, 140, 70), (RAKE, 20, 10), (SWITCH_ENGINE, 288, 24)] {
         let Some(Fate::Grows(growth)) = fate(&mut pattern(text), Until::Stable, None) else {
             panic!("{text}")
         };
