@@ -120,6 +120,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         if interrupt::requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
     drop(bar);
+    interrupt::acknowledge();
     let (missing, seconds) = (search.missing(plan.soups), began.elapsed().as_secs_f64());
     let soups_per_second = (missing < wanted).then(|| (wanted - missing) as f64 / seconds);
     let printed = args.print(&Summary { report: search.report(), seconds, soups_per_second });

@@ -9,11 +9,11 @@ use crate::cell::Cell;
 /// No pattern is split into more velocities than this.
 const MOST_GROUPS: usize = 64;
 
-/// A move is considered only if it fits the cells this near to the first one.
-const NEAR: i64 = 3;
+/// A move is considered only if it fits the cells this near to the one that it starts from.
+const NEAR: u64 = 3;
 
 /// At most this many moves are compared for one group.
-const MOST_MOVES: usize = 2000;
+const MOST_MOVES: usize = 500;
 
 /// Cells of the later generation, and how far they have come.
 #[derive(Debug)]
@@ -40,24 +40,35 @@ pub(super) fn match_up(
     })
 }
 
-/// Removes the largest group that the first cell can belong to.
+/// Removes the fastest of the groups that the outermost cells belong to. The fastest comes first, since
+/// a part of a stream of ships may also fit the move of the puffer behind it.
 fn take_group(
     earlier: &mut Vec<Cell>,
     later: &mut Vec<Cell>,
     reach: u64,
     grid: Grid,
 ) -> Option<Group> {
-    let (first, targets): (_, FxHashSet<_>) = (earlier[0], later.iter().copied().collect());
+    let targets: FxHashSet<_> = later.iter().copied().collect();
     let arrives = |cell: Cell, moved| targets.contains(&wrapped(cell + moved, grid));
-    let near: Vec<_> =
-        first.around(NEAR).filter(|cell| earlier.binary_search(cell).is_ok()).collect();
-    let is_possible =
-        |moved: Cell| grid.bounds().map_or(moved, |_| wrapped(moved, grid)).reach() <= reach;
-    let moves = later.iter().map(|&to| to - first);
-    let moves =
-        moves.filter(|&moved| is_possible(moved) && near.iter().all(|&cell| arrives(cell, moved)));
-    let size = |&moved: &Cell| earlier.iter().filter(|&&cell| arrives(cell, moved)).count();
-    let moved = moves.take(MOST_MOVES).max_by_key(size)?;
+    let length = |moved: Cell| grid.bounds().map_or(moved, |_| wrapped(moved, grid)).reach();
+    let likeliest = |from: Cell| {
+        let within = |radius| {
+            earlier.iter().copied().filter(|&it| (it - from).reach() <= radius).collect::<Vec<_>>()
+        };
+        let (near, region) = (within(NEAR), within(reach / 2));
+        let moves = later.iter().map(|&to| to - from);
+        let moves = moves.filter(|&moved| {
+            length(moved) <= reach && near.iter().all(|&cell| arrives(cell, moved))
+        });
+        let fitting =
+            |cells: &[Cell], moved| cells.iter().filter(|&&cell| arrives(cell, moved)).count();
+        moves
+            .take(MOST_MOVES)
+            .max_by_key(|&moved| (fitting(&region, moved), fitting(earlier, moved)))
+    };
+    let sides: [fn(&Cell) -> i64; 4] = [|it| it.x, |it| -it.x, |it| it.y, |it| -it.y];
+    let moves = sides.iter().map(|side| likeliest(earlier.iter().copied().max_by_key(side)?));
+    let moved = moves.collect::<Option<Vec<_>>>()?.into_iter().max_by_key(|&it| length(it))?;
     let gone = earlier.extract_if(.., |&mut cell| arrives(cell, moved));
     let mut cells: Vec<_> = gone.map(|cell| wrapped(cell + moved, grid)).collect();
     cells.sort_unstable();
