@@ -63,6 +63,17 @@ GROUPS = {
     "single-steps": [dense("2048x2048", more, 2e10) for more in ("", f"--stats {CSV}")],
     "every-generation": [WHOLE + dense("4096x4096", more, 6e10) for more in ("", f"--stats {CSV}")],
     "statistics": [WHOLE + dense(USUAL, more, 1.7e11) for more in ("", f"--every 64 --stats {CSV}")],
+    # Each plain run is as long as the lifespan.
+    **{
+        f"stable-{name}": [f"{WHOLE}{board} -t 1 {goal}" for goal in (f"-g {lifespan}", "--until-stable")]
+        for name, board, lifespan in [
+            ("4096", "--random 4096x4096", 15466),
+            ("16384", "--random 16384x16384", 17257),
+            ("plane", "--random 2048x2048 --topology infinite", 13496),
+            ("rabbits", "--pattern rabbits", 17331),
+            ("acorn", "--pattern acorn", 5206),
+        ]
+    },
     # This soup's cycle is found at that generation.
     "cycle": [f"{WHOLE}--random 2048x2048 -t 1 {goal}" for goal in ("-g 12544", "--until-cycle")],
     "long-row": [f"{WHOLE}--random {width}x1 -g 0 -t 1" for width in (200_000_000, 20_000_000)],

@@ -20,3 +20,7 @@ struct Manual;
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
 struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/objects.md")]
+struct Objects;

@@ -63,7 +63,6 @@ struct Cli {
 
 // Negative numbers are parsed as values, so that the option's own parser can report the error.
 #[derive(Debug, Subcommand)]
-#[expect(clippy::large_enum_variant, reason = "only one value is ever made")]
 enum Command {
     /// Advance a pattern or a random soup
     #[command(allow_negative_numbers = true)]

@@ -73,7 +73,7 @@ fn blocks(envelope: &Envelope<'_>) -> Vec<Cell> {
             .flat_map(move |y| starts(rect.x, rect.right()).map(move |x| Cell::new(x, y)))
     };
     let is_crowded = |it: &Rect| {
-        u128::from(it.width) * u128::from(it.height) >> 12 < envelope.cells.exact_population()
+        u128::from(it.width) * u128::from(it.height) / 4096 < envelope.cells.exact_population()
     };
     if let Some(bounds) = envelope.cells.grid().bounds().filter(is_crowded) {
         return cover(bounds).collect();

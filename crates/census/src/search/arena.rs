@@ -15,7 +15,7 @@
 //!     +------------------------+
 //! ```
 
-use bitlife_core::{Accelerator, Options, Ribbon, Rule};
+use bitlife_core::{Options, Ribbon, Rule};
 
 use super::area::{Area, cover};
 use super::ships::{Fleet, Shapes};
@@ -51,7 +51,6 @@ pub(super) struct Arena {
     /// The windows' rows, one after another.
     stack: Vec<u64>,
     ribbon: Ribbon,
-    accelerator: Accelerator,
     pub(super) fleet: Fleet,
     saved: Saved,
     envelope: Bitmap,
@@ -82,7 +81,6 @@ impl Arena {
             windows: Vec::new(),
             stack: vec![0; Ribbon::ROW_MULTIPLE],
             ribbon: Ribbon::new(rule, options)?,
-            accelerator: Accelerator::new(options)?,
             fleet: Fleet::default(),
             saved: Saved { round: 0, changes: Vec::new(), area: INNER, words: Vec::new() },
             envelope: Bitmap::new(SIDE as usize),
@@ -92,7 +90,7 @@ impl Arena {
     /// Runs a soup. There is no result if it does not settle within the arena's limits.
     pub(super) fn settle(&mut self, soup: &Rows, shapes: &Shapes) -> Option<Settled> {
         self.start(soup);
-        self.accelerator.run(
+        self.ribbon.accelerator().run(
             #[inline(always)]
             || self.run_rounds(shapes),
         )
@@ -201,7 +199,7 @@ impl Arena {
 
     /// Advances the cells near the changes, and finds the new changes.
     fn step(&mut self, generations: i32) {
-        self.accelerator.run(
+        self.ribbon.accelerator().run(
             #[inline(always)]
             || self.step_windows(generations),
         );

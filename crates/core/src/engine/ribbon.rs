@@ -29,10 +29,16 @@ impl Ribbon {
     /// The number of rows must be a multiple of this, which is twice the most lanes.
     pub const ROW_MULTIPLE: usize = 2 * MAX_LANES;
 
+    /// # Errors
+    /// [`Error::UnsupportedBackend`].
     pub fn new(rule: Rule, options: &Options) -> Result<Self, Error> {
         let logic =
             Logic::new(rule, options.cpu()?, Direction::Down, options.get_code_generation());
         Ok(Self { logic, words: Vec::new() })
+    }
+
+    pub fn accelerator(&self) -> Accelerator {
+        Accelerator(self.logic.cpu)
     }
 
     /// Advances the first `length` rows. There must be [`Self::ROW_MULTIPLE`] more, of any value.
@@ -52,10 +58,6 @@ impl Ribbon {
 pub struct Accelerator(Cpu);
 
 impl Accelerator {
-    pub fn new(options: &Options) -> Result<Self, Error> {
-        options.cpu().map(Self)
-    }
-
     #[inline(always)]
     pub fn run<T>(self, work: impl FnOnce() -> T) -> T {
         self.0.call(Plain(work))
