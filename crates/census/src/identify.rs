@@ -10,6 +10,7 @@ use crate::cell::{Cell, cells_in, cells_not_in, universe_of};
 use crate::error::{check, refuse_b0, step};
 use crate::fate::past::copy_of;
 use crate::object::apgcode::{Canonical, Turn};
+use crate::tiles::Tiles;
 use crate::{Error, Fate, FateFinder, Interrupted, Result, Until};
 
 /// An object's phases are looked at only if they have at most this many cells in all.
@@ -17,6 +18,12 @@ const MOST_CELLS: u128 = 1 << 25;
 
 /// A pattern is given up when it has doubled, and gained this many cells more.
 const MOST_GROWTH: u128 = 1_000_000;
+
+/// An object is taken off a grid with joined edges if it has at most this many cells, with no wider
+/// gap between them, and has the same populations on the plane for this many generations.
+const MOST_LIFTED: u64 = 10_000;
+const MOST_GAP: i64 = 24;
+const COMPARED_GENERATIONS: u64 = 60;
 
 /// What a pattern is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -137,10 +144,11 @@ pub fn identify(
     if start.population() == 0 {
         return Ok(Identity::of_kind(Kind::Empty));
     }
-    if start.grid() != Grid::INFINITE
-        && let Some(alone) = only_object(&start, generations, interrupted)?
-    {
-        return identify(&alone, generations, interrupted);
+    if let Some(lifted) = lifted(&start)? {
+        let identity = identify(&lifted, generations, interrupted)?;
+        if identity.period.is_some() {
+            return Ok(identity);
+        }
     }
     let mut later = copy_of(&start)?;
     let (mut finder, mut fate) = (FateFinder::new(&mut later, Until::Cycle, None)?, None);
@@ -172,7 +180,7 @@ pub fn identify(
             | Fate::Scatters { lifespan }
             | Fate::Stable { lifespan },
         ) => Identity {
-            lifespan: lifespan.map(|it| it.saturating_add(universe.generation())),
+            lifespan: lifespan.and_then(|it| it.checked_add(universe.generation())),
             ..Identity::of_kind(Kind::Unstable)
         },
     })
@@ -192,6 +200,7 @@ pub fn confirm_period(
     if start.population() == 0 {
         return Ok(Identity::of_kind(Kind::Empty));
     }
+    let start = lifted(&start)?.unwrap_or(start);
     let (mut least, mut found) = (period, None);
     // A shorter period divides the period over one of its primes.
     'shorter: loop {
@@ -244,27 +253,32 @@ fn on_plane(cells: &[Cell], like: &Universe) -> Result<Universe> {
     universe_of(cells, Grid::INFINITE, like.rule(), &like.options().clone().engine(Engine::Auto))
 }
 
-/// The object on the plane, if the grid holds just one from the start.
-fn only_object(
-    start: &Universe,
-    generations: u64,
-    interrupted: Interrupted<'_>,
-) -> Result<Option<Universe>> {
-    let mut later = copy_of(start)?;
-    let mut finder = FateFinder::new(&mut later, Until::Stable, None)?;
-    if finder.advance(&mut later, generations, interrupted)?
-        != Some(Fate::Stable { lifespan: Some(0) })
-    {
+/// The cells of a grid with joined edges on the plane, if they are one cluster that starts to evolve
+/// there as it does on the grid.
+fn lifted(start: &Universe) -> Result<Option<Universe>> {
+    if start.grid() == Grid::INFINITE || start.population() > MOST_LIFTED {
         return Ok(None);
     }
-    let census = finder.census(&mut later, interrupted)?;
-    let is_alone = census.total() == 1 && census.unclassified.count == 0;
-    let Some(only) = census.objects.first().filter(|it| is_alone && !it.object.cells.is_empty())
-    else {
-        return Ok(None);
-    };
-    on_plane(&only.object.cells.iter().copied().map(Cell::from).collect::<Vec<_>>(), start)
-        .map(Some)
+    let (all, mut left, mut cells) = (cells_in(start, Rect::ALL), Tiles::default(), Vec::new());
+    all.iter().for_each(|&cell| left.insert(cell));
+    left.take(all[0], all[0].x, |cell| cells.push(cell));
+    // Near cells are taken first, since a small grid has a far one on both sides.
+    for radius in [2, 4, MOST_GAP] {
+        let mut done = 0;
+        while let Some(&from) = cells.get(done) {
+            left.take_near(from, radius, start.grid(), &mut |(position, _)| cells.push(position));
+            done += 1;
+        }
+    }
+    let plane = on_plane(&cells, start)?;
+    let mut copies = [copy_of(start)?, copy_of(&plane)?];
+    for _ in 0..COMPARED_GENERATIONS {
+        if copies[0].population() != copies[1].population() {
+            return Ok(None);
+        }
+        copies.iter_mut().try_for_each(|copy| copy.step(1))?;
+    }
+    Ok(Some(plane))
 }
 
 fn describe(

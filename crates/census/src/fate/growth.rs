@@ -5,7 +5,7 @@
 //! is growth for ever if the paths lead apart and nothing lies in them. For a puffer that sends out
 //! ships, it holds only in a frame that moves with the puffer or with the ships.
 
-use bitlife_core::Universe;
+use bitlife_core::{Grid, Universe};
 
 use super::groups::{Group, match_up};
 use super::model::divisors;
@@ -16,7 +16,7 @@ use crate::error::step;
 use crate::{Interrupted, Result};
 
 /// The population must have gained the same over a gap at this many samples in a row.
-const EVEN_GAINS: usize = 6;
+const EQUAL_GAINS: usize = 6;
 
 /// The cells may need a longer gap than the population does, so this many are tried.
 const MOST_GAPS: usize = 4;
@@ -46,7 +46,7 @@ pub(super) fn find(
     samples: &[Sample],
     interrupted: Interrupted<'_>,
 ) -> Result<Option<Growth>> {
-    for gap in even_gaps(samples).take(MOST_GAPS) {
+    for gap in steady_gaps(samples).take(MOST_GAPS) {
         let mut states = [copy_of(universe)?, copy_of(universe)?];
         step(&mut states[0], gap, interrupted)?;
         step(&mut states[1], 2 * gap, interrupted)?;
@@ -59,19 +59,19 @@ pub(super) fn find(
 }
 
 /// The gaps over which the population has lately gained the same twice.
-fn even_gaps(samples: &[Sample]) -> impl Iterator<Item = u64> {
+fn steady_gaps(samples: &[Sample]) -> impl Iterator<Item = u64> {
     let back = |count: usize| samples[samples.len() - 1 - count];
     let gain = move |from, lag| {
         let (later, earlier) = (back(from), back(from + lag));
         (later.generation - earlier.generation, later.population.saturating_sub(earlier.population))
     };
-    let is_even = move |&lag: &usize| {
+    let is_steady = move |&lag: &usize| {
         gain(0, lag).1 > 0
-            && (0..EVEN_GAINS)
+            && (0..EQUAL_GAINS)
                 .all(|from| [from, from + lag].map(|from| gain(from, lag)) == [gain(0, lag); 2])
     };
-    (1..=samples.len().saturating_sub(EVEN_GAINS) / 2)
-        .filter(is_even)
+    (1..=samples.len().saturating_sub(EQUAL_GAINS) / 2)
+        .filter(is_steady)
         .map(move |lag| gain(0, lag).0)
 }
 
@@ -87,8 +87,12 @@ impl Run<'_> {
     /// frame only the far ends move. In another frame, the source is one of the groups.
     fn growth(&self) -> Result<Option<Growth>> {
         let mut sources = Vec::new();
-        for frame in self.frames() {
-            let Some(groups) = self.groups(&self.new_cells(frame)) else { continue };
+        for frame in self
+            .frames()
+            .into_iter()
+            .filter(|&it| it == Cell::ORIGIN || self.states[0].grid() == Grid::INFINITE)
+        {
+            let Some(groups) = self.free_groups(frame) else { continue };
             let known = sources.len();
             for Group { cells, moved } in groups {
                 let group = Group { cells, moved: moved + frame };
@@ -126,36 +130,52 @@ impl Run<'_> {
         frames
     }
 
-    /// The groups of the new cells, if they can go on for ever.
-    fn groups(&self, [first, second]: &[Vec<Cell>; 2]) -> Option<Vec<Group>> {
-        let groups = match_up(first.clone(), second.clone(), 2 * self.gap, self.states[0].grid());
-        let groups: Vec<_> = groups.collect::<Option<_>>()?;
-        let is_free = |group: &Group| {
-            let others = groups.iter().filter(|other| !std::ptr::eq(*other, group));
-            group.moved != Cell::ORIGIN
-                && others.into_iter().all(|other| diverges(group, other))
-                && self.has_clear_path(group, &groups, second)
+    /// The groups of the new cells, if they can go on for ever. So must those of the cells that go,
+    /// such as the end of a burning fuse.
+    fn free_groups(&self, frame: Cell) -> Option<Vec<Group>> {
+        let grid = self.states[0].grid();
+        let groups_of = |[first, second]: [Vec<Cell>; 2]| {
+            match_up(first, second, 2 * self.gap, grid).collect::<Option<Vec<_>>>()
         };
-        groups.iter().all(is_free).then_some(groups)
+        let new = self.new_cells(frame);
+        let (groups, new) = (groups_of(new.clone())?, &new[1]);
+        let gone = groups_of([0, 1].map(|at| {
+            let cells = cells_not_in(self.states[at], self.states[at + 1], Cell::ORIGIN - frame);
+            cells
+                .into_iter()
+                .map(|cell| if at == 0 { cell + frame + frame } else { cell + frame })
+                .collect()
+        }))?;
+        let is_apart = |group: &Group| {
+            let mut others = groups.iter().filter(|other| !std::ptr::eq(*other, group));
+            Path::of(group, grid)
+                .is_some_and(|path| others.all(|other| diverges(path, group, other)))
+        };
+        let is_clear = |group| {
+            Path::of(group, grid).is_some_and(|path| self.is_clear(path, group, &groups, new))
+        };
+        (groups.iter().all(is_apart) && groups.iter().chain(&gone).all(is_clear)).then_some(groups)
     }
 
-    /// Whether the path holds only new cells, and the trails of groups that go the same way.
-    fn has_clear_path(&self, group: &Group, groups: &[Group], new: &[Cell]) -> bool {
-        let (path, last) = (Path(group.moved), self.states[2]);
+    /// Whether a group's path holds only new cells, and the trails of groups that go the same way.
+    ///
+    /// ```text
+    ///              ----------------------------   CLEARANCE
+    ///     trail    group   ->   no obstacle
+    ///              ----------------------------
+    /// ```
+    fn is_clear(&self, path: Path, group: &Group, groups: &[Group], new: &[Cell]) -> bool {
         let ([tail, _], [left, right]) =
             (path.range(group, Path::along), path.range(group, Path::aside));
-        let parallel: Vec<_> = groups
-            .iter()
-            .map(|it| it.moved)
-            .filter(|&it| path.aside(it) == 0 && path.along(it) > 0)
-            .collect();
+        let is_parallel = |&moved: &Cell| path.aside(moved) == 0 && path.along(moved) > 0;
+        let parallel: Vec<_> = groups.iter().map(|it| it.moved).filter(is_parallel).collect();
         let is_obstacle = |cell: Cell| {
             path.along(cell) > tail
                 && (left - path.clearance()..=right + path.clearance()).contains(&path.aside(cell))
                 && new.binary_search(&cell).is_err()
-                && !parallel.iter().any(|&moved| (cell + moved).is_alive_in(last))
+                && !parallel.iter().any(|&moved| (cell + moved).is_alive_in(self.states[2]))
         };
-        !last.live_cells().map(Cell::from).any(is_obstacle)
+        !self.states[2].live_cells().map(Cell::from).any(is_obstacle)
     }
 
     /// Whether the group is just objects. It may lack cells of them that were not new, so it is also
@@ -217,8 +237,7 @@ impl Run<'_> {
 }
 
 /// Whether the other group will never enter this one's path, or catch up with it.
-fn diverges(group: &Group, other: &Group) -> bool {
-    let path = Path(group.moved);
+fn diverges(path: Path, group: &Group, other: &Group) -> bool {
     let is_apart = |measure: fn(Path, Cell) -> i128| {
         let ([low, high], [others_low, others_high]) =
             (path.range(group, measure), path.range(other, measure));
@@ -231,19 +250,32 @@ fn diverges(group: &Group, other: &Group) -> bool {
 
 /// A direction. Its measures are multiplied by its length.
 #[derive(Clone, Copy)]
-struct Path(Cell);
+struct Path {
+    moved: Cell,
+    /// In a tube or a strip, all cells are taken to be in one lane.
+    has_lanes: bool,
+}
 
 impl Path {
+    /// There is none for a group that stays, or that moves towards an edge.
+    fn of(&Group { moved, .. }: &Group, grid: Grid) -> Option<Self> {
+        let is_endless =
+            (grid.width().is_none() || moved.x == 0) && (grid.height().is_none() || moved.y == 0);
+        (is_endless && moved != Cell::ORIGIN)
+            .then_some(Self { moved, has_lanes: grid == Grid::INFINITE })
+    }
+
     fn along(self, cell: Cell) -> i128 {
-        i128::from(self.0.x) * i128::from(cell.x) + i128::from(self.0.y) * i128::from(cell.y)
+        i128::from(self.moved.x) * i128::from(cell.x)
+            + i128::from(self.moved.y) * i128::from(cell.y)
     }
 
     fn aside(self, cell: Cell) -> i128 {
-        Self(Cell::new(-self.0.y, self.0.x)).along(cell)
+        if self.has_lanes { self.along(Cell::new(cell.y, -cell.x)) } else { 0 }
     }
 
     fn clearance(self) -> i128 {
-        CLEARANCE * self.along(self.0).isqrt()
+        CLEARANCE * self.along(self.moved).isqrt()
     }
 
     fn range(self, group: &Group, measure: fn(Self, Cell) -> i128) -> [i128; 2] {

@@ -3,8 +3,6 @@
 //! Once the run is the model it stays so, unless a ship comes near another part. So the first match
 //! can be found by halving, and only the encounters after it need a closer look.
 
-use std::ops::ControlFlow;
-
 use bitlife_core::Universe;
 
 use super::model::Model;
@@ -71,11 +69,9 @@ fn step_to_mismatch(
     if replay.grid().bounds().is_some() {
         return Ok(false);
     }
-    let mut checks = Vec::new();
-    _ = model.for_each_encounter(replay.generation().into()..now.into(), &mut |encounter| {
-        checks.extend(encounter.times.map(|time| (time as u64 + 1, encounter.place)));
-        ControlFlow::Continue(())
-    });
+    let encounters = model.encounters(replay.generation().into()..now.into()).into_iter();
+    let mut checks: Vec<_> =
+        encounters.flat_map(|it| it.times.map(move |time| (time as u64 + 1, it.place))).collect();
     checks.sort_by_key(|&(time, _)| time);
     for checks in checks.chunk_by(|a, b| a.0 == b.0) {
         step(replay, checks[0].0 - replay.generation(), interrupted)?;

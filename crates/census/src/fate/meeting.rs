@@ -11,8 +11,8 @@ use crate::cell::{Cell, cells_in};
 /// A ship's cells are followed in squares of this side.
 const SQUARE: i128 = 8;
 
-/// Cells that are further apart have no common neighbour. One more is for rounding each position.
-const CONTACT: i128 = 2 + 2;
+/// Cells more than 2 apart have no common neighbour, and each of two positions is rounded by up to 1.
+const CONTACT: i128 = 4;
 
 /// An encounter is narrowed down to this many generations.
 const BRIEF: i128 = 16;
@@ -28,32 +28,40 @@ pub(super) struct Encounter {
 }
 
 impl Model {
-    /// A generation before which the parts have not parted for good, unless they have by `now`.
-    pub(super) fn some_encounter(&self, now: u64, torus: Option<Rect>) -> Option<u64> {
+    /// The generations of the first encounter from `now` on. On a torus, any generation may have it.
+    pub(super) fn next_encounter(&self, now: u64, torus: Option<Rect>) -> Option<Range<u64>> {
         if let Some(torus) = torus {
-            return self
-                .pairs()
-                .any(|(ships, other)| !keep_apart_on_torus(ships, other, torus))
-                .then_some(u64::MAX);
+            let meets =
+                self.pairs().any(|(ships, other)| !keep_apart_on_torus(ships, other, torus));
+            return meets.then_some(now..u64::MAX);
         }
-        let (times, mut end) = (now.into()..i128::from(now) + FOR_EVER, None);
-        _ = self.for_each_encounter(times, &mut |encounter| {
-            end = Some(encounter.times.end.try_into().unwrap_or(u64::MAX));
-            ControlFlow::Break(())
-        });
-        end
+        let mut first = None::<Range<i128>>;
+        for path in self.paths() {
+            let end = first.as_ref().map_or(i128::from(now) + FOR_EVER, |times| times.start);
+            _ = path.narrow(now.into()..end, &mut |encounter| {
+                first = Some(encounter.times);
+                ControlFlow::Break(())
+            });
+        }
+        let clamped = |time: i128| time.try_into().unwrap_or(u64::MAX);
+        first.map(|times| clamped(times.start)..clamped(times.end))
     }
 
-    pub(super) fn for_each_encounter(
-        &self,
-        times: Range<i128>,
-        visit: &mut dyn FnMut(Encounter) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        self.pairs().try_for_each(|(ships, other)| {
+    pub(super) fn encounters(&self, times: Range<i128>) -> Vec<Encounter> {
+        let mut all = Vec::new();
+        for path in self.paths() {
+            _ = path.narrow(times.clone(), &mut |encounter| {
+                all.push(encounter);
+                ControlFlow::Continue(())
+            });
+        }
+        all
+    }
+
+    fn paths(&self) -> impl Iterator<Item = Path<'_>> {
+        self.pairs().flat_map(|(ships, other)| {
             let bounds = other.cells.bounding_box().unwrap_or_default();
-            let follow =
-                |square| Path { ships, square, other, bounds }.narrow(times.clone(), visit);
-            squares(ships).into_iter().try_for_each(follow)
+            squares(ships).into_iter().map(move |square| Path { ships, square, other, bounds })
         })
     }
 
@@ -121,7 +129,13 @@ impl Path<'_> {
             let [first, end] = ends.map(|at| (self.square[axis] + at).clamp(-limit, limit));
             (first as i64, (end - first) as u64)
         });
-        Rect::new(x, y, width, height)
+        // Ships may go round a tube, so all of its finite side is near.
+        let grid = self.ships.cells.grid();
+        match (grid.width(), grid.height()) {
+            (Some(_), _) => Rect { y, height, ..grid.extent() },
+            (_, Some(_)) => Rect { x, width, ..grid.extent() },
+            _ => Rect::new(x, y, width, height),
+        }
     }
 }
 

@@ -4,7 +4,7 @@
 //! equals that of the *reference*, a copy that is renewed as the run gets longer, the cells are
 //! compared. Those that are in only one of the two are the ships.
 
-use bitlife_core::{Grid, Rect, Universe};
+use bitlife_core::{CycleFinder, Grid, Rect, Topology, Universe};
 
 use super::groups::{Group, match_up};
 use super::growth::{self, Growth};
@@ -14,10 +14,10 @@ use super::past::{Past, copy_of};
 use crate::cell::{Cell, cells_not_in, side_options, universe_of};
 use crate::{Interrupted, Result};
 
-/// The generations between two samples, for the first 2^`EVEN_BITS` of them. Then the stride grows,
-/// but more slowly than the run, so that any period is found in the end.
-const STRIDE: u64 = COMMON;
-const EVEN_BITS: u32 = 19;
+/// Samples are [`COMMON`] generations apart for the first 2^`STEADY_BITS` of a run. After that, the
+/// distance grows as the run's length to the power 7/8. So a long run takes few samples, but ever more
+/// for each reference, and any period is found in the end.
+const STEADY_BITS: u32 = 19;
 
 /// The samples that are kept, at the least.
 const KEPT_SAMPLES: usize = 1 << 13;
@@ -25,8 +25,13 @@ const KEPT_SAMPLES: usize = 1 << 13;
 /// Cells are listed only up to this population.
 pub(super) const MOST_LISTED: u128 = 1 << 22;
 
-/// A torus with more cells has no free lane for a ship, or else the ship's return is waited for.
+/// Ships on a torus are looked for only up to this population. Otherwise they must come full circle.
 const MOST_ON_TORUS: u128 = 100_000;
+
+/// Up to this population, ships that circle on another joined grid are followed for `CIRCLING_FACTOR`
+/// times the generations so far.
+const MOST_CIRCLING: u128 = 10_000;
+const CIRCLING_FACTOR: u64 = 4;
 
 /// Fewer samples cannot tell whether the population is level.
 const LEAST_LEVEL_SAMPLES: usize = 3;
@@ -53,8 +58,8 @@ pub(super) struct Watch {
     samples: Vec<Sample>,
     /// It is taken while it is renewed, and for a model.
     reference: Option<Universe>,
-    /// With this reference, some ship is known to come near something until this generation.
-    encounter: u64,
+    /// The generation until which a ship is known to come near something, if one is.
+    encounter: Option<u64>,
     /// How often it has looked for [`islands`].
     attempts: u64,
     sees_growth: bool,
@@ -69,7 +74,7 @@ impl Watch {
             due: first,
             samples: Vec::new(),
             reference,
-            encounter: 0,
+            encounter: None,
             attempts: 0,
             sees_growth,
         };
@@ -88,8 +93,12 @@ impl Watch {
             self.samples.drain(..KEPT_SAMPLES);
         }
         self.samples.push(Sample { generation, population });
-        let bits = (generation - self.first).checked_ilog2().unwrap_or(0);
-        self.due = generation.saturating_add(STRIDE << (bits.saturating_sub(EVEN_BITS) * 7 / 8));
+        self.due = generation.saturating_add(self.stride(generation));
+    }
+
+    fn stride(&self, now: u64) -> u64 {
+        let bits = (now - self.first).checked_ilog2().unwrap_or(0);
+        COMMON << (bits.saturating_sub(STEADY_BITS) * 7 / 8)
     }
 
     pub(super) fn look(
@@ -107,13 +116,15 @@ impl Watch {
                 return repeating(reference, universe, moved.into(), interrupted).map(Some);
             }
             if is_alike
-                && now >= self.encounter
+                && self.encounter.is_none_or(|until| now >= until)
                 && let Some(model) = with_ships(&reference, universe, interrupted)?
             {
-                match model.some_encounter(now, universe.grid().bounds()) {
-                    Some(encounter) => self.encounter = encounter,
-                    None => return Ok(Some(Finding::Stable(model))),
-                }
+                let Some(times) = model.next_encounter(now, universe.grid().bounds()) else {
+                    return Ok(Some(Finding::Stable(model)));
+                };
+                // Nothing happens before then, so no sample is needed.
+                let quiet = (times.start - now) / COMMON * COMMON;
+                (self.encounter, self.due) = (Some(times.end), self.due.max(now + quiet));
             }
             if gap < (reference.generation() - self.first) / 4 {
                 self.reference = Some(reference);
@@ -126,7 +137,7 @@ impl Watch {
                 past.keep(reference);
             }
         }
-        (self.reference, self.encounter) = (Some(past.copy(universe)?), 0);
+        (self.reference, self.encounter) = (Some(past.copy(universe)?), None);
         match self.sees_growth && population <= MOST_LISTED {
             true => Ok(growth::find(universe, &self.samples, interrupted)?.map(Finding::Grows)),
             false => Ok(None),
@@ -141,16 +152,21 @@ impl Watch {
         interrupted: Interrupted<'_>,
     ) -> Result<Option<Model>> {
         let now = universe.generation();
+        // The last three eighths of the run, which are compared with each other.
         let recent = &self.samples[self.samples.len() * 5 / 8..];
         let is_huge = universe.as_tree().is_some_and(|tree| tree.check_listable().is_err());
-        if self.encounter > 0 || !is_level(recent) || is_huge {
+        if self.encounter.is_some() || !is_level(recent) || is_huge {
             return Ok(None);
         }
         self.attempts += 1;
+        let is_constant = recent.iter().all(|it| it.population == recent[0].population);
+        if is_constant && let Some(model) = circling(universe, now - self.first, interrupted)? {
+            return Ok(Some(model));
+        }
         let longest = (COMMON * self.attempts).min(gap);
         let model =
             islands::model(universe, longest, self.attempts.min(MOST_MARGIN) as i64, interrupted)?;
-        Ok(model.filter(|model| model.some_encounter(now, None).is_none()))
+        Ok(model.filter(|model| model.next_encounter(now, None).is_none()))
     }
 
     /// The generation of the last sample whose population is not the model's.
@@ -242,6 +258,25 @@ fn with_ships(
         parts.insert(0, part);
     }
     Ok(Some(Model { parts }))
+}
+
+/// The model of a universe whose ships come full circle, on a grid where [`with_ships`] cannot tell.
+fn circling(
+    universe: &Universe,
+    elapsed: u64,
+    interrupted: Interrupted<'_>,
+) -> Result<Option<Model>> {
+    let grid = universe.grid();
+    let is_joined = !matches!(grid.topology(), Topology::Infinite | Topology::Bounded);
+    if !is_joined || is_plain_torus(grid) || universe.exact_population() > MOST_CIRCLING {
+        return Ok(None);
+    }
+    let (mut later, generations) = (copy_of(universe)?, elapsed.saturating_mul(CIRCLING_FACTOR));
+    later.set_generation(0);
+    let cycle =
+        CycleFinder::new(&later, u64::MAX)?.advance(&mut later, generations, interrupted)?;
+    let part = cycle.map(|cycle| Part::find(copy_of(universe)?, cycle.period(), interrupted));
+    Ok(part.transpose()?.flatten().map(|part| Model { parts: vec![part] }))
 }
 
 /// Whether ships that were run on the plane cannot reach each other across the edges of a torus.

@@ -56,7 +56,7 @@ pub(super) struct Arena {
     envelope: Bitmap,
 }
 
-/// An earlier round. The area may be another in each soup.
+/// The changes and the cells of an earlier round. The words are those of `area`, column by column.
 #[derive(Debug)]
 struct Saved {
     round: i32,

@@ -22,9 +22,16 @@ const MARGIN: i32 = ROUND + 1;
 /// A ship fits a square of this side.
 const SIDE: usize = 16;
 
-/// Ships are looked for in changes up to this size, once in this many rounds: often in the changes
-/// of one ship, and seldom in those of several that fly close together.
-const LOOKS: [(i32, i32); 2] = [(40, 32), (10, 4)];
+/// Ships are looked for often in changes that are as small as one ship, and seldom in those that may be
+/// several close together.
+const OFTEN: Look = Look { side: 10, rounds: 4 };
+const SELDOM: Look = Look { side: 40, rounds: 32 };
+
+/// Changes with up to this side are looked at once in this many rounds.
+struct Look {
+    side: i32,
+    rounds: i32,
+}
 
 /// The longest period of a ship that is learnt.
 const MOST_PERIOD: u64 = 64;
@@ -276,8 +283,8 @@ impl Fleet {
             self.ships.swap_remove(index);
             (self.last_change, index) = (now, 0);
         }
-        if let Some((size, _)) = LOOKS.into_iter().find(|(_, rounds)| now / ROUND % rounds == 0) {
-            self.take_out(size, now, cells, *used, changes, shapes);
+        if let Some(look) = [SELDOM, OFTEN].iter().find(|look| now / ROUND % look.rounds == 0) {
+            self.take_out(look.side, now, cells, *used, changes, shapes);
         }
         Some(())
     }

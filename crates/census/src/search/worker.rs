@@ -24,6 +24,14 @@ const MOST_BYTES: u64 = 48 << 20;
 /// The generations between two checks of those limits.
 const SLICE: u64 = 120;
 
+/// A soup that has gone the slow way.
+struct PlainRun {
+    /// Why it has not settled, or else its lifespan.
+    ending: Result<Option<u64>, Reason>,
+    finder: FateFinder,
+    universe: Universe,
+}
+
 #[derive(Debug)]
 pub(super) struct Worker {
     arena: Arena,
@@ -85,7 +93,7 @@ impl Worker {
     }
 
     pub(super) fn lifespan(&self, soup: &SoupName) -> Result<Option<u64>> {
-        Ok(self.run_plainly(soup)?.0.unwrap_or(None))
+        Ok(self.run_plainly(soup)?.ending.unwrap_or(None))
     }
 
     fn run_fast(&mut self, soup: &SoupName) -> Result<Option<u64>> {
@@ -102,7 +110,7 @@ impl Worker {
 
     fn run_slow(&mut self, soup: &SoupName, number: u64) -> Result<Option<u64>> {
         self.objects.clear();
-        let (ending, finder, mut universe) = self.run_plainly(soup)?;
+        let PlainRun { ending, finder, mut universe } = self.run_plainly(soup)?;
         let Ok(lifespan) = ending.map_err(|reason| self.unsettled.push((reason, number))) else {
             return Ok(None);
         };
@@ -121,11 +129,7 @@ impl Worker {
         Ok(lifespan)
     }
 
-    /// Gives the lifespan, or why there is none.
-    fn run_plainly(
-        &self,
-        soup: &SoupName,
-    ) -> Result<(Result<Option<u64>, Reason>, FateFinder, Universe)> {
+    fn run_plainly(&self, soup: &SoupName) -> Result<PlainRun> {
         let cells: Vec<_> = soup.cells().map(Cell::from).collect();
         let options = self.classifier.options.clone().engine(Engine::Auto).max_memory(MOST_BYTES);
         let mut universe = universe_of(&cells, Grid::INFINITE, self.classifier.rule, &options)?;
@@ -145,6 +149,6 @@ impl Worker {
                 _ => {}
             }
         };
-        Ok((ending, finder, universe))
+        Ok(PlainRun { ending, finder, universe })
     }
 }

@@ -78,7 +78,7 @@ fn a_ship_is_followed_to_a_distant_collision() {
     };
     let near = plain_lifespan(&collision(10), 600);
     assert!(near > 20);
-    for distance in [1000, 400_000] {
+    for distance in [1000, 1_000_000_000_000] {
         let mut far = collision(10 + distance);
         let found = FateFinder::new(&mut far, Until::Stable, None).unwrap().advance(
             &mut far,
@@ -153,6 +153,29 @@ fn ships_escape_along_a_tube_and_crash_into_a_strips_edge() {
         fate(&mut together(&parts, ":P0,14"), Until::Stable, None),
         Some(Fate::Stable { lifespan: Some(15..40) })
     ));
+}
+
+#[test]
+fn what_goes_round_a_tube_meets_what_is_on_its_other_side() {
+    let same = Orientation::Identity;
+    for (parts, grid) in [
+        ([("lwss", 0, -50, same), ("block", -2000, 47, same)], ":T0,100"),
+        ([("gosper-gun", 0, 0, same), ("eater", 1034, 220, same)], ":T0,800"),
+    ] {
+        let Some(Fate::Cycle { start: Some(start @ 3000..), .. }) =
+            fate(&mut together(&parts, grid), Until::Cycle, Some(20_000))
+        else {
+            panic!("{grid}")
+        };
+        assert_eq!(fate(&mut together(&parts, grid), Until::Stable, None), stable(start));
+    }
+}
+
+#[test]
+fn a_glider_on_a_klein_bottle_is_stable_within_one_circuit() {
+    let mut bottle = together(&[("glider", 0, 0, Orientation::Identity)], ":K100*,101");
+    assert_eq!(fate(&mut bottle, Until::Stable, None), stable(0));
+    assert!(bottle.generation() < 40_400);
 }
 
 #[test]

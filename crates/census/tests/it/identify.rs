@@ -83,6 +83,8 @@ fn an_object_is_taken_off_its_board() {
         let mut board = universe([], grid.parse().unwrap(), Rule::LIFE);
         board.paste(&pattern("glider"), Paste::at(at, at)).unwrap();
         assert_eq!(of(&board).name, Some("glider"), "{grid}");
+        assert_eq!(confirm_period(&board, 4, &|| false), Ok(of(&board)));
+        assert!(grid.starts_with('K') || of(&board) == of(&pattern("glider")));
     }
 }
 
