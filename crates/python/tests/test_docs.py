@@ -19,7 +19,9 @@ def test_the_docstrings_examples_hold(tmp_path, monkeypatch):
     assert results.attempted > 25 and results.failed == 0
 
 
-@pytest.mark.parametrize("page", ["README.md", "crates/python/README.md", "docs/python.md", "docs/objects.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "crates/python/README.md", "docs/python.md", "docs/objects.md"]
+)
 def test_the_manuals_examples_run(page, tmp_path, monkeypatch):
     text = (Path(__file__).parents[3] / page).read_text()
     examples = re.findall(r"```python\n(.*?)```", text, re.DOTALL)

@@ -24,7 +24,11 @@ def test_a_cycle_has_a_start_and_escaping_gliders_have_none():
 def test_a_search_resumes_from_its_checkpoint(tmp_path):
     path = tmp_path / "search.json"
     bitlife.search("k", 20, checkpoint=path)
-    assert bitlife.search("k", 50, checkpoint=path) == json.loads(path.read_text()) == bitlife.search("k", 50)
+    assert (
+        bitlife.search("k", 50, checkpoint=path)
+        == json.loads(path.read_text())
+        == bitlife.search("k", 50)
+    )
 
 
 @pytest.mark.parametrize(

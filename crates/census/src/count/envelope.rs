@@ -25,7 +25,7 @@ pub(super) struct Envelope<'a> {
 }
 
 impl<'a> Envelope<'a> {
-    /// `later` is a copy of `cells`. It runs for `generations` and a few more.
+    /// `later` is `cells` at this or an earlier period. It runs for `generations` and a few more.
     pub(super) fn new(
         cells: &'a Universe,
         mut later: Universe,

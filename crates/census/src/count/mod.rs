@@ -11,7 +11,7 @@ mod write;
 
 use std::collections::BTreeMap;
 
-use bitlife_core::{Grid, Universe};
+use bitlife_core::{Grid, Paste, Rect, Universe};
 
 use self::envelope::Envelope;
 use crate::cell::Cell;
@@ -85,12 +85,17 @@ impl Census {
         for mut part in parts {
             let moved = part.seek(universe.generation(), interrupted)?;
             let is_same = is_whole && moved == Cell::ORIGIN && part.cells.grid() == universe.grid();
-            let copy = if is_same { None } else { Some(copy_of(&part.cells)?) };
-            // A ship's cells that touch in its first generation do so again in a later period.
-            let watched =
-                part.period.saturating_mul(if part.displacement == Cell::ORIGIN { 1 } else { 3 });
+            let (own, later, watched) = match part.displacement {
+                Cell::ORIGIN if is_same => (None, part.cells, part.period),
+                Cell::ORIGIN => (Some(copy_of(&part.cells)?), part.cells, part.period),
+                // A ship's sparks are joined to it only by their past, so its copy starts earlier.
+                displacement => {
+                    let earlier = moved_copy(&part.cells, Cell::ORIGIN - displacement)?;
+                    (Some(part.cells), earlier, part.period.saturating_mul(3))
+                }
+            };
             let envelope =
-                Envelope::new(copy.as_ref().unwrap_or(universe), part.cells, watched, interrupted)?;
+                Envelope::new(own.as_ref().unwrap_or(universe), later, watched, interrupted)?;
             totals.count(
                 &envelope,
                 part.period.clamp(UNSTABLE_HORIZON, MOST_HORIZON),
@@ -105,6 +110,13 @@ impl Census {
     pub fn total(&self) -> u64 {
         self.objects.iter().map(|counted| counted.count).sum()
     }
+}
+
+fn moved_copy(universe: &Universe, by: Cell) -> Result<Universe> {
+    let (mut copy, bounds) =
+        (universe.copy_rect(Rect::default())?, universe.bounding_box().unwrap_or_default());
+    copy.paste(universe, Paste::at(bounds.x + by.x, bounds.y + by.y))?;
+    Ok(copy)
 }
 
 /// A count, and the first few of the things counted.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use bitlife_census::{Fate, NAMED_OBJECTS};
+use bitlife_census::{Fate, NAMED_OBJECTS, SoupName};
 use bitlife_core::{Grid, Options, Orientation, Paste, Rect, Rule, Soup, Universe};
 use bitlife_par::Threads;
 use proptest::prelude::*;
@@ -115,6 +115,20 @@ fn clusters_are_split_only_where_the_parts_evolve_alone() {
             ("loaf", 1)
         ]
     );
+}
+
+#[test]
+fn a_ships_distant_sparks_are_part_of_it_in_every_phase() {
+    // This soup sends out Day & Night's rocket, which has period 40.
+    let soup: SoupName = "D2_+1/qlnqmq1".parse().unwrap();
+    for generations in (0..40).step_by(3) {
+        let mut plane = universe(soup.cells(), Grid::INFINITE, "DayAndNight".parse().unwrap());
+        plane.step(960 + generations).unwrap();
+        let found = census(&mut plane, None).1;
+        let rockets =
+            found.objects.iter().filter(|it| it.object.apgcode.starts_with("xq40_")).count();
+        assert_eq!((found.total(), rockets, found.unclassified.count), (4, 1, 0));
+    }
 }
 
 #[test]
