@@ -20,16 +20,14 @@ use crate::{Interrupted, Result};
 /// A multiple of the common periods.
 pub(super) const COMMON: u64 = 120;
 
-/// No more tiles than this are watched, and no more than this many are read in all.
-const MOST_TILES: usize = 1 << 20;
-const MOST_READS: u64 = 1 << 26;
-
 /// Periods up to `longest` are found, which is at least [`COMMON`]. A cluster may reach `margin` rows
-/// of tiles beyond its changing cells. The model holds only if its ships never meet anything.
+/// of tiles beyond its changing cells. It reads at most `most_reads` tiles in all. The model holds only if
+/// its ships never meet anything.
 pub(super) fn model(
     universe: &Universe,
     longest: u64,
     margin: i64,
+    most_reads: u64,
     interrupted: Interrupted<'_>,
 ) -> Result<Option<Model>> {
     let (grid, mut later) = (universe.grid(), copy_of(universe)?);
@@ -45,11 +43,11 @@ pub(super) fn model(
         envelope.0.extend(
             steps.filter_map(|step| (seed + step).on(grid)).map(|it| (tile_of(it), [0; _])),
         );
-        if envelope.0.len() > MOST_TILES {
+        if envelope.0.len() as u64 * COMMON > most_reads {
             return Ok(None);
         }
     }
-    let longest = longest.min(MOST_READS / envelope.0.len().max(1) as u64).max(COMMON);
+    let longest = longest.min(most_reads / envelope.0.len().max(1) as u64).max(COMMON);
     later = copy_of(universe)?;
     let watched = envelope.corners();
     for _ in 0..=longest {

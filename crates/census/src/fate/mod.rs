@@ -141,6 +141,11 @@ impl FateFinder {
         Census::of(universe, model, interrupted)
     }
 
+    /// Bounds the tiles that it reads in one look for oscillators of many periods.
+    pub(crate) fn limit_reads(&mut self, most: u64) {
+        self.watch.iter_mut().for_each(|watch| watch.most_reads = most);
+    }
+
     pub(crate) fn into_model(self) -> Option<Model> {
         self.found.and_then(|(_, model)| model)
     }

@@ -39,6 +39,9 @@ const LEAST_LEVEL_SAMPLES: usize = 3;
 /// Each attempt to find [`islands`] watches a wider margin, up to this.
 const MOST_MARGIN: u64 = 6;
 
+/// Each reads at most this many tiles, by default.
+const MOST_READS: u64 = 1 << 27;
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Sample {
     pub(super) generation: u64,
@@ -62,6 +65,7 @@ pub(super) struct Watch {
     encounter: Option<u64>,
     /// How often it has looked for [`islands`].
     attempts: u64,
+    pub(super) most_reads: u64,
     sees_growth: bool,
 }
 
@@ -76,6 +80,7 @@ impl Watch {
             reference,
             encounter: None,
             attempts: 0,
+            most_reads: MOST_READS,
             sees_growth,
         };
         watch.sample(universe);
@@ -164,8 +169,8 @@ impl Watch {
             return Ok(Some(model));
         }
         let longest = (COMMON * self.attempts).min(gap);
-        let model =
-            islands::model(universe, longest, self.attempts.min(MOST_MARGIN) as i64, interrupted)?;
+        let margin = self.attempts.min(MOST_MARGIN) as i64;
+        let model = islands::model(universe, longest, margin, self.most_reads, interrupted)?;
         Ok(model.filter(|model| model.next_encounter(now, None).is_none()))
     }
 

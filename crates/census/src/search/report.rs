@@ -84,6 +84,8 @@ pub enum Ending {
     Puffer,
     /// Its population passes 50,000.
     Explodes,
+    /// Its population collapses again and again, as a replicator's does.
+    Replicates,
     /// It still changes after 120,000 generations, or after 5 × 10⁸ live cells in all generations.
     TooLong,
     /// It settles, but leaves a cluster that is too large to classify.
@@ -97,6 +99,7 @@ impl std::fmt::Display for Ending {
             Self::Gun => "gun",
             Self::Puffer => "puffer",
             Self::Explodes => "explodes",
+            Self::Replicates => "replicates",
             Self::TooLong => "too long",
             Self::Unclassified => "unclassified",
         })

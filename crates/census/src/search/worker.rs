@@ -18,8 +18,15 @@ const MOST_POPULATION: u64 = 50_000;
 const MOST_GENERATIONS: u64 = 120_000;
 const MOST_WORK: u64 = 500_000_000;
 
+/// A replicator's copies cancel each other. So a soup is also given up when its population has
+/// collapsed this often: to half of its last peak, and by over twice the soup's own cells.
+const MOST_COLLAPSES: u64 = 6;
+
 /// This bounds HashLife's results. The cells of such a population take far less.
 const MOST_BYTES: u64 = 48 << 20;
+
+/// This is plenty for a soup's ash, and bounds the time spent on what only looks like ash.
+const MOST_READS: u64 = 1 << 17;
 
 /// The generations between two checks of those limits.
 const SLICE: u64 = 120;
@@ -133,15 +140,22 @@ impl Worker {
         let cells: Vec<_> = soup.cells().map(Cell::from).collect();
         let options = self.classifier.options.clone().engine(Engine::Auto).max_memory(MOST_BYTES);
         let mut universe = universe_of(&cells, Grid::INFINITE, self.classifier.rule, &options)?;
-        let (mut finder, mut work) = (FateFinder::new(&mut universe, Until::Stable, None)?, 0);
+        let mut finder = FateFinder::new(&mut universe, Until::Stable, None)?;
+        finder.limit_reads(MOST_READS);
+        let (mut work, mut peak, mut collapses) = (0, 0, 0);
         let ending = loop {
-            work += SLICE * universe.population();
+            let population = universe.population();
+            (work, peak) = (work + SLICE * population, peak.max(population));
+            if peak - population > population.max(2 * cells.len() as u64) {
+                (peak, collapses) = (population, collapses + 1);
+            }
             match finder.advance(&mut universe, SLICE, &|| false)? {
                 Some(Fate::Stable { lifespan }) => break Ok(lifespan),
                 Some(Fate::Grows(growth)) => {
                     let kind = if growth.is_gun() { Ending::Gun } else { Ending::Puffer };
                     break Err(Reason { kind, period: Some(growth.period) });
                 }
+                _ if collapses == MOST_COLLAPSES => break Err(Ending::Replicates.into()),
                 _ if universe.population() > MOST_POPULATION => break Err(Ending::Explodes.into()),
                 _ if universe.generation() >= MOST_GENERATIONS || work > MOST_WORK => {
                     break Err(Ending::TooLong.into());

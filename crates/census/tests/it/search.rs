@@ -141,3 +141,12 @@ fn a_rule_that_explodes_is_reported() {
     );
     assert!(report.objects.is_empty() && report.soups == 2);
 }
+
+#[test]
+fn a_replicator_is_reported() {
+    let rule = "HighLife".parse().unwrap();
+    let report = search("k_d", Symmetry::C1, rule, 1070..1073, &Options::new()).report();
+    let [unsettled] = &report.unsettled[..] else { panic!("{:?}", report.unsettled) };
+    assert_eq!(unsettled.kind, Ending::Replicates);
+    assert_eq!(unsettled.samples, ["C1/k_d1071"]);
+}
