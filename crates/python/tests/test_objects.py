@@ -2,9 +2,8 @@
 
 import json
 
-import pytest
-
 import bitlife
+import pytest
 from bitlife import Universe
 
 
