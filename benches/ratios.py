@@ -58,6 +58,7 @@ GROUPS = {
     "threads-settling-large": threads("--random 16384x16384 -g 30000"),
     "threads-sparse": threads("--random 8192x8192 --topology infinite -g 256"),
     "threads-sparse-small": threads("--random 512x512 --topology infinite -g 20000"),
+    "threads-search": threads(f"{WHOLE}search --prefix k_shared --soups 100000"),
     "settling": [f"--random {side} -g 30000 -t 1" for side in (4096, 16384)],
     # Statistics after a single step make the next one single too, and only the stepping is timed.
     "single-steps": [dense("2048x2048", more, 2e10) for more in ("", f"--stats {CSV}")],
@@ -96,7 +97,8 @@ def main() -> None:
                     first, second = both.map(run, [arguments.removeprefix(TWICE)] * 2)
                 return {"seconds": max(first["seconds"], second["seconds"]), "rate": first["rate"] + second["rate"]}
             words = [Path(scratch, word) if word == CSV else word for word in arguments.removeprefix(WHOLE).split()]
-            seconds, output = timed(options.bitlife, "run", *words, "--backend", options.backend, "--json")
+            command = [] if words[0] == "search" else ["run"]
+            seconds, output = timed(options.bitlife, *command, *words, "--backend", options.backend, "--json")
             if arguments.startswith(WHOLE):
                 return {"seconds": seconds, "rate": 1 / seconds}
             summary = json.loads(output)
