@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
@@ -102,7 +102,10 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
         .first
         .checked_add(soups)
         .ok_or(UsageError("the last soup's number is too large".into()))?;
-    require(args.checkpoint.as_ref().is_none_or(|path| path != "-"), "--checkpoint needs a file")?;
+    require(
+        args.checkpoint.as_ref().is_none_or(|path| path != Path::new("-")),
+        "--checkpoint needs a file",
+    )?;
     let mut plan = SearchPlan::new(args.first..end);
     plan.checkpoint =
         args.checkpoint.as_ref().map(|path| Checkpoint::new(path, args.checkpoint_every));
