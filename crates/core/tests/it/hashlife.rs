@@ -1,7 +1,9 @@
 //! Patterns and runs that only HashLife can manage, and how `auto` finds that out.
 
+use std::cell::Cell;
 use std::num::NonZeroU64;
 use std::ops::ControlFlow;
+use std::time::Duration;
 
 use bitlife_core::{
     CycleFinder, Digest, Engine, Error, Grid, Node, Options, Rect, Rule, Soup, Span, Tree, Universe,
@@ -168,6 +170,23 @@ fn a_cycle_is_found_among_too_many_cells_to_list() {
     }
 }
 
+/// Options whose clock jumps as erratically as a busy machine's, but alike for one seed.
+fn with_erratic_clock(seed: u64) -> Options {
+    thread_local! {
+        /// A random number, the nanoseconds so far, and how many sizes of jump there are.
+        static CLOCK: Cell<(u64, u64, u64)> = const { Cell::new((0, 0, 1)) };
+    }
+    CLOCK.set((seed, 0, 6 + seed % 12));
+    Options::new().clock(|| {
+        let (random, now, sizes) = CLOCK.get();
+        let random =
+            random.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        let now = now + (1024 << ((random >> 40) % sizes));
+        CLOCK.set((random, now, sizes));
+        Duration::from_nanos(now)
+    })
+}
+
 /// Tries 18 memory limits, from `max_limit`, which must be enough, down to one that no engine fits.
 fn assert_auto_finishes_where_any_engine_does(
     max_limit: u64,
@@ -176,14 +195,16 @@ fn assert_auto_finishes_where_any_engine_does(
     let digest = run(&Options::new()).unwrap().digest();
     let mut finished = Vec::new();
     for limit in std::iter::successors(Some(max_limit), |limit| Some(limit * 5 / 6)).take(18) {
-        let within = |engine| {
-            run(&Options::new().engine(engine).max_memory(limit)).map(|it| it.digest()).ok()
-        };
-        let forced = [Engine::Dense, Engine::Sparse, Engine::HashLife].into_iter().find_map(within);
-        assert!(
-            forced.is_none_or(|forced| forced == digest && within(Engine::Auto) == Some(digest)),
-            "{limit}"
-        );
+        let within = |options: Options| run(&options.max_memory(limit)).map(|it| it.digest());
+        let engines = [Engine::Dense, Engine::Sparse, Engine::HashLife].into_iter();
+        let forced =
+            engines.map(|engine| within(Options::new().engine(engine))).find_map(Result::ok);
+        if let Some(forced) = forced {
+            assert_eq!(forced, digest);
+            for seed in [0, 59, 154] {
+                assert_eq!(within(with_erratic_clock(seed)), Ok(digest), "{limit}, {seed}");
+            }
+        }
         finished.push(forced.is_some());
     }
     assert!(finished[0] && !finished[17], "{finished:?}");

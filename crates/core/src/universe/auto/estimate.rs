@@ -55,6 +55,8 @@ impl Universe {
         let (grid, all_tiles) = (self.grid(), tiles_of(self.grid().extent()) as f64);
         let (has_room_for_board, limit) =
             (self.has_room_for_board(), self.options().memory_limit());
+        // New tiles all wake their neighbours, and so need more room than old ones.
+        let fit = |tiles: f64| 2.0 * TILE_BYTES as f64 * tiles <= limit as f64;
         Some(match &mut self.state {
             State::Dense(board) if board.rule().is_literal_b0() => return None,
             State::Dense(board) => {
@@ -68,6 +70,10 @@ impl Universe {
                     let change = reading + moving(found.occupied * all_tiles, costs::MOVED_TILE);
                     Estimate { target: Target::Tiles, rate, change }
                 }
+            }
+            // A tree may run out of memory sooner, so there must be a way back.
+            State::Sparse(plane) if grid == Grid::INFINITE && !fit(plane.tiles() as f64) => {
+                return None;
             }
             State::Sparse(plane) if grid == Grid::INFINITE => Estimate {
                 target: Target::Tree,
@@ -83,7 +89,7 @@ impl Universe {
             State::Tree(tree) => {
                 // Even a failed change drops the memos, so the tiles must have room to grow.
                 let tiles = tree.tiles() as f64;
-                if 2.0 * TILE_BYTES as f64 * tiles > limit as f64
+                if !fit(tiles)
                     || self.choice.too_many_tiles.is_some_and(|too_many| tiles >= too_many)
                 {
                     return None;
