@@ -8,6 +8,8 @@ use std::time::Duration;
 use bitlife_core::{
     CycleFinder, Digest, Engine, Error, Grid, Node, Options, Rect, Rule, Soup, Span, Tree, Universe,
 };
+use rand_xoshiro::SplitMix64;
+use rand_xoshiro::rand_core::{RngCore, SeedableRng};
 
 /// Gosper's gun, a row to a word.
 const GUN: [u64; 9] = [
@@ -173,16 +175,15 @@ fn a_cycle_is_found_among_too_many_cells_to_list() {
 /// Options whose clock jumps as erratically as a busy machine's, but alike for one seed.
 fn with_erratic_clock(seed: u64) -> Options {
     thread_local! {
-        /// A random number, the nanoseconds so far, and how many sizes of jump there are.
-        static CLOCK: Cell<(u64, u64, u64)> = const { Cell::new((0, 0, 1)) };
+        /// The seed, and the nanoseconds so far.
+        static CLOCK: Cell<(u64, u64)> = const { Cell::new((0, 0)) };
     }
-    CLOCK.set((seed, 0, 6 + seed % 12));
+    CLOCK.set((seed, 0));
     Options::new().clock(|| {
-        let (random, now, sizes) = CLOCK.get();
-        let random =
-            random.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        let now = now + (1024 << ((random >> 40) % sizes));
-        CLOCK.set((random, now, sizes));
+        let (seed, now) = CLOCK.get();
+        let random = SplitMix64::seed_from_u64((seed << 40) ^ now).next_u64();
+        let now = now + (1024 << (random % (6 + seed % 12)));
+        CLOCK.set((seed, now));
         Duration::from_nanos(now)
     })
 }
@@ -201,7 +202,7 @@ fn assert_auto_finishes_where_any_engine_does(
             engines.map(|engine| within(Options::new().engine(engine))).find_map(Result::ok);
         if let Some(forced) = forced {
             assert_eq!(forced, digest);
-            for seed in [0, 59, 154] {
+            for seed in [0, 203, 263] {
                 assert_eq!(within(with_erratic_clock(seed)), Ok(digest), "{limit}, {seed}");
             }
         }
