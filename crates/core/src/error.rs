@@ -4,7 +4,7 @@ use std::fmt;
 
 use bytesize::ByteSize;
 
-use crate::{Backend, Rect};
+use crate::{Backend, Grid, Rect};
 
 /// An error from this crate.
 #[derive(Clone, Debug, PartialEq)]
@@ -75,6 +75,14 @@ pub enum Error {
     NeedsFiniteGrid {
         /// What needs a finite grid, such as "a soup".
         what: &'static str,
+    },
+    /// Two universes that are compared or combined have different grids.
+    #[non_exhaustive]
+    GridsDiffer {
+        /// The grid of the first.
+        left: Grid,
+        /// The grid of the second.
+        right: Grid,
     },
     /// A literal B0 rule fills empty space, which only the dense engine stores.
     LiteralB0NeedsDense,
@@ -162,6 +170,13 @@ impl fmt::Display for Error {
             Self::UnsupportedBackend(name) => write!(f, "this CPU cannot run the {name} back end"),
             Self::NeedsFiniteGrid { what } => {
                 write!(f, "{what} needs a grid of finite width and height")
+            }
+            Self::GridsDiffer { left, right } => {
+                let [left, right] = [left, right].map(|grid| match *grid {
+                    Grid::INFINITE => "the infinite plane".into(),
+                    grid => grid.to_string().replacen(':', "", 1),
+                });
+                write!(f, "the universes have different grids, {left} and {right}")
             }
             Self::LiteralB0NeedsDense => f.write_str(
                 "a literal B0 rule fills empty space, so it needs a finite grid and the dense engine",

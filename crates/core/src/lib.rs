@@ -15,6 +15,7 @@
 //!   It has what an editor needs: rectangles, [pasting](Universe::paste) and a change of rule.
 //! - [`Tree`] is how HashLife holds a pattern, with ways in and out that never list its cells.
 //! - [`Board`] is the dense engine alone, indexed like a matrix, for callers with rows of their own.
+//! - [`Batch`] steps hundreds of small boards at once.
 //! - [`step_matrix`] advances a plain matrix of integers in place.
 //!
 //! This crate starts no threads and opens no files. `bitlife-par` lends it threads through
@@ -40,11 +41,13 @@ mod universe;
 /// The version of `bitvec` that [`Board::read_row`] and [`Board::write_row`] use.
 pub use bitvec;
 pub use cells::bytes::{pack_cells, unpack_cells};
+pub use cells::changes::Changes;
 pub use cells::digest::Digest;
 pub use cells::paste::{Blend, Paste};
 pub use cells::soup::Soup;
 pub use cells::span::Span;
 pub use circuit::{GateSet, Netlist};
+pub use engine::batch::Batch;
 pub use engine::dense::Board;
 pub use engine::ribbon::{Accelerator, Ribbon};
 pub use engine::sparse::TILE_BYTES;

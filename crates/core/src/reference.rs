@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rustc_hash::FxHashSet;
 
-use crate::{Grid, Rule};
+use crate::{Changes, Grid, Rule};
 
 /// Live cells as (y, x), so that they sort in reading order.
 pub(crate) type Cells = BTreeSet<(i64, i64)>;
@@ -117,6 +117,11 @@ pub(crate) fn bounding_box(cells: &Cells) -> Option<(i64, i64, u64, u64)> {
     let (left, right) = (cells.iter().map(|c| c.1).min()?, cells.iter().map(|c| c.1).max()?);
     let (top, bottom) = (cells.first()?.0, cells.last()?.0);
     Some((left, top, (right - left + 1) as u64, (bottom - top + 1) as u64))
+}
+
+pub(crate) fn changes(earlier: &Cells, later: &Cells) -> Changes {
+    let only_in = |these: &Cells, those| these.difference(those).count() as u128;
+    Changes { births: only_in(later, earlier), deaths: only_in(earlier, later) }
 }
 
 /// The digest as its documentation defines it.

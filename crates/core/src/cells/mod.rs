@@ -2,6 +2,7 @@
 
 pub(crate) mod bits;
 pub(crate) mod bytes;
+pub(crate) mod changes;
 pub(crate) mod digest;
 pub(crate) mod paste;
 pub(crate) mod patch;

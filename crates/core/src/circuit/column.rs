@@ -1,4 +1,5 @@
-//! One generation of a column of rows, each one word wide. Every lane of a vector has its own column.
+//! One generation of a column of vectors. Its neighbours to the west and east are either the next bits
+//! of each lane, or two more columns.
 
 use super::{Direction, General, Lines, Triple, life};
 use crate::simd::{Isa, Vector};
@@ -48,4 +49,24 @@ fn pair<V: Vector>(above: &mut [Triple<V>; 2], below: [V; 2]) -> [V; 2] {
 #[inline(always)]
 fn triple<V: Vector>(row: V) -> Triple<V> {
     Triple::new(row.shl(1), row, row.shr(1))
+}
+
+/// One generation of the middle one of three columns of whole vectors, but for its first and last row.
+#[inline(always)]
+pub(crate) fn step_life_between<V: Vector>(columns: &[V], next: &mut [V]) {
+    let (length, next) = (next.len(), next[1..].as_chunks_mut::<2>().0);
+    let count = next.len() + 1;
+    let pairs = |x: usize| &columns[x * length..].as_chunks::<2>().0[..count];
+    let (west, middle, east) = (pairs(0), pairs(1), pairs(2));
+    let mut above = triples(west[0], middle[0], east[0]);
+    for (index, pair) in next.iter_mut().enumerate() {
+        let below = triples(west[index + 1], middle[index + 1], east[index + 1]);
+        *pair = life::pair([above[0], above[1], below[0], below[1]]);
+        above = below;
+    }
+}
+
+#[inline(always)]
+fn triples<V: Vector>(west: [V; 2], middle: [V; 2], east: [V; 2]) -> [Triple<V>; 2] {
+    [Triple::new(west[0], middle[0], east[0]), Triple::new(west[1], middle[1], east[1])]
 }

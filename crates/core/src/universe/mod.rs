@@ -1,15 +1,20 @@
 //! [`Universe`], the one type for every grid and every engine.
 //!
-//! `read`, `edit`, `rows`, `paste`, `copy` and `step` pass each operation to the engine in use.
+//! `read`, `edit`, `rows`, `paste`, `copy`, `combine`, `step` and `counting` pass each operation to
+//! the engine in use.
 //! `auto` chooses that engine from the `costs` of its work and their measured `pace`, and `convert`
 //! moves the cells to it.
 
 mod auto;
 #[cfg(test)]
 mod code_tests;
+mod combine;
+#[cfg(test)]
+mod combine_tests;
 mod convert;
 mod copy;
 mod costs;
+mod counting;
 pub(crate) mod cycle;
 mod edit;
 #[cfg(test)]
@@ -25,7 +30,7 @@ mod tests;
 use std::fmt;
 
 use crate::engine::sparse::Plane;
-use crate::{Backend, Board, Engine, Error, Grid, Options, Rule, Tree};
+use crate::{Backend, Board, Changes, Engine, Error, Grid, Options, Rule, Tree};
 use auto::Choice;
 use auto::repeat::Repeat;
 use convert::AddressReservation;
@@ -68,6 +73,9 @@ pub struct Universe {
     filling: bool,
     /// Whether an earlier engine saw a live cell on a dead edge.
     touched_edge: bool,
+    /// Whether each step counts the changes of its last generation, and the last step's.
+    is_counting: bool,
+    changes: Option<Changes>,
 }
 
 enum State {
@@ -123,6 +131,8 @@ impl Universe {
             reservation: AddressReservation::default(),
             filling: false,
             touched_edge: false,
+            is_counting: false,
+            changes: None,
         }
     }
 

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use super::pace::Stopwatch;
 use super::{State, Universe, costs};
 use crate::engine::dense::MAX_DEPTH;
-use crate::{Board, Engine, Error};
+use crate::{Board, Engine, Error, Tree};
 
 /// The seconds of a slice.
 const SLICE_TIME: f64 = 0.05;
@@ -39,6 +39,15 @@ pub struct Progress {
     pub threads: usize,
     /// The [bytes](Universe::memory_used) that it takes.
     pub memory_used: u64,
+}
+
+/// Where a slice is to end.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Goal {
+    /// At this generation, or earlier if its time is up.
+    Generation(u64),
+    /// After one generation, whose changes are counted.
+    CountedGeneration,
 }
 
 impl Universe {
@@ -107,7 +116,13 @@ impl Universe {
         let (mut stuck, mut candidate) = (None, None);
         let (first, has_choice) = (self.generation(), self.has_choice());
         while self.generation() < end {
-            let stop = if has_choice { self.skip_repeats(end, &mut candidate) } else { end };
+            self.changes = None;
+            // A generation that is counted is a slice of its own.
+            let uncounted_end = end - u64::from(self.is_counting);
+            let stop = match has_choice && self.generation() < uncounted_end {
+                true => self.skip_repeats(uncounted_end, &mut candidate),
+                false => uncounted_end,
+            };
             if self.generation() == end {
                 break;
             }
@@ -115,7 +130,10 @@ impl Universe {
             if is_choosing {
                 self.choose_engine(end - self.generation());
             }
-            let sliced = self.advance_slice(stop, is_choosing);
+            let sliced = match self.generation() == uncounted_end {
+                true => self.advance_slice(Goal::CountedGeneration, is_choosing),
+                false => self.advance_slice(Goal::Generation(stop), is_choosing),
+            };
             if let Err(error) = sliced {
                 candidate = None;
                 let again = stuck.replace(self.generation()) == Some(self.generation());
@@ -135,10 +153,11 @@ impl Universe {
         Ok(())
     }
 
-    /// Advances towards `end` with the engine in use, by one slice, and times that. While
+    /// Advances towards `goal` with the engine in use, by one slice, and times that. While
     /// `is_choosing`, the slice ends when the next look at the pattern is due.
-    fn advance_slice(&mut self, end: u64, is_choosing: bool) -> Result<(), Error> {
+    fn advance_slice(&mut self, goal: Goal, is_choosing: bool) -> Result<(), Error> {
         let (engine, first) = (self.engine(), self.generation());
+        let end = if let Goal::Generation(end) = goal { end } else { first + 1 };
         let is_warm = self.choice.warm_up == 0;
         let end = if is_warm { end } else { end.min(first.saturating_add(self.choice.warm_up)) };
         let pace = self.pace.of(engine);
@@ -155,6 +174,7 @@ impl Universe {
         let is_sample =
             self.slices < SAMPLE_INTERVAL || self.slices.is_multiple_of(SAMPLE_INTERVAL);
         let watch = Stopwatch::start(self.options().get_clock().filter(|_| !is_short || is_sample));
+        let (is_counted, mut changes) = (goal == Goal::CountedGeneration, None);
         let (result, cost) = match &mut self.state {
             State::Dense(board) => {
                 let cost = costs::of_board(board.logic(), board.grid());
@@ -162,20 +182,33 @@ impl Universe {
                 if board.grid().is_twisted() && self.slices == 0 {
                     time = 0.0;
                 }
-                board.step(dense_slice(board, end - first, time, pace * cost));
+                match is_counted {
+                    true => changes = Some(board.step_counted()),
+                    false => board.step(dense_slice(board, end - first, time, pace * cost)),
+                }
                 (Ok(()), cost * (board.generation() - first) as f64)
             }
             State::Sparse(plane) => {
                 let (before, cost) = (plane.work, costs::of_visit(&plane.logic));
-                let result = plane.advance(end, (time / (pace * cost)) as u64);
+                let result = match is_counted {
+                    true => plane.step_counted().map(|counted| changes = Some(counted)),
+                    false => plane.advance(end, (time / (pace * cost)) as u64),
+                };
                 (result, cost * (plane.work - before) as f64)
             }
             State::Tree(tree) => {
                 let (before, time) = (tree.cost, time.min(jump_time));
-                let result = tree.advance(end, (time / pace) as u64, (jump_time / pace) as u64);
+                let advance = |tree: &mut Tree| {
+                    tree.advance(end, (time / pace) as u64, (jump_time / pace) as u64)
+                };
+                let result = match is_counted {
+                    true => tree.count_changes(advance).map(|counted| changes = Some(counted)),
+                    false => advance(tree),
+                };
                 (result, (tree.cost - before) as f64)
             }
         };
+        self.changes = changes.filter(|_| self.generation() > first);
         let measured = watch.seconds();
         if let (Some(seconds), true) = (measured, is_warm) {
             self.pace.record(engine, seconds, cost);

@@ -55,6 +55,8 @@ pub(super) fn any_world() -> impl Strategy<Value = World> {
 #[derive(Clone, Debug)]
 enum Action {
     Step(u64),
+    /// Steps of one generation or more, each of which counts its changes.
+    CountedSteps(Vec<u64>),
     /// Sets or clears the cells of an 8 × 8 square.
     Edit {
         x: i64,
@@ -71,6 +73,7 @@ fn any_action() -> impl Strategy<Value = Action> {
         4 => prop_oneof![0..4u64, 0..40u64].prop_map(Action::Step),
         4 => (near(64), near(16), any::<u64>(), prop::bool::weighted(0.8))
             .prop_map(|(x, y, cells, alive)| Action::Edit { x, y, cells, alive }),
+        2 => prop::collection::vec(prop_oneof![3 => Just(1), 1 => 1..9u64], 1..12).prop_map(Action::CountedSteps),
         1 => (0..4u64).prop_map(Action::Renumber),
     ]
 }
@@ -124,6 +127,20 @@ proptest! {
                     }
                     universes.iter_mut().for_each(|universe| universe.step(count).unwrap());
                 }
+                Action::CountedSteps(counts) => for count in counts {
+                    let mut earlier = Cells::new();
+                    for _ in 0..count {
+                        let later = world.step(rule, generation, &expected);
+                        touched |= world.touches_edge(&expected) || world.touches_edge(&later);
+                        (earlier, expected, generation) = (expected, later, generation + 1);
+                    }
+                    for universe in &mut universes {
+                        universe.start_counting_changes();
+                        universe.step(count).unwrap();
+                        universe.stop_counting_changes();
+                        prop_assert_eq!(universe.changes(), Some(reference::changes(&earlier, &expected)), "{:?}", universe);
+                    }
+                },
                 Action::Edit { x, y, cells, alive } => for i in (0..64).filter(|i| cells >> i & 1 == 1) {
                     let (x, y) = (wrap(x + i % 8, world.width), wrap(y + i / 8, world.height));
                     if alive { expected.insert((y, x)) } else { expected.remove(&(y, x)) };

@@ -133,7 +133,7 @@ impl Board {
     }
 
     /// The columns and the rows of the board among the stored ones, which may have a border.
-    fn own_cells(&self) -> (Window, Range<usize>) {
+    pub(super) fn own_cells(&self) -> (Window, Range<usize>) {
         (
             Window { start: self.inset.x, length: self.width() },
             self.inset.y..self.inset.y + self.height(),
@@ -201,7 +201,7 @@ impl Board {
 
     /// Whether a board of the same size has the same live cells.
     pub(super) fn same_cells(&self, other: &Self) -> bool {
-        if self.cells.layout == other.cells.layout {
+        if self.has_layout_of(other) {
             return *self.cells.words == *other.cells.words;
         }
         (0..self.height()).all(|y| self.row_words(y) == other.row_words(y))

@@ -6,8 +6,10 @@
 //! | [`step`] | generations, on a torus or between dead edges |
 //! | [`twisted`] | the other grids, by way of a border around the board |
 //! | [`access`], [`edit`] | reading and changing cells |
+//! | [`compare`] | births and deaths, and combining two boards |
 
 mod access;
+mod compare;
 mod edit;
 mod step;
 mod storage;
@@ -19,13 +21,14 @@ use std::fmt;
 
 use crate::circuit::{Direction, Logic};
 use crate::simd::Cpu;
-use crate::{Backend, Error, Grid, Options, Rule, Topology};
+use crate::{Backend, Changes, Error, Grid, Options, Rule, Topology};
 use step::Stepper;
 use step::row_ends::Edges;
 pub(crate) use step::schedule::MAX_DEPTH;
 use step::schedule::Schedule;
 use storage::Cells;
 use storage::layout::Layout;
+use storage::tally::OwnBits;
 use twisted::{Border, Inset};
 
 /// A writer's copy of one row counts against the memory limit only beyond this size.
@@ -172,6 +175,11 @@ impl Board {
     /// # Panics
     /// If the generation number would pass [`u64::MAX`].
     pub fn step(&mut self, generations: u64) {
+        self.advance(generations, None);
+    }
+
+    /// Returns the changes among the `counted` bits. It can count only a single generation.
+    fn advance(&mut self, generations: u64, counted: Option<&OwnBits>) -> Changes {
         let end =
             self.generation.checked_add(generations).expect("the generation number overflows");
         let (layout, pool) = (self.cells.layout, self.options.pool.clone());
@@ -180,11 +188,15 @@ impl Board {
         if std::mem::replace(&mut self.offered_threads, offered) != offered {
             self.stepper.reschedule(&layout, Self::schedule(&layout, &self.options));
         }
-        match self.inset.y {
-            0 => self.stepper.advance(&mut self.cells, &pool, self.generation, generations),
-            _ => pool.enter(self.threads(), || self.step_twisted(generations)),
+        let mut changes = Changes::default();
+        if self.inset.y == 0 {
+            let Self { stepper, cells, generation, .. } = self;
+            changes = stepper.advance(cells, &pool, *generation, generations, counted);
+        } else {
+            pool.enter(self.threads(), || changes = self.step_twisted(generations, counted));
         }
         self.generation = end;
+        changes
     }
 
     /// The number of columns.

@@ -139,6 +139,25 @@ proptest! {
     }
 
     #[test]
+    fn births_and_deaths_equal_the_references(
+        world in finite_world(any_size()), rule in any_rule(), literal: bool, cut in any_cut(), seed: u64,
+    ) {
+        let rule = if literal { rule.with_literal_b0() } else { rule };
+        let start = soup_cells(world, Soup::new(seed));
+        let first = world.step(rule, 0, &start);
+        let second = world.step(rule, 1, &first);
+        for cpu in Cpu::all() {
+            let mut board = board(world, rule, cpu, cut);
+            board.fill(Soup::new(seed));
+            let copy = board.clone();
+            prop_assert_eq!(board.step_counted(), reference::changes(&start, &first));
+            prop_assert_eq!(board.step_counted(), reference::changes(&first, &second));
+            prop_assert_eq!(copy.changes_to(&board), reference::changes(&start, &second));
+            assert_holds(&board, &second);
+        }
+    }
+
+    #[test]
     fn edits_between_steps_take_effect(
         world in finite_world(any_size()), cut in any_cut(), row: Vec<u64>,
         edits in prop::collection::vec((0..3000i64, 0..150i64, any::<bool>()), 1..60),

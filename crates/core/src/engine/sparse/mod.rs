@@ -6,6 +6,7 @@
 //!
 //! A board that is full of ash becomes a [`table`] of all its tiles, and advances in [`sweep`]s.
 
+mod births;
 mod digest;
 mod edit;
 mod novelty;

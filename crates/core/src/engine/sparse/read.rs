@@ -15,7 +15,7 @@ impl Plane {
 
     /// One row of a tile, without its ghosts: its first cell, and its word.
     #[inline(always)]
-    fn row(&self, tile: usize, row: usize) -> (i64, i64, u64) {
+    pub(super) fn row(&self, tile: usize, row: usize) -> (i64, i64, u64) {
         let (x, top) = self.store.place(tile).corner(self.phase);
         let (y, word) = (top + row as i64, self.store.buffer(self.phase, tile)[self.word_of(row)]);
         (x, y, if word != 0 && self.on_rim.has(tile) { word & self.rim.inside(x, y) } else { word })

@@ -100,6 +100,17 @@ pub(super) fn step_general<I: Isa, const PHASE: usize>(
     next.copy_from_slice(Vector::words(&lines[length + 1..2 * length - 1]));
 }
 
+/// The buffer that a step would write if no cell changed.
+#[inline(always)]
+pub(super) fn unchanged<I: Isa, const PHASE: usize>(isa: I, inputs: [&Buffer; 4]) -> Buffer {
+    let mut buffer = [0; ROWS];
+    for (index, words) in buffer.chunks_exact_mut(I::Vector::LANES).enumerate() {
+        let [_, cells, _] = shifted::<I, PHASE>(isa, inputs, index + 1);
+        words.copy_from_slice(Vector::words(&[cells]));
+    }
+    buffer
+}
+
 #[inline(always)]
 fn triple<I: Isa, const PHASE: usize>(
     isa: I,

@@ -72,9 +72,8 @@ pub struct Tree {
     /// 1).
     root: Id,
     level: u32,
-    /// During an edit, the root to restore if it fails, which a collection must keep. Otherwise
-    /// empty.
-    root_before_edit: Id,
+    /// An earlier root that a collection must [keep](Self::keeping_root), or empty.
+    kept_root: Id,
     store: Store,
     /// If there are [drafts](editing::draw), the index of the first draft of each kind.
     first_drafts: Option<[usize; 2]>,
@@ -99,7 +98,7 @@ impl Tree {
             generation: 0,
             root: Id::EMPTY,
             level: MIN_ROOT_LEVEL,
-            root_before_edit: Id::EMPTY,
+            kept_root: Id::EMPTY,
             store: Store::new()?,
             first_drafts: None,
             population_cache: PopulationCache::default(),
@@ -141,6 +140,15 @@ impl Tree {
         );
         self.jumps = JumpState::default();
         Ok(())
+    }
+
+    /// Does some work, and returns the root and the level from before it. That root's squares are
+    /// interned first, so the work cannot change them.
+    fn keeping_root<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> ((Id, u32), T) {
+        self.intern_drafts();
+        self.kept_root = self.root;
+        let (level, result) = (self.level, work(self));
+        ((std::mem::take(&mut self.kept_root), level), result)
     }
 
     /// Four squares of the next level, which are empty but for these four in their middle.

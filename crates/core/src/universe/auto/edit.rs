@@ -12,7 +12,7 @@ const FILLING_DIVISOR: u64 = 32;
 impl Universe {
     /// Must come with every change of the cells or of the rule.
     pub(crate) fn note_edit(&mut self) {
-        (self.repeat, self.slices) = (Repeat::default(), 0);
+        (self.repeat, self.slices, self.changes) = (Repeat::default(), 0, None);
         self.choice.note_edit();
     }
 

@@ -8,6 +8,7 @@ use super::wavefront::{self, Ring};
 use crate::cells::words::LINE;
 use crate::circuit::{Circuit, Logic, RuleKernel};
 use crate::engine::dense::storage::layout::{Layout, Mask};
+use crate::engine::dense::storage::tally::{OwnBits, Tally};
 use crate::simd::{self, Isa, Kernel, Vector};
 
 /// What all the bands of one trip through memory share.
@@ -20,6 +21,8 @@ pub(crate) struct Pass<'a> {
     pub(crate) depth: usize,
     /// Whether the pass starts from an odd generation.
     pub(crate) odd: bool,
+    /// The bits whose changes are counted.
+    pub(crate) counted: Option<&'a OwnBits>,
 }
 
 /// A band during a pass. Its rows are counted from the top of its upper halo.
@@ -50,7 +53,7 @@ pub(crate) struct RowBatch<'a, 'b> {
 }
 
 impl Band<'_> {
-    pub(crate) fn advance(&mut self) {
+    pub(crate) fn advance(&mut self, mut tally: Option<&mut Tally<'_>>) {
         let Pass { layout, schedule, logic, depth, .. } = *self.pass;
         let rows = self.cells.len() / layout.stride() + 2 * depth;
         let margin = if schedule.panels == 1 { 1 } else { depth };
@@ -62,6 +65,9 @@ impl Band<'_> {
                     batch.pairs.end..rows.div_ceil(2).min(batch.pairs.end + schedule.batch);
                 logic.cpu.call(Load(&mut batch));
                 logic.call(Generations(&mut batch));
+                if let Some(tally) = &mut tally {
+                    logic.cpu.call(CountChanges(&mut batch, tally));
+                }
                 logic.cpu.call(Store(&mut batch));
             }
         }
@@ -243,6 +249,31 @@ impl Prefetcher {
             if self.run.is_empty() {
                 self.run = self.run.end + self.stride - self.length..self.run.end + self.stride;
             }
+        }
+    }
+}
+
+/// Compares the slots that [`Store`] is about to copy with the cells that they will replace.
+struct CountChanges<'a, 'b, 'c, 'd>(&'a mut RowBatch<'b, 'c>, &'a mut Tally<'d>);
+
+impl Kernel for CountChanges<'_, '_, '_, '_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<I: Isa>(self, isa: I) {
+        let Self(batch, tally) = self;
+        let Pass { layout, depth, .. } = *batch.band.pass;
+        let ((slots, width), pairs) = (batch.slots(), batch.reaching(depth));
+        let mut place = batch.slot_index(pairs.start) * width;
+        let RowBatch { ref mut band, ref panel, margin, .. } = *batch;
+        let mut ring = Ring::new(isa.vectors_mut(band.ring), slots, width);
+        for p in pairs {
+            let rows = isa.vectors(band.cells)[2 * p * layout.columns..].chunks(layout.columns);
+            for (half, old) in (0..2).zip(rows) {
+                let start = (band.first_row + 2 * p + half, panel.start);
+                tally.add(isa, start, &old[panel.clone()], (&ring.slot(place)[margin..], half));
+            }
+            place = ring.after(place);
         }
     }
 }

@@ -26,12 +26,13 @@ use self::pipeline::Pipeline;
 use self::row_ends::{Edges, RowEnds};
 use self::schedule::Schedule;
 use self::small_board::SmallBoard;
-use crate::Error;
 use crate::cells::words::Words;
 use crate::circuit::{Direction, Logic};
 use crate::engine::dense::storage::Cells;
 use crate::engine::dense::storage::layout::{Layout, Mask};
+use crate::engine::dense::storage::tally::{OwnBits, Tally};
 use crate::executor::{Pool, lock};
+use crate::{Changes, Error};
 
 /// A [`SmallBoard`] step copies the board, which pays only if it has a generation for every this many words.
 const WORDS_PER_GENERATION: u64 = 1024;
@@ -103,16 +104,26 @@ impl Stepper {
         self.logic = logic;
     }
 
-    pub(crate) fn advance(&mut self, cells: &mut Cells, pool: &Pool, from: u64, generations: u64) {
+    /// Returns the changes among the `counted` bits. It can count only a single generation.
+    pub(crate) fn advance(
+        &mut self,
+        cells: &mut Cells,
+        pool: &Pool,
+        from: u64,
+        generations: u64,
+        counted: Option<&OwnBits>,
+    ) -> Changes {
+        let mut changes = Changes::default();
         if self.edges == Edges::Wrapped {
             cells.wrap_padding();
         }
         if self.schedule.threads > 1 {
             for done in (0..generations).step_by(MOST_PIPELINED as usize) {
                 let length = MOST_PIPELINED.min(generations - done);
-                self.pipeline(cells, pool, from.wrapping_add(done), length);
+                changes = self.pipeline(cells, pool, from.wrapping_add(done), length, counted);
             }
-            return cells.clear_unused_bits();
+            cells.clear_unused_bits();
+            return changes;
         }
         let mut done = 0;
         for passes_left in (1..=generations.div_ceil(self.schedule.depth as u64)).rev() {
@@ -120,6 +131,7 @@ impl Stepper {
                 generations - done > cells.words.len() as u64 / WORDS_PER_GENERATION;
             if let Some(logic) = &self.small_board_logic
                 && !self.must_watch_edges()
+                && counted.is_none()
                 && repays_copying
             {
                 logic.call(SmallBoard {
@@ -133,10 +145,11 @@ impl Stepper {
                 break;
             }
             let depth = (generations - done).div_ceil(passes_left);
-            self.pass(cells, from.wrapping_add(done) % 2 == 1, depth as usize);
+            changes = self.pass(cells, from.wrapping_add(done) % 2 == 1, depth as usize, counted);
             done += depth;
         }
         cells.clear_unused_bits();
+        changes
     }
 
     /// Only the [wavefront](self::wavefront) can look for life on dead edges.
@@ -150,7 +163,13 @@ impl Stepper {
     }
 
     /// One pass on one thread. All bands copy their halos, and then each advances.
-    fn pass(&mut self, cells: &mut Cells, odd: bool, depth: usize) {
+    fn pass(
+        &mut self,
+        cells: &mut Cells,
+        odd: bool,
+        depth: usize,
+        counted: Option<&OwnBits>,
+    ) -> Changes {
         let (single, layout) = (self.is_single(depth as u64), &cells.layout.clone());
         let Self { ref logic, ref schedule, edges, ref ends, .. } = *self;
         let [halo_words, ring_words, _] = schedule.scratch_words(layout);
@@ -159,21 +178,30 @@ impl Stepper {
             let (source, band) = ((&cells.words[..], 0), schedule.band(layout, index));
             logic.cpu.call(Halos { layout, source, edges, band, depth, halos });
         }
-        let pass = &Pass { layout, schedule, logic, edges, ends, depth, odd };
+        let pass = &Pass { layout, schedule, logic, edges, ends, depth, odd, counted };
         let (mut worker, watching) = (Worker::new(workspace, ring_words), self.watching.into());
+        let mut changes = Changes::default();
         let bands = cells.words.chunks_mut(schedule.band_rows * layout.stride());
         for (index, (cells, halos)) in bands.zip(halos.chunks_mut(halo_words)).enumerate() {
-            worker.advance((pass, 0, single), index, cells, halos, &watching);
+            changes += worker.advance((pass, 0, single), index, cells, halos, &watching);
         }
         self.watching = watching.into_inner();
         if single && edges == Edges::Dead {
             cells.clear_padding();
         }
+        changes
     }
 
     /// All passes on several threads. In stage `p`, a band makes pass `p - 1`, and then writes its
     /// outer rows into its neighbours' halos for pass `p`.
-    fn pipeline(&mut self, cells: &mut Cells, pool: &Pool, from: u64, generations: u64) {
+    fn pipeline(
+        &mut self,
+        cells: &mut Cells,
+        pool: &Pool,
+        from: u64,
+        generations: u64,
+        counted: Option<&OwnBits>,
+    ) -> Changes {
         let (single, layout) = (self.is_single(generations), &cells.layout.clone());
         let Self { ref logic, ref schedule, edges, ref ends, .. } = *self;
         let [halo_words, ring_words, seam_words] = schedule.scratch_words(layout);
@@ -191,13 +219,18 @@ impl Stepper {
         let depth_of = |pass: u64| (start_of(pass + 1) - start_of(pass)) as usize;
         let neighbours = (0..bands.len()).map(|band| schedule.neighbours(layout, band)).collect();
         let (pipeline, watching) = (Pipeline::new(passes + 1, neighbours), self.watching.into());
+        let changes = Mutex::new(Changes::default());
         pipeline.run(pool, workers, &|worker, index, stage| {
             let cells = &mut **lock(&bands[index]);
             if let Some(number) = stage.checked_sub(1) {
                 let (depth, odd) = (depth_of(number), from.wrapping_add(start_of(number)) % 2 == 1);
-                let pass = &Pass { layout, schedule, logic, edges, ends, depth, odd };
+                let pass = &Pass { layout, schedule, logic, edges, ends, depth, odd, counted };
                 let halos = &mut halos_of(index, number);
-                worker.advance((pass, number, single), index, cells, halos, &watching);
+                let in_band =
+                    worker.advance((pass, number, single), index, cells, halos, &watching);
+                if counted.is_some() {
+                    *lock(&changes) += in_band;
+                }
             }
             for &reader in pipeline.neighbours[index].iter().filter(|_| stage < passes) {
                 let (source, depth) = ((&*cells, index * schedule.band_rows), depth_of(stage));
@@ -206,6 +239,7 @@ impl Stepper {
             }
         });
         self.watching = watching.into_inner();
+        *lock(&changes)
     }
 }
 
@@ -223,7 +257,8 @@ impl<'a> Worker<'a> {
         Self { ring, seams, next: None }
     }
 
-    /// Takes band `index` through the pass with this number.
+    /// Takes band `index` through the pass with this number. Returns its changes, if the pass counts
+    /// them.
     fn advance(
         &mut self,
         (pass, number, single): (&Pass<'_>, u64, bool),
@@ -231,18 +266,28 @@ impl<'a> Worker<'a> {
         cells: &mut [u64],
         halos: &mut [u64],
         still_watching: &AtomicBool,
-    ) {
-        if single {
-            let halos = &mut halos[..2 * pass.layout.stride()];
-            return pass.logic.cpu.call(OneGeneration { ends: pass.ends, cells, halos });
-        }
-        let follows = self.next.replace((number, index + 1)) == Some((number, index));
-        let (chained, first_row) =
-            (follows && pass.schedule.chains(), index * pass.schedule.band_rows);
-        let (Self { ring, seams, .. }, watching) = (self, &mut still_watching.load(Relaxed));
-        Band { pass, first_row, cells, halos, ring, chained, seams, watching }.advance();
-        if !*watching {
-            still_watching.store(false, Relaxed);
-        }
+    ) -> Changes {
+        let mut advance = |tally: Option<&mut Tally<'_>>| {
+            let first_row = index * pass.schedule.band_rows;
+            if single {
+                let (ends, halos) = (pass.ends, &mut halos[..2 * pass.layout.stride()]);
+                return pass.logic.cpu.call(OneGeneration { ends, first_row, cells, halos, tally });
+            }
+            let follows = self.next.replace((number, index + 1)) == Some((number, index));
+            let chained = follows && pass.schedule.chains();
+            let (Self { ring, seams, .. }, watching) =
+                (&mut *self, &mut still_watching.load(Relaxed));
+            Band { pass, first_row, cells, halos, ring, chained, seams, watching }.advance(tally);
+            if !*watching {
+                still_watching.store(false, Relaxed);
+            }
+        };
+        let Some(counted) = pass.counted else {
+            advance(None);
+            return Changes::default();
+        };
+        let mut tally = Tally::new(counted);
+        advance(Some(&mut tally));
+        tally.finish(pass.logic.cpu)
     }
 }

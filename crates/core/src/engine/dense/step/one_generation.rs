@@ -7,18 +7,21 @@
 use super::row_ends::RowEnds;
 use crate::circuit::{Triple, life};
 use crate::engine::dense::storage::layout::Mask;
+use crate::engine::dense::storage::tally::Tally;
 use crate::simd::{Isa, Kernel, Vector};
 
 /// Only for Conway's rule. It does not look for life on dead edges, nor kill it beyond them.
-pub(crate) struct OneGeneration<'a> {
+pub(crate) struct OneGeneration<'a, 'b> {
     pub(crate) ends: &'a RowEnds<Mask>,
-    /// A band.
+    /// A band, and the stored row that it starts at.
+    pub(crate) first_row: usize,
     pub(crate) cells: &'a mut [u64],
     /// The row above it, and the row below.
     pub(crate) halos: &'a mut [u64],
+    pub(crate) tally: Option<&'a mut Tally<'b>>,
 }
 
-impl Kernel for OneGeneration<'_> {
+impl Kernel for OneGeneration<'_, '_> {
     type Output = ();
 
     #[inline(always)]
@@ -27,13 +30,17 @@ impl Kernel for OneGeneration<'_> {
         let columns = halos.len() / 2;
         let ((above, last), mut rest) = (halos.split_at_mut(columns), isa.vectors_mut(self.cells));
         let (mut top, mut middle) = (margins(&ends, above), margins(&ends, &rest[..columns]));
+        let (mut tally, mut stored) = (self.tally, self.first_row);
         while let Some(row) = rest.split_off_mut(..columns) {
             let below = rest.get(..columns).unwrap_or(last);
             let bottom = margins(&ends, below);
             let west = Triple::new(top[0], middle[0], bottom[0]);
             let east = Triple::new(top[1], middle[1], bottom[1]);
             step(west, Rows { above, row, below }, east);
-            (top, middle) = (middle, bottom);
+            if let Some(tally) = &mut tally {
+                tally.add(isa, (stored, 0), above, (row.as_chunks::<1>().0, 0));
+            }
+            (top, middle, stored) = (middle, bottom, stored + 1);
         }
     }
 }

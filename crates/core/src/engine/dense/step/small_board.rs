@@ -14,7 +14,7 @@ use std::cell::Cell;
 use std::ops::Range;
 
 use super::row_ends::{Edges, RowEnds};
-use crate::circuit::{Circuit, Direction, Lines, RuleKernel, Triple, life};
+use crate::circuit::{Circuit, Direction, Lines, RuleKernel, column};
 use crate::engine::dense::storage::layout::{Arrangement, Layout, Mask};
 use crate::simd::{Isa, Vector};
 
@@ -61,7 +61,10 @@ impl RuleKernel for SmallBoard<'_> {
                 for _ in self.generations {
                     surroundings.fill(isa, now);
                     for x in 1..=columns {
-                        step(&now[(x - 1) * length..], &mut next[x * length..][..length]);
+                        column::step_life_between(
+                            &now[(x - 1) * length..],
+                            &mut next[x * length..][..length],
+                        );
                     }
                     std::mem::swap(&mut now, &mut next);
                 }
@@ -164,24 +167,4 @@ fn join_ends<V: Vector>(ends: &RowEnds<V>, copy: &mut [V], columns: usize, lengt
         west[y].set(ends.west(last[y].get(), before_last[y].get()));
         east[y].set(ends.east(first[y].get(), second[y].get()));
     }
-}
-
-/// One generation of the middle one of three columns, but for its first and last row.
-#[inline(always)]
-fn step<V: Vector>(columns: &[V], next: &mut [V]) {
-    let (length, next) = (next.len(), next[1..].as_chunks_mut::<2>().0);
-    let count = next.len() + 1;
-    let pairs = |x: usize| &columns[x * length..].as_chunks::<2>().0[..count];
-    let (west, middle, east) = (pairs(0), pairs(1), pairs(2));
-    let mut above = triples(west[0], middle[0], east[0]);
-    for (index, pair) in next.iter_mut().enumerate() {
-        let below = triples(west[index + 1], middle[index + 1], east[index + 1]);
-        *pair = life::pair([above[0], above[1], below[0], below[1]]);
-        above = below;
-    }
-}
-
-#[inline(always)]
-fn triples<V: Vector>(west: [V; 2], middle: [V; 2], east: [V; 2]) -> [Triple<V>; 2] {
-    [Triple::new(west[0], middle[0], east[0]), Triple::new(west[1], middle[1], east[1])]
 }

@@ -19,6 +19,8 @@
 //! 64-bit lane, and each lane holds its own share of the rows. The rows that fill up the last lanes
 //! are *padding*. Between steps they are zero, as are the bits that belong to no strip.
 
+use std::ops::Range;
+
 use crate::cells::bits;
 use crate::simd::MAX_LANES;
 
@@ -137,6 +139,15 @@ impl Layout {
         let place @ (strip, column) = self.place_of_column(x);
         let copied = column == 0 && (1..=self.short_strips).contains(&strip);
         [place].into_iter().chain(copied.then(|| (strip - 1, self.columns - 1)))
+    }
+
+    /// The strips whose cell in this vector is in one of these columns.
+    pub(crate) fn strips_with(&self, columns: &Range<usize>, vector: usize) -> Range<usize> {
+        let strips_before = |x: usize| match x.checked_sub(vector + 1) {
+            None => 0,
+            Some(last_start) => self.place_of_column(last_start).0 + 1,
+        };
+        strips_before(columns.start)..strips_before(columns.end)
     }
 
     /// The bits of the strips `start..end`, in every row of a vector.

@@ -2,6 +2,7 @@
 
 pub(crate) mod layout;
 mod shuffle;
+pub(crate) mod tally;
 pub(crate) mod transpose;
 
 use std::convert::Infallible;
@@ -57,13 +58,11 @@ impl Cells {
     /// Sets every cell of some columns in some rows.
     pub(crate) fn set_rect(&mut self, columns: Range<usize>, rows: Range<usize>, alive: bool) {
         let layout = &self.layout;
-        // In any one vector, the strips that have a cell in these columns are consecutive.
-        let firsts: Vec<_> = (0..layout.strips).map(|strip| layout.start_of(strip)).collect();
         let lanes = if layout.arrangement == Arrangement::Across { layout.lanes } else { 1 };
         let mut masks = Vec::new();
         for vector in 0..layout.columns {
-            let strips_before = |x: usize| firsts.partition_point(|first| first + vector < x);
-            let mask = layout.strip_mask(strips_before(columns.start), strips_before(columns.end));
+            let strips = layout.strips_with(&columns, vector);
+            let mask = layout.strip_mask(strips.start, strips.end);
             let words = (vector * layout.lanes..).zip(mask).take(lanes);
             masks.extend(words.filter(|&(_, mask)| mask != 0));
         }

@@ -18,7 +18,8 @@ use self::ghosts::Ghosts;
 use crate::Board;
 use crate::engine::dense::step::schedule::{MAX_DEPTH, Schedule};
 use crate::engine::dense::storage::layout::Layout;
-use crate::{Error, Grid, Options, Rule, Topology};
+use crate::engine::dense::storage::tally::OwnBits;
+use crate::{Changes, Error, Grid, Options, Rule, Topology};
 
 /// A border is no wider than this part of the shorter side.
 const SIDE_OVER_BORDER: usize = 16;
@@ -93,9 +94,9 @@ impl Board {
         if self.inset.y == 0 { depth } else { depth.min(self.border.depth) }
     }
 
-    pub(crate) fn step_twisted(&mut self, generations: u64) {
+    pub(crate) fn step_twisted(&mut self, generations: u64, counted: Option<&OwnBits>) -> Changes {
         let mut border = std::mem::take(&mut self.border);
-        let mut done = 0;
+        let (mut done, mut changes) = (0, Changes::default());
         for passes_left in (1..=generations.div_ceil(border.depth as u64)).rev() {
             let depth = (generations - done).div_ceil(passes_left) as usize;
             let generation = self.generation.wrapping_add(done);
@@ -106,7 +107,8 @@ impl Board {
                 corners.step(depth as u64);
             }
             border.ghosts.fill(self, depth);
-            self.stepper.advance(&mut self.cells, &self.options.pool, generation, depth as u64);
+            let Self { stepper, cells, options, .. } = self;
+            changes = stepper.advance(cells, &options.pool, generation, depth as u64, counted);
             if let Some(corners) = corners {
                 self.copy_corners(corners, depth);
             }
@@ -117,6 +119,7 @@ impl Board {
             if self.rule.is_literal_b0() { u64::MAX } else { generations.saturating_mul(2) };
         Ghosts::clear(self, reach.min(self.inset.y as u64) as usize);
         self.border = border;
+        changes
     }
 
     /// Copies a square from each corner of another board.

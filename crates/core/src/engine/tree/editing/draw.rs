@@ -94,17 +94,13 @@ impl Tree {
             .is_ok()
     }
 
-    /// Runs an edit, and restores the old root if it fails. The old root's squares are interned
-    /// first, so the edit cannot change them.
+    /// Runs an edit, and restores the old root if it fails.
     fn all_or_nothing(
         &mut self,
         edit: impl FnOnce(&mut Self) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        self.intern_drafts();
-        self.root_before_edit = self.root;
-        let (level, edited) = (self.level, edit(self));
-        let root = std::mem::take(&mut self.root_before_edit);
-        edited.inspect_err(|_| (self.root, self.level) = (root, level))
+        let (old_root, edited) = self.keeping_root(edit);
+        edited.inspect_err(|_| (self.root, self.level) = old_root)
     }
 
     /// Adds or toggles the live cells of a span. After an error, some may have changed.

@@ -51,7 +51,7 @@ impl Tree {
 
     /// Widens the root to `level`, and replaces it with the result of `edit`. If memory runs out,
     /// it frees the memos and the garbage and tries once more.
-    fn replace_root(
+    pub(super) fn replace_root(
         &mut self,
         level: u32,
         edit: &dyn Fn(&mut Self, Id) -> Result<Id, Error>,

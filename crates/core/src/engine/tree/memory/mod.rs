@@ -155,9 +155,9 @@ impl Tree {
         self.cost += (COLLECTION_COST * self.store.bytes() as f64) as u64;
         let budget = self.budget.bytes().saturating_sub(self.scheduler.bytes());
         let epochs = recency::excess(self.budget.epoch);
-        let roots = [self.root, self.root_before_edit];
+        let roots = [self.root, self.kept_root];
         let collected = self.store.collect(roots, &mut self.scheduler, budget, share, epochs);
-        [self.root, self.root_before_edit] = collected.roots;
+        [self.root, self.kept_root] = collected.roots;
         self.budget.epoch = recency::next_epoch(self.budget.epoch - epochs);
         self.budget.epoch_began = self.store.bytes_for(self.store.filled());
         collected.needed

@@ -5,4 +5,5 @@ mod bands;
 mod cells;
 mod density;
 pub(super) mod nodes;
+mod overlap;
 pub(super) mod population;
