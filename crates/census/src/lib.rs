@@ -23,6 +23,7 @@
 //! | run a pattern until it is stable or repeats | [`FateFinder`] |
 //! | count its objects | [`FateFinder::census`] |
 //! | describe one object | [`identify`] |
+//! | find the ships that have left it | [`FarShips`] |
 //! | count the objects of many small soups | [`Search`] |
 //!
 //! Like `bitlife-core`, it opens no files, and takes its threads from the
@@ -34,6 +35,7 @@ mod bitmap;
 mod cell;
 mod count;
 mod error;
+mod far_ships;
 mod fate;
 mod identify;
 mod object;
@@ -42,6 +44,7 @@ mod tiles;
 
 pub use count::{Census, Counted, MOST_POSITIONS, Unclassified};
 pub use error::{Error, Interrupted, Result};
+pub use far_ships::FarShips;
 pub use fate::growth::Growth;
 pub use fate::{Fate, FateFinder, Until};
 pub use identify::{Identity, Kind, confirm_period, identify, is_same_shape};

@@ -2,24 +2,32 @@
 
 use std::path::PathBuf;
 
-use crate::args::{self, BoardArgs, EngineArgs, OutputArgs, PasteArgs, Stdout};
+use crate::args::{self, BoardArgs, EngineArgs, OutputArgs, PasteArgs, PatternArgs, Stdout};
 use crate::interrupt;
 use crate::messages::advice::Advise;
-use crate::messages::{loading, terminal};
+use crate::messages::exit::require;
+use crate::messages::{advice, loading, terminal};
 
 #[derive(Debug, clap::Args)]
-#[command(after_help = "\
+#[command(
+    allow_missing_positional = true,
+    after_help = "\
 Examples:
   bitlife convert gun.cells gun.rle
   bitlife convert run.blife board.rle.gz
   bitlife convert gun.rle gun.png --scale 8
-  bitlife convert gun.rle - --format json --size 64x32")]
+  bitlife convert --pattern pulsar pulsar.png --theme light
+  bitlife convert gun.rle - --format json --size 64x32"
+)]
 pub(crate) struct Args {
     /// A pattern, picture, matrix, list of cells or snapshot; - is standard input
-    input: PathBuf,
+    input: Option<PathBuf>,
 
     /// The file to write; - is standard output, and a final .gz compresses
     output: PathBuf,
+
+    #[command(flatten)]
+    pattern: PatternArgs,
 
     /// Fail rather than use more memory than this, such as 512M or 8G [default: most of what is
     /// free]
@@ -37,9 +45,16 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
+    require(
+        args.input.is_some() || args.pattern.is_given(),
+        "name an input and an output, or give --pattern NAME and an output",
+    )?;
     let output = args.format.outputs(std::slice::from_ref(&args.output))?.remove(0);
     let resources = EngineArgs::with_max_memory(args.max_memory).resources()?;
-    let start = args.pastes.add_to(args.board.start_from(&args.input)?, &args.board)?;
+    let start = args.pastes.add_to(
+        args.board.start_from(args.pattern.or_file(args.input.as_deref())?)?,
+        &args.board,
+    )?;
     Stdout::detect().check(&output)?;
     output.destination().check()?;
 
@@ -47,6 +62,6 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let output = Stdout::detect().with_input_format(&output, origin.format);
     interrupt::abort_on_first()?;
     let caveats = output.write(&universe, &origin.comments).advise(&resources)?;
-    caveats.iter().for_each(terminal::warn);
+    caveats.iter().map(advice::caveat).for_each(terminal::warn);
     Ok(())
 }

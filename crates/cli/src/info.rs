@@ -7,7 +7,7 @@ use bitlife_io::{Comment, ErrorKind, Format, Header, Sink};
 use bitlife_run::{Error, Input, Origin, Resources, Start};
 use serde::Serialize;
 
-use crate::args::{self, BoardArgs, DigestArgs, EngineArgs};
+use crate::args::{self, BoardArgs, DigestArgs, EngineArgs, PatternArgs};
 use crate::messages::advice::Advise;
 use crate::messages::facts::BoardFacts;
 use crate::messages::{human, loading, terminal};
@@ -16,11 +16,15 @@ use crate::messages::{human, loading, terminal};
 #[command(after_help = "\
 Examples:
   bitlife info gun.rle
+  bitlife info --pattern pulsar
   bitlife info run.blife --json
   bitlife info gun.rle --size 100000x100000    the memory for such a board")]
 pub(crate) struct Args {
     /// A pattern, picture, matrix, list of cells or snapshot; - is standard input
-    input: PathBuf,
+    input: Option<PathBuf>,
+
+    #[command(flatten)]
+    pattern: PatternArgs,
 
     /// Print one JSON object
     #[arg(long)]
@@ -57,7 +61,7 @@ struct FileInfo {
 
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let resources = EngineArgs::with_max_memory(args.max_memory).resources()?;
-    let start = args.board.start_from(&args.input)?;
+    let start = args.board.start_from(args.pattern.or_file(args.input.as_deref())?)?;
     loading::announce_stdin(&start);
     let (facts, memory_used, origin) =
         load_or_count(&start, &resources, args.digest).advise(&resources)?;
@@ -137,15 +141,10 @@ impl Sink for CellCounter {
         Ok(Rect::ALL)
     }
 
-    fn span(&mut self, Span { x, y, words }: Span<'_>) -> bitlife_io::Result<()> {
-        self.population += words.iter().map(|word| u128::from(word.count_ones())).sum::<u128>();
-        let live = |&word: &u64| word != 0;
-        if let Some((first, last)) = words.iter().position(live).zip(words.iter().rposition(live)) {
-            let start = 64 * first as u64 + u64::from(words[first].trailing_zeros());
-            let end = 64 * (last as u64 + 1) - u64::from(words[last].leading_zeros());
-            let cells = Rect::new(x + start as i64, y, end - start, 1);
-            self.bounding_box = Some(self.bounding_box.map_or(cells, |rect| rect.union(cells)));
-        }
+    fn span(&mut self, span: Span<'_>) -> bitlife_io::Result<()> {
+        self.population += u128::from(span.population());
+        self.bounding_box =
+            self.bounding_box.into_iter().chain(span.bounding_box()).reduce(Rect::union);
         Ok(())
     }
 

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use bitlife_core::{Digest, Grid, Rect, Rule, Span};
+use bitlife_core::{Changes, Digest, Grid, Rect, Rule, Span};
 use bitlife_io::{Header, Sink, Source};
 
 use crate::adapter::Gpu;
@@ -13,7 +13,7 @@ use crate::kernel::Kernels;
 use crate::kernel::Tuning;
 use crate::kernel::tune;
 use crate::storage::Storage;
-use crate::transfer::{Measures, Transfers};
+use crate::transfer::{Counted, Measures, Transfers};
 
 /// A board tunes itself once its stepping has taken this long, or is seen to be going to.
 const WORTH_TUNING: Duration = Duration::from_secs(4);
@@ -102,7 +102,7 @@ impl Board {
             let storage = self.storage.get_mut();
             let depth = self.tuning.depth.min(1 << (end - queued).min(u32::MAX.into()).ilog2());
             let submissions = storage.queue.submissions;
-            self.kernels.pass(storage, Tuning { depth, ..self.tuning }, queued)?;
+            self.kernels.pass(storage, Tuning { depth, ..self.tuning }, queued, |_, _| Ok(()))?;
             queued += u64::from(depth);
             let is_overdue = self.untuned.is_some_and(|before| before > WORTH_TUNING);
             if !is_overdue && (storage.queue.submissions == submissions || queued == end) {
@@ -128,6 +128,25 @@ impl Board {
         self.header.generation = queued;
         self.untuned = self.untuned.map(|before| before + began.elapsed());
         Ok(())
+    }
+
+    /// Advances by one generation, and counts on the card the cells that are born and that die in it.
+    ///
+    /// # Errors
+    /// As for [`step`](Self::step).
+    pub fn step_counted(&mut self) -> Result<Changes> {
+        let (first, storage) = (self.header.generation, self.storage.get_mut());
+        let end = first.checked_add(1).ok_or(bitlife_core::Error::GenerationLimit)?;
+        Transfers::clear_totals(storage);
+        self.kernels.pass(
+            storage,
+            Tuning { depth: 1, ..self.tuning },
+            first,
+            |storage, band| self.transfers.count(storage, band, Counted::Born),
+        )?;
+        let (earlier, births) = (self.measures.population, Transfers::totals(storage)?.population);
+        (self.measures, self.header.generation) = (self.transfers.measure(storage)?, end);
+        Ok(Changes::from_births(earlier.into(), self.measures.population.into(), births.into()))
     }
 
     /// Times kernels of several shapes on this board for a few seconds at most, and keeps the fastest.

@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
-use bitlife_core::{GateSet, Grid, Rect, Rule, Soup, Span, Topology, Universe};
+use bitlife_core::{Changes, GateSet, Grid, Rect, Rule, Soup, Span, Topology, Universe};
 use bitlife_io::{Format, Header, Source, Writer};
 use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{RngCore, SeedableRng};
@@ -124,6 +124,13 @@ fn any_size_rule_tuning_and_step_gives_the_cpus_cells_across_the_seams_of_small_
                 assert_eq!(cells(&board, Rect::ALL), reference(&before, grid, rule), "{case}");
             }
         }
+        let before = cells(&board, Rect::ALL);
+        let changes = board.step_counted().unwrap();
+        universe.step(1).unwrap();
+        assert_same(&board, &universe, &case);
+        let after = cells(&universe, Rect::ALL);
+        let [births, deaths] = [&after - &before, &before - &after].map(|it| it.len() as u128);
+        assert_eq!(changes, Changes { births, deaths }, "{case}");
         let window =
             Rect::new(below(width) as i64 - width as i64, -(below(9) as i64), below(2 * width), 9);
         assert_eq!(cells(&board, window), cells(&universe, window), "{case}");

@@ -24,6 +24,17 @@ const COUNT_INVOCATIONS: u32 = 1 << 13;
 /// The work of counting a cell, which is a trip to memory.
 const COUNT_WORK: u64 = 4;
 
+/// The struct of that name in `count.wgsl`.
+type Totals = [u32; 6];
+
+/// Which cells of a band to count.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Counted {
+    Live = 0,
+    /// The live cells that are dead in the spare buffer.
+    Born = 1,
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Measures {
     pub(crate) population: u64,
@@ -121,24 +132,43 @@ impl Transfers {
 
     /// Counts on the card, once all work is done.
     pub(crate) fn measure(&self, storage: &mut Storage) -> Result<Measures> {
-        let (layout, mut totals) = (storage.layout, [0_u32; 6]);
+        Self::clear_totals(storage);
+        (0..storage.bands.len()).try_for_each(|band| self.count(storage, band, Counted::Live))?;
+        Self::totals(storage)
+    }
+
+    pub(crate) fn clear_totals(storage: &mut Storage) {
         storage.queue.encoder().clear_buffer(
             &storage.transfer,
             0,
-            Some(size_of_val(&totals) as u64),
+            Some(size_of::<Totals>() as u64),
         );
-        for (index, band) in storage.bands.iter().enumerate() {
-            let rows = layout.rows(index);
-            let each = rows.len() as u32 * layout.strips / COUNT_INVOCATIONS;
-            let each = each.clamp(COUNTED_ROWS.0, COUNTED_ROWS.1);
-            storage.queue.dispatch(&Dispatch {
-                program: &self.count,
-                buffers: &[band, &storage.transfer],
-                job: &[layout.strips, layout.width(), rows.start, rows.len() as u32, each],
-                invocations: layout.strips * (rows.len() as u32).div_ceil(each),
-                work_of_each: COUNT_WORK * u64::from(STRIP_CELLS * each.min(rows.len() as u32)),
-            })?;
-        }
+    }
+
+    /// Queues the adding of a band's cells to the totals.
+    pub(crate) fn count(&self, storage: &mut Storage, band: usize, cells: Counted) -> Result<()> {
+        let (layout, rows) = (storage.layout, storage.layout.rows(band));
+        let each = rows.len() as u32 * layout.strips / COUNT_INVOCATIONS;
+        let each = each.clamp(COUNTED_ROWS.0, COUNTED_ROWS.1);
+        storage.queue.dispatch(&Dispatch {
+            program: &self.count,
+            buffers: &[&storage.bands[band], &storage.spare, &storage.transfer],
+            job: &[
+                layout.strips,
+                layout.width(),
+                rows.start,
+                rows.len() as u32,
+                each,
+                cells as u32,
+            ],
+            invocations: layout.strips * (rows.len() as u32).div_ceil(each),
+            work_of_each: COUNT_WORK * u64::from(STRIP_CELLS * each.min(rows.len() as u32)),
+        })
+    }
+
+    /// The totals, once all work is done.
+    pub(crate) fn totals(storage: &mut Storage) -> Result<Measures> {
+        let (layout, mut totals) = (storage.layout, Totals::default());
         storage.read_back(&mut totals)?;
         let [low, high, not_left, not_top, right, bottom] = totals;
         let (population, left, top) = (u64::from(high) << 32 | u64::from(low), !not_left, !not_top);

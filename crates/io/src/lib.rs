@@ -21,8 +21,8 @@
 //! into any other [`Sink`]. A [`Writer`] streams them out of any [`Source`]. Neither makes a second
 //! copy of the board in memory. A [`SafeFile`] replaces its target only once it is complete.
 //!
-//! Two features are on by default: `pictures` for the module `picture`, and `plots` for
-//! `stats::PopulationPlot`.
+//! Two features are on by default: `pictures` for the module `picture`, and `plots` for the
+//! plots in [`stats`].
 
 #![forbid(unsafe_code)]
 
@@ -58,5 +58,7 @@ pub use read::warning::Warning;
 pub use safe_file::SafeFile;
 #[doc(hidden)]
 pub use stats::number::with_commas;
+pub use write::cropped::Cropped;
+pub use write::history::HistoryWriter;
 pub use write::source::Source;
 pub use write::writer::{Loss, Writer};

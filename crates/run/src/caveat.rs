@@ -3,7 +3,7 @@
 use std::fmt;
 
 use bitlife_io::picture::Frame;
-use bitlife_io::{Format, Loss, Source, Writer};
+use bitlife_io::{Format, Loss, Source, Writer, with_commas};
 
 /// libpng's default limit on a side, which most programs keep.
 const MAX_PNG_SIDE: u32 = 1_000_000;
@@ -28,6 +28,8 @@ pub enum Caveat {
     LiteralB0,
     /// A pattern's live cells have reached a dead edge.
     TouchedEdge,
+    /// A picture, or the last one of an animation, leaves out this many far ships.
+    ShipsLeftOut(usize),
 }
 
 impl Caveat {
@@ -79,6 +81,10 @@ impl fmt::Display for Caveat {
                 f,
                 "live cells have reached a dead edge, so the result may differ from the infinite plane's"
             ),
+            Self::ShipsLeftOut(1) => write!(f, "the picture leaves out 1 distant ship"),
+            Self::ShipsLeftOut(ships) => {
+                write!(f, "the picture leaves out {} distant ships", with_commas(*ships as u64))
+            }
             Self::LargePng => {
                 write!(f, "most programs cannot open a PNG with a side above {MAX_PNG_SIDE} pixels")
             }

@@ -1,6 +1,6 @@
 //! A place to write to: standard output, or a file that is replaced only when complete.
 
-use std::io::{self, Write};
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use bitlife_io::{SafeFile, extension};
@@ -133,6 +133,16 @@ impl PendingOutput {
         match self {
             Self::Stdout(mut out) => out.flush(),
             Self::File(file) => file.commit(),
+        }
+    }
+
+    /// Replaces the first bytes. That cannot be done in a pipe.
+    pub(crate) fn overwrite_start(&mut self, bytes: &[u8]) -> io::Result<()> {
+        match self {
+            Self::File(file) => file.rewind().and_then(|()| file.write_all(bytes)),
+            Self::Stdout(_) => {
+                Err(io::Error::other("the run has ended before the length in the header"))
+            }
         }
     }
 

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::{fmt, io};
 
 use bitlife_census::Until;
+use bitlife_core::Rect;
 
 /// A result with this crate's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -69,6 +70,21 @@ pub enum Error {
         "bitlife does not write .{0}; use .png for a picture, .rle, .csv or .npy for the cells, and a final .gz to compress"
     )]
     UnsupportedExtension(String),
+    /// A text is no [`Ratio`](crate::Ratio).
+    #[error("expected a ratio of at least 1.001 with an x, such as 2x or 1.1x")]
+    NotARatio,
+    /// A history would have more than 2⁴⁰ cells.
+    #[error(
+        "{frames} frames of {} x {} cells are over the limit of 2^40 cells; sample fewer generations, or give a region",
+        region.width, region.height
+    )]
+    #[non_exhaustive]
+    LongHistory {
+        /// The number of samples.
+        frames: u64,
+        /// The cells that each must cover, at least.
+        region: Rect,
+    },
     /// The work was interrupted before it had any result, and has written no file.
     #[error("interrupted before the first generation")]
     Interrupted,
@@ -107,6 +123,8 @@ pub enum Task {
     Checkpointing(PathBuf),
     /// Stepping. The value is the last complete generation.
     Stepping(u64),
+    /// Running the soup of this seed, in an ensemble.
+    Seed(u64),
     /// Allocating the copy of the board that the search for its fate needs.
     Searching(Until),
 }
@@ -189,6 +207,7 @@ impl fmt::Display for Task {
                 write!(f, "cannot write the checkpoint {}, which is left as it was", path.display())
             }
             Self::Stepping(generation) => write!(f, "stopped at generation {generation}"),
+            Self::Seed(seed) => write!(f, "seed {seed}"),
             Self::Searching(_) => f.write_str("the search keeps a second copy of the board"),
         }
     }

@@ -22,6 +22,7 @@
 //! | choose the threads and the memory | [`Resources`] |
 //! | make the first board from a file, a soup and pasted patterns | [`Start`] |
 //! | step it to a goal, with samples, checkpoints and results | [`Plan`], on a [`Simulation`] |
+//! | do the same for the soups of many seeds | [`Ensemble`] |
 //! | name objects, report on them, and run a search with checkpoints | [`objects`] |
 //! | load, store and step arrays of numbers, such as NumPy's | [`Arrays`] |
 //! | let a person play, rewind and draw on it | [`Player`] and [`Camera`] |
@@ -41,21 +42,29 @@ mod host;
 pub mod objects;
 mod output;
 mod play;
+mod region;
 mod simulation;
 mod start;
 
 pub use arrays::Arrays;
+pub use arrays::step::Generations;
+pub use batch::ensemble::{Ensemble, EnsembleWatcher, Member};
+pub use batch::every::{Every, Ratio};
 pub use batch::outcome::{Event, Outcome, Stop};
-pub use batch::plan::{Checkpoint, Goal, Plan};
+pub use batch::plan::{Checkpoint, Goal, History, Plan};
 pub use batch::progress::ProgressEstimator;
+pub use batch::recorder::Sample;
+pub use batch::survey::HistoryShape;
 pub use caveat::Caveat;
 pub use destination::Destination;
 pub use error::{Error, Result, Task};
 pub use host::{Budget, LimitSource, Meter, ParallelWork, Resources, Share};
 pub use output::{Output, OutputKind};
 pub use play::camera::{Camera, View};
+pub use play::follow::Follow;
 pub use play::player::Player;
 pub use play::speed::Speed;
+pub use region::Region;
 #[cfg(feature = "mpi")]
 pub use simulation::cluster;
 #[cfg(feature = "gpu")]

@@ -3,12 +3,14 @@
 use std::path::Path;
 use std::time::Duration;
 
-use bitlife_io::picture::{self, Framing, GifWriter, Png};
-use bitlife_io::{Comment, Format, Source, Writer, extension, is_gzip_path};
+use bitlife_core::Grid;
+use bitlife_io::picture::{self, Frame, Framing, GifWriter, Png};
+use bitlife_io::{Comment, Cropped, Format, Source, Writer, extension, is_gzip_path};
 
 use crate::caveat::Caveat;
 use crate::destination::Destination;
 use crate::error::{During, Error, Result};
+use crate::region::{MOST_CELLS_IN_STILL, Region, Scene};
 
 /// How long an animation shows each picture by default.
 pub(crate) const FRAME_DELAY: Duration = Duration::from_millis(80);
@@ -59,7 +61,8 @@ impl OutputKind {
 #[must_use]
 pub struct Output {
     pub(crate) destination: Destination,
-    pub(crate) framing: Framing,
+    framing: Framing,
+    pub(crate) region: Region,
     /// `None` until the name, the caller or the input has decided it.
     kind: Option<OutputKind>,
     gzip: bool,
@@ -71,7 +74,13 @@ impl Output {
     pub fn new(path: impl AsRef<Path>) -> Self {
         let path = path.as_ref();
         let (kind, gzip) = (OutputKind::from_path(path), is_gzip_path(path));
-        Self { destination: Destination::new(path), framing: Framing::new(), kind, gzip }
+        Self {
+            destination: Destination::new(path),
+            framing: Framing::new(),
+            region: Region::Main,
+            kind,
+            gzip,
+        }
     }
 
     /// Writes this kind, whatever the name says.
@@ -89,9 +98,35 @@ impl Output {
         }
     }
 
-    /// Chooses a picture's region and scale.
+    /// Chooses a picture's region, scale and style.
     pub fn with_framing(self, framing: Framing) -> Self {
         Self { framing, ..self }
+    }
+
+    /// Chooses the cells, of a picture and of any other format too.
+    pub fn with_region(self, region: Region) -> Self {
+        Self { region, ..self }
+    }
+
+    pub(crate) fn framing(&self) -> Framing {
+        self.region.exactly().into_iter().fold(self.framing, Framing::region)
+    }
+
+    pub(crate) fn depends_on_cells(&self, grid: Grid) -> bool {
+        self.framing().depends_on_cells(grid)
+    }
+
+    /// The frame of its picture of this board, and any caveat about what that leaves out.
+    ///
+    /// # Errors
+    /// As [`Frame::new`].
+    pub fn frame(&self, board: &dyn Source) -> Result<(Frame, Vec<Caveat>)> {
+        let mut scene = Scene::default();
+        let frame = self.framing().still_frame(board.grid(), || {
+            scene = Scene::of(board, self.region, MOST_CELLS_IN_STILL);
+            scene.area
+        })?;
+        Ok((frame, scene.caveats(frame)))
     }
 
     /// Where it goes.
@@ -112,11 +147,12 @@ impl Output {
     /// Fails now if the board cannot be written at any generation.
     pub(crate) fn check_board(&self, board: &dyn Source) -> Result<()> {
         let checked = match self.kind() {
+            OutputKind::Cells(_) if self.region.exactly().is_some() => Ok(()),
             OutputKind::Cells(format) if format.is_board() && board.grid().bounds().is_some() => {
                 Writer::new(format).check(board)
             }
             OutputKind::Cells(_) => Ok(()),
-            OutputKind::Png | OutputKind::Gif => self.framing.check(board.grid()),
+            OutputKind::Png | OutputKind::Gif => self.framing().check(board.grid()),
         };
         checked.during(|| self.destination.task())
     }
@@ -128,29 +164,59 @@ impl Output {
     /// unchanged.
     pub fn write(&self, board: &dyn Source, comments: &[Comment]) -> Result<Vec<Caveat>> {
         self.check_name()?;
-        if let (OutputKind::Gif, Some(universe)) = (self.kind(), board.as_universe()) {
-            let frame = self.framing.frame(board).during(|| self.destination.task())?;
-            if frame.gif_memory() > universe.scratch_memory() {
-                return Err(Error::Memory { needed: universe.memory_used() + frame.gif_memory() });
-            }
+        match self.kind() {
+            OutputKind::Cells(format) => self.write_region(format, board, comments),
+            OutputKind::Png | OutputKind::Gif => self.draw(board, comments),
         }
-        let mut caveats = Vec::new();
-        self.destination.replace(|out| match self.kind() {
-            OutputKind::Cells(format) => {
-                caveats = Caveat::of_cells(format, board);
-                Writer::new(format).gzip(self.gzip).comments(comments).write(board, out)
+    }
+
+    fn write_region(
+        &self,
+        format: Format,
+        board: &dyn Source,
+        comments: &[Comment],
+    ) -> Result<Vec<Caveat>> {
+        let write = |cells: &dyn Source| {
+            let writer = Writer::new(format).gzip(self.gzip).comments(comments);
+            self.destination.replace(|out| writer.write(cells, out))?;
+            Ok(Caveat::of_cells(format, cells))
+        };
+        let Some(region) = self.region.exactly() else { return write(board) };
+        // A part of a tree may have too many cells to list, so it is cut out by its nodes.
+        let tree = board.as_universe().filter(|universe| universe.as_tree().is_some());
+        let part = tree
+            .map(|tree| tree.copy_rect(region))
+            .transpose()
+            .during(|| self.destination.task())?;
+        let cropped = match (&part, format.is_board()) {
+            (Some(part), false) => return write(part),
+            (Some(part), true) => {
+                Writer::new(format).check(part).and_then(|()| Cropped::as_board(part, region))
             }
-            OutputKind::Png => {
-                let frame = self.framing.frame(board)?;
-                caveats = Caveat::of_png(frame);
-                picture::write_png(board, Png { frame, comments }, out)
-            }
-            OutputKind::Gif => {
-                let mut gif = GifWriter::new(out, self.framing.frame(board)?, FRAME_DELAY)?;
-                gif.comment(comments)?;
-                gif.add(board)?;
-                gif.finish().map(drop)
-            }
+            (None, true) => Cropped::as_board(board, region),
+            (None, false) => Cropped::in_place(board, region),
+        };
+        write(&cropped.during(|| self.destination.task())?)
+    }
+
+    fn draw(&self, board: &dyn Source, comments: &[Comment]) -> Result<Vec<Caveat>> {
+        let (frame, mut caveats) = self.frame(board).during(|| self.destination.task())?;
+        if self.kind() == OutputKind::Png {
+            caveats.extend(Caveat::of_png(frame));
+            self.destination
+                .replace(|out| picture::write_png(board, Png { frame, comments }, out))?;
+            return Ok(caveats);
+        }
+        if let Some(universe) =
+            board.as_universe().filter(|it| frame.gif_memory() > it.scratch_memory())
+        {
+            return Err(Error::Memory { needed: universe.memory_used() + frame.gif_memory() });
+        }
+        self.destination.replace(|out| {
+            let mut gif = GifWriter::new(out, frame, FRAME_DELAY)?;
+            gif.comment(comments)?;
+            gif.add(board)?;
+            gif.finish().map(drop)
         })?;
         Ok(caveats)
     }

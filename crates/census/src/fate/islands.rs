@@ -106,7 +106,7 @@ fn take_cluster(envelope: &mut Tiles, seed: Cell, universe: &Universe) -> (Vec<C
 }
 
 /// The displacement and the period, if that is at most `longest`.
-fn first_return(cells: &Universe, longest: u64) -> Result<Option<(Cell, u64)>> {
+pub(crate) fn first_return(cells: &Universe, longest: u64) -> Result<Option<(Cell, u64)>> {
     let mut later = cells.try_clone()?;
     for period in 1..=longest {
         later.step(1)?;

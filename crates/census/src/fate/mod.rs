@@ -6,7 +6,7 @@
 
 mod groups;
 pub(crate) mod growth;
-mod islands;
+pub(crate) mod islands;
 mod lifespan;
 mod meeting;
 pub(crate) mod model;

@@ -12,6 +12,14 @@ pub(crate) fn check_writable_format(path: &Path) -> Result<(), UsageError> {
     Destination::new(path).check_name().map_err(|error| UsageError(error.to_string()))
 }
 
+pub(crate) fn check_history(path: &Path) -> Result<(), UsageError> {
+    let is_npy = path.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("npy"));
+    require(
+        is_npy,
+        &format!("--history writes a NumPy array: name it .npy, not {}", path.display()),
+    )
+}
+
 pub(crate) fn check_svg(option: &str, path: &Path) -> Result<(), UsageError> {
     let is_svg = path.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("svg"));
     require(is_svg, &format!("{option} draws SVG: name it .svg, not {}", path.display()))

@@ -5,6 +5,7 @@ mod engine;
 pub(crate) mod file_names;
 mod output;
 mod paste;
+mod pattern;
 mod start;
 mod stdout;
 mod values;
@@ -14,6 +15,9 @@ pub(crate) use digest::DigestArgs;
 pub(crate) use engine::require_dense;
 pub(crate) use engine::{BackendChoice, EngineArgs, resources};
 pub(crate) use output::{OutputArgs, output_to};
+pub(crate) use pattern::PatternArgs;
 pub(crate) use start::{BoardArgs, PasteArgs, StartArgs, TopologyChoice};
 pub(crate) use stdout::Stdout;
-pub(crate) use values::{Size, ThreadRange, bytes, count, positive, seconds, threads};
+pub(crate) use values::{
+    Size, ThreadRange, bytes, count, every, positive, seconds, seeds, threads,
+};

@@ -1,11 +1,12 @@
-//! The options that choose an output file's format, region and scale.
+//! The options that choose an output file's format, region, scale and style.
 
 use std::path::{Path, PathBuf};
 
 use bitlife_core::Rect;
 use bitlife_io::Format;
-use bitlife_io::picture::{Framing, Scale};
-use bitlife_run::{Output, OutputKind};
+use bitlife_io::picture::{Framing, Scale, Show, Theme};
+use bitlife_run::{Output, OutputKind, Region};
+use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::file_names;
@@ -18,36 +19,82 @@ pub(crate) struct OutputArgs {
     #[arg(long, value_name = "F", value_parser = kinds(), ignore_case = true, requires = "output")]
     format: Option<OutputKind>,
 
-    /// Draw only this part of the board (PNG and GIF)
-    #[arg(long, value_name = "X,Y,W,H", value_parser = region)]
-    #[arg(allow_hyphen_values = true, requires = "output")]
-    region: Option<Rect>,
+    /// Write or draw only this part of the board; `all` keeps the distant ships that a picture of the
+    /// infinite plane leaves out
+    #[arg(long, value_name = "X,Y,W,H", value_parser = region, allow_hyphen_values = true)]
+    region: Option<Region>,
 
-    /// Pixels per cell, such as 8, or cells per pixel, such as 1/16 (PNG and GIF)
-    #[arg(long, value_name = "S", requires = "output")]
+    #[command(flatten)]
+    picture: PictureArgs,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, clap::Args)]
+#[command(next_help_heading = "Pictures")]
+struct PictureArgs {
+    /// Pixels per cell, such as 8, or cells per pixel, such as 1/16
+    #[arg(long, value_name = "S")]
     scale: Option<Scale>,
+
+    /// dark, light, or the colours of the background and the cells, such as ivory,#036 [default: dark]
+    #[arg(long, value_name = "T")]
+    theme: Option<Theme>,
+
+    /// Lines between large cells [default: on, unless --scale is given]
+    #[arg(long, value_name = "WHEN", num_args = 0..=1, require_equals = true, default_missing_value = "on")]
+    grid: Option<Switch>,
+
+    /// The generation below a GIF [default: on, unless --scale is given]
+    #[arg(long, value_name = "WHEN", num_args = 0..=1, require_equals = true, default_missing_value = "on")]
+    caption: Option<Switch>,
+
+    /// In a GIF, dead cells fade out over N pictures, or 8
+    #[arg(long, value_name = "N", num_args = 0..=1, default_missing_value = "8")]
+    trails: Option<u8>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, ValueEnum)]
+enum Switch {
+    On,
+    Off,
+}
+
+impl PictureArgs {
+    fn framing(&self) -> Framing {
+        let show = |switch| match switch {
+            Some(Switch::On) => Show::On,
+            Some(Switch::Off) => Show::Off,
+            None => Show::Auto,
+        };
+        (self.scale.into_iter().fold(Framing::new(), Framing::scale))
+            .theme(self.theme.unwrap_or_default())
+            .grid_lines(show(self.grid))
+            .caption(show(self.caption))
+            .trails(self.trails.unwrap_or(0))
+    }
 }
 
 impl OutputArgs {
+    pub(crate) fn region(&self) -> Option<Region> {
+        self.region
+    }
+
     pub(crate) fn outputs(&self, paths: &[PathBuf]) -> Result<Vec<Output>, UsageError> {
-        let mut framing = Framing::new();
-        if let Some(region) = self.region {
-            framing = framing.region(region);
-        }
-        if let Some(scale) = self.scale {
-            framing = framing.scale(scale);
-        }
         let outputs = paths.iter().map(|path| {
             // With several outputs, `--format` applies only to those with no known extension.
             let kind =
                 self.format.filter(|_| paths.len() == 1 || OutputKind::from_path(path).is_none());
-            Ok(output_to(path, kind)?.with_framing(framing))
+            let output = output_to(path, kind)?.with_framing(self.picture.framing());
+            Ok(output.with_region(self.region.unwrap_or_default()))
         });
         let outputs = outputs.collect::<Result<Vec<_>, _>>()?;
-        let is_framed = self.region.is_some() || self.scale.is_some();
         require(
-            !is_framed || outputs.iter().any(is_picture),
-            "--region and --scale are for PNG and GIF output",
+            self.picture == PictureArgs::default() || outputs.iter().any(is_picture),
+            "--scale, --theme, --grid, --caption and --trails are for PNG and GIF output",
+        )?;
+        require(
+            self.picture.trails.is_none() && self.picture.caption != Some(Switch::On)
+                || outputs.iter().any(|output| output.kind() == OutputKind::Gif),
+            "--caption and --trails are for GIF output",
         )?;
         Ok(outputs)
     }
@@ -79,21 +126,26 @@ fn kinds() -> impl TypedValueParser<Value = OutputKind> {
     })
 }
 
-/// `X,Y,W,H` or `X,Y,WxH`: the top left cell, then the size.
-fn region(text: &str) -> Result<Rect, &'static str> {
+/// `all`, or `X,Y,W,H` or `X,Y,WxH`: the top left cell, then the size.
+fn region(text: &str) -> Result<Region, &'static str> {
+    if text.eq_ignore_ascii_case("all") {
+        return Ok(Region::All);
+    }
     let parse = || {
         let mut fields = text.splitn(3, ',').map(str::trim);
         let (x, y) = (fields.next()?.parse().ok()?, fields.next()?.parse().ok()?);
         let (width, height) = fields.next()?.split_once([',', 'x', 'X', '×'])?;
         Some(Rect::new(x, y, width.trim().parse().ok()?, height.trim().parse().ok()?))
     };
-    let region @ Rect { x, y, width, height } =
-        parse().ok_or("not a region: write its top left cell and its size, like -50,-20,100,40")?;
+    let region @ Rect { x, y, width, height } = parse()
+        .ok_or("not a region: write its top left cell and its size, like -50,-20,100,40, or all")?;
     if width == 0 || height == 0 {
         return Err("the region is empty");
     }
     let far_corner = x.checked_add_unsigned(width).zip(y.checked_add_unsigned(height));
-    far_corner.map(|_| region).ok_or("the region reaches past the largest coordinate")
+    far_corner
+        .map(|_| Region::Exactly(region))
+        .ok_or("the region reaches past the largest coordinate")
 }
 
 #[cfg(test)]
@@ -103,7 +155,7 @@ mod tests {
     #[test]
     fn regions_are_read_or_refused_by_name() {
         for text in ["-5,-6,70,80", "-5, -6, 70x80"] {
-            assert_eq!(region(text), Ok(Rect::new(-5, -6, 70, 80)));
+            assert_eq!(region(text), Ok(Region::Exactly(Rect::new(-5, -6, 70, 80))));
         }
         for (text, cause) in [
             ("1,2,3", "not a region"),

@@ -1,6 +1,6 @@
 //! The options that say which board to start from.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use bitlife_core::{Grid, Rect, Rule, Soup, Topology};
 use bitlife_io::{B0, Format, Reader};
@@ -9,6 +9,7 @@ use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::paste::Pasted;
+use super::pattern::PatternArgs;
 use super::values::{self, Size};
 use crate::messages::exit::{UsageError, require};
 
@@ -16,25 +17,22 @@ use crate::messages::exit::{UsageError, require};
 #[derive(Debug, Clone, clap::Args)]
 pub(crate) struct StartArgs {
     /// A pattern, picture, matrix, list of cells or snapshot; - is standard input
-    #[arg(conflicts_with_all = ["random", "density", "seed"])]
+    #[arg(conflicts_with_all = ["pattern", "random", "density", "seed"])]
     input: Option<PathBuf>,
 
-    /// Start from a name such as glider (see `bitlife patterns`), an apgcode, or a search's soup such
-    /// as C1/k_test123
-    #[arg(long, value_name = "NAME", value_parser = pattern)]
-    #[arg(conflicts_with_all = ["input", "random", "density", "seed", "input_format"])]
-    pattern: Option<Input>,
+    #[command(flatten)]
+    pattern: PatternArgs,
 
     /// Start from a random soup of this size, on a torus
-    #[arg(long, value_name = "WxH", help_heading = "Soup")]
+    #[arg(long, value_name = "WxH", help_heading = "Soup", conflicts_with = "pattern")]
     random: Option<Size>,
 
     /// The fraction of cells that are alive [default: 0.5]
-    #[arg(long, value_name = "P", value_parser = density, help_heading = "Soup")]
+    #[arg(long, value_name = "P", value_parser = density, help_heading = "Soup", conflicts_with = "pattern")]
     density: Option<f64>,
 
     /// The same seed gives the same cells on every machine [default: 0]
-    #[arg(long, value_name = "N", value_parser = values::count, help_heading = "Soup")]
+    #[arg(long, value_name = "N", value_parser = values::count, help_heading = "Soup", conflicts_with = "pattern")]
     seed: Option<u64>,
 
     #[command(flatten)]
@@ -52,7 +50,7 @@ impl StartArgs {
 
     pub(crate) fn start(&self) -> anyhow::Result<Start> {
         self.board.check()?;
-        let input = self.pattern.clone().or(self.input.as_ref().map(Input::new));
+        let input = self.pattern.or_file(self.input.as_deref())?;
         let start = match (input, self.random) {
             (Some(input), _) => Start::file(input, self.board.reader()),
             (None, Some(size)) => {
@@ -140,9 +138,11 @@ pub(crate) struct BoardArgs {
 }
 
 impl BoardArgs {
-    /// A start that reads `path` with these overrides.
-    pub(crate) fn start_from(&self, path: &Path) -> Result<Start, UsageError> {
-        self.check().map(|()| Start::file(Input::new(path), self.reader()))
+    /// A start that reads the input with these overrides.
+    pub(crate) fn start_from(&self, input: Option<Input>) -> Result<Start, UsageError> {
+        let input =
+            input.ok_or_else(|| UsageError("name an input file, or give --pattern NAME".into()))?;
+        self.check().map(|()| Start::file(input, self.reader()))
     }
 
     fn check(&self) -> Result<(), UsageError> {
@@ -238,11 +238,6 @@ impl From<TopologyChoice> for Topology {
 fn formats() -> impl TypedValueParser<Value = Format> {
     let names = Format::ALL.iter().chain(&[Format::Apgcode]).map(|format| format.name());
     PossibleValuesParser::new(names).try_map(|name| name.parse::<Format>())
-}
-
-fn pattern(name: &str) -> Result<Input, &'static str> {
-    Input::named(name)
-        .ok_or("expected an apgcode, a soup such as C1/k_test123, or one of the names that `bitlife patterns` lists")
 }
 
 fn visible_char(text: &str) -> Result<char, &'static str> {

@@ -7,6 +7,8 @@ use bitlife_run::{Destination, Output, OutputKind};
 
 use crate::messages::exit::{UsageError, require};
 
+const BINARY: &str = "this format is binary; send it to a file or a pipe, not to the terminal";
+
 /// What standard output is connected to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Stdout {
@@ -27,8 +29,11 @@ impl Stdout {
     }
 
     pub(crate) fn check(self, output: &Output) -> Result<(), UsageError> {
-        let text = "this format is binary; send it to a file or a pipe, not to the terminal";
-        require(!self.is_garbled_by(output), text)
+        require(!self.is_garbled_by(output), BINARY)
+    }
+
+    pub(crate) fn check_binary(self, to: &Destination) -> Result<(), UsageError> {
+        require(self != Self::Terminal || *to != Destination::Stdout, BINARY)
     }
 
     /// Gives `output` the input's format if it has none of its own, unless that would write binary

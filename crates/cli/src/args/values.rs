@@ -2,11 +2,13 @@
 
 use std::fmt;
 use std::num::{NonZeroU64, NonZeroUsize};
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 use std::time::Duration;
 
 use bitlife_core::Grid;
 use bitlife_io::with_commas;
+use bitlife_run::Every;
 
 const MAX_THREADS: u64 = 4096;
 
@@ -37,10 +39,16 @@ impl fmt::Display for Size {
     }
 }
 
-/// `1000000`, `1_000_000`, `1e6` or `2.5e3`. Exact: no float is involved.
+/// `1000000`, `1_000_000`, `1e6`, `2.5e3` or `2^20`. Exact: no float is involved.
 pub(crate) fn count(text: &str) -> Result<u64, String> {
     let text = text.replace('_', "");
-    let malformed = || "expected a whole number, such as 1000, 1_000_000 or 1e6".to_owned();
+    let malformed = || "expected a whole number, such as 1000, 1_000_000, 1e6 or 2^20".to_owned();
+    let too_large = || format!("the most is {}", u64::MAX);
+    if let Some((base, power)) = text.split_once('^') {
+        let (base, power) =
+            base.parse::<u64>().ok().zip(power.parse().ok()).ok_or_else(malformed)?;
+        return base.checked_pow(power).ok_or_else(too_large);
+    }
     let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((&text, "0"));
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
     // `1.000` means a thousand in many countries, so a decimal point is accepted only with an
@@ -54,12 +62,32 @@ pub(crate) fn count(text: &str) -> Result<u64, String> {
     let exponent: u32 = exponent.parse().map_err(|_| malformed())?;
     let zeros = exponent.checked_sub(fraction.len() as u32).ok_or_else(malformed)?;
     let value = || digits.parse::<u64>().ok()?.checked_mul(10u64.checked_pow(zeros)?);
-    value().ok_or_else(|| format!("the most is {}", u64::MAX))
+    value().ok_or_else(too_large)
 }
 
 /// A [`count`] from 1 up.
 pub(crate) fn positive(text: &str) -> Result<NonZeroU64, String> {
     NonZeroU64::new(count(text)?).ok_or_else(|| "must be at least 1".to_owned())
+}
+
+/// A number of generations, or a ratio such as `1.1x`.
+pub(crate) fn every(text: &str) -> Result<Every, String> {
+    match text.ends_with(['x', 'X', '×']) {
+        true => text.parse().map(Every::Geometric).map_err(|error| error.to_string()),
+        false => {
+            positive(text).map(Every::Linear).map_err(|error| error + "; or a ratio, such as 1.1x")
+        }
+    }
+}
+
+/// One seed, or an inclusive range such as `0-99`.
+pub(crate) fn seeds(text: &str) -> Result<RangeInclusive<u64>, String> {
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    let seeds =
+        count(first.trim()).ok().zip(count(last.trim()).ok()).map(|(first, last)| first..=last);
+    seeds
+        .filter(|seeds| !seeds.is_empty())
+        .ok_or_else(|| "expected seeds such as 0-99, or 1,5,10-20".into())
 }
 
 pub(crate) fn threads(text: &str) -> Result<NonZeroUsize, String> {
@@ -112,7 +140,7 @@ mod tests {
 
     #[test]
     fn counts_are_exact_in_every_spelling() {
-        for text in ["1000000", "1_000_000", "1e6", "1E+6", "0.1e7", "1.0e6"] {
+        for text in ["1000000", "1_000_000", "1e6", "1E+6", "0.1e7", "1.0e6", "10^6", "1_000^2"] {
             assert_eq!(count(text), Ok(1_000_000), "{text}");
         }
         assert_eq!(count("9.007199254740993e15"), Ok((1 << 53) + 1));
@@ -121,7 +149,10 @@ mod tests {
 
     #[test]
     fn what_is_not_a_whole_number_is_refused() {
-        let bad = ["", "-1", "1.5", "1.000", "1,000", "1.25e1", "1e-1", "e5", "1e", "2e19", "1e99"];
+        let bad = [
+            "", "-1", "1.5", "1.000", "1,000", "1.25e1", "1e-1", "e5", "1e", "2e19", "1e99",
+            "2^64", "2^", "^2", "2^-1", "2^2^2", "1.5^2",
+        ];
         for text in bad {
             assert!(count(text).is_err(), "{text}");
         }

@@ -4,7 +4,7 @@ use anyhow::anyhow;
 use bitlife_census::Until;
 use bitlife_core::Engine;
 use bitlife_io::ErrorKind;
-use bitlife_run::{Budget, Error, LimitSource, Resources, Task};
+use bitlife_run::{Budget, Caveat, Error, LimitSource, Resources, Task};
 
 use super::human;
 
@@ -28,6 +28,7 @@ pub(crate) fn explain(error: Error, resources: &Resources) -> anyhow::Error {
         Error::PastGoal { generation, goal, .. } => {
             anyhow!("the board is at generation {generation}, already past --to-generation {goal}")
         }
+        error @ Error::LongHistory { .. } => anyhow!("{error}, with --every or --region"),
         Error::Memory { needed, .. } => not_enough_memory(needed, resources.budget())
             .context("cannot hold the pictures and comments beside the board"),
         Error::Core(error) => {
@@ -39,6 +40,13 @@ pub(crate) fn explain(error: Error, resources: &Resources) -> anyhow::Error {
         #[cfg(feature = "gpu")]
         Error::Gpu(error) => crate::gpu::advise(error),
         error => error.into(),
+    }
+}
+
+pub(crate) fn caveat(caveat: &Caveat) -> String {
+    match caveat {
+        Caveat::ShipsLeftOut(_) => format!("{caveat}; --region all shows everything"),
+        _ => caveat.to_string(),
     }
 }
 

@@ -10,11 +10,11 @@ use super::human;
 pub(crate) struct BoardFacts {
     pub(crate) generation: u64,
     pub(crate) population: u128,
-    #[serde(serialize_with = "bounding_box")]
+    #[serde(serialize_with = "rect_keys")]
     pub(crate) bounding_box: Option<Rect>,
     /// The rule, with its grid suffix.
     rule: String,
-    digest: Option<String>,
+    pub(crate) digest: Option<String>,
     #[serde(skip)]
     pub(crate) grid: Grid,
 }
@@ -50,7 +50,10 @@ impl BoardFacts {
     }
 }
 
-fn bounding_box<S: Serializer>(rect: &Option<Rect>, serializer: S) -> Result<S::Ok, S::Error> {
+pub(crate) fn rect_keys<S: Serializer>(
+    rect: &Option<Rect>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
     #[derive(Serialize)]
     struct Keys {
         x: i64,

@@ -11,6 +11,7 @@ pub(crate) const STDOUT_FAILURE: &str = "cannot write to standard output";
 
 /// Writes a line to standard output, without escaping it.
 pub(crate) fn print(text: impl Display) -> anyhow::Result<()> {
+    progress_bar::erase();
     let mut out = io::stdout().lock();
     out.write_all(format!("{text}\n").as_bytes()).and_then(|()| out.flush()).context(STDOUT_FAILURE)
 }

@@ -3,7 +3,8 @@
 use bitlife_census::Until;
 use bitlife_io::Format;
 use bitlife_run::{
-    Checkpoint, Destination, Goal, Origin, OutputKind, Plan, Resources, Share, Start,
+    Checkpoint, Destination, Goal, History, Origin, OutputKind, Plan, Region, Resources, Share,
+    Start,
 };
 
 use super::args::Args;
@@ -47,6 +48,8 @@ impl Job {
         )?;
         job.check_collisions()?;
         args.plot.iter().try_for_each(|path| file_names::check_svg("--plot", path))?;
+        job.check_cropping(args.format.region())?;
+        args.history.iter().try_for_each(|path| file_names::check_history(path))?;
         args.stats.iter().try_for_each(|path| file_names::check_uncompressed("--stats", path))?;
         args.stats.iter().try_for_each(|path| file_names::check_writable_format(path))?;
         args.checkpoint.iter().try_for_each(|path| file_names::check_checkpoint(path))?;
@@ -66,14 +69,34 @@ impl Job {
             ("--checkpoint", self.checkpoint(), Some(OutputKind::Cells(Format::Snapshot))),
             ("--stats", self.plan.stats.clone(), None),
             ("--plot", self.plan.plot.clone(), None),
+            ("--history", self.plan.history.clone().map(|history| history.destination), None),
         ];
         outputs
             .chain(others.into_iter().filter_map(|(option, to, kind)| Some((option, to?, kind))))
             .collect()
     }
 
-    pub(super) fn writes_to_stdout(&self) -> bool {
-        self.destinations().iter().any(|(_, to, _)| *to == Destination::Stdout)
+    /// Prints the summary: to standard error, if a file goes to standard output.
+    pub(super) fn print(&self, summary: String) -> anyhow::Result<()> {
+        match self.destinations().iter().any(|(_, to, _)| *to == Destination::Stdout) {
+            true => terminal::print_to_stderr(summary),
+            false => terminal::print(summary),
+        }
+    }
+
+    /// A region may be meant for the picture alone, so beside one it must not crop the input itself.
+    fn check_cropping(&self, region: Option<Region>) -> Result<(), UsageError> {
+        let (data, pictures): (Vec<_>, Vec<_>) =
+            self.plan.outputs.iter().partition(|it| matches!(it.kind(), OutputKind::Cells(_)));
+        let crops_input = matches!(region, Some(Region::Exactly(_)))
+            && data
+                .iter()
+                .any(|it| self.start.inputs().any(|input| it.destination().overwrites(input)));
+        require(
+            !crops_input || pictures.is_empty(),
+            "--region crops every output, and one of them is the input; draw the picture with \
+             `bitlife convert` afterwards",
+        )
     }
 
     fn check_collisions(&self) -> Result<(), UsageError> {
@@ -102,6 +125,7 @@ impl Job {
     /// Fails before the run if a file could not be written after it.
     pub(super) fn check_destinations(&self) -> anyhow::Result<()> {
         self.plan.outputs.iter().try_for_each(|output| self.stdout.check(output))?;
+        self.plan.history.iter().try_for_each(|it| self.stdout.check_binary(&it.destination))?;
         Ok(self.plan.check_destinations()?)
     }
 
@@ -148,13 +172,28 @@ fn plan(args: &Args) -> anyhow::Result<Plan> {
     plan.frame_delay = args.frame_delay.unwrap_or(plan.frame_delay);
     plan.stats = args.stats.as_ref().map(Destination::new);
     plan.plot = args.plot.as_ref().map(Destination::new);
-    plan.every = args.every.unwrap_or(plan.every);
+    plan.measures.clone_from(&args.measure);
+    let region = args.format.region();
+    plan.history = args
+        .history
+        .as_ref()
+        .map(|path| History::new(Destination::new(path), region.unwrap_or_default()));
+    plan.every = args.every.unwrap_or_default();
     plan.checkpoint =
         args.checkpoint.as_ref().map(|path| Checkpoint::new(path, args.checkpoint_every));
 
     let animated = plan.outputs.iter().any(|output| output.kind() == OutputKind::Gif);
-    let sampled = animated || plan.stats.is_some() || plan.plot.is_some();
-    require(sampled || args.every.is_none(), "--every needs --stats, --plot or GIF output")?;
+    let (measured, has_history) =
+        (plan.stats.is_some() || plan.plot.is_some(), plan.history.is_some());
+    require(
+        animated || measured || has_history || args.every.is_none(),
+        "--every needs --stats, --plot, --history or GIF output",
+    )?;
+    require(measured || args.measure.is_empty(), "--measure needs --stats or --plot")?;
+    require(
+        has_history || !plan.outputs.is_empty() || region.is_none(),
+        "--region needs --output or --history",
+    )?;
     require(animated || args.frame_delay.is_none(), "--frame-delay needs GIF output")?;
     Ok(plan)
 }

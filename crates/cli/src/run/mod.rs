@@ -1,19 +1,20 @@
 //! `bitlife run`: checks the options, runs the plan with a progress bar, and prints a summary.
 
 mod args;
+mod ensemble;
 mod job;
 pub(crate) mod progress;
 mod summary;
 
 use bitlife_io::with_commas;
 use bitlife_run::{
-    Caveat, Error, Event, Local, Origin, Outcome, OutputKind, Share, Simulation, Stop,
+    Caveat, Ensemble, Error, Event, Local, Origin, Outcome, OutputKind, Share, Simulation, Stop,
 };
 
 pub(crate) use self::args::Args;
 use self::job::Job;
 use self::progress::Progress;
-use self::summary::Summary;
+use self::summary::{Notes, Summary};
 use crate::messages::advice::{self, Advise};
 use crate::messages::exit::{self, Interrupted};
 use crate::messages::{loading, terminal};
@@ -29,6 +30,11 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let job = Job::new(&args, Share::WHOLE)?;
     job.check_destinations()?;
     mpi::warn_if_launched_without_flag();
+    if let Some(ensemble) =
+        Ensemble::new(job.start.clone(), args.seeds.clone()).filter(|it| it.runs() > 0)
+    {
+        return ensemble::run(&job, &ensemble);
+    }
     if args.gpu.gpu {
         return run_on_gpu(&args, job);
     }
@@ -93,7 +99,7 @@ fn run_job(mut job: Job, simulation: &mut dyn Simulation, origin: &Origin) -> an
     job.adapt_to(origin)?;
     interrupt::abort_on_second()?;
     let (plan, grid) = (&job.plan, simulation.board().grid());
-    let mut progress = None;
+    let (mut progress, mut notes) = (None, Notes::default());
     let outcome = plan.carry_out(simulation, origin, &mut |event| match event {
         Event::Began { first, last, .. } => {
             job.warn_of_replacing();
@@ -117,33 +123,43 @@ fn run_job(mut job: Job, simulation: &mut dyn Simulation, origin: &Origin) -> an
                 ));
             }
         }
-        Event::Wrote { caveats, .. } => caveats.iter().for_each(terminal::warn),
+        Event::History(shape) => notes.history = Some(shape.region),
+        Event::Wrote { caveats, .. } => caveats.iter().for_each(|caveat| match *caveat {
+            Caveat::ShipsLeftOut(ships) => {
+                notes.ships_left_out = notes.ships_left_out.max(Some(ships))
+            }
+            _ => terminal::warn(caveat),
+        }),
         Event::CountsStoredCells => terminal::warn(B0_WARNING),
         _ => {}
     });
     if let Err(error @ Error::Interrupted) = &outcome {
         let animated = plan.outputs.iter().any(|output| output.kind() == OutputKind::Gif);
-        let needs_frame_search = animated && grid.bounds().is_none();
+        let needs_frame_search = (animated || plan.history.is_some()) && grid.bounds().is_none();
         let advice =
-            if needs_frame_search { "; --region skips the search for the GIF's frame" } else { "" };
+            if needs_frame_search { "; --region skips the search for the frame" } else { "" };
         interrupt::acknowledge();
         terminal::note(format_args!("{error}{advice}"));
         return Err(Interrupted.into());
     }
-    report_outcome(&job, simulation, outcome.advise(&job.resources)?)
+    report_outcome(&job, simulation, outcome.advise(&job.resources)?, notes)
 }
 
 /// Prints the summary and every error but the last. The last is returned, to set the exit code.
-fn report_outcome(job: &Job, simulation: &dyn Simulation, outcome: Outcome) -> anyhow::Result<()> {
+fn report_outcome(
+    job: &Job,
+    simulation: &dyn Simulation,
+    outcome: Outcome,
+    notes: Notes,
+) -> anyhow::Result<()> {
     let failure = if let Stop::Failed(error) = &outcome.stop { Some(error) } else { None };
     let pipe_closed = failure.into_iter().chain(&outcome.failures).any(Error::is_closed_pipe);
     let printed = job.summary.filter(|_| !pipe_closed).map(|format| {
-        let print =
-            if job.writes_to_stdout() { terminal::print_to_stderr } else { terminal::print };
         let digest =
             if job.digest.wants(simulation.board()) { simulation.digest() } else { Ok(None) };
         let known = digest.as_ref().ok().copied().flatten();
-        print(Summary::new(simulation, known, &job.start, &job.plan, &outcome).text(format))?;
+        let summary = Summary::new(simulation, known, &job.start, &job.plan, &outcome);
+        job.print(summary.with_notes(notes).text(format))?;
         // If the run has already failed, do not also report that the digest could not be read.
         if failure.is_some() { Ok(()) } else { digest.map(drop).advise(&job.resources) }
     });

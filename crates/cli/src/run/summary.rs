@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
-use bitlife_core::Digest;
+use bitlife_core::{Digest, Rect};
+use bitlife_io::with_commas;
 use bitlife_run::objects::FateKeys;
-use bitlife_run::{Outcome, Plan, Simulation, Start};
+use bitlife_run::{Caveat, Outcome, Plan, Simulation, Start};
 use serde::Serialize;
 
-use crate::messages::facts::BoardFacts;
-use crate::messages::{fate, human, terminal};
+use crate::messages::facts::{self, BoardFacts};
+use crate::messages::{advice, fate, human, terminal};
 
 /// How the summary is printed.
 #[derive(Debug, Clone, Copy)]
@@ -38,6 +39,19 @@ pub(super) struct Summary {
     fate: Option<FateKeys>,
     #[serde(flatten)]
     soup: Option<SoupKeys>,
+    #[serde(flatten)]
+    notes: Notes,
+}
+
+/// What the summary says about the files.
+#[derive(Debug, Default, Serialize)]
+pub(super) struct Notes {
+    /// The most that any picture leaves out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) ships_left_out: Option<usize>,
+    #[serde(rename = "history_region", skip_serializing_if = "Option::is_none")]
+    #[serde(serialize_with = "facts::rect_keys")]
+    pub(super) history: Option<Rect>,
 }
 
 /// The JSON keys that a soup adds.
@@ -76,7 +90,48 @@ impl Summary {
             threads: info.threads,
             ranks: info.ranks,
             stopped: outcome.stop.name(),
+            notes: Notes::default(),
         }
+    }
+
+    pub(super) fn with_notes(self, notes: Notes) -> Self {
+        Self { notes, ..self }
+    }
+
+    /// The line of one run of an ensemble.
+    pub(super) fn line(&self, format: SummaryFormat) -> String {
+        match format {
+            SummaryFormat::Json => self.text(format),
+            SummaryFormat::Text => self.table_row(|_, value| value),
+        }
+    }
+
+    pub(super) fn table_heading(&self) -> String {
+        self.table_row(|heading, _| heading.into())
+    }
+
+    /// Lines are printed as the runs end, so their columns have fixed widths.
+    fn table_row(&self, entry: fn(&str, String) -> String) -> String {
+        let number = |value: Option<u64>| value.map_or("-".into(), with_commas);
+        let mut columns = vec![
+            ("seed", 6, self.soup.as_ref().map_or_else(String::new, |soup| soup.seed.to_string())),
+            ("generation", 12, with_commas(self.facts.generation)),
+            ("population", 12, with_commas(self.facts.population)),
+        ];
+        if let Some(cycle) = self.fate.as_ref().and_then(|fate| fate.cycle.as_ref()) {
+            columns.extend([
+                ("period", 8, number(cycle.period)),
+                ("cycle start", 12, number(cycle.cycle_start)),
+            ]);
+        } else if let Some(fate) = &self.fate {
+            columns.push(("lifespan", 10, number(fate.lifespan.flatten())));
+        }
+        columns.push(("digest", 16, self.facts.digest.clone().unwrap_or("-".into())));
+        columns.push(("stopped", 7, self.stopped.into()));
+        let entries = columns
+            .into_iter()
+            .map(|(heading, width, value)| format!("{:>width$}", entry(heading, value)));
+        entries.collect::<Vec<_>>().join("  ")
     }
 
     pub(super) fn text(&self, format: SummaryFormat) -> String {
@@ -94,6 +149,11 @@ impl Summary {
             }),
         );
         rows.extend(self.fate.iter().flat_map(fate::rows));
+        let ships = self.notes.ships_left_out.map(Caveat::ShipsLeftOut);
+        rows.extend(ships.map(|caveat| ("note", advice::caveat(&caveat))));
+        rows.extend(
+            self.notes.history.map(|region| ("history", human::bounding_box(Some(region)))),
+        );
         if self.generations > 0 {
             let speed = human::rate(per_second(self.generations, self.seconds)) + " generations/s";
             let cells = self.cells_per_second.map(|rate| human::rate(rate) + " cells/s, ");

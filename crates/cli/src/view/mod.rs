@@ -19,7 +19,7 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use bitlife_run::{Camera, Player};
+use bitlife_run::{Camera, Follow, Player};
 use crossterm::{event, terminal::size};
 
 use crate::args::{EngineArgs, Size, StartArgs};
@@ -74,9 +74,15 @@ pub(crate) fn run(args: Args) -> Result<()> {
 
     let (requests, inbox) = mpsc::channel();
     let (sender, messages) = mpsc::sync_channel(BACKLOG);
-    let mut viewer = Viewer::new(&origin.name, &universe, camera, requests);
-    let worker =
-        Worker::new(Player::new(universe, start), origin, resources, camera, sender.clone());
+    let follow = Follow::initial(&camera, &universe);
+    let mut viewer = Viewer::new(&origin.name, &universe, (camera, follow), requests);
+    let worker = Worker::new(
+        Player::new(universe, start),
+        origin,
+        resources,
+        (camera, follow),
+        sender.clone(),
+    );
     let worker = thread::Builder::new().spawn(move || worker.run(&inbox))?;
     viewer.play(!args.paused);
 

@@ -1,6 +1,7 @@
 //! The screen: a title line, the picture, a status line, and what appears over them.
 
 use bitlife_io::with_commas;
+use bitlife_run::Follow;
 use crossterm::style::{ContentStyle, Stylize};
 use textwrap::WordSplitter;
 
@@ -110,7 +111,7 @@ impl Screen<'_> {
             Some(speed @ 0x10_0000..) => format!("2^{}/s", speed.ilog2()),
             Some(speed) => format!("{}/s", with_commas(speed)),
         };
-        let place = if viewer.following { "following" } else { "at" };
+        let place = if viewer.follow == Follow::On { "following" } else { "at" };
         // These overwrite the end of a long name, which matters less.
         let right = self.labelled([place, "zoom", "speed"], &[format!("{x},{y}"), zoom, speed]);
         let start = self.buffer.columns.saturating_sub(total_width(&right) + 1);

@@ -5,7 +5,7 @@ use std::sync::mpsc::Sender;
 
 use bitlife_core::{Grid, Universe};
 use bitlife_io::with_commas;
-use bitlife_run::{Camera, Speed};
+use bitlife_run::{Camera, Follow, Speed};
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEventKind};
 
 use super::keys::{self, Action};
@@ -56,7 +56,7 @@ pub(super) struct Viewer {
     pub(super) speed: Speed,
     pub(super) mode: Mode,
     pub(super) notice: Option<Notice>,
-    pub(super) following: bool,
+    pub(super) follow: Follow,
     /// Whether the left button draws.
     pub(super) drawing: bool,
     drag: Option<Drag>,
@@ -78,7 +78,7 @@ impl Viewer {
     pub(super) fn new(
         name: &str,
         universe: &Universe,
-        camera: Camera,
+        (camera, follow): (Camera, Follow),
         requests: Sender<Request>,
     ) -> Self {
         let grid = universe.grid();
@@ -92,7 +92,7 @@ impl Viewer {
             speed: Speed::default(),
             mode: Mode::Watching,
             notice: None,
-            following: false,
+            follow,
             drawing: false,
             drag: None,
             saving: false,
@@ -113,9 +113,9 @@ impl Viewer {
         }
     }
 
-    fn follow(&mut self, following: bool) {
-        if std::mem::replace(&mut self.following, following) != following {
-            self.send(Request::Follow(following));
+    fn set_follow(&mut self, follow: Follow) {
+        if std::mem::replace(&mut self.follow, follow) != follow {
+            self.send(Request::Follow(follow));
             // While following, the worker may have moved its camera ahead of this one.
             self.send(Request::SetCamera(self.camera));
         }
@@ -147,7 +147,8 @@ impl Viewer {
     pub(super) fn apply(&mut self, update: Update) {
         match update {
             Update::Picture(picture) => {
-                if let (Some(live), true) = (picture.followed, self.following) {
+                if let (Some(live), true) = (picture.followed, self.follow != Follow::Off) {
+                    self.follow = Follow::On;
                     // The worker has already made this move, so do not send it back.
                     self.send_camera();
                     self.camera.follow(live);
@@ -212,22 +213,23 @@ impl Viewer {
             Action::Slower => self.set_speed(self.speed.slower()),
             Action::ToggleMaxSpeed => self.set_speed(self.speed.toggle_max()),
             Action::Pan { right, down } => {
-                self.follow(false);
+                self.set_follow(Follow::Off);
                 self.camera.pan(right, down);
             }
             Action::ZoomIn => self.camera.zoom_in(),
             Action::ZoomOut => self.camera.zoom_out(),
             Action::FitBoard if self.grid.bounds().is_some() => {
-                self.follow(false);
+                self.set_follow(Follow::Off);
                 self.camera.fit(self.grid.bounds()?);
             }
             Action::FitBoard | Action::FitCells => self.send(Request::FindLiveCells),
-            Action::Follow => self.follow(!self.following),
+            Action::Follow if self.follow == Follow::On => self.set_follow(Follow::Off),
+            Action::Follow => self.set_follow(Follow::On),
             Action::Draw if self.drawing => self.drawing = false,
             Action::Draw => {
                 self.drawing = true;
                 self.play(false);
-                self.follow(false);
+                self.set_follow(Follow::Off);
                 self.camera.zoom_to_cells(PIXELS_TO_DRAW);
             }
             Action::Save if self.saving => self.note("still saving…"),
@@ -257,7 +259,7 @@ impl Viewer {
             (MouseEventKind::Down(_), _) => self.drag = Some(Drag::Pan(pixel)),
             (MouseEventKind::Drag(_), Some(Drag::Draw)) => self.send(Request::DrawTo(cell)),
             (MouseEventKind::Drag(_), Some(Drag::Pan(from))) => {
-                self.follow(false);
+                self.set_follow(Follow::Off);
                 self.camera.drag(from, pixel);
                 self.drag = Some(Drag::Pan(pixel));
             }

@@ -7,7 +7,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender};
 use anyhow::{Context, Result};
 use bitlife_core::Rect;
 use bitlife_io::picture::Shades;
-use bitlife_run::{Camera, Origin, Player, Resources, Speed, View};
+use bitlife_run::{Camera, Follow, Origin, Player, Resources, Speed, View};
 
 use super::stroke::Stroke;
 use crate::args::output_to;
@@ -25,7 +25,7 @@ pub(super) enum Request {
     Restart,
     NewSoup,
     SetCamera(Camera),
-    Follow(bool),
+    Follow(Follow),
     /// Begins a stroke at this cell.
     BeginStroke((i64, i64)),
     /// Continues the stroke to this cell.
@@ -71,7 +71,7 @@ pub(super) struct Worker {
     resources: Resources,
     messages: SyncSender<Message>,
     camera: Camera,
-    following: bool,
+    follow: Follow,
     stroke: Stroke,
     /// Whether the latest picture is out of date.
     stale: bool,
@@ -82,7 +82,7 @@ impl Worker {
         player: Player,
         origin: Origin,
         resources: Resources,
-        camera: Camera,
+        (camera, follow): (Camera, Follow),
         messages: SyncSender<Message>,
     ) -> Self {
         Self {
@@ -91,7 +91,7 @@ impl Worker {
             resources,
             messages,
             camera,
-            following: false,
+            follow,
             stroke: Stroke::default(),
             stale: true,
         }
@@ -138,7 +138,7 @@ impl Worker {
             Request::Restart => done = self.player.restart(),
             Request::NewSoup => done = self.new_soup(),
             Request::SetCamera(camera) => self.camera = camera,
-            Request::Follow(following) => self.following = following,
+            Request::Follow(follow) => self.follow = follow,
             Request::BeginStroke(cell) => {
                 done = self.player.edit().and_then(|universe| self.stroke.begin(universe, cell))
             }
@@ -165,8 +165,7 @@ impl Worker {
     fn render(&mut self) -> Result<Picture> {
         let universe = self.player.universe();
         // Follow here: the main thread would always be one picture behind.
-        let followed = self.following.then(|| universe.bounding_box()).flatten();
-        followed.into_iter().for_each(|live| self.camera.follow(live));
+        let followed = self.follow.update(&mut self.camera, universe);
         let View { frame, offset, .. } = self.camera.view()?;
         let (generation, population) = (universe.generation(), universe.exact_population());
         Ok(Picture {

@@ -92,6 +92,11 @@ impl Soup {
         )
     }
 
+    /// The soup of another seed, with the same density.
+    pub const fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
     /// The seed.
     pub const fn seed(self) -> u64 {
         self.seed

@@ -1,5 +1,6 @@
 //! Pieces of rows: how cells get in and out in bulk.
 
+use crate::Rect;
 use crate::cells::bits;
 
 /// A piece of one row: bit `i` of `words[k]` is the cell at (`x + 64 * k + i`, `y`).
@@ -29,6 +30,16 @@ impl<'a> Span<'a> {
         self.words.iter().enumerate().flat_map(move |(index, &word)| {
             bits::ones(word).map(move |bit| (self.column(index, bit as u32), self.y))
         })
+    }
+
+    /// The number of live cells.
+    pub fn population(self) -> u64 {
+        self.words.iter().map(|word| u64::from(word.count_ones())).sum()
+    }
+
+    /// The smallest rectangle around the live cells, if there are any.
+    pub fn bounding_box(self) -> Option<Rect> {
+        self.extent().map(|(first, last)| Rect::new(first, self.y, last.abs_diff(first) + 1, 1))
     }
 
     /// The columns of the first and the last live cell.

@@ -42,8 +42,15 @@ impl Kernels {
         self.generations(gates)[0].operations().div_ceil(CONWAYS_OPERATIONS).max(1) as u64
     }
 
-    /// Queues as many generations as the tuning is deep.
-    pub(crate) fn pass(&mut self, storage: &mut Storage, tuning: Tuning, from: u64) -> Result<()> {
+    /// Queues as many generations as the tuning is deep. `stepped` gets the number of each band while its
+    /// earlier cells are in the spare buffer.
+    pub(crate) fn pass(
+        &mut self,
+        storage: &mut Storage,
+        tuning: Tuning,
+        from: u64,
+        stepped: impl Fn(&mut Storage, usize) -> Result<()>,
+    ) -> Result<()> {
         storage.fill_borders(0..storage.bands.len())?;
         for band in 0..storage.bands.len() {
             self.step_into_spare(
@@ -54,6 +61,7 @@ impl Kernels {
                 storage.layout.rows(band).len() as u32,
             )?;
             std::mem::swap(&mut storage.bands[band], &mut storage.spare);
+            stepped(storage, band)?;
         }
         Ok(())
     }

@@ -9,6 +9,8 @@ struct Job {
     top: u32,
     rows: u32,
     strip_rows: u32,
+    // Whether to leave out the cells that are alive in `earlier`.
+    only_births: u32,
 }
 
 // All start at 0, so the least column and row are kept as the greatest of their complements.
@@ -22,7 +24,8 @@ struct Totals {
 }
 
 @group(0) @binding(0) var<storage, read> cells: array<vec4u>;
-@group(0) @binding(1) var<storage, read_write> totals: Totals;
+@group(0) @binding(1) var<storage, read> earlier: array<vec4u>;
+@group(0) @binding(2) var<storage, read_write> totals: Totals;
 
 fn greatest(values: vec4u) -> u32 {
     return max(max(values.x, values.y), max(values.z, values.w));
@@ -37,7 +40,11 @@ fn run(id: u32) {
     var top = 0xffffffffu;
     var bottom = 0u;
     for (var y = first; y < min(first + job.strip_rows, job.rows); y++) {
-        let live = cells[(HALO + y) * job.strips + strip] & columns;
+        let index = (HALO + y) * job.strips + strip;
+        var live = cells[index] & columns;
+        if job.only_births != 0u {
+            live &= ~earlier[index];
+        }
         let count = dot(countOneBits(live), vec4(1u));
         population += count;
         overlay |= live;

@@ -219,15 +219,19 @@ fn read_columns(
     Ok(())
 }
 
-/// Writes an array of `uint8` in C order.
-pub(crate) fn write(source: &dyn Source, area: Rect, out: &mut Output<'_>) -> Result<()> {
-    let Rect { width, height, .. } = area;
-    let header =
-        format!("{{'descr': '|u1', 'fortran_order': False, 'shape': ({height}, {width}, ), }}");
-    // Before the header stand the signature, two bytes of version and two of length.
+/// All that comes before the elements of an array of `uint8` in C order. Its length is the same for
+/// any shape that a file can have.
+pub(crate) fn header(shape: &[u64]) -> Vec<u8> {
+    let sides: String = shape.iter().map(|side| format!("{side}, ")).collect();
+    let text = format!("{{'descr': '|u1', 'fortran_order': False, 'shape': ({sides}), }}");
+    // Before the text stand the signature, two bytes of version and two of length.
     let start = MAGIC.len() + 4;
-    let length = (start + header.len() + 1).next_multiple_of(ALIGNMENT) - start;
-    out.write_all(&[MAGIC, &[1, 0], &(length as u16).to_le_bytes()].concat())?;
-    writeln!(out, "{header:0$}", length - 1)?;
+    let length = (start + text.len() + 1).next_multiple_of(ALIGNMENT) - start;
+    let text = format!("{text:0$}\n", length - 1);
+    [MAGIC, &[1, 0], &(length as u16).to_le_bytes(), text.as_bytes()].concat()
+}
+
+pub(crate) fn write(source: &dyn Source, area: Rect, out: &mut Output<'_>) -> Result<()> {
+    out.write_all(&header(&[area.height, area.width]))?;
     for_each_row(source, area, |row| Ok(out.cells(row, area.width, [[0], [1]])?))
 }

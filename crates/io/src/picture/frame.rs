@@ -2,7 +2,7 @@
 
 use bitlife_core::Rect;
 
-use super::palette::Palette;
+use super::palette::{Palette, Style};
 use super::scale::Scale;
 use crate::error::{Error, Result};
 
@@ -24,6 +24,7 @@ pub(super) const STREAMED: PixelLimit =
 pub struct Frame {
     region: Rect,
     scale: Scale,
+    pub(super) style: Style,
 }
 
 impl Frame {
@@ -34,7 +35,7 @@ impl Frame {
     /// than 2²⁰ pixels to a side or 2³² in all.
     pub fn new(region: Rect, scale: Scale) -> Result<Self> {
         check_region(region)?;
-        let frame = Self { region, scale };
+        let frame = Self { region, scale, style: Style::default() };
         frame.check(&STREAMED)?;
         Ok(frame)
     }
@@ -54,7 +55,7 @@ impl Frame {
         self.pixels(self.region.width) as u32
     }
 
-    /// The height in pixels.
+    /// The height in pixels, without the caption that an animation may have.
     pub fn height(self) -> u32 {
         self.pixels(self.region.height) as u32
     }
@@ -76,7 +77,10 @@ impl Frame {
     }
 
     pub(super) fn palette(self) -> Palette {
-        if self.scale.cells_per_pixel() == 1 { Palette::Cells } else { Palette::Density }
+        match self.scale.cells_per_pixel() {
+            1 => Palette::of_cells(self.style, self.block_pixels()),
+            _ => Palette::of_densities(self.style),
+        }
     }
 
     pub(super) fn check(self, limit: &PixelLimit) -> Result<()> {

@@ -6,7 +6,9 @@ use bitlife_core::{Grid, Rect};
 
 use super::frame::Frame;
 use super::live_area::LiveArea;
+use super::palette::Style;
 use super::scale::Scale;
+use super::theme::Theme;
 use crate::error::Result;
 use crate::write::source::Source;
 
@@ -14,6 +16,8 @@ use crate::write::source::Source;
 const MARGIN: u64 = 2;
 /// The largest cell, in pixels per side, that is chosen by default.
 const LARGEST_CELL: u32 = 32;
+/// The smallest cell that gets grid lines by default.
+const LEAST_CELL_WITH_GRID: u32 = 8;
 
 /// The largest default side of a picture, in pixels: when cells are enlarged, and when the board is
 /// reduced.
@@ -25,7 +29,19 @@ struct DefaultSides {
 const STILL: DefaultSides = DefaultSides { enlarged: 1024, reduced: 2048 };
 const ANIMATION: DefaultSides = DefaultSides { enlarged: 768, reduced: 1024 };
 
-/// The caller's choice of region and scale. Whichever is not set is chosen to suit the board.
+/// Whether a picture has grid lines, or a caption.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Show {
+    /// Where it suits the picture, unless a scale is given. With that, the pixels are just the cells.
+    #[default]
+    Auto,
+    /// Wherever there is room.
+    On,
+    /// Never.
+    Off,
+}
+
+/// The caller's choice of region, scale and style. Whichever is not set is chosen to suit the board.
 ///
 /// The default region is the whole of a finite side, and the live cells along an infinite one, with
 /// a margin of two cells unless a scale is given. The default scale keeps a still within 2,048
@@ -34,6 +50,10 @@ const ANIMATION: DefaultSides = DefaultSides { enlarged: 768, reduced: 1024 };
 pub struct Framing {
     region: Option<Rect>,
     scale: Option<Scale>,
+    theme: Theme,
+    grid_lines: Show,
+    caption: Show,
+    trail: u8,
 }
 
 impl Framing {
@@ -54,6 +74,35 @@ impl Framing {
         Self { scale: Some(scale), ..self }
     }
 
+    /// Draws in these colours.
+    #[must_use]
+    pub fn theme(self, theme: Theme) -> Self {
+        Self { theme, ..self }
+    }
+
+    /// Draws a line between cells: by default from 8 pixels to a cell, and on request from 4.
+    #[must_use]
+    pub fn grid_lines(self, grid_lines: Show) -> Self {
+        Self { grid_lines, ..self }
+    }
+
+    /// Shows the generation in a strip below an animation.
+    #[must_use]
+    pub fn caption(self, caption: Show) -> Self {
+        Self { caption, ..self }
+    }
+
+    /// Has a cell that dies in an animation fade out over this many pictures.
+    #[must_use]
+    pub fn trails(self, pictures: u8) -> Self {
+        Self { trail: pictures, ..self }
+    }
+
+    /// Whether the frame on this grid depends on where the live cells are.
+    pub fn depends_on_cells(&self, grid: Grid) -> bool {
+        self.region.or(grid.bounds()).is_none()
+    }
+
     /// Checks, before a run, that a picture of this grid is not certain to be refused.
     ///
     /// # Errors
@@ -67,7 +116,17 @@ impl Framing {
     /// # Errors
     /// As [`Frame::new`].
     pub fn frame(&self, source: &dyn Source) -> Result<Frame> {
-        self.choose(source.grid(), &STILL, || Ok(LiveArea::of(source)))
+        self.still_frame(source.grid(), || LiveArea::of(source))
+    }
+
+    /// The frame for a still on `grid`. `live_area` is called only if the frame depends on the cells.
+    ///
+    /// # Errors
+    /// As [`Frame::new`].
+    pub fn still_frame(&self, grid: Grid, live_area: impl FnOnce() -> LiveArea) -> Result<Frame> {
+        let frame = self.choose(grid, &STILL, || Ok(live_area()))?;
+        let caption = if self.caption == Show::Auto { Show::Off } else { self.caption };
+        Ok(Self { caption, ..*self }.styled(frame))
     }
 
     /// One frame for all the pictures of an animation on `grid`.
@@ -83,7 +142,17 @@ impl Framing {
         grid: Grid,
         live_area: impl FnOnce() -> Result<LiveArea>,
     ) -> Result<Frame> {
-        self.choose(grid, &ANIMATION, live_area)
+        self.choose(grid, &ANIMATION, live_area).map(|frame| self.styled(frame))
+    }
+
+    fn styled(&self, mut frame: Frame) -> Frame {
+        let shows =
+            |show, suits| show == Show::On || show == Show::Auto && self.scale.is_none() && suits;
+        let has_grid =
+            shows(self.grid_lines, frame.scale().pixels_per_cell() >= LEAST_CELL_WITH_GRID);
+        let has_caption = shows(self.caption, true);
+        frame.style = Style { theme: self.theme, has_grid, has_caption, trail: self.trail };
+        frame
     }
 
     fn choose(
@@ -97,17 +166,8 @@ impl Framing {
             Some(region) => region,
             None => {
                 let area = live_area()?;
-                let live = area.bounds.unwrap_or(Rect::new(0, 0, 1, 1));
                 is_huge_tree = area.is_huge_tree;
-                let margin = if self.scale.is_none() { MARGIN } else { 0 };
-                let whole = grid.extent();
-                let axis = |side: Option<u64>, edge: i64, start: i64, length: u64| match side {
-                    Some(side) => (edge, side),
-                    None => (start - margin as i64, length + 2 * margin),
-                };
-                let (x, width) = axis(grid.width(), whole.x, live.x, live.width);
-                let (y, height) = axis(grid.height(), whole.y, live.y, live.height);
-                Rect::new(x, y, width, height)
+                area.region(grid, if self.scale.is_none() { MARGIN } else { 0 })
             }
         };
         let scale = self.scale.unwrap_or_else(|| {

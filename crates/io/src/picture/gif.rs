@@ -2,18 +2,16 @@
 
 use std::fmt;
 use std::io::{self, BufWriter, IntoInnerError, Write};
-use std::iter::repeat_n;
 use std::ops::Range;
 use std::time::Duration;
 
 use gif::{DisposalMethod, Encoder, EncodingError, Extension, Repeat};
 use weezl::{BitOrder, LzwStatus};
 
+use super::caption::Caption;
 use super::frame::{Frame, PixelLimit};
-use super::palette::Palette;
-use super::shades::Shades;
 use crate::comment::Comment;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::write::source::Source;
 
 const LIMIT: PixelLimit = PixelLimit { kind: "a GIF", side: u16::MAX as u64, pixels: 1 << 26 };
@@ -42,9 +40,18 @@ pub struct GifWriter<W: Write> {
     encoder: Encoder<BufWriter<W>>,
     frame: Frame,
     centiseconds: u16,
-    /// The latest picture, and its generation.
-    shown: Option<(u64, Shades)>,
+    shown: Option<Picture>,
 }
+
+struct Picture {
+    generation: u64,
+    /// Each block's index in the palette.
+    indices: Vec<u8>,
+    caption: Option<Caption>,
+}
+
+/// Columns and rows of pixels.
+type Part = [Range<usize>; 2];
 
 impl<W: Write> GifWriter<W> {
     /// Begins an animation. The `delay` between pictures is rounded to hundredths of a second, and
@@ -54,7 +61,11 @@ impl<W: Write> GifWriter<W> {
     /// If the frame has more than 65,535 pixels to a side or 2²⁶ in all, or `out` fails.
     pub fn new(out: W, frame: Frame, delay: Duration) -> Result<Self> {
         frame.check(&LIMIT)?;
-        let (width, height) = (frame.width() as u16, frame.height() as u16);
+        let height = frame
+            .gif_height()
+            .try_into()
+            .or(Err(Error::limit("the GIF is too high for a caption")))?;
+        let width = frame.width() as u16;
         let mut encoder =
             Encoder::new(BufWriter::new(out), width, height, &frame.palette().colors())
                 .map_err(io_error)?;
@@ -81,31 +92,36 @@ impl<W: Write> GifWriter<W> {
     /// # Errors
     /// If the source or the output fails, or the system has no memory for the picture.
     pub fn add(&mut self, source: &dyn Source) -> Result<()> {
-        let generation = source.generation();
-        if self.shown.as_ref().is_some_and(|shown| shown.0 == generation) {
+        let (generation, frame, before) = (source.generation(), self.frame, self.shown.as_ref());
+        if before.is_some_and(|before| before.generation == generation) {
             return Ok(());
         }
-        let shades = self.frame.render(source)?;
-        let (columns, rows) = match &self.shown {
-            // An unchanged picture is stored as one block, so that its delay still counts.
-            Some((_, before)) => changed(before, &shades).unwrap_or((0..1, 0..1)),
-            None => (0..self.frame.columns(), 0..self.frame.rows()),
+        let (palette, mut indices) = (frame.palette(), frame.levels::<u8>(source)?);
+        match before {
+            Some(before) => (indices.iter_mut().zip(&before.indices))
+                .for_each(|(block, &before)| *block = palette.index(*block, before)),
+            None => indices.iter_mut().for_each(|block| *block = palette.index(*block, 0)),
+        }
+        let width = frame.width() as usize;
+        let caption = frame.style.has_caption.then(|| Caption::new(generation, width));
+        let picture = Picture { generation, indices, caption };
+        let [columns, rows] = match before {
+            // An unchanged picture is stored as one pixel, so that its delay still counts.
+            Some(before) => changed(frame, before, &picture).unwrap_or([0..1, 0..1]),
+            None => [0..width, 0..frame.gif_height()],
         };
-
-        let side = self.frame.block_pixels();
-        let (width, compressed) = (columns.len() * side, compress(&shades, &columns, &rows)?);
-        let picture = gif::Frame {
-            left: (columns.start * side) as u16,
-            top: (rows.start * side) as u16,
-            width: width as u16,
-            height: (rows.len() * side) as u16,
+        let part = gif::Frame {
+            left: columns.start as u16,
+            top: rows.start as u16,
+            width: columns.len() as u16,
+            height: rows.len() as u16,
             delay: self.centiseconds,
             dispose: DisposalMethod::Keep,
-            buffer: compressed.into(),
+            buffer: compress(frame, &picture, [columns, rows])?.into(),
             ..gif::Frame::default()
         };
-        self.encoder.write_lzw_pre_encoded_frame(&picture).map_err(io_error)?;
-        self.shown = Some((generation, shades));
+        self.encoder.write_lzw_pre_encoded_frame(&part).map_err(io_error)?;
+        self.shown = Some(picture);
         Ok(())
     }
 
@@ -135,19 +151,25 @@ impl Frame {
         let blocks = self.columns() as u64 * self.rows() as u64;
         // A random picture compresses to at most 12 bits per shade, or a little over one bit per
         // cell. Enlarged cells take more, so their pixels are counted.
-        let compressed = match self.palette() {
-            Palette::Density => blocks * 3 / 2,
-            Palette::Cells => u64::from(self.width()) * u64::from(self.height()) / 6,
+        let pixels = u64::from(self.width()) * u64::from(self.height());
+        let compressed = match u64::from(self.palette().bits()) {
+            ..=2 => pixels / 6,
+            bits => (pixels / 6).max(blocks * bits * 3 / 16),
         };
         2 * (blocks + compressed)
     }
+
+    fn gif_height(self) -> usize {
+        let caption =
+            if self.style.has_caption { Caption::height(self.width() as usize) } else { 0 };
+        self.height() as usize + caption
+    }
 }
 
-/// Compresses a rectangle of blocks as GIF stores it: the bits per colour, and then LZW codes. The
+/// Compresses a part of a picture as GIF stores it: the bits per colour, and then LZW codes. The
 /// `gif` crate's own encoder needs all the pixels at once, and aborts if it runs out of memory.
-fn compress(shades: &Shades, columns: &Range<usize>, rows: &Range<usize>) -> io::Result<Vec<u8>> {
-    let (side, palette) = (shades.frame().block_pixels(), shades.frame().palette());
-    let bits = if palette == Palette::Cells { 2 } else { 8 };
+fn compress(frame: Frame, picture: &Picture, [columns, rows]: Part) -> io::Result<Vec<u8>> {
+    let (palette, bits) = (frame.palette(), frame.palette().bits().max(2));
     let (mut encoder, mut codes) = (weezl::encode::Encoder::new(BitOrder::Lsb, bits), vec![bits]);
     let (mut pixels, mut buffer) = (Vec::new(), [0; 4096]);
     let mut encode = |encoder: &mut weezl::encode::Encoder, pixels: &[u8]| {
@@ -156,15 +178,18 @@ fn compress(shades: &Shades, columns: &Range<usize>, rows: &Range<usize>) -> io:
         codes.extend_from_slice(&buffer[..done.consumed_out]);
         io::Result::Ok((done.consumed_in, done.status.map_err(io::Error::other)?))
     };
-    for row in shades.rows().take(rows.end).skip(rows.start) {
-        pixels.clear();
-        pixels.extend(
-            row[columns.clone()].iter().flat_map(|&shade| repeat_n(palette.index(shade), side)),
-        );
-        for mut rest in repeat_n(&pixels[..], side) {
-            while !rest.is_empty() {
-                rest = &rest[encode(&mut encoder, rest)?.0..];
-            }
+    for y in rows {
+        if let Some((caption, y)) =
+            picture.caption.as_ref().zip(y.checked_sub(frame.height() as usize))
+        {
+            caption.paint(y, palette, &mut pixels);
+        } else if palette.starts_new_row(y) {
+            let blocks = &picture.indices[y / frame.block_pixels() * frame.columns()..];
+            palette.paint(y, blocks[..frame.columns()].iter().copied(), &mut pixels);
+        }
+        let mut rest = &pixels[columns.clone()];
+        while !rest.is_empty() {
+            rest = &rest[encode(&mut encoder, rest)?.0..];
         }
     }
     encoder.finish();
@@ -172,17 +197,20 @@ fn compress(shades: &Shades, columns: &Range<usize>, rows: &Range<usize>) -> io:
     Ok(codes)
 }
 
-/// The smallest ranges of columns and rows that hold every block in which two pictures differ.
-fn changed(before: &Shades, after: &Shades) -> Option<(Range<usize>, Range<usize>)> {
-    let rows = before.rows().zip(after.rows()).enumerate();
-    rows.filter(|(_, (before, after))| before != after)
-        .filter_map(|(y, (before, after))| {
-            let differs = || before.iter().zip(after).map(|(before, after)| before != after);
-            Some((differs().position(|d| d)?..differs().rposition(|d| d)? + 1, y..y + 1))
-        })
-        .reduce(|(columns, rows), (more, row)| {
-            (columns.start.min(more.start)..columns.end.max(more.end), rows.start..row.end)
-        })
+/// A part that holds every pixel in which two pictures differ. It starts at the top of a block.
+fn changed(frame: Frame, before: &Picture, after: &Picture) -> Option<Part> {
+    let [old, new] = [before, after].map(|picture| picture.indices.chunks_exact(frame.columns()));
+    let rows = old.zip(new).enumerate().filter(|(_, (old, new))| old != new);
+    let blocks = rows.filter_map(|(y, (old, new))| {
+        let differs = || old.iter().zip(new).map(|(old, new)| old != new);
+        let blocks = [differs().position(|d| d)?..differs().rposition(|d| d)? + 1, y..y + 1];
+        Some(blocks.map(|it| it.start * frame.block_pixels()..it.end * frame.block_pixels()))
+    });
+    let captions = [before, after].into_iter().filter_map(|picture| picture.caption.as_ref());
+    let texts = captions.map(|it| [it.columns(), frame.height() as usize..frame.gif_height()]);
+    let union =
+        |a: Part, b: Part| [0, 1].map(|i| a[i].start.min(b[i].start)..a[i].end.max(b[i].end));
+    blocks.chain(texts.filter(|[columns, _]| !columns.is_empty())).reduce(union)
 }
 
 fn io_error(error: EncodingError) -> io::Error {

@@ -1,6 +1,6 @@
 //! Pictures of a board: PNG stills, GIF animations, and shades for a screen.
 //!
-//! A [`Framing`] holds the caller's choices, and gives a [`Frame`]: a definite region and scale.
+//! A [`Framing`] holds the caller's choices, and gives a [`Frame`]: a definite region, scale and style.
 //! Small regions are drawn as enlarged cells. Large ones are density maps, counted straight from
 //! the packed words.
 //!
@@ -19,6 +19,7 @@
 //! # Ok::<(), bitlife_io::Error>(())
 //! ```
 
+mod caption;
 mod density;
 mod frame;
 mod framing;
@@ -28,12 +29,13 @@ mod palette;
 mod png;
 mod scale;
 mod shades;
+mod theme;
 
 pub use self::frame::Frame;
-pub use self::framing::Framing;
+pub use self::framing::{Framing, Show};
 pub use self::gif::GifWriter;
 pub use self::live_area::LiveArea;
-pub use self::palette::color;
 pub use self::png::{Png, write_png};
 pub use self::scale::Scale;
 pub use self::shades::Shades;
+pub use self::theme::{Rgb, Theme, color};

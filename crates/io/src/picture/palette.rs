@@ -1,58 +1,118 @@
-//! From a count of live cells to a shade, and from a shade to a colour.
+//! From a block's shade to the pixels of an image file, which are indices into a table of colours.
 
-const BACKGROUND: [u8; 3] = [13, 17, 23];
+use super::theme::Theme;
 
-/// The colours of shades 1 to 255 are interpolated between these, and get steadily lighter. The
-/// first is much lighter than the background, so that a lone cell shows at any scale.
-const RAMP: [(u8, [u8; 3]); 5] = [
-    (1, [56, 76, 176]),
-    (52, [32, 132, 200]),
-    (103, [36, 188, 164]),
-    (166, [164, 222, 92]),
-    (255, [255, 248, 214]),
-];
+/// Grid lines on smaller cells would leave little of them.
+const LEAST_CELL_WITH_GRID: usize = 4;
 
-/// The shade of a block of `area` cells of which `live` are alive. The square root spreads out the
-/// low densities that are typical of Life.
-pub(super) fn shade(live: u128, area: f64) -> u8 {
-    // Converting all 128 bits is many times slower.
-    let live = u64::try_from(live).map_or_else(|_| live as f64, |live| live as f64);
-    if live == 0.0 { 0 } else { (1.5 + 254.0 * (live / area).sqrt()) as u8 }
+/// The indices in a picture of cells. Those of a trail follow, from the brightest.
+const DEAD: u8 = 0;
+const ALIVE: u8 = 1;
+const LINE: u8 = 2;
+const TEXT: u8 = 3;
+const TRAIL: u8 = 4;
+
+/// What a picture has besides the cells.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Style {
+    pub(super) theme: Theme,
+    pub(super) has_grid: bool,
+    /// In an animation: whether it shows the generation, and for how many pictures a cell fades.
+    pub(super) has_caption: bool,
+    pub(super) trail: u8,
 }
 
-/// The red, green and blue in which pictures draw a shade: near black for 0, then from blue through
-/// green to near white for 255.
-pub fn color(shade: u8) -> [u8; 3] {
-    let Some(&[(from, dark), (to, light)]) =
-        RAMP.windows(2).find(|pair| (pair[0].0..=pair[1].0).contains(&shade))
-    else {
-        return BACKGROUND;
-    };
-    let part = f32::from(shade - from) / f32::from(to - from);
-    [0, 1, 2].map(|i| (f32::from(dark[i]) * (1.0 - part) + f32::from(light[i]) * part + 0.5) as u8)
-}
-
-/// The colour table of an image file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Palette {
-    /// Dead and alive.
-    Cells,
-    /// Every shade.
-    Density,
+/// The colour table of an image file. In a density map, an index is a shade.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Palette {
+    style: Style,
+    is_density_map: bool,
+    /// The pixels along a block's side.
+    side: usize,
 }
 
 impl Palette {
+    pub(super) fn of_cells(style: Style, side: usize) -> Self {
+        let has_grid = style.has_grid && side >= LEAST_CELL_WITH_GRID;
+        let trail = style.trail.min(u8::MAX - TRAIL);
+        Self { style: Style { has_grid, trail, ..style }, is_density_map: false, side }
+    }
+
+    pub(super) fn of_densities(style: Style) -> Self {
+        Self { style: Style { has_grid: false, ..style }, is_density_map: true, side: 1 }
+    }
+
+    /// The red, green and blue of each index.
     pub(super) fn colors(self) -> Vec<u8> {
-        match self {
-            Self::Cells => [0, u8::MAX].into_iter().flat_map(color).collect(),
-            Self::Density => (0..=u8::MAX).flat_map(color).collect(),
+        let Style { theme, trail, .. } = self.style;
+        if self.is_density_map {
+            return (0..=u8::MAX).flat_map(|shade| theme.color(shade)).collect();
+        }
+        let fixed = [0.0, 1.0, 0.11, 0.75].map(|opacity| theme.faded(u8::MAX, opacity));
+        let fading = (0..trail).map(|age| {
+            let left = 1.0 - f32::from(age) / f32::from(trail);
+            theme.faded((110.0 * left) as u8 + 1, 0.1 + 0.5 * left)
+        });
+        fixed.into_iter().chain(fading).take(1 << self.bits()).flatten().collect()
+    }
+
+    /// The bits that an index needs.
+    pub(super) fn bits(self) -> u8 {
+        let Style { has_grid, has_caption, trail, .. } = self.style;
+        let highest = match trail {
+            _ if self.is_density_map => u8::MAX,
+            1.. => TRAIL + trail - 1,
+            0 if has_grid || has_caption => TEXT,
+            0 => ALIVE,
+        };
+        highest.ilog2() as u8 + 1
+    }
+
+    /// The index of a block with this shade, which had the index `before` in the picture before.
+    #[inline]
+    pub(super) fn index(self, shade: u8, before: u8) -> u8 {
+        let trail = self.style.trail;
+        match before {
+            _ if self.is_density_map => {
+                shade.max((u32::from(before) * u32::from(trail) / (u32::from(trail) + 3)) as u8)
+            }
+            _ if shade != 0 => ALIVE,
+            ALIVE if trail > 0 => TRAIL,
+            TRAIL.. if before - TRAIL + 1 < trail => before + 1,
+            _ => DEAD,
         }
     }
 
-    pub(super) fn index(self, shade: u8) -> u8 {
-        match self {
-            Self::Cells => u8::from(shade != 0),
-            Self::Density => shade,
+    /// The indices of a thin line, and of text.
+    pub(super) fn line_and_text(self) -> (u8, u8) {
+        if self.is_density_map { (1, u8::MAX) } else { (LINE, TEXT) }
+    }
+
+    /// Whether this row of pixels is a grid line.
+    pub(super) fn is_line(self, y: usize) -> bool {
+        self.style.has_grid && y % self.side == self.side - 1
+    }
+
+    /// Replaces `pixels` with row `y` of the picture, which crosses these blocks.
+    pub(super) fn paint(
+        self,
+        y: usize,
+        indices: impl ExactSizeIterator<Item = u8>,
+        pixels: &mut Vec<u8>,
+    ) {
+        pixels.clear();
+        if self.side == 1 {
+            return pixels.extend(indices);
         }
+        pixels.resize(indices.len() * self.side, LINE);
+        let inside = if self.is_line(y) { 0 } else { self.side - usize::from(self.style.has_grid) };
+        for (block, index) in pixels.chunks_exact_mut(self.side).zip(indices) {
+            block[..inside].fill(index);
+        }
+    }
+
+    /// Whether row `y` of the pixels may differ from the one above it.
+    pub(super) fn starts_new_row(self, y: usize) -> bool {
+        y.is_multiple_of(self.side) || self.is_line(y)
     }
 }

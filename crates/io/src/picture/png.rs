@@ -9,7 +9,6 @@ use flate2::{Compression, write::ZlibEncoder};
 
 use super::density;
 use super::frame::Frame;
-use super::palette::Palette;
 use crate::comment::Comment;
 use crate::error::Result;
 use crate::write::source::Source;
@@ -53,11 +52,13 @@ pub fn write_png<'a>(
 
 fn encode(
     source: &dyn Source,
-    Png { frame, comments }: Png<'_>,
+    Png { mut frame, comments }: Png<'_>,
     out: &mut dyn Write,
 ) -> Result<()> {
     let out = &mut BufWriter::new(out);
-    let bits_per_pixel = if frame.palette() == Palette::Cells { 1 } else { 8 };
+    (frame.style.has_caption, frame.style.trail) = (false, 0);
+    let palette = frame.palette();
+    let bits_per_pixel = palette.bits().next_power_of_two();
     let [width, height] = [frame.width(), frame.height()].map(u32::to_be_bytes);
     out.write_all(SIGNATURE)?;
     // The zeros choose deflate, the standard filters, and no interlacing.
@@ -66,7 +67,7 @@ fn encode(
         b"IHDR",
         &[&width[..], &height, &[bits_per_pixel, INDEXED, 0, 0, 0]].concat(),
     )?;
-    write_chunk(out, b"PLTE", &frame.palette().colors())?;
+    write_chunk(out, b"PLTE", &palette.colors())?;
     write_chunk(out, b"tEXt", format!("Comment\0{}", describe(source, frame)).as_bytes())?;
     if !comments.is_empty() {
         let lines: Vec<_> = comments.iter().flat_map(Comment::lines).collect();
@@ -76,15 +77,15 @@ fn encode(
     }
 
     let mut rows = ZlibEncoder::new(Vec::new(), COMPRESSION);
-    let mut bits = vec![0; frame.width().div_ceil(8) as usize];
+    let mut pixels = Vec::new();
     density::for_each_row(source, frame, &mut |shades| {
-        let row = match frame.palette() {
-            Palette::Cells => pack(shades, frame.block_pixels(), &mut bits),
-            Palette::Density => shades,
-        };
-        for _ in 0..frame.block_pixels() {
+        for y in 0..frame.block_pixels() {
+            if palette.starts_new_row(y) {
+                palette.paint(y, shades.iter().map(|&shade| palette.index(shade, 0)), &mut pixels);
+                pack(&mut pixels, bits_per_pixel.into());
+            }
             rows.write_all(&[NO_FILTER])?;
-            rows.write_all(row)?;
+            rows.write_all(&pixels)?;
             if rows.get_ref().len() >= CHUNK_BYTES {
                 write_chunk(out, b"IDAT", &std::mem::take(rows.get_mut()))?;
             }
@@ -107,15 +108,17 @@ fn write_chunk(out: &mut dyn Write, name: &[u8; 4], data: &[u8]) -> io::Result<(
         .try_for_each(|part| out.write_all(part))
 }
 
-/// Packs a row of cells, each `side` pixels wide, at one bit per pixel.
-fn pack<'a>(shades: &[u8], side: usize, bits: &'a mut [u8]) -> &'a [u8] {
-    bits.fill(0);
-    for (cell, &shade) in shades.iter().enumerate() {
-        for pixel in cell * side..(cell + 1) * side {
-            bits[pixel / 8] |= Palette::Cells.index(shade) << (7 - pixel % 8);
+/// Packs a row of pixels into `bits` each, with the first in a byte's highest bits.
+fn pack(pixels: &mut Vec<u8>, bits: usize) {
+    let per_byte = 8 / bits;
+    if per_byte > 1 {
+        pixels.resize(pixels.len().next_multiple_of(per_byte), 0);
+        for byte in 0..pixels.len() / per_byte {
+            let group = &pixels[byte * per_byte..][..per_byte];
+            pixels[byte] = group.iter().fold(0, |packed, pixel| packed << bits | pixel);
         }
+        pixels.truncate(pixels.len() / per_byte);
     }
-    bits
 }
 
 fn describe(source: &dyn Source, frame: Frame) -> String {

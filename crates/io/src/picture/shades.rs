@@ -1,6 +1,6 @@
 //! A picture in memory.
 
-use super::density;
+use super::density::{self, Level};
 use super::frame::{Frame, PixelLimit, STREAMED};
 use crate::error::Result;
 use crate::write::source::Source;
@@ -15,6 +15,19 @@ impl Frame {
     /// If the picture has more than 2²⁸ pixels, the system has no memory for it, or the source
     /// fails.
     pub fn render(self, source: &dyn Source) -> Result<Shades> {
+        self.levels(source).map(|blocks| Shades { frame: self, blocks })
+    }
+
+    /// The fraction of live cells in each pixel of a density map, or each cell of any other picture,
+    /// row by row.
+    ///
+    /// # Errors
+    /// As for [`render`](Self::render).
+    pub fn densities(self, source: &dyn Source) -> Result<Vec<f64>> {
+        self.levels(source)
+    }
+
+    pub(super) fn levels<L: Level>(self, source: &dyn Source) -> Result<Vec<L>> {
         self.check(&IN_MEMORY)?;
         let mut blocks = Vec::new();
         blocks.try_reserve_exact(self.columns() * self.rows()).map_err(std::io::Error::from)?;
@@ -22,14 +35,14 @@ impl Frame {
             blocks.extend_from_slice(row);
             Ok(())
         })?;
-        Ok(Shades { frame: self, blocks })
+        Ok(blocks)
     }
 }
 
 /// A picture in memory, from [`Frame::render`].
 ///
 /// A pixel's shade is 0 if none of its cells is alive, and otherwise 1 + 254 √density, rounded.
-/// So a single cell is 0 or 255. [`color`](super::color) gives a shade's colour.
+/// So a single cell is 0 or 255. [`Theme::color`](super::Theme::color) gives a shade's colour.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Shades {
     frame: Frame,

@@ -1,4 +1,4 @@
-//! The population over a run, as a CSV file and as a plot.
+//! The population and other measures over a run, as a CSV file and as a plot.
 //!
 //! ```
 //! use bitlife_core::{Grid, Rule, Universe};
@@ -17,12 +17,12 @@
 //! ```
 
 mod csv;
-#[cfg(feature = "plots")]
-mod curve;
+mod measure;
 pub(crate) mod number;
 #[cfg(feature = "plots")]
 mod plot;
 
 pub use csv::StatsWriter;
+pub use measure::{Column, Measure, Measured, Value};
 #[cfg(feature = "plots")]
-pub use plot::PopulationPlot;
+pub use plot::{Axes, EnsemblePlot, PopulationPlot, RunSamples};

@@ -9,7 +9,7 @@ pub(crate) mod network;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use bitlife_core::{Backend, Board, Digest, Grid, Rect, Rule, Soup, Span, Topology};
+use bitlife_core::{Backend, Board, Changes, Digest, Grid, Rect, Rule, Soup, Span, Topology};
 
 use self::border::Border;
 use self::border_board::BorderBoard;
@@ -143,19 +143,47 @@ impl Band {
         let mut left = generations;
         while left > 0 {
             let k = left.min(self.depth as u64);
-            self.step_within_halo(k as usize, network);
+            self.step_within_halo(k as usize, network, &mut Board::step);
             left -= k;
         }
     }
 
-    fn step_within_halo(&mut self, k: usize, network: &dyn Network) {
+    /// Advances the band by one generation, and counts the cells that are born and that die in it.
+    /// Every rank must do so.
+    ///
+    /// # Panics
+    ///
+    /// If the generation number would pass [`u64::MAX`].
+    pub fn step_counted(&mut self, network: &dyn Network) -> Changes {
+        if self.borders.is_empty() {
+            return self.board.step_counted();
+        }
+        // The board counts its outer rows before they are repaired, so those are counted again.
+        let (before, mut unrepaired, mut all) =
+            (outer_rows(&self.board), Vec::new(), Changes::default());
+        self.step_within_halo(1, network, &mut |board, _| {
+            all = board.step_counted();
+            unrepaired = outer_rows(board);
+        });
+        let wrong = Changes::between(&before, &unrepaired);
+        let inner =
+            Changes { births: all.births - wrong.births, deaths: all.deaths - wrong.deaths };
+        inner + Changes::between(&before, &outer_rows(&self.board))
+    }
+
+    fn step_within_halo(
+        &mut self,
+        k: usize,
+        network: &dyn Network,
+        step: &mut dyn FnMut(&mut Board, u64),
+    ) {
         let Self { board, border_board, borders, halo_wait, .. } = self;
         borders.iter_mut().for_each(|border| border.capture(board, k));
 
         let mut computing = Duration::ZERO;
         let mut work = (0..k).step_by(GENERATIONS_PER_POLL).map(|done| {
             let began = Instant::now();
-            board.step(GENERATIONS_PER_POLL.min(k - done) as u64);
+            step(board, GENERATIONS_PER_POLL.min(k - done) as u64);
             computing += began.elapsed();
         });
         let mut transfers: Vec<_> = borders.iter_mut().map(|border| border.transfer(k)).collect();
@@ -214,6 +242,16 @@ impl Band {
     pub(crate) fn stride(&self) -> usize {
         self.board.width().div_ceil(64)
     }
+}
+
+/// The words of the top row, and of the bottom row if that is another.
+fn outer_rows(board: &Board) -> Vec<u64> {
+    let stride = board.width().div_ceil(64);
+    let mut words = vec![0; stride * board.height().min(2)];
+    for (row, y) in words.chunks_mut(stride).zip([0, board.height() - 1]) {
+        board.read_words(0, y, row);
+    }
+    words
 }
 
 fn neighbours(rank: usize, ranks: usize, topology: Topology) -> Vec<(Side, usize)> {

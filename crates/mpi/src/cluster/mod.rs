@@ -10,7 +10,7 @@ use std::io;
 use std::path::Path;
 use std::time::Duration;
 
-use bitlife_core::{Digest, Grid, Rect, Rule, Span};
+use bitlife_core::{Changes, Digest, Grid, Rect, Rule, Span};
 use bitlife_io::{Comment, Format, SafeFile, Source, Writer};
 
 use self::request::Request;
@@ -101,6 +101,18 @@ impl<'w> Cluster<'w> {
     pub fn step(&mut self, generations: u64) {
         self.request(Request::Step(generations));
         self.interrupted = self.worker.step(generations);
+    }
+
+    /// Advances the board by one generation, and counts the cells that are born and that die in it.
+    ///
+    /// # Panics
+    ///
+    /// If the generation number would pass [`u64::MAX`].
+    pub fn step_counted(&mut self) -> Changes {
+        self.request(Request::StepCounted);
+        let changes;
+        (changes, self.interrupted) = self.worker.step_counted();
+        changes
     }
 
     /// Whether any rank had been asked to stop by the end of the last step.

@@ -5,6 +5,7 @@ use bitlife_core::Rect;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Request {
     Step(u64),
+    StepCounted,
     Population,
     BoundingBox,
     Digest,
@@ -29,7 +30,8 @@ impl Request {
             Self::Cells(rect) => (5, encode_rect(rect)),
             Self::Open => (6, [0; 4]),
             Self::Save => (7, [0; 4]),
-            Self::Leave => (8, [0; 4]),
+            Self::StepCounted => (8, [0; 4]),
+            Self::Leave => (9, [0; 4]),
         };
         [kind, a, b, c, d]
     }
@@ -44,6 +46,7 @@ impl Request {
             5 => Self::Cells(decode_rect(values)),
             6 => Self::Open,
             7 => Self::Save,
+            8 => Self::StepCounted,
             _ => Self::Leave,
         }
     }

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{Seek, SeekFrom, Write};
 use std::time::Duration;
 
-use bitlife_core::{Digest, Rect};
+use bitlife_core::{Changes, Digest, Rect};
 use bitlife_io::{Comment, Header, SafeFile, SnapshotRows};
 
 use super::block_writer::{BlockWriter, partial_blocks};
@@ -31,6 +31,7 @@ impl Worker<'_> {
             self.world.broadcast(LEADER, &mut request);
             match Request::decode(request) {
                 Request::Step(generations) => _ = self.step(generations),
+                Request::StepCounted => _ = self.step_counted(),
                 Request::Population => _ = self.population(),
                 Request::BoundingBox => _ = self.bounding_box(),
                 Request::Digest => _ = self.digest(),
@@ -50,6 +51,14 @@ impl Worker<'_> {
     pub(super) fn step(&mut self, generations: u64) -> bool {
         self.band.step(generations, self.world);
         self.world.sum((self.interrupted)().into()) > 0
+    }
+
+    /// Returns the changes on all ranks, and whether any has been interrupted.
+    pub(super) fn step_counted(&mut self) -> (Changes, bool) {
+        let Changes { births, deaths } = self.band.step_counted(self.world);
+        let all = self.world.gather([births as u64, deaths as u64, (self.interrupted)().into()]);
+        let changes = all.iter().map(|it| Changes { births: it[0].into(), deaths: it[1].into() });
+        (changes.sum(), all.iter().any(|it| it[2] != 0))
     }
 
     pub(super) fn population(&self) -> u64 {

@@ -1,4 +1,6 @@
-use bitlife_core::{Digest, Grid, Options, Rect, Rule, Soup, Span, Topology, Universe};
+use std::sync::Mutex;
+
+use bitlife_core::{Changes, Digest, Grid, Options, Rect, Rule, Soup, Span, Topology, Universe};
 use bitlife_io::{Format, Reader, Writer};
 use bitlife_mpi::{Band, Error, Network, RankConfig, Transfer};
 
@@ -89,6 +91,28 @@ fn bands_of_every_thickness_follow_the_reference() {
                     let found = cells(&run(grid, rule, ranks, &[1, 0, 17, 3]));
                     assert!(found == expected, "{rule}{grid} on {ranks} ranks");
                 }
+            }
+        }
+    }
+}
+
+#[test]
+fn the_births_and_deaths_of_all_bands_are_the_references() {
+    for topology in [Topology::Torus, Topology::Bounded] {
+        for (height, ranks) in [(5, 1), (5, 2), (5, 5), (7, 3), (90, 2)] {
+            for rule in [Rule::LIFE, asymmetric_rule(height).with_literal_b0()] {
+                let mut bands = soup(Grid::new(topology, 70, height).unwrap(), rule, ranks);
+                let (before, found) = (cells(&bands), Mutex::new(Changes::default()));
+                let after = reference_step(&before, rule, topology == Topology::Torus);
+                on_ranks(&mut bands, |band, network| {
+                    let changes = band.step_counted(network);
+                    *found.lock().unwrap() += changes;
+                });
+                let pairs = || before.iter().flatten().zip(after.iter().flatten());
+                let count = |pair| pairs().filter(|&it| it == pair).count() as u128;
+                let expected =
+                    Changes { births: count((&false, &true)), deaths: count((&true, &false)) };
+                assert_eq!((found.into_inner().unwrap(), cells(&bands)), (expected, after.clone()));
             }
         }
     }

@@ -5,6 +5,7 @@ use std::time::Duration;
 use bitlife_census::Fate;
 use bitlife_core::Engine;
 
+use super::survey::HistoryShape;
 use crate::caveat::Caveat;
 use crate::error::Error;
 use crate::output::Output;
@@ -36,6 +37,8 @@ pub enum Event<'a> {
     /// The statistics or the plot count the stored cells, which under this emulated B0 rule are
     /// those that differ from the background. This is sent at most once, at the start.
     CountsStoredCells,
+    /// The history will have this shape. This is sent at most once, at the start.
+    History(HistoryShape),
     /// The stepping has ended, and the saving begins.
     #[non_exhaustive]
     Ended {

@@ -1,14 +1,16 @@
 //! What a run is to do.
 
-use std::num::NonZeroU64;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use bitlife_census::Until;
+use bitlife_io::stats::Measure;
 
+use super::every::Every;
 use crate::destination::Destination;
 use crate::error::{Error, Result};
 use crate::output::{FRAME_DELAY, Output};
+use crate::region::Region;
 use crate::simulation::Simulation;
 
 /// How far to run a board, and which files to write. [`carry_out`](Self::carry_out) runs it.
@@ -23,13 +25,17 @@ pub struct Plan {
     pub outputs: Vec<Output>,
     /// How long a GIF shows each picture: 80 ms by default.
     pub frame_delay: Duration,
-    /// Where to write the generation and the population as CSV. A file is written in place, during
+    /// Where to write the generation and the measures as CSV. A file is written in place, during
     /// the run.
     pub stats: Option<Destination>,
-    /// Where to write a plot of the population, as SVG.
+    /// Where to write a plot of the measures, as SVG.
     pub plot: Option<Destination>,
-    /// The generations between two samples for the statistics, the plot and a GIF: 1 by default.
-    pub every: NonZeroU64,
+    /// What the statistics and the plot have besides the population.
+    pub measures: Vec<Measure>,
+    /// Where to write the cells of every sample.
+    pub history: Option<History>,
+    /// The spacing of the samples for the statistics, the plot, the history and a GIF.
+    pub every: Every,
     /// A snapshot that is saved at intervals, and at the end.
     pub checkpoint: Option<Checkpoint>,
 }
@@ -44,6 +50,24 @@ pub enum Goal {
     Reach(u64),
     /// Only when something stops it.
     Unlimited,
+}
+
+/// The cells of a run's samples, as a `.npy` array with the axes time, y and x.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct History {
+    /// Its file.
+    pub destination: Destination,
+    /// Unless this is a rectangle, the array covers a finite side, and all the live cells along an
+    /// infinite one.
+    pub region: Region,
+}
+
+impl History {
+    /// A history of this region.
+    pub fn new(destination: Destination, region: Region) -> Self {
+        Self { destination, region }
+    }
 }
 
 /// A snapshot from which a run can be resumed.
@@ -73,9 +97,16 @@ impl Plan {
             frame_delay: FRAME_DELAY,
             stats: None,
             plot: None,
-            every: NonZeroU64::MIN,
+            measures: Vec::new(),
+            history: None,
+            every: Every::Auto,
             checkpoint: None,
         }
+    }
+
+    /// The last generation of a run from `first`, if only a failure or an interruption can end it sooner.
+    pub(super) fn known_last(&self, first: u64) -> Option<u64> {
+        self.goal.last(first).ok().filter(|_| self.until.is_none() && self.goal != Goal::Unlimited)
     }
 
     /// Makes the simulation stop at what the plan waits for.
@@ -92,7 +123,8 @@ impl Plan {
     pub fn check_destinations(&self) -> Result<()> {
         self.outputs.iter().try_for_each(Output::check_name)?;
         let checkpoint = self.checkpoint.as_ref().map(|it| Destination::File(it.path.clone()));
-        let others = [&checkpoint, &self.stats, &self.plot].into_iter().flatten();
+        let history = self.history.as_ref().map(|it| it.destination.clone());
+        let others = [&checkpoint, &self.stats, &self.plot, &history].into_iter().flatten();
         self.outputs.iter().map(Output::destination).chain(others).try_for_each(Destination::check)
     }
 }

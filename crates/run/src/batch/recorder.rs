@@ -1,109 +1,137 @@
-//! What is sampled during a run: statistics, the plot and the pictures of a GIF.
+//! Takes a run's samples, and hands each to the recordings that are due.
 
-use std::io::{self, Write};
+use bitlife_core::Rect;
+use bitlife_io::Source;
+use bitlife_io::stats::{Measure, Measured};
 
-use bitlife_io::picture::{Frame, GifWriter, LiveArea};
-use bitlife_io::stats::{PopulationPlot, StatsWriter};
-use bitlife_io::{SafeFile, Source};
+use super::every::Schedule;
+use crate::caveat::Caveat;
+use crate::error::Result;
+use crate::output::Output;
+use crate::simulation::{Simulation, exact_population};
 
-use super::line_file::LineFile;
-use super::plan::Plan;
-use crate::destination::{Destination, PendingOutput};
-use crate::error::{During, Result};
-use crate::simulation::exact_population;
-use crate::start::Origin;
+/// One generation of a run.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct Sample<'a> {
+    /// The cells.
+    pub board: &'a dyn Source,
+    /// Its generation number.
+    pub generation: u64,
+    /// The population, and the plan's other measures.
+    pub measured: Measured,
+}
 
-/// A writer and its destination. It becomes `None` when it fails, so that the others can still be
-/// completed.
-type Recording<'a, T> = Option<(T, &'a Destination)>;
+impl std::fmt::Debug for Sample<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Sample").field("generation", &self.generation).finish_non_exhaustive()
+    }
+}
+
+/// An output that has been written, and its caveats.
+pub(super) type Written<'a> = Option<(&'a Output, Vec<Caveat>)>;
+
+/// Something that is made from samples. It gets each generation at most once.
+pub(super) trait Recording<'a> {
+    /// Whether it reads [`Sample::measured`].
+    fn is_measured(&self) -> bool {
+        true
+    }
+
+    fn record(&mut self, sample: &Sample<'_>) -> Result<()>;
+
+    fn finish(self: Box<Self>) -> Result<Written<'a>> {
+        Ok(None)
+    }
+}
+
+impl<F: FnMut(&Sample<'_>) -> Result<()>> Recording<'_> for F {
+    fn record(&mut self, sample: &Sample<'_>) -> Result<()> {
+        self(sample)
+    }
+}
+
+struct Track<'a> {
+    recording: Box<dyn Recording<'a> + 'a>,
+    schedule: Schedule,
+    /// The generation of its latest sample, and of its next.
+    latest: Option<u64>,
+    due: u64,
+}
 
 #[derive(Default)]
 pub(super) struct Recorder<'a> {
-    stats: Recording<'a, StatsWriter<Box<dyn Write>>>,
-    plot: Recording<'a, PopulationPlot>,
-    gifs: Vec<Recording<'a, GifWriter<PendingOutput>>>,
-    /// Grows to hold the live cells of every sample.
-    live_area: Option<&'a mut LiveArea>,
+    /// One that fails is dropped, so that the others can still be completed.
+    tracks: Vec<Track<'a>>,
+    measures: &'a [Measure],
+    /// The latest generation that was measured, and its population.
+    latest: Option<(u64, u128)>,
 }
 
 impl<'a> Recorder<'a> {
-    pub(super) fn new(
-        plan: &'a Plan,
-        origin: &Origin,
-        animations: Vec<(Frame, &'a Destination)>,
-    ) -> Result<Self> {
-        let mut recorder = Self::default();
-        for (frame, to) in animations {
-            let begin = || {
-                let mut gif = GifWriter::new(to.open()?, frame, plan.frame_delay)?;
-                gif.comment(&origin.comments).map(|()| gif)
-            };
-            recorder.gifs.push(Some((begin().during(|| to.task())?, to)));
-        }
-        if let Some(to) = &plan.stats {
-            recorder.stats =
-                Some((open_stats(to).and_then(StatsWriter::new).during(|| to.task())?, to));
-        }
-        recorder.plot = plan.plot.as_ref().map(|to| (PopulationPlot::new(&origin.name), to));
-        Ok(recorder)
+    pub(super) fn new(measures: &'a [Measure]) -> Self {
+        Self { measures, ..Self::default() }
     }
 
-    /// A recorder that writes no file, and only grows `area`.
-    pub(super) fn for_live_area(area: &'a mut LiveArea) -> Self {
-        Self { live_area: Some(area), ..Self::default() }
+    pub(super) fn add(&mut self, schedule: Schedule, recording: impl Recording<'a> + 'a) {
+        self.tracks.push(Track { recording: Box::new(recording), schedule, latest: None, due: 0 });
     }
 
-    /// Whether nothing needs samples.
-    pub(super) fn is_idle(&self) -> bool {
-        self.live_area.is_none()
-            && self.stats.is_none()
-            && self.plot.is_none()
-            && self.gifs.iter().all(Option::is_none)
+    /// Whether the steps must count births and deaths.
+    pub(super) fn needs_changes(&self) -> bool {
+        self.measures.iter().any(|measure| matches!(measure, Measure::Births | Measure::Deaths))
     }
 
-    /// Takes a sample. A second one of the same generation is ignored.
-    pub(super) fn record(&mut self, board: &dyn Source) -> Result<()> {
-        if let Some(area) = &mut self.live_area {
-            area.include(board);
+    /// The generation of the next sample, unless nothing needs any.
+    pub(super) fn due(&self) -> Option<u64> {
+        self.tracks.iter().map(|track| track.due).min()
+    }
+
+    /// Makes every recording due, for the run's last generation.
+    pub(super) fn make_all_due(&mut self) {
+        self.tracks.iter_mut().for_each(|track| track.due = 0);
+    }
+
+    /// Samples for the recordings that are due. After an error, it can be called again for the rest.
+    pub(super) fn record(&mut self, simulation: &dyn Simulation) -> Result<()> {
+        let (board, generation) = (simulation.board(), simulation.board().generation());
+        let is_due =
+            |track: &Track<'_>| track.due <= generation && track.latest != Some(generation);
+        let is_measured = self.tracks.iter().any(|it| is_due(it) && it.recording.is_measured());
+        let measured = if is_measured { self.measure(simulation) } else { Measured::default() };
+        while let Some(index) = self.tracks.iter().position(is_due) {
+            let track = &mut self.tracks[index];
+            (track.latest, track.due) = (Some(generation), track.schedule.after(generation));
+            let recorded = track.recording.record(&Sample { board, generation, measured });
+            recorded.inspect_err(|_| drop(self.tracks.remove(index)))?;
         }
-        if self.stats.is_some() || self.plot.is_some() {
-            let (generation, population) = (board.generation(), exact_population(board));
-            if let Some((plot, _)) = &mut self.plot {
-                plot.record(generation, population);
-            }
-            write_or_drop(&mut self.stats, |stats| Ok(stats.record(generation, population)?))?;
-        }
-        self.gifs.iter_mut().try_for_each(|gif| write_or_drop(gif, |gif| gif.add(board)))
+        Ok(())
     }
 
-    /// Completes every file, even if others fail.
-    pub(super) fn finish(self) -> Vec<Result<()>> {
-        let stats = self
-            .stats
-            .map(|(stats, to)| stats.finish().and_then(|mut out| out.flush()).during(|| to.task()));
-        let plot = self.plot.map(|(plot, to)| to.replace(|out| Ok(plot.write_svg(out)?)));
-        let gifs = (self.gifs.into_iter().flatten()).map(|(gif, to)| {
-            gif.finish().and_then(|pending| Ok(pending.commit()?)).during(|| to.task())
+    fn measure(&mut self, simulation: &dyn Simulation) -> Measured {
+        let (board, changes) = (simulation.board(), simulation.changes());
+        let before =
+            self.latest.filter(|&(latest, _)| latest.checked_add(1) == Some(board.generation()));
+        let mut measured = Measured::from(match before.zip(changes) {
+            Some(((_, population), changes)) => population + changes.births - changes.deaths,
+            None => exact_population(board),
         });
-        stats.into_iter().chain(plot).chain(gifs).collect()
-    }
-}
-
-/// Statistics are written in place, so that they can be read during the run and survive a kill.
-fn open_stats(to: &Destination) -> io::Result<Box<dyn Write>> {
-    Ok(match to {
-        Destination::Stdout if cfg!(unix) => {
-            Box::new(LineFile::new(SafeFile::in_place("/dev/fd/1")?))
+        self.latest = Some((board.generation(), measured.population));
+        measured.changes = changes;
+        let (bounds, has_density) =
+            (board.grid().bounds(), self.measures.contains(&Measure::Density));
+        if self.measures.contains(&Measure::BoundingBox) || has_density && bounds.is_none() {
+            measured.bounding_box = board.bounding_box().unwrap_or_default();
         }
-        Destination::Stdout => Box::new(io::stdout()),
-        Destination::File(path) => Box::new(LineFile::new(SafeFile::in_place(path)?)),
-    })
-}
+        if has_density {
+            let Rect { width, height, .. } = bounds.unwrap_or(measured.bounding_box);
+            measured.density = measured.population as f64 / (width as f64 * height as f64).max(1.0);
+        }
+        measured
+    }
 
-fn write_or_drop<T>(
-    recording: &mut Recording<'_, T>,
-    write: impl FnOnce(&mut T) -> bitlife_io::Result<()>,
-) -> Result<()> {
-    let Some((writer, to)) = recording else { return Ok(()) };
-    write(writer).during(|| to.task()).inspect_err(|_| *recording = None)
+    /// Completes every recording, even if others fail.
+    pub(super) fn finish(self) -> impl Iterator<Item = Result<Written<'a>>> {
+        self.tracks.into_iter().map(|track| track.recording.finish())
+    }
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use bitlife_io::{Comment, Format};
 
 use super::edge::EdgeWatch;
-use super::outcome::{Event, Stop};
+use super::outcome::{Event, Outcome, Stop};
 use super::plan::Plan;
 use super::recorder::Recorder;
 use crate::error::{During, Result, Task};
@@ -15,29 +15,60 @@ use crate::output::{Output, OutputKind};
 use crate::simulation::Simulation;
 
 /// The state of a run in progress.
-pub(super) struct Runner<'a> {
-    pub(super) plan: &'a Plan,
-    pub(super) simulation: &'a mut dyn Simulation,
+pub(super) struct Runner<'a, 'b> {
+    plan: &'a Plan,
+    simulation: &'a mut dyn Simulation,
     /// They go into every file that is written.
     pub(super) comments: &'a [Comment],
-    pub(super) on_event: &'a mut dyn FnMut(Event<'_>),
-    pub(super) recorder: Recorder<'a>,
+    on_event: &'a mut dyn FnMut(Event<'_>),
+    recorder: Recorder<'b>,
     /// `None` if [`Event::TouchedEdge`] does not apply, or has been sent.
     pub(super) edge: Option<EdgeWatch>,
-    pub(super) stepping: Duration,
+    stepping: Duration,
     /// The generation of the last attempt at a checkpoint.
-    pub(super) checkpointed: Option<u64>,
+    checkpointed: Option<u64>,
 }
 
-impl Runner<'_> {
-    pub(super) fn generation(&self) -> u64 {
+impl<'a, 'b> Runner<'a, 'b> {
+    pub(super) fn new(
+        plan: &'a Plan,
+        simulation: &'a mut dyn Simulation,
+        recorder: Recorder<'b>,
+        on_event: &'a mut dyn FnMut(Event<'_>),
+    ) -> Self {
+        if recorder.needs_changes() {
+            simulation.start_counting_changes();
+        }
+        let stepping = Duration::ZERO;
+        Self {
+            plan,
+            simulation,
+            comments: &[],
+            on_event,
+            recorder,
+            edge: None,
+            stepping,
+            checkpointed: None,
+        }
+    }
+
+    /// Steps to generation `last`, and saves the results.
+    pub(super) fn run(mut self, last: u64) -> Outcome {
+        let first = self.generation();
+        let stop = self.run_to(last).unwrap_or_else(Stop::Failed);
+        let (generation, stepping) = (self.generation(), self.stepping);
+        (self.on_event)(Event::Ended { generation, stop: &stop });
+        let failures = self.save().into_iter().filter_map(Result::err).collect();
+        Outcome { stop, generations: generation - first, stepping, failures }
+    }
+
+    fn generation(&self) -> u64 {
         self.simulation.board().generation()
     }
 
-    /// Steps to generation `last`. The sample of the final generation is left to the caller.
-    pub(super) fn run_to(&mut self, last: u64) -> Result<Stop> {
+    /// The sample of the final generation is left to [`save`](Self::save).
+    fn run_to(&mut self, last: u64) -> Result<Stop> {
         let mut generation = self.generation();
-        let mut next_sample = if self.recorder.is_idle() { last } else { generation };
         let interval = self.plan.checkpoint.as_ref().map_or(Duration::MAX, |it| it.interval);
         let mut saved_at = Instant::now();
         self.check_edge();
@@ -47,11 +78,8 @@ impl Runner<'_> {
             return Ok(fate.map_or(Stop::Done, Stop::Fate));
         }
         while generation < last {
-            if generation == next_sample {
-                self.sample()?;
-                let every = if self.recorder.is_idle() { u64::MAX } else { self.plan.every.get() };
-                next_sample = generation.saturating_add(every).min(last);
-            }
+            self.sample()?;
+            let next_sample = self.recorder.due().unwrap_or(last).min(last);
             if self.simulation.interrupted() {
                 return Ok(Stop::Interrupted);
             }
@@ -90,12 +118,12 @@ impl Runner<'_> {
         Ok(Stop::Done)
     }
 
-    /// Records a sample. A closed pipe is ignored while other outputs remain.
+    /// Takes the samples that are due. A closed pipe is ignored while other outputs remain.
     fn sample(&mut self) -> Result<()> {
-        while let Err(error) = self.recorder.record(self.simulation.board()) {
+        while let Err(error) = self.recorder.record(self.simulation) {
             let has_results = self.plan.checkpoint.is_some()
                 || self.plan.outputs.iter().any(|output| output.kind() != OutputKind::Gif);
-            if !error.is_closed_pipe() || self.recorder.is_idle() && !has_results {
+            if !error.is_closed_pipe() || self.recorder.due().is_none() && !has_results {
                 return Err(error);
             }
         }
@@ -121,10 +149,20 @@ impl Runner<'_> {
 
     /// Writes every file, even if others fail. The smallest come first, so that a kill or a full
     /// disk loses as few as possible.
-    pub(super) fn save(mut self) -> Vec<Result<()>> {
+    fn save(mut self) -> Vec<Result<()>> {
         self.check_edge();
-        let mut results = vec![self.sample()];
-        results.extend(std::mem::take(&mut self.recorder).finish());
+        self.recorder.make_all_due();
+        let mut results = Vec::new();
+        while let Err(error) = self.sample() {
+            results.push(Err(error));
+        }
+        for finished in std::mem::take(&mut self.recorder).finish() {
+            results.push(finished.map(|written| {
+                if let Some((output, caveats)) = &written {
+                    (self.on_event)(Event::Wrote { output, caveats });
+                }
+            }));
+        }
         // `None` is the checkpoint.
         let outputs = self.plan.outputs.iter().filter(|output| output.kind() != OutputKind::Gif);
         let mut files: Vec<_> =

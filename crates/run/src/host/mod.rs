@@ -6,6 +6,7 @@ mod meter;
 // Its test runs on Linux too.
 #[cfg(any(test, not(target_os = "linux")))]
 mod other;
+mod parallel;
 
 use std::fmt;
 use std::num::NonZeroUsize;
@@ -20,6 +21,7 @@ use self::meter::Metered;
 pub use self::meter::{Meter, ParallelWork};
 #[cfg(not(target_os = "linux"))]
 use self::other as system;
+pub(crate) use self::parallel::run_in_parallel;
 
 /// The address space that a thread's stack and allocator arena reserve.
 const ADDRESS_SPACE_PER_THREAD: u64 = 66 << 20;

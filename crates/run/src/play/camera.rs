@@ -147,6 +147,13 @@ impl Camera {
         }
     }
 
+    /// Whether all these cells are in the window.
+    pub fn shows(&self, cells: Rect) -> bool {
+        let ((left, top), (right, bottom)) = (self.point_at((0, 0)), self.point_at(self.window));
+        (left <= cells.x.into() && right >= cells.right().into())
+            && (top <= cells.y.into() && bottom >= cells.bottom().into())
+    }
+
     fn has_room_for(&self, cells: Rect) -> bool {
         self.cells_in(self.window.0) >= cells.width.into()
             && self.cells_in(self.window.1) >= cells.height.into()

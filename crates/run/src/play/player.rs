@@ -181,9 +181,7 @@ impl Player {
     pub fn new_soup(&mut self, area: Rect) -> Result<Soup> {
         let (grid, rule) = (self.universe.grid(), self.universe.rule());
         let (soup, area) = match self.start.base {
-            Base::Soup { soup, area, .. } => {
-                (Soup::new(soup.seed().wrapping_add(1)).with_density(soup.density())?, area)
-            }
+            Base::Soup { soup, area, .. } => (soup.with_seed(soup.seed().wrapping_add(1)), area),
             _ => {
                 let (x, width) =
                     grid.width().map_or((area.x, area.width), |width| (grid.extent().x, width));

@@ -18,7 +18,7 @@
 use std::ops::ControlFlow;
 
 use bitlife_census::{Fate, Until};
-use bitlife_core::{Backend, Digest, Engine};
+use bitlife_core::{Backend, Changes, Digest, Engine};
 use bitlife_gpu::{Board, Gpu};
 use bitlife_io::Source;
 
@@ -34,6 +34,8 @@ pub struct OnGpu {
     board: Board,
     gpu: Gpu,
     interrupted: fn() -> bool,
+    is_counting: bool,
+    changes: Option<Changes>,
 }
 
 impl OnGpu {
@@ -59,7 +61,10 @@ impl OnGpu {
         };
         let (board, origin) = start
             .stream_with(resources, &Input::stream, |fill| Ok(Board::load(gpu, limit, fill)?))?;
-        Ok((Self { board, gpu: gpu.clone(), interrupted }, origin))
+        Ok((
+            Self { board, gpu: gpu.clone(), interrupted, is_counting: false, changes: None },
+            origin,
+        ))
     }
 
     /// [Tunes](Board::tune) the kernel now, so that no later step takes time for that.
@@ -77,10 +82,18 @@ impl Simulation for OnGpu {
     }
 
     fn advance(&mut self, generations: u64, watcher: Watcher<'_>) -> Result<Option<Fate>> {
-        self.board.step_watched(generations, |generation| match (self.interrupted)() {
-            true => ControlFlow::Break(()),
-            false => watcher(generation, Engine::Dense),
-        })?;
+        let counted = u64::from(self.is_counting).min(generations);
+        let (first, uncounted) = (self.board.generation(), generations - counted);
+        if uncounted > 0 {
+            self.changes = None;
+            self.board.step_watched(uncounted, |generation| match (self.interrupted)() {
+                true => ControlFlow::Break(()),
+                false => watcher(generation, Engine::Dense),
+            })?;
+        }
+        if counted > 0 && self.board.generation() - first == uncounted {
+            self.changes = Some(self.board.step_counted()?);
+        }
         Ok(None)
     }
 
@@ -90,6 +103,14 @@ impl Simulation for OnGpu {
 
     fn stop_at_fate(&mut self, _: Until, _: Option<u64>) -> Result<()> {
         Err(Error::NotOnGpu("wait for a cycle or for stability"))
+    }
+
+    fn start_counting_changes(&mut self) {
+        self.is_counting = true;
+    }
+
+    fn changes(&self) -> Option<Changes> {
+        self.changes
     }
 
     fn digest(&self) -> Result<Option<Digest>> {

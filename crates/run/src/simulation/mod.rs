@@ -10,7 +10,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use bitlife_census::{Fate, Until};
-use bitlife_core::{Backend, Digest, Engine, Universe};
+use bitlife_core::{Backend, Changes, Digest, Engine, Universe};
 use bitlife_io::{Comment, Format, SafeFile, Source, Writer, is_gzip_path};
 
 use crate::error::Result;
@@ -83,6 +83,15 @@ pub trait Simulation {
     /// # Errors
     /// If there is not enough memory for the search, or this kind of board does not support it.
     fn stop_at_fate(&mut self, until: Until, limit: Option<u64>) -> Result<()>;
+
+    /// Makes each [`advance`](Self::advance) count the [`changes`](Self::changes) of its last generation.
+    /// The default does nothing.
+    fn start_counting_changes(&mut self) {}
+
+    /// The births and deaths in the step into this generation, if they were counted.
+    fn changes(&self) -> Option<Changes> {
+        None
+    }
 
     /// The digest, unless the cells are too many to list.
     ///

@@ -8,8 +8,8 @@ use bitlife_census::{Fate, Until};
 use bitlife_core::{Grid, Options, Orientation, Paste, Rule, Universe};
 use bitlife_io::Reader;
 use bitlife_run::{
-    Checkpoint, Destination, Error, Event, Goal, Input, Local, Origin, Output, Plan, Resources,
-    Share, Start, Stop, Task,
+    Checkpoint, Destination, Error, Event, Every, Goal, Input, Local, Origin, Output, Plan,
+    Resources, Share, Start, Stop, Task,
 };
 
 fn load(start: &Start) -> bitlife_run::Result<(Universe, Origin)> {
@@ -57,7 +57,7 @@ fn an_output_that_fails_costs_no_other_file() {
     let mut plan = Plan::new(Goal::Reach(3));
     plan.outputs = ["missing/a.rle", "b.cells"].map(|name| Output::new(path(name))).into();
     plan.stats = Some(Destination::new(path("c.csv")));
-    plan.every = 2.try_into().unwrap();
+    plan.every = Every::Linear(2.try_into().unwrap());
     assert!(plan.check_destinations().is_err());
 
     let outcome = plan.carry_out(&mut blinker(), &Origin::default(), &mut |_| {}).unwrap();

@@ -119,8 +119,8 @@ impl Batch {
     }
 
     /// The most boards in one [`step`](Self::step): from 128 to 512, by the back end.
-    pub fn capacity(&self) -> usize {
-        64 * self.logic.cpu.lanes()
+    pub fn capacity(options: &Options) -> usize {
+        64 * options.cpu().unwrap_or_else(|_| Cpu::best()).lanes()
     }
 
     /// Advances each board from generation 0 by its own number of `generations`.
@@ -137,7 +137,7 @@ impl Batch {
         watch: &mut dyn FnMut() -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let (shape, cpu, boards) = (self.shape, self.logic.cpu, generations.len());
-        assert!(boards <= self.capacity(), "a batch holds at most {} boards", self.capacity());
+        assert!(boards <= 64 * cpu.lanes(), "there are too many boards");
         assert!(boards * shape.width * shape.height <= 64 * cells.len(), "there are too few cells");
         let words_at = |generation| {
             let vectors = shape.at(generation);

@@ -30,7 +30,7 @@ proptest! {
         for cpu in Cpu::all() {
             let mut batch = Batch::on(cpu, world.grid(), rule, &Options::new()).unwrap();
             // The second step finds the first one's cells in the vectors.
-            for boards in [boards.min(batch.capacity()), boards.min(3)] {
+            for boards in [boards.min(64 * cpu.lanes()), boards.min(3)] {
                 let mut cells = start.clone();
                 let ended = batch.step(&mut cells, &generations[..boards], &mut || ControlFlow::Continue(()));
                 prop_assert!(ended.is_continue());

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use bitlife_census::{Fate, Until};
-use bitlife_core::{Digest, Engine};
+use bitlife_core::{Changes, Digest, Engine};
 use bitlife_io::{Comment, Source, is_gzip_path};
 use bitlife_mpi::{Band, Cluster, World};
 
@@ -20,6 +20,8 @@ pub struct OnCluster<'w> {
     ranks: usize,
     interrupted: fn() -> bool,
     sizer: ChunkSizer,
+    is_counting: bool,
+    changes: Option<Changes>,
 }
 
 impl<'w> OnCluster<'w> {
@@ -37,7 +39,14 @@ impl<'w> OnCluster<'w> {
         let sizer =
             ChunkSizer::new(band.area().width.div_ceil(8) * band.area().height, band.backend());
         let cluster = Cluster::form(world, band, &origin.comments, interrupted)?;
-        Ok(cluster.map(|cluster| Self { cluster, ranks: world.ranks(), interrupted, sizer }))
+        Ok(cluster.map(|cluster| Self {
+            cluster,
+            ranks: world.ranks(),
+            interrupted,
+            sizer,
+            is_counting: false,
+            changes: None,
+        }))
     }
 
     /// The cluster itself.
@@ -64,7 +73,12 @@ impl Simulation for OnCluster<'_> {
         let end = self.cluster.generation().checked_add(generations);
         let end = end.ok_or(bitlife_core::Error::GenerationLimit)?;
         while self.cluster.generation() < end {
-            let (chunk, began) = (self.sizer.next(end - self.cluster.generation()), Instant::now());
+            let uncounted = end - self.cluster.generation() - u64::from(self.is_counting);
+            self.changes = (uncounted == 0).then(|| self.cluster.step_counted());
+            if uncounted == 0 {
+                break;
+            }
+            let (chunk, began) = (self.sizer.next(uncounted), Instant::now());
             self.cluster.step(chunk);
             self.sizer.record(chunk, began.elapsed());
             if self.interrupted() || watcher(self.cluster.generation(), Engine::Dense).is_break() {
@@ -80,6 +94,14 @@ impl Simulation for OnCluster<'_> {
 
     fn stop_at_fate(&mut self, _: Until, _: Option<u64>) -> Result<()> {
         Err(Error::NotOnRanks("wait for a cycle or for stability"))
+    }
+
+    fn start_counting_changes(&mut self) {
+        self.is_counting = true;
+    }
+
+    fn changes(&self) -> Option<Changes> {
+        self.changes
     }
 
     fn digest(&self) -> Result<Option<Digest>> {

@@ -3,10 +3,10 @@
 /// Even half of this, which is what a merge leaves, is more than a plot's width in pixels.
 const MAX_BUCKETS: usize = 2048;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Sample {
     pub(super) generation: u64,
-    pub(super) population: u128,
+    pub(super) value: f64,
 }
 
 /// The lowest and the highest of some consecutive samples. Keeping both preserves every peak.
@@ -19,8 +19,8 @@ struct Bucket {
 impl Bucket {
     fn join(self, next: Self) -> Self {
         Self {
-            low: std::cmp::min_by_key(self.low, next.low, |sample| sample.population),
-            high: std::cmp::max_by_key(next.high, self.high, |sample| sample.population),
+            low: if next.low.value < self.low.value { next.low } else { self.low },
+            high: if next.high.value > self.high.value { next.high } else { self.high },
         }
     }
 }
@@ -37,9 +37,6 @@ pub(super) struct Curve {
 
 impl Curve {
     pub(super) fn push(&mut self, sample: Sample) {
-        if self.ends.is_some_and(|(_, latest)| latest.generation == sample.generation) {
-            return;
-        }
         self.ends = Some((self.ends.map_or(sample, |(first, _)| first), sample));
         if self.samples >> self.halvings == MAX_BUCKETS as u64 {
             self.buckets = self.buckets.chunks_exact(2).map(|two| two[0].join(two[1])).collect();
@@ -57,7 +54,7 @@ impl Curve {
     pub(super) fn points(&self) -> Vec<Sample> {
         let extremes = self.buckets.iter().map(|bucket| (bucket.low, bucket.high));
         let mut points: Vec<_> = extremes.chain(self.ends).flat_map(<[Sample; 2]>::from).collect();
-        points.sort_unstable();
+        points.sort_unstable_by_key(|point| point.generation);
         points.dedup();
         points
     }
@@ -70,12 +67,12 @@ mod tests {
     #[test]
     fn thinning_is_bounded_and_keeps_the_ends_and_every_lone_spike() {
         let sample = |generation| {
-            let population = match generation % 10_007 {
-                5000 => 1000,
-                7000 => 1,
-                _ => 100 + u128::from(generation % 7),
+            let value = match generation % 10_007 {
+                5000 => 1000.0,
+                7000 => 1.0,
+                _ => (100 + generation % 7) as f64,
             };
-            Sample { generation, population }
+            Sample { generation, value }
         };
         let mut curve = Curve::default();
         (3..300_000).for_each(|generation| curve.push(sample(generation)));

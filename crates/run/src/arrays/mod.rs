@@ -1,10 +1,6 @@
 //! Boards as arrays of numbers, such as NumPy's.
 
-use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{OnceLock, mpsc};
-use std::thread;
-use std::time::Duration;
+pub(crate) mod step;
 
 use bitlife_core::{Board, Engine, Grid, Options, Rect, Rule, Span, Universe};
 use bitlife_io::Element;
@@ -15,13 +11,6 @@ use crate::error::{Error, Result};
 const CELLS_PER_CHECK: usize = 1 << 22;
 /// The fixed cost of a row, as a number of cells.
 const ROW_OVERHEAD: usize = 256;
-
-/// A batch below both of these sizes is done sooner than threads could wake up.
-const MIN_PARALLEL_BYTES: usize = 1 << 15;
-const MIN_PARALLEL_UPDATES: u64 = 1 << 22;
-
-/// How often the caller of a batch asks whether it is interrupted.
-const POLL: Duration = Duration::from_millis(50);
 
 /// The element type and the shape of arrays that each hold a rectangle of cells, row by row and
 /// without gaps.
@@ -149,86 +138,4 @@ impl Arrays {
             }),
         }
     }
-
-    /// Steps each array in `before`, which is a whole board of `grid`, and writes the result to the
-    /// same place in `after`. The boards are divided among the threads of `options`.
-    ///
-    /// # Errors
-    /// Those of [`load`](Self::load). `after` may then be partly written.
-    ///
-    /// # Panics
-    /// If `before` and `after` differ in length, or do not hold a whole number of arrays.
-    pub fn step(
-        self,
-        (before, after): (&[u8], &mut [u8]),
-        (grid, rule): (Grid, Rule),
-        generations: u64,
-        options: &Options,
-        interrupted: &dyn Fn() -> bool,
-    ) -> Result<()> {
-        assert_eq!(before.len(), after.len(), "the two batches must be as long");
-        let board_bytes = (self.row_bytes() * self.height).max(1);
-        let mut boards = before.chunks(board_bytes).zip(after.chunks_mut(board_bytes)).enumerate();
-        // With at least as many boards as threads, each board runs on one thread.
-        let single_threaded = options.clone().single_threaded();
-        let per_board =
-            if boards.len() < options.get_threads() { options } else { &single_threaded };
-        let step = |(number, (before, after)): (usize, _), interrupted: &dyn Fn() -> bool| {
-            let mut universe = self.load(before, grid, rule, per_board, interrupted).map_err(
-                |error| match error {
-                    Error::NotACell { index } => {
-                        Error::NotACell { index: index + number * self.width * self.height }
-                    }
-                    error => error,
-                },
-            )?;
-            universe.step_watched(generations, |_| {
-                if interrupted() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-            })?;
-            if universe.generation() < generations || number > 0 && interrupted() {
-                return Err(Error::Interrupted);
-            }
-            self.store(&universe, (self.area().x, self.area().y), after, interrupted)
-        };
-        let is_small = before.len() < MIN_PARALLEL_BYTES
-            && generations.saturating_mul(before.len() as u64) < MIN_PARALLEL_UPDATES;
-        if boards.len() == 1 || options.get_threads() == 1 || is_small {
-            return boards.try_for_each(|board| step(board, interrupted));
-        }
-        run_in_parallel(boards, step, options, interrupted)
-    }
-}
-
-/// Does the work on the threads of `options` until the first error. The calling thread only polls
-/// `interrupted`.
-fn run_in_parallel<I: ExactSizeIterator + Send>(
-    items: I,
-    work: impl Fn(I::Item, &dyn Fn() -> bool) -> Result<()> + Sync,
-    options: &Options,
-    interrupted: &dyn Fn() -> bool,
-) -> Result<()> {
-    let (stopped, failure) = (AtomicBool::new(false), OnceLock::new());
-    let fail = |error| {
-        let _ = failure.set(error);
-        stopped.store(true, Relaxed);
-    };
-    let work = |item| {
-        if !stopped.load(Relaxed) {
-            work(item, &|| stopped.load(Relaxed)).unwrap_or_else(fail);
-        }
-    };
-    thread::scope(|scope| {
-        let (working, finished) = mpsc::channel::<()>();
-        thread::Builder::new().spawn_scoped(scope, || {
-            let _working = working;
-            options.in_parallel(items, work);
-        })?;
-        while finished.recv_timeout(POLL) == Err(mpsc::RecvTimeoutError::Timeout) {
-            if interrupted() {
-                fail(Error::Interrupted);
-            }
-        }
-        std::io::Result::Ok(())
-    })?;
-    failure.into_inner().map_or(Ok(()), Err)
 }
