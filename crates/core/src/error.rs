@@ -79,10 +79,8 @@ pub enum Error {
     /// Two universes that are compared or combined have different grids.
     #[non_exhaustive]
     GridsDiffer {
-        /// The grid of the first.
-        left: Grid,
-        /// The grid of the second.
-        right: Grid,
+        /// The grid of the first, and of the second.
+        grids: Box<[Grid; 2]>,
     },
     /// A literal B0 rule fills empty space, which only the dense engine stores.
     LiteralB0NeedsDense,
@@ -171,8 +169,8 @@ impl fmt::Display for Error {
             Self::NeedsFiniteGrid { what } => {
                 write!(f, "{what} needs a grid of finite width and height")
             }
-            Self::GridsDiffer { left, right } => {
-                let [left, right] = [left, right].map(|grid| match *grid {
+            Self::GridsDiffer { grids } => {
+                let [left, right] = grids.map(|grid| match grid {
                     Grid::INFINITE => "the infinite plane".into(),
                     grid => grid.to_string().replacen(':', "", 1),
                 });

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
+use bitlife_census::Until;
 use bitlife_core::{Blend, Engine, Rect, Topology};
 use pyo3::prelude::*;
 use pyo3::types::PyFloat;
@@ -52,6 +53,42 @@ impl FromPyObject<'_, '_> for Region {
     }
 }
 
+/// The cells of a file or a picture: a [`Region`], or `"all"`.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Shown(pub(crate) bitlife_run::Region);
+
+impl FromPyObject<'_, '_> for Shown {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        match value.extract::<&str>() {
+            Ok("all") => Ok(Self(bitlife_run::Region::All)),
+            Ok(text) => {
+                Err(invalid(format!("a region is (x, y, width, height) or \"all\", not {text:?}")))
+            }
+            Err(_) => value.extract().map(|Region(rect)| Self(bitlife_run::Region::Exactly(rect))),
+        }
+    }
+}
+
+/// A [`Count`], or a random one for `None`.
+#[derive(Clone, Copy)]
+pub(crate) struct Seed(pub(crate) u64);
+
+impl FromPyObject<'_, '_> for Seed {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        match value.extract::<Option<Count>>()? {
+            Some(Count(seed)) => Ok(Self(seed)),
+            // With 53 bits, the seed survives JSON and floats.
+            None => {
+                value.py().import("secrets")?.call_method1("randbits", (53,))?.extract().map(Self)
+            }
+        }
+    }
+}
+
 /// A string that the libraries parse.
 pub(crate) struct Parsed<T>(pub(crate) T);
 
@@ -93,6 +130,10 @@ impl NamedValues for Topology {
         ("sphere", Self::Sphere),
         ("infinite", Self::Infinite),
     ];
+}
+
+impl NamedValues for Until {
+    const NAMED: &[(&str, Self)] = &[("stable", Self::Stable), ("cycle", Self::Cycle)];
 }
 
 impl NamedValues for Engine {

@@ -40,8 +40,8 @@ pub(crate) fn as_array<'py>(value: &Bound<'py, PyAny>) -> PyResult<Bound<'py, Py
 /// Refuses a `Universe` or a masked array, also inside lists, since a plain array would lose its
 /// rule or its mask.
 fn check_convertible(value: &Bound<'_, PyAny>, depth: usize) -> PyResult<()> {
-    /// The deepest nesting: a batch, a board, a row and a cell.
-    const LEVELS: usize = 4;
+    /// The deepest nesting that is checked, since a list may hold itself.
+    const LEVELS: usize = 8;
     if value.is_instance_of::<PyInt>() || value.is_instance_of::<PyFloat>() || depth == LEVELS {
         Ok(())
     } else if value.is_instance_of::<Universe>() {
@@ -74,6 +74,14 @@ fn element(descr: &Bound<'_, PyArrayDescr>) -> PyResult<Option<Element>> {
             "cells must be Booleans, integers or floats, not {descr}"
         ))),
     }
+}
+
+/// The dtype of an argument, which is uint8 by default.
+pub(crate) fn descr<'py>(
+    py: Python<'py>,
+    given: Option<&Bound<'py, PyAny>>,
+) -> PyResult<Bound<'py, PyArrayDescr>> {
+    given.map_or_else(|| Ok(dtype::<u8>(py)), |given| PyArrayDescr::new(py, given))
 }
 
 pub(crate) fn check_memory(shape: &[usize], item_bytes: usize) -> PyResult<()> {
@@ -138,20 +146,21 @@ impl<'py> Array<'py> {
         }
     }
 
-    /// The element type and the size of its last two axes. It must have from 2 to `max_axes` axes.
-    pub(crate) fn arrays(&self, max_axes: usize) -> PyResult<Arrays> {
+    /// The element type and the size of its last two axes. Any others count its boards.
+    pub(crate) fn boards(&self) -> PyResult<Arrays> {
         match *self.array.shape() {
-            [ref batch @ .., height, width] if batch.len() + 2 <= max_axes => {
-                Ok(Arrays::new(self.element, width, height))
-            }
-            ref shape => {
-                let batch = if max_axes > 2 { ", and a batch 3" } else { "" };
-                Err(invalid(format!(
-                    "a board has 2 axes, [y, x]{batch}; this array has {}",
-                    shape.len()
-                )))
-            }
+            [.., height, width] => Ok(Arrays::new(self.element, width, height)),
+            _ => Err(self.wrong_axes()),
         }
+    }
+
+    /// The same, for an array that must be a single board.
+    pub(crate) fn board(&self) -> PyResult<Arrays> {
+        if self.array.ndim() == 2 { self.boards() } else { Err(self.wrong_axes()) }
+    }
+
+    fn wrong_axes(&self) -> PyErr {
+        invalid(format!("a board has 2 axes, [y, x]; this array has {}", self.array.ndim()))
     }
 
     pub(crate) fn bytes(&self) -> PyResult<Bound<'py, PyArrayDyn<u8>>> {

@@ -5,9 +5,12 @@
 
 mod arguments;
 mod array;
+mod buffer;
+mod ensemble;
 mod errors;
 mod functions;
 mod json;
+mod measures;
 mod search;
 mod settings;
 mod signals;
@@ -17,11 +20,13 @@ mod universe;
 #[pyo3::pymodule]
 mod _bitlife {
     #[pymodule_export]
+    use crate::ensemble::ensemble;
+    #[pymodule_export]
     use crate::functions::{load, patterns, step};
     #[pymodule_export]
     use crate::search::{merge_searches, search};
     #[pymodule_export]
-    use crate::universe::Universe;
+    use crate::universe::{Animation, Universe};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

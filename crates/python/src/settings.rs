@@ -3,10 +3,10 @@
 use std::num::NonZeroUsize;
 use std::sync::OnceLock;
 
-use bitlife_core::{Engine, Grid, Options, Rule, Topology};
+use bitlife_core::{Engine, Grid, Options, Rect, Rule, Soup, Topology};
 use bitlife_io::{B0, Reader};
 use bitlife_par::Threads;
-use bitlife_run::{Resources, Share};
+use bitlife_run::{Resources, Share, Start};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -20,7 +20,7 @@ const MAX_THREADS: u64 = 4096;
 pub(crate) struct Keywords<'a, 'py>(pub(crate) Option<&'a Bound<'py, PyDict>>);
 
 impl<'py> Keywords<'_, 'py> {
-    fn take<T: FromPyObjectOwned<'py>>(&self, name: &str) -> PyResult<Option<T>> {
+    pub(crate) fn take<T: FromPyObjectOwned<'py>>(&self, name: &str) -> PyResult<Option<T>> {
         let Some(keywords) = self.0 else { return Ok(None) };
         let Some(value) = keywords.get_item(name)? else { return Ok(None) };
         keywords.del_item(name)?;
@@ -52,11 +52,16 @@ impl<'py> Keywords<'_, 'py> {
                 max_memory: self.take("max_memory")?.map(|Count(bytes)| bytes),
             },
         };
+        self.refuse_others().map(|()| settings)
+    }
+
+    /// Fails if any keyword has not been read.
+    pub(crate) fn refuse_others(self) -> PyResult<()> {
         match self.0.and_then(|keywords| keywords.iter().next()) {
             Some((name, _)) => {
                 Err(PyTypeError::new_err(format!("unexpected keyword argument '{name}'")))
             }
-            None => Ok(settings),
+            None => Ok(()),
         }
     }
 
@@ -91,6 +96,28 @@ impl Settings {
     pub(crate) fn rule(&self, grid: Grid) -> PyResult<Rule> {
         let rule = self.rule.unwrap_or(Rule::LIFE);
         self.config.b0.map_or(Ok(rule), |b0| b0.apply(rule, grid)).raise()
+    }
+
+    /// A soup of this size, by default on a torus.
+    pub(crate) fn soup(
+        &self,
+        (Count(width), Count(height)): (Count, Count),
+        seed: u64,
+        density: f64,
+    ) -> PyResult<Start> {
+        let (grid, area) =
+            (self.grid(Some((width, height)), Topology::Torus)?, Rect::centered(width, height));
+        if !area.is_empty() && area.intersection(grid.extent()) != Some(area) {
+            return Err(invalid(format!(
+                "a {width}x{height} soup does not fit the grid \"{grid}\""
+            )));
+        }
+        Ok(Start::soup(
+            Soup::new(seed).with_density(density).raise()?,
+            area,
+            grid,
+            self.rule(grid)?,
+        ))
     }
 
     /// The grid that the keywords and `size` describe.

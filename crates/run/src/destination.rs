@@ -84,10 +84,18 @@ impl Destination {
         &self,
         write: impl FnOnce(&mut dyn Write) -> bitlife_io::Result<()>,
     ) -> Result<()> {
-        let attempt = || -> bitlife_io::Result<()> {
+        self.replace_with(|out| Ok(write(out)?))
+    }
+
+    /// Like [`replace`](Self::replace), for work that has a result and may fail in any way.
+    ///
+    /// # Errors
+    /// If `write` or the system fails.
+    pub fn replace_with<T>(&self, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+        let attempt = || -> Result<T> {
             let mut pending = self.open()?;
-            write(&mut pending)?;
-            Ok(pending.commit()?)
+            let result = write(&mut pending)?;
+            Ok(pending.commit().map(|()| result)?)
         };
         attempt().during(|| self.task())
     }

@@ -79,7 +79,7 @@ impl Universe {
 
     fn check_same_grid(&self, other: &Self) -> Result<(), Error> {
         let (left, right) = (self.grid(), other.grid());
-        if left == right { Ok(()) } else { Err(Error::GridsDiffer { left, right }) }
+        if left == right { Ok(()) } else { Err(Error::GridsDiffer { grids: [left, right].into() }) }
     }
 
     fn matching_boards<'a>(&'a self, other: &'a Self) -> Option<(&'a Board, &'a Board)> {

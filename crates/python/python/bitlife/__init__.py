@@ -1,7 +1,7 @@
 """A fast, exact Game of Life: NumPy in, NumPy out.
 
 `step` advances an array, or a batch of them. A `Universe` keeps its cells packed, on a board or on
-the infinite plane, and can be edited, searched and saved.
+the infinite plane, and can be edited, measured, searched and saved.
 
 >>> u = Universe.named("r-pentomino")
 >>> u.step(1103)
@@ -11,10 +11,11 @@ the infinite plane, and can be edited, searched and saved.
 
 from typing import NamedTuple
 
-from ._bitlife import VERSION, Universe, load, merge_searches, patterns, search, step
+from ._bitlife import VERSION, Animation, Universe, ensemble, load, merge_searches, patterns, search, step
 from ._results import Census, Fate, Identity, SearchReport
 
 __all__ = [
+    "Animation",
     "Census",
     "Cycle",
     "Fate",
@@ -22,6 +23,7 @@ __all__ = [
     "Rect",
     "SearchReport",
     "Universe",
+    "ensemble",
     "load",
     "merge_searches",
     "patterns",

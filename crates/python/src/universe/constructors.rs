@@ -2,22 +2,30 @@
 
 use std::io::{self, Read};
 
-use bitlife_core::{Grid, Rect, Soup, Topology};
-use bitlife_io::{B0, Reader};
-use bitlife_run::{Error, Input, Start, Task};
+use bitlife_core::{Grid, Rect, Topology};
+use bitlife_io::{B0, Comment, Reader};
+use bitlife_run::{Error, Input, Task};
 use numpy::PyArrayMethods;
 use pyo3::prelude::*;
 use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
 use pyo3::types::{PyDict, PyType};
 
 use super::Universe;
-use crate::arguments::{Count, Region};
+use crate::arguments::{Count, Region, Seed};
 use crate::array::{self, Array};
 use crate::errors::{Raise, invalid, warn};
 use crate::settings::{Config, Keywords, size};
 use crate::signals::{Interruptible, interruptibly};
 
 impl Universe {
+    pub(super) fn of(
+        cells: bitlife_core::Universe,
+        comments: Vec<Comment>,
+        config: Config,
+    ) -> Self {
+        Self { cells, comments, config, seed: None, watching_edge: false }
+    }
+
     /// Reads the input that `open` gives, whose name goes into its errors and warnings.
     pub(crate) fn read<R: Read>(
         py: Python<'_>,
@@ -37,7 +45,7 @@ impl Universe {
         info.warnings.iter().try_for_each(|warning| warn(py, format!("{name}: {warning}")))?;
         let watching_edge =
             info.format.is_pattern() && cells.grid().topology() == Topology::Bounded;
-        Ok(Self { cells, comments: info.comments, config, watching_edge })
+        Ok(Self { watching_edge, ..Self::of(cells, info.comments, config) })
     }
 }
 
@@ -65,50 +73,33 @@ impl Universe {
             settings.rule(grid)?,
             &settings.config.options(),
         );
-        Ok(Self {
-            cells: cells.raise()?,
-            comments: Vec::new(),
-            config: settings.config,
-            watching_edge: false,
-        })
+        Ok(Self::of(cells.raise()?, Vec::new(), settings.config))
     }
 
     /// A random soup, by default on a torus. A seed gives the same cells on every machine, and the
     /// same as on the command line. With topology="infinite" it is a soup in empty space.
+    /// seed=None draws a seed, which the attribute `seed` then has.
     ///
     /// >>> Universe.random(64, 64, seed=1, density=0.25).population
     /// 971
     #[classmethod]
     #[pyo3(
-        signature = (width, height, *, seed = Count(0), density = 0.5, **settings),
+        signature = (width, height, *, seed = Seed(0), density = 0.5, **settings),
         text_signature = "($cls, width, height, *, seed=0, density=0.5, **settings)"
     )]
     fn random(
         class: &Bound<'_, PyType>,
         width: Count,
         height: Count,
-        seed: Count,
+        seed: Seed,
         density: f64,
         settings: Option<&Bound<'_, PyDict>>,
     ) -> PyResult<Self> {
         let settings = Keywords(settings).settings()?;
-        let grid = settings.grid(Some((width.0, height.0)), Topology::Torus)?;
-        let area = Rect::centered(width.0, height.0);
-        if !area.is_empty() && area.intersection(grid.extent()) != Some(area) {
-            return Err(invalid(format!(
-                "a {}x{} soup does not fit the grid \"{grid}\"",
-                width.0, height.0
-            )));
-        }
-        let start = Start::soup(
-            Soup::new(seed.0).with_density(density).raise()?,
-            area,
-            grid,
-            settings.rule(grid)?,
-        );
+        let start = settings.soup((width, height), seed.0, density)?;
         let options = settings.config.options();
         let (cells, origin) = class.py().detach(|| start.load_with(&options)).raise()?;
-        Ok(Self { cells, comments: origin.comments, config: settings.config, watching_edge: false })
+        Ok(Self { seed: Some(seed.0), ..Self::of(cells, origin.comments, settings.config) })
     }
 
     /// The cells of an array of 0 and 1, indexed [y, x], by default as a board with dead edges.
@@ -125,7 +116,7 @@ impl Universe {
     ) -> PyResult<Self> {
         let (settings, given) = (Keywords(settings).settings()?, array::as_array(board)?);
         let array = Array::of(&given)?;
-        let (arrays, reading) = (array.arrays(2)?, array.bytes()?.try_readonly()?);
+        let (arrays, reading) = (array.board()?, array.bytes()?.try_readonly()?);
         let grid =
             settings.grid(Some((arrays.area().width, arrays.area().height)), Topology::Bounded)?;
         let rule = settings.rule(grid)?;
@@ -134,7 +125,7 @@ impl Universe {
             arrays.load(bytes, grid, rule, &options, interrupted)
         })?;
         let cells = cells.map_err(|error| array::exception_for(&given, &error))?;
-        Ok(Self { cells, comments: Vec::new(), config: settings.config, watching_edge: false })
+        Ok(Self::of(cells, Vec::new(), settings.config))
     }
 
     /// Reads what a file would hold, as a string or as bytes: RLE, a picture, a matrix, or any

@@ -4,7 +4,7 @@ use bitlife_core::{Blend, Error, Orientation, Paste, Rect, Soup};
 use pyo3::prelude::*;
 
 use super::Universe;
-use crate::arguments::{Choice, Count, Parsed, Region};
+use crate::arguments::{Choice, Parsed, Region, Seed};
 use crate::errors::{Raise, exception, invalid};
 
 impl Universe {
@@ -79,11 +79,14 @@ impl Universe {
         py.detach(|| self.cells.crop(rect)).raise()
     }
 
-    /// Replaces the cells in a region with a random soup.
-    #[pyo3(signature = (region, *, seed = Count(0), density = 0.5), text_signature = "($self, region, *, seed=0, density=0.5)")]
-    fn sow(&mut self, py: Python<'_>, region: Region, seed: Count, density: f64) -> PyResult<()> {
+    /// Replaces the cells in a region with a random soup. seed=None draws a seed, which the attribute
+    /// `seed` then has.
+    #[pyo3(signature = (region, *, seed = Seed(0), density = 0.5), text_signature = "($self, region, *, seed=0, density=0.5)")]
+    fn sow(&mut self, py: Python<'_>, region: Region, seed: Seed, density: f64) -> PyResult<()> {
         let rect = self.checked_region(region)?;
-        py.detach(|| self.cells.sow(rect, Soup::new(seed.0).with_density(density)?)).raise()
+        py.detach(|| self.cells.sow(rect, Soup::new(seed.0).with_density(density)?)).raise()?;
+        self.seed = Some(seed.0);
+        Ok(())
     }
 
     /// Pastes a whole array, or the bounding box of a universe, with its top left corner at (x, y).

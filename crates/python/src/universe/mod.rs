@@ -1,8 +1,11 @@
 //! The class `Universe` and its properties.
 
+mod combining;
 mod constructors;
 mod editing;
+mod indexing;
 mod objects;
+mod pictures;
 mod saving;
 mod stepping;
 
@@ -11,6 +14,7 @@ use bitlife_io::Comment;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
+pub(crate) use self::pictures::Animation;
 use crate::arguments::Count;
 use crate::errors::{Raise, invalid};
 use crate::settings::Config;
@@ -35,6 +39,9 @@ use crate::settings::Config;
 /// (x, y, width, height), and must be on the board. Universes are equal if their grids, rules and
 /// cells are.
 ///
+/// On a finite board, u[y, x] reads and writes cells as u.to_numpy()[y, x] has them: from the top left,
+/// with slices, and with no negative index. Two universes of one grid combine with &, |, ^ and -.
+///
 /// >>> u = Universe(8, 6, topology="bounded")
 /// >>> u.bounds
 /// Rect(x=-4, y=-3, width=8, height=6)
@@ -44,6 +51,7 @@ pub(crate) struct Universe {
     /// They are written into the files that it is saved to.
     comments: Vec<Comment>,
     config: Config,
+    seed: Option<u64>,
     /// Whether it is a pattern on a board with dead edges, and has not yet warned of reaching one.
     watching_edge: bool,
 }
@@ -135,6 +143,12 @@ impl Universe {
         py.detach(|| Some(self.cells.try_digest().ok()?.to_string()))
     }
 
+    /// The seed of the last soup from random or sow, or None. A file or a pickle does not keep it.
+    #[getter]
+    fn seed(&self) -> Option<u64> {
+        self.seed
+    }
+
     /// The engine in use at the moment: "dense", "sparse" or "hashlife".
     #[getter]
     fn engine(&self) -> String {
@@ -171,8 +185,14 @@ impl Universe {
     }
 
     fn __repr__(&self, py: Python<'_>) -> String {
+        format!("<bitlife.Universe {}>", self.description(py))
+    }
+}
+
+impl Universe {
+    fn description(&self, py: Python<'_>) -> String {
         let (rule, grid, generation, population) =
             (self.rule(), self.grid(), self.generation(), self.population(py));
-        format!("<bitlife.Universe {rule}{grid}, generation {generation}, population {population}>")
+        format!("{rule}{grid}, generation {generation}, population {population}")
     }
 }

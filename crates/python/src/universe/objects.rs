@@ -7,8 +7,8 @@ use pyo3::prelude::*;
 use serde::Serialize;
 
 use super::{Universe, named_tuple};
-use crate::arguments::Count;
-use crate::errors::{Raise, invalid};
+use crate::arguments::{Choice, Count};
+use crate::errors::Raise;
 use crate::json;
 use crate::signals::interruptibly;
 
@@ -87,14 +87,10 @@ impl Universe {
     fn run_until<'py>(
         &mut self,
         py: Python<'py>,
-        what: &str,
+        what: Choice<Until>,
         limit: Option<Count>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let until = match what {
-            "stable" => Until::Stable,
-            "cycle" => Until::Cycle,
-            _ => return Err(invalid(format!("{what:?} is neither \"stable\" nor \"cycle\""))),
-        };
+        let Choice(until) = what;
         let (fate, _) = self.find_fate(py, until, limit)?;
         json::to_python(py, &self.summary(until, fate, None))
     }

@@ -1,69 +1,34 @@
-//! The cells as an array, a text, a file, a picture or a pickle.
+//! The cells as an array, a text, a file or a pickle.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use bitlife_core::Rect;
-use bitlife_io::picture::{self, Framing, Scale};
+use bitlife_io::picture::{Frame, Framing, Scale};
 use bitlife_io::{Format, Writer, is_gzip_path};
-use bitlife_run::{Output, OutputKind};
+use bitlife_run::{Caveat, Local, Output, OutputKind, Plan};
+use numpy::PyArray1;
 use numpy::prelude::*;
-use numpy::{PyArrayDescr, dtype};
 use pyo3::prelude::*;
-use pyo3::types::PyBytes;
+use pyo3::types::{PyBytes, PyDict};
 
 use super::Universe;
-use crate::arguments::{Parsed, Region};
-use crate::array::Array;
+use crate::arguments::{Count, Parsed, Region, Shown};
+use crate::array::{self, Array, check_memory};
+use crate::buffer::write_to_bytes;
 use crate::errors::{Raise, invalid, warn};
-use crate::settings::available_memory;
+use crate::settings::Keywords;
 use crate::signals::interruptibly;
 
-/// The largest size of a picture in a notebook, and the largest side of a cell in it, in pixels.
-const NOTEBOOK_PIXELS: (u32, u32) = (768, 512);
-const NOTEBOOK_CELL: u32 = 16;
-
-/// An in-memory output that returns an error, rather than aborting, when memory runs out.
-struct Buffer<'a> {
-    bytes: Vec<u8>,
-    limit: u64,
-    interrupted: &'a dyn Fn() -> bool,
-}
-
-impl Write for Buffer<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if (self.bytes.len() + bytes.len()) as u64 > self.limit || (self.interrupted)() {
-            return Err(io::ErrorKind::OutOfMemory.into());
-        }
-        self.bytes.try_reserve(bytes.len())?;
-        self.bytes.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
-/// Returns what `write` writes, as Python `bytes`.
-fn write_to_bytes(
-    py: Python<'_>,
-    write: impl FnOnce(&mut Buffer<'_>) -> bitlife_io::Result<()> + Send,
-) -> PyResult<Bound<'_, PyBytes>> {
-    let written = interruptibly(py, |interrupted| {
-        // Leave room for Python's copy, and for a string decoded from it.
-        let mut buffer = Buffer { bytes: Vec::new(), limit: available_memory() / 3, interrupted };
-        write(&mut buffer).map(|()| buffer.bytes)
-    });
-    let bytes = written?.raise()?;
-    PyBytes::new_with(py, bytes.len(), |copy| {
-        copy.copy_from_slice(&bytes);
-        Ok(())
+pub(super) fn warn_of(py: Python<'_>, caveats: &[Caveat]) -> PyResult<()> {
+    caveats.iter().try_for_each(|caveat| match caveat {
+        Caveat::ShipsLeftOut(_) => warn(py, format!("{caveat}; region=\"all\" shows everything")),
+        _ => warn(py, caveat),
     })
 }
 
 impl Universe {
     /// The whole of a finite side, and the live cells along an infinite one.
-    fn extent(&self) -> Rect {
+    pub(super) fn extent(&self) -> Rect {
         let grid = self.cells.grid();
         grid.bounds().unwrap_or_else(|| {
             let live = self.cells.bounding_box().unwrap_or(Rect::new(0, 0, 0, 0));
@@ -76,9 +41,21 @@ impl Universe {
     }
 
     fn encode<'py>(&self, py: Python<'py>, format: Format) -> PyResult<Bound<'py, PyBytes>> {
-        write_to_bytes(py, |out| {
-            Writer::new(format).comments(&self.comments).write(&self.cells, out)
-        })
+        let writer = Writer::new(format).comments(&self.comments);
+        write_to_bytes(py, |out| Ok(writer.write(&self.cells, out)?)).map(|(bytes, ())| bytes)
+    }
+
+    /// Streams the GIF of a copy's run. If that is interrupted, the file stays as it was.
+    fn save_animation(
+        &self,
+        plan: &Plan,
+        output: &Output,
+        interrupted: &dyn Fn() -> bool,
+    ) -> bitlife_run::Result<Vec<Caveat>> {
+        let mut copy = Local::new(self.cells.try_clone()?, interrupted);
+        output
+            .destination()
+            .replace_with(|out| plan.animate(&mut copy, output, &self.comments, out))
     }
 }
 
@@ -93,20 +70,19 @@ impl Universe {
     ///        [0, 0, 0, 1, 0],
     ///        [0, 1, 1, 1, 0]], dtype=uint8)
     #[pyo3(signature = (region = None, *, dtype = None))]
-    fn to_numpy<'py>(
+    pub(super) fn to_numpy<'py>(
         &self,
         py: Python<'py>,
         region: Option<Region>,
         dtype: Option<&Bound<'py, PyAny>>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let descr = dtype
-            .map_or_else(|| Ok(self::dtype::<u8>(py)), |descr| PyArrayDescr::new(py, descr))?;
+        let descr = array::descr(py, dtype)?;
         let area = region.map_or_else(|| self.extent(), |Region(rect)| rect);
         let array = Array::empty(
             &[area.height, area.width].map(|side| side.try_into().unwrap_or(usize::MAX)),
             &descr,
         )?;
-        let (arrays, mut writing) = (array.arrays(2)?, array.bytes()?.try_readwrite()?);
+        let (arrays, mut writing) = (array.board()?, array.bytes()?.try_readwrite()?);
         let bytes = writing.as_slice_mut()?;
         interruptibly(py, |interrupted| {
             arrays.store(&self.cells, (area.x, area.y), bytes, interrupted)
@@ -145,22 +121,61 @@ impl Universe {
         self.encode(py, format.0)?.call_method0("decode")
     }
 
+    /// The fraction of live cells in each square of `block` cells a side, as an array [y, x].
+    ///
+    /// It covers what to_numpy does. The last row and column may stand for fewer cells.
+    ///
+    /// >>> Universe.named("glider").densities(2)
+    /// array([[0.25, 0.5 ],
+    ///        [1.  , 1.  ]])
+    #[pyo3(signature = (block, region = None))]
+    fn densities<'py>(
+        &self,
+        py: Python<'py>,
+        block: Count,
+        region: Option<Region>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let side =
+            block.0.try_into().map_err(|_| invalid("a block has at least 1 cell on a side"))?;
+        let area =
+            region.map_or_else(|| Ok(self.extent()), |region| self.checked_region(region))?;
+        let shape = [area.height, area.width]
+            .map(|it| it.div_ceil(block.0).try_into().unwrap_or(usize::MAX));
+        check_memory(&shape, size_of::<f64>())?;
+        let densities = py.detach(|| match area.is_empty() {
+            true => Ok(Vec::new()),
+            false => Frame::new(area, Scale::reduced(side))?.densities(&self.cells),
+        });
+        Ok(PyArray1::from_vec(py, densities.raise()?).reshape(shape)?.into_any())
+    }
+
     /// Writes a file, in the format of its extension unless one is named. A final .gz compresses
     /// it.
     ///
-    /// A file is replaced only by a complete one, and a warning says what the format cannot hold. A
-    /// .png or .gif is a picture. `region` chooses its cells, and `scale` is the pixels per cell,
-    /// such as 8 or 1 / 16.
+    /// A file is replaced only by a complete one, and a warning says what the format cannot hold.
+    /// `region` chooses the cells. A .png is a picture, which on the infinite plane leaves out distant
+    /// ships unless region="all". It takes these keywords:
+    ///
+    /// scale
+    ///     The pixels per cell, such as 8 or 1 / 16.
+    /// theme
+    ///     "dark", "light", or the colours of the background and the cells, such as "ivory,#036".
+    /// grid_lines
+    ///     Whether to draw lines between large cells. By default it does unless a scale is given.
+    ///
+    /// A .gif is an animation of the next `generations`, and takes the keywords of `animate`.
     ///
     /// >>> Universe.named("pulsar").save("pulsar.png", scale=8)
-    #[pyo3(signature = (path, format = None, *, region = None, scale = None))]
+    /// >>> Universe.named("pulsar").save("pulsar.gif", generations=2, theme="light")
+    #[pyo3(signature = (path, format = None, *, region = None, generations = None, **style))]
     fn save(
         &self,
         py: Python<'_>,
         path: PathBuf,
         format: Option<&str>,
-        region: Option<Region>,
-        scale: Option<f64>,
+        region: Option<Shown>,
+        generations: Option<Count>,
+        style: Option<&Bound<'_, PyDict>>,
     ) -> PyResult<()> {
         let kind = match format.map(str::to_ascii_lowercase).as_deref() {
             Some("png") => OutputKind::Png,
@@ -170,54 +185,42 @@ impl Universe {
                 invalid(format!("the name {path:?} tells no format; end it in .rle, .mc, .blife, .npy, .png or the like, or give format="))
             })?,
         };
-        match kind {
-            OutputKind::Cells(_) if region.is_some() || scale.is_some() => {
+        let (plan, framing) = match generations {
+            Some(_) if kind != OutputKind::Gif => {
                 return Err(invalid(
-                    "region and scale are for pictures; to save a part, copy it first",
+                    "generations are for a .gif; to save a later board, step first",
                 ));
+            }
+            Some(generations) => {
+                Keywords(style).animation(generations).map(|(plan, it)| (Some(plan), it))?
+            }
+            None => (None, Keywords(style).framing()?),
+        };
+        Keywords(style).refuse_others()?;
+        match kind {
+            OutputKind::Cells(_) if framing != Framing::new() => {
+                return Err(invalid("scale, theme and grid_lines are for pictures"));
             }
             OutputKind::Png | OutputKind::Gif if is_gzip_path(&path) => {
                 return Err(invalid("a picture cannot be compressed with gzip"));
             }
+            OutputKind::Gif if plan.is_none() => {
+                warn(py, "this GIF has just one picture; give generations= for an animation")?;
+            }
             _ => {}
         }
-        // Rounding to `f32` turns the reciprocal of 1 / 49 back into exactly 49.
-        let text = |scale: f64| {
-            if 0.0 < scale && scale < 1.0 {
-                format!("1/{}", scale.recip() as f32)
-            } else {
-                scale.to_string()
+        let output = Output::new(path)
+            .with_kind(kind)
+            .with_framing(framing)
+            .with_region(region.unwrap_or_default().0);
+        let written = interruptibly(py, |interrupted| {
+            output.destination().check()?;
+            match plan {
+                Some(plan) => self.save_animation(&plan, &output, interrupted),
+                None => output.write(&self.cells, &self.comments),
             }
-        };
-        let scale = scale.map(|scale| text(scale).parse::<Scale>()).transpose().raise()?;
-        let framing = scale.into_iter().fold(Framing::new(), Framing::scale);
-        let framing =
-            region.into_iter().fold(framing, |framing, Region(rect)| framing.region(rect));
-        let output = Output::new(path).with_kind(kind).with_framing(framing);
-        let caveats = py
-            .detach(|| {
-                output
-                    .destination()
-                    .check()
-                    .and_then(|()| output.write(&self.cells, &self.comments))
-            })
-            .raise()?;
-        caveats.iter().try_for_each(|caveat| warn(py, caveat))
-    }
-
-    /// Its picture in a notebook.
-    fn _repr_png_<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
-        write_to_bytes(py, |out| {
-            let mut frame = Framing::new().frame(&self.cells)?;
-            if frame.scale().cells_per_pixel() == 1 {
-                let area = frame.region();
-                frame = picture::Frame::new(
-                    area,
-                    Scale::fitting((area.width, area.height), NOTEBOOK_PIXELS, NOTEBOOK_CELL),
-                )?;
-            }
-            picture::write_png(&self.cells, frame, out)
-        })
+        });
+        warn_of(py, &written?.raise()?)
     }
 
     /// A pickle holds a snapshot and a call of from_text, so every later release can open it.

@@ -2,14 +2,16 @@
 
 use std::ops::ControlFlow;
 
-use bitlife_run::{Caveat, Error, Result, Task};
-use numpy::PyArray1;
+use bitlife_run::{Caveat, Error, Goal, HistoryShape, Local, Plan, Result, Sample, Task};
+use numpy::prelude::*;
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
 
 use super::Universe;
-use crate::arguments::Count;
-use crate::array::check_memory;
-use crate::errors::{Raise, invalid, warn};
+use crate::arguments::{Count, Region};
+use crate::array::{self, Array};
+use crate::errors::{Raise, warn};
+use crate::measures::{self, Measures, Spacing};
 use crate::signals::interruptibly;
 
 impl Universe {
@@ -21,11 +23,18 @@ impl Universe {
         warn(py, Caveat::TouchedEdge)
     }
 
-    fn advance(&mut self, generations: u64, interrupted: &dyn Fn() -> bool) -> Result<()> {
-        let watch =
-            |_| if interrupted() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
-        let stepped = self.cells.step_watched(generations, watch);
-        stepped.map_err(|error| Error::from(error).during(Task::Stepping(self.cells.generation())))
+    fn observe(
+        &mut self,
+        py: Python<'_>,
+        plan: &Plan,
+        mut visit: impl FnMut(&Sample<'_>) -> Result<()> + Send,
+    ) -> PyResult<()> {
+        let observed = interruptibly(py, |interrupted| {
+            plan.observe(&mut Local::new(&mut self.cells, interrupted), &mut visit)
+        });
+        self.cells.stop_counting_changes();
+        observed?.raise()?;
+        self.warn_if_edge_touched(py)
     }
 }
 
@@ -41,7 +50,14 @@ impl Universe {
     /// 500000000036
     #[pyo3(signature = (generations = Count(1)), text_signature = "($self, generations=1)")]
     fn step(&mut self, py: Python<'_>, generations: Count) -> PyResult<()> {
-        interruptibly(py, |interrupted| self.advance(generations.0, interrupted))?.raise()?;
+        let stepped = interruptibly(py, |interrupted| {
+            let watch =
+                |_| if interrupted() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+            self.cells.step_watched(generations.0, watch)
+        });
+        stepped?
+            .map_err(|error| Error::from(error).during(Task::Stepping(self.cells.generation())))
+            .raise()?;
         self.warn_if_edge_touched(py)
     }
 
@@ -52,46 +68,90 @@ impl Universe {
     ///
     /// >>> Universe.named("r-pentomino").populations(5, every=2)
     /// array([5, 7, 8, 9])
-    #[pyo3(signature = (generations, every = Count(1)), text_signature = "($self, generations, every=1)")]
+    #[pyo3(signature = (generations, every = None), text_signature = "($self, generations, every=1)")]
     fn populations<'py>(
         &mut self,
         py: Python<'py>,
         generations: Count,
-        every: Count,
+        every: Option<Spacing>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let (Count(generations), Count(every @ 1..)) = (generations, every) else {
-            return Err(invalid("every must be at least 1"));
-        };
+        self.measure(py, generations, Measures::default(), every)?.as_any().get_item("population")
+    }
+
+    /// Steps, and returns a dict of arrays with "generation", "population" and the other `measures`.
+    ///
+    /// "births" and "deaths" count the step into a generation, and are NaN in the first sample.
+    /// "density" is that of the board, or on the infinite plane of the bounding box. "bounding-box"
+    /// gives "x", "y", "width" and "height". The samples are `every` generations apart, or at the powers
+    /// of a ratio such as "1.1x", and include the first and the last.
+    ///
+    /// >>> Universe.named("r-pentomino").measure(10, ["births"], every="2x")
+    /// {'generation': array([ 0,  1,  2,  4,  8, 10]),
+    ///  'population': array([ 5,  6,  7,  8, 18, 11]),
+    ///  'births': array([nan,  2.,  3.,  3.,  9.,  7.])}
+    #[pyo3(
+        signature = (generations, measures = Measures::default(), *, every = None),
+        text_signature = "($self, generations, measures=(), *, every=1)"
+    )]
+    fn measure<'py>(
+        &mut self,
+        py: Python<'py>,
+        generations: Count,
+        measures: Measures,
+        every: Option<Spacing>,
+    ) -> PyResult<Bound<'py, PyDict>> {
+        let (plan, mut samples) =
+            (measures::plan(Goal::Advance(generations.0), measures, every), Vec::new());
         if self.cells.rule().is_emulated_b0() {
             warn(
                 py,
                 "under this B0 rule the populations count the cells that differ from the background; on a finite board, literal_b0=True counts the live ones",
             )?;
         }
-        let samples =
-            usize::try_from(generations.div_ceil(every)).unwrap_or(usize::MAX).saturating_add(1);
-        check_memory(&[samples], size_of::<u128>() + size_of::<i64>())?;
-        let (mut exact, mut narrow) = (Vec::new(), Vec::<i64>::new());
-        exact
-            .try_reserve_exact(samples)
-            .and(narrow.try_reserve_exact(samples))
-            .map_err(std::io::Error::from)?;
-        let sampled = interruptibly(py, |interrupted| {
-            let mut left = generations;
-            exact.push(self.cells.exact_population());
-            while left > 0 && !interrupted() {
-                self.advance(every.min(left), interrupted)?;
-                left = left.saturating_sub(every);
-                exact.push(self.cells.exact_population());
-            }
-            Result::<_>::Ok(())
+        measures::check_room(1, plan.samples(self.cells.generation()).raise()?)?;
+        self.observe(py, &plan, |it| measures::push(&mut samples, it.generation, it.measured))?;
+        measures::table(py, &plan.measures, &[samples])
+    }
+
+    /// Steps, and returns the cells of each sample as one array [time, y, x], by default of uint8.
+    ///
+    /// The samples are those of `measure`. Without a region the array covers the board, or on the
+    /// infinite plane every cell that is alive in a sample.
+    ///
+    /// >>> Universe.named("glider").history(8, every=4).shape
+    /// (3, 5, 5)
+    #[pyo3(
+        signature = (generations, every = None, *, region = None, dtype = None),
+        text_signature = "($self, generations, every=1, *, region=None, dtype=None)"
+    )]
+    fn history<'py>(
+        &mut self,
+        py: Python<'py>,
+        generations: Count,
+        every: Option<Spacing>,
+        region: Option<Region>,
+        dtype: Option<&Bound<'py, PyAny>>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let plan = measures::plan(Goal::Advance(generations.0), Measures::default(), every);
+        let region = region.map(|region| self.checked_region(region)).transpose()?;
+        let shape = interruptibly(py, |interrupted| {
+            let region = region.map_or(bitlife_run::Region::All, bitlife_run::Region::Exactly);
+            plan.history_shape(&Local::new(&mut self.cells, interrupted), region)
         });
-        sampled?.raise()?;
-        self.warn_if_edge_touched(py)?;
-        narrow.extend(exact.iter().map_while(|&population| i64::try_from(population).ok()));
-        match narrow.len() == exact.len() {
-            true => Ok(PyArray1::from_vec(py, narrow).into_any()),
-            false => py.import("numpy")?.call_method1("array", (exact, "object")),
-        }
+        let (HistoryShape { frames, region, .. }, descr) =
+            (shape?.raise()?, array::descr(py, dtype)?);
+        let shape =
+            [frames, region.height, region.width].map(|it| it.try_into().unwrap_or(usize::MAX));
+        let array = Array::empty(&shape, &descr)?;
+        let (arrays, mut writing) = (array.boards()?, array.bytes()?.try_readwrite()?);
+        let mut rest = writing.as_slice_mut()?;
+        let frame_bytes = rest.len() / shape[0];
+        self.observe(py, &plan, |sample| {
+            let frame = rest.split_off_mut(..frame_bytes).zip(sample.board.as_universe());
+            frame.map_or(Ok(()), |(bytes, cells)| {
+                arrays.store(cells, (region.x, region.y), bytes, &|| false)
+            })
+        })?;
+        array.finish(&descr)
     }
 }

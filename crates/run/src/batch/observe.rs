@@ -12,7 +12,7 @@ use super::recorder::{Recorder, Sample};
 use super::runner::Runner;
 use super::survey::{Animation, HistoryShape, Survey};
 use crate::caveat::Caveat;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::output::Output;
 use crate::region::Region;
 use crate::simulation::Simulation;
@@ -62,7 +62,7 @@ impl Plan {
     /// dry run on a copy.
     ///
     /// # Errors
-    /// [`Error::LongHistory`](crate::Error::LongHistory), or a lack of memory for the copy.
+    /// [`Error::LongHistory`], or a lack of memory for the copy.
     pub fn history_shape(
         &self,
         simulation: &dyn Simulation,
@@ -74,7 +74,8 @@ impl Plan {
     /// Runs the board, and writes the GIF that `output` describes to `out` instead of its destination.
     ///
     /// # Errors
-    /// If the goal cannot be reached, the picture is too large, or stepping or `out` fails.
+    /// If the goal cannot be reached, the picture is too large, stepping or `out` fails, or the run is
+    /// [interrupted](Error::Interrupted).
     pub fn animate(
         &self,
         simulation: &mut dyn Simulation,
@@ -87,7 +88,11 @@ impl Plan {
         super::reserve(simulation, frame.gif_memory())?;
         let mut gif = GifWriter::new(out, frame, self.frame_delay)?;
         gif.comment(comments)?;
-        self.observe_on(schedule, simulation, &mut |sample| Ok(gif.add(sample.board)?))?;
+        if let Stop::Interrupted =
+            self.observe_on(schedule, simulation, &mut |sample| Ok(gif.add(sample.board)?))?
+        {
+            return Err(Error::Interrupted);
+        }
         gif.finish()?;
         Ok(caveats)
     }
