@@ -19,37 +19,38 @@ impl Kernel for Count<'_> {
 
     #[inline(always)]
     fn run<I: Isa>(self, isa: I) -> u64 {
-        count_ones(isa, self.0)
+        let lanes = I::Vector::LANES;
+        let groups = self.0.chunks_exact(lanes << DIGITS);
+        let mut total = word_by_word(groups.remainder());
+        if groups.len() == 0 {
+            return total;
+        }
+        let mut digits = [isa.splat(0); DIGITS];
+        for group in groups {
+            let mut vectors = [isa.splat(0); 1 << DIGITS];
+            for (index, vector) in vectors.iter_mut().enumerate() {
+                *vector = isa.load(&group[index * lanes..]);
+            }
+            total += word_by_word(Vector::words(&[add_to_digits(vectors, &mut digits)])) << DIGITS;
+        }
+        for (place, digit) in digits.into_iter().enumerate() {
+            total += word_by_word(Vector::words(&[digit])) << place;
+        }
+        total
     }
 }
 
-/// [`Cpu::count_ones`], inside a kernel.
+/// Adds `N` vectors to a count that each bit position keeps modulo `N`, in binary digits from the lowest.
+/// Returns the carry, which stands for `N`.
 #[inline(always)]
-pub(crate) fn count_ones<I: Isa>(isa: I, words: &[u64]) -> u64 {
-    let lanes = I::Vector::LANES;
-    let groups = words.chunks_exact(lanes << DIGITS);
-    let mut total = word_by_word(groups.remainder());
-    if groups.len() == 0 {
-        return total;
-    }
-    let mut digits = [isa.splat(0); DIGITS];
-    for group in groups {
-        let mut carries = [isa.splat(0); 1 << DIGITS];
-        for (index, carry) in carries.iter_mut().enumerate() {
-            *carry = isa.load(&group[index * lanes..]);
+pub(crate) fn add_to_digits<V: Vector, const N: usize>(mut carries: [V; N], digits: &mut [V]) -> V {
+    // Each digit takes in the carries of the one below, two at a time.
+    for (place, digit) in digits.iter_mut().enumerate() {
+        for pair in 0..N >> (place + 1) {
+            (*digit, carries[pair]) = add(carries[2 * pair], carries[2 * pair + 1], *digit);
         }
-        // Each digit takes in the carries of the one below, two at a time.
-        for (place, digit) in digits.iter_mut().enumerate() {
-            for pair in 0..carries.len() >> (place + 1) {
-                (*digit, carries[pair]) = add(carries[2 * pair], carries[2 * pair + 1], *digit);
-            }
-        }
-        total += word_by_word(Vector::words(&[carries[0]])) << DIGITS;
     }
-    for (place, digit) in digits.into_iter().enumerate() {
-        total += word_by_word(Vector::words(&[digit])) << place;
-    }
-    total
+    carries[0]
 }
 
 /// A full adder: the sum and the carry.

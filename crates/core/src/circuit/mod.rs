@@ -28,7 +28,7 @@ use std::sync::Arc;
 
 use crate::simd::{Cpu, Isa, Kernel, Vector, native};
 use crate::{CodeGeneration, Rule};
-pub(crate) use count::count_ones;
+pub(crate) use count::add_to_digits;
 pub use general::GateSet;
 pub(crate) use general::{Direction, General, Lines};
 pub use netlist::Netlist;

@@ -116,8 +116,9 @@ impl<W: Write> GifWriter<W> {
             width: columns.len() as u16,
             height: rows.len() as u16,
             delay: self.centiseconds,
+            transparent: palette.transparent(),
             dispose: DisposalMethod::Keep,
-            buffer: compress(frame, &picture, [columns, rows])?.into(),
+            buffer: compress(frame, (before, &picture), [columns, rows])?.into(),
             ..gif::Frame::default()
         };
         self.encoder.write_lzw_pre_encoded_frame(&part).map_err(io_error)?;
@@ -153,7 +154,7 @@ impl Frame {
         // cell. Enlarged cells take more, so their pixels are counted.
         let pixels = u64::from(self.width()) * u64::from(self.height());
         let compressed = match u64::from(self.palette().bits()) {
-            ..=2 => pixels / 6,
+            ..=3 => pixels / 6,
             bits => (pixels / 6).max(blocks * bits * 3 / 16),
         };
         2 * (blocks + compressed)
@@ -168,7 +169,11 @@ impl Frame {
 
 /// Compresses a part of a picture as GIF stores it: the bits per colour, and then LZW codes. The
 /// `gif` crate's own encoder needs all the pixels at once, and aborts if it runs out of memory.
-fn compress(frame: Frame, picture: &Picture, [columns, rows]: Part) -> io::Result<Vec<u8>> {
+fn compress(
+    frame: Frame,
+    (before, picture): (Option<&Picture>, &Picture),
+    [columns, rows]: Part,
+) -> io::Result<Vec<u8>> {
     let (palette, bits) = (frame.palette(), frame.palette().bits().max(2));
     let (mut encoder, mut codes) = (weezl::encode::Encoder::new(BitOrder::Lsb, bits), vec![bits]);
     let (mut pixels, mut buffer) = (Vec::new(), [0; 4096]);
@@ -184,8 +189,17 @@ fn compress(frame: Frame, picture: &Picture, [columns, rows]: Part) -> io::Resul
         {
             caption.paint(y, palette, &mut pixels);
         } else if palette.starts_new_row(y) {
-            let blocks = &picture.indices[y / frame.block_pixels() * frame.columns()..];
-            palette.paint(y, blocks[..frame.columns()].iter().copied(), &mut pixels);
+            let first = y / frame.block_pixels() * frame.columns();
+            let blocks = picture.indices[first..][..frame.columns()].iter().copied();
+            match before.zip(palette.transparent()) {
+                None => palette.paint(y, blocks, &mut pixels),
+                Some((before, clear)) => {
+                    let changes = blocks
+                        .zip(&before.indices[first..])
+                        .map(|(new, &old)| if new == old { clear } else { new });
+                    palette.paint(y, changes, &mut pixels);
+                }
+            }
         }
         let mut rest = &pixels[columns.clone()];
         while !rest.is_empty() {

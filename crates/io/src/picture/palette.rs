@@ -10,7 +10,8 @@ const DEAD: u8 = 0;
 const ALIVE: u8 = 1;
 const LINE: u8 = 2;
 const TEXT: u8 = 3;
-const TRAIL: u8 = 4;
+const CLEAR: u8 = 4;
+const TRAIL: u8 = 5;
 
 /// What a picture has besides the cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -48,7 +49,7 @@ impl Palette {
         if self.is_density_map {
             return (0..=u8::MAX).flat_map(|shade| theme.color(shade)).collect();
         }
-        let fixed = [0.0, 1.0, 0.11, 0.75].map(|opacity| theme.faded(u8::MAX, opacity));
+        let fixed = [0.0, 1.0, 0.11, 0.75, 0.0].map(|opacity| theme.faded(u8::MAX, opacity));
         let fading = (0..trail).map(|age| {
             let left = 1.0 - f32::from(age) / f32::from(trail);
             theme.faded((110.0 * left) as u8 + 1, 0.1 + 0.5 * left)
@@ -62,7 +63,8 @@ impl Palette {
         let highest = match trail {
             _ if self.is_density_map => u8::MAX,
             1.. => TRAIL + trail - 1,
-            0 if has_grid || has_caption => TEXT,
+            0 if has_grid => CLEAR,
+            0 if has_caption => TEXT,
             0 => ALIVE,
         };
         highest.ilog2() as u8 + 1
@@ -88,8 +90,14 @@ impl Palette {
         if self.is_density_map { (1, u8::MAX) } else { (LINE, TEXT) }
     }
 
+    /// The index that leaves a pixel of an animation as it was. Only a grid needs one, since its lines
+    /// compress badly.
+    pub(super) fn transparent(self) -> Option<u8> {
+        self.style.has_grid.then_some(CLEAR)
+    }
+
     /// Whether this row of pixels is a grid line.
-    pub(super) fn is_line(self, y: usize) -> bool {
+    fn is_line(self, y: usize) -> bool {
         self.style.has_grid && y % self.side == self.side - 1
     }
 
@@ -107,7 +115,7 @@ impl Palette {
         pixels.resize(indices.len() * self.side, LINE);
         let inside = if self.is_line(y) { 0 } else { self.side - usize::from(self.style.has_grid) };
         for (block, index) in pixels.chunks_exact_mut(self.side).zip(indices) {
-            block[..inside].fill(index);
+            block[..if index == CLEAR { self.side } else { inside }].fill(index);
         }
     }
 

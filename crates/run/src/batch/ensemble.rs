@@ -13,11 +13,11 @@ use super::every::Schedule;
 use super::outcome::{Outcome, Stop};
 use super::plan::Plan;
 use super::recorder::{Recorder, Sample};
-use super::recordings::{Stats, open_stats};
+use super::recordings::{Stats, open_stats, title};
 use crate::error::{During, Error, Result, Task};
 use crate::host::run_in_parallel;
 use crate::simulation::local::Local;
-use crate::start::Start;
+use crate::start::{Base, Start};
 
 /// A soup of up to this many cells gets one thread, and runs beside others.
 const MOST_SMALL_SOUP_CELLS: u64 = 1 << 24;
@@ -40,6 +40,8 @@ const STATS_IN_MEMORY: usize = 64 << 10;
 pub struct Ensemble {
     start: Start,
     seeds: Vec<RangeInclusive<u64>>,
+    cells: u64,
+    title: String,
 }
 
 /// One soup of an [`Ensemble`].
@@ -61,7 +63,9 @@ pub type EnsembleWatcher<'a> = &'a dyn Fn(u64) -> ControlFlow<()>;
 impl Ensemble {
     /// `start` with each of these seeds in turn, or `None` if it is no soup.
     pub fn new(start: Start, seeds: Vec<RangeInclusive<u64>>) -> Option<Self> {
-        start.as_soup().map(|_| Self { start, seeds })
+        let Base::Soup { area, grid, rule, .. } = start.base else { return None };
+        let title = title(&start.name(), rule.on(grid), grid);
+        Some(Self { start, seeds, cells: area.width.saturating_mul(area.height), title })
     }
 
     /// The number of runs.
@@ -127,8 +131,7 @@ impl Ensemble {
 
     /// The options for each run, if several can go side by side.
     fn options_side_by_side(&self, options: &Options) -> Option<Options> {
-        let (area, threads) = (self.start.soup_area()?, options.get_threads() as u64);
-        let cells = area.width.saturating_mul(area.height);
+        let (cells, threads) = (self.cells, options.get_threads() as u64);
         let share = options.get_max_memory().unwrap_or(u64::MAX) / threads.min(self.runs()).max(1);
         let is_small =
             cells <= MOST_SMALL_SOUP_CELLS && BYTES_PER_CELL * cells + LEAST_BYTES <= share;
@@ -154,7 +157,7 @@ impl Ensemble {
         let stats =
             plan.stats.as_ref().map(|to| open_stats(to).during(|| to.task()).map(|out| (out, to)));
         let (mut stats, mut has_header) = (stats.transpose()?, false);
-        let mut plot = EnsemblePlot::new(&self.start.name(), &plan.measures, plan.every.axes());
+        let mut plot = EnsemblePlot::new(&self.title, &plan.measures, plan.every.axes());
         let work = |member: &mut Member<'_>| {
             let (outcome, rows, samples) = record(plan, member)?;
             let is_whole = !matches!(outcome.stop, Stop::Interrupted);

@@ -16,7 +16,7 @@ pub(crate) mod survey;
 use bitlife_core::Topology;
 use bitlife_io::picture::GifWriter;
 use bitlife_io::stats::{PopulationPlot, StatsWriter};
-use bitlife_io::{Comment, Format, HistoryWriter};
+use bitlife_io::{Comment, Format, HistoryWriter, Source};
 
 use self::edge::EdgeWatch;
 use self::every::Schedule;
@@ -62,7 +62,8 @@ impl Plan {
             pictures.chain(origin.comments.iter().map(Comment::memory_needed)).sum(),
         )?;
         self.start_search(simulation, last)?;
-        let recorder = self.recorder(first, origin, Surveyed { animations, history })?;
+        let recorder =
+            self.recorder(simulation.board(), origin, Surveyed { animations, history })?;
         history.into_iter().for_each(|(_, shape)| on_event(Event::History(shape)));
         let rule = simulation.board().rule();
         if (self.stats.is_some() || self.plot.is_some()) && rule.is_emulated_b0() {
@@ -96,17 +97,18 @@ impl Plan {
     /// overwrites their file.
     fn recorder<'a>(
         &'a self,
-        first: u64,
+        board: &dyn Source,
         origin: &Origin,
         surveyed: Surveyed<'a>,
     ) -> Result<Recorder<'a>> {
+        let first = board.generation();
         let (mut recorder, data) =
             (Recorder::new(&self.measures), Schedule::of_data(self.every, first));
         if let Some(to) = &self.plot {
             // The samples that the statistics take cost the plot nothing.
             let own = Schedule::of_plot(self.every, first, self.known_last(first));
-            let plot =
-                PopulationPlot::with_measures(&origin.name, &self.measures, self.every.axes());
+            let title = recordings::title(&origin.name, board.rule(), board.grid());
+            let plot = PopulationPlot::with_measures(&title, &self.measures, self.every.axes());
             recorder.add(if self.stats.is_some() { data } else { own }, recordings::Plot(plot, to));
         }
         for (output, Animation { schedule, frame, caveats }) in surveyed.animations {

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use bitlife_core::{Grid, Rule};
 use bitlife_io::picture::GifWriter;
 use bitlife_io::stats::{PopulationPlot, StatsWriter};
 use bitlife_io::{HistoryWriter, SafeFile};
@@ -34,6 +35,10 @@ impl<'a, W: Write> Recording<'a> for Stats<'_, W> {
     fn finish(self: Box<Self>) -> Result<Written<'a>> {
         self.0.finish().and_then(|mut out| out.flush()).during(|| self.1.task()).map(|()| None)
     }
+}
+
+pub(super) fn title(name: &str, rule: Rule, grid: Grid) -> String {
+    format!("{name} · {rule}{grid}")
 }
 
 pub(super) struct Plot<'a>(pub(super) PopulationPlot, pub(super) &'a Destination);

@@ -94,11 +94,6 @@ impl Start {
         if let Base::Soup { soup, .. } = self.base { Some(soup) } else { None }
     }
 
-    /// The cells that its soup covers, if it is one.
-    pub(crate) fn soup_area(&self) -> Option<Rect> {
-        if let Base::Soup { area, .. } = self.base { Some(area) } else { None }
-    }
-
     /// The same start, with another seed if it is a soup.
     pub(crate) fn with_seed(&self, seed: u64) -> Self {
         let mut start = self.clone();

@@ -17,7 +17,7 @@ impl Board {
 
     fn own_bits(&self) -> OwnBits {
         let (window, rows) = self.own_cells();
-        OwnBits::new(self.cells.layout, window.start..window.start + window.length, rows)
+        OwnBits::new(&self.cells, window.start..window.start + window.length, rows)
     }
 
     /// Whether a board of the same grid stores each cell in the same place.

@@ -288,6 +288,6 @@ impl<'a> Worker<'a> {
         };
         let mut tally = Tally::new(counted);
         advance(Some(&mut tally));
-        tally.finish(pass.logic.cpu)
+        tally.finish()
     }
 }
