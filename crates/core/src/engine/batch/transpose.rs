@@ -9,7 +9,7 @@ use crate::cells::bits;
 use crate::simd::{Isa, Kernel, MAX_LANES, Vector};
 
 /// The blocks that are converted together, so that a board's cache lines are visited only once or twice.
-const BLOCKS: usize = 4;
+const BLOCKS: usize = 8;
 
 /// A vector's words, with the bits of the chosen boards set.
 pub(super) fn mask(lanes: usize, chosen: impl Iterator<Item = bool>) -> [u64; MAX_LANES] {
