@@ -15,7 +15,7 @@ def test_the_docstrings_examples_hold(tmp_path, monkeypatch):
     members += [bitlife, *vars(bitlife.Universe).values()]
     text = "\n\n".join(member.__doc__ or "" for member in members)
     test = doctest.DocTestParser().get_doctest(text, dict(vars(bitlife)), "bitlife", None, 0)
-    results = doctest.DocTestRunner().run(test)
+    results = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(test)
     assert results.attempted > 25 and results.failed == 0
 
 
@@ -29,4 +29,4 @@ def test_the_manuals_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     matplotlib.use("agg")
     exec("\n".join(examples), {})
-    assert (tmp_path / "density.png").exists() == (page == "docs/python.md")
+    assert (tmp_path / "study.png").exists() == (page == "docs/python.md")

@@ -1,6 +1,7 @@
 //! The crate through its public API.
 
 mod census;
+mod far_ships;
 mod fate;
 mod identify;
 mod reference;

@@ -64,7 +64,7 @@ pub(crate) struct Args {
     /// Run the soup of each of these seeds, such as 0-99 or 1,5,10-20, with a line for each
     #[arg(long, value_name = "SEEDS", value_parser = args::seeds, value_delimiter = ',')]
     #[arg(help_heading = "Soup", requires = "random")]
-    #[arg(conflicts_with_all = ["seed", "output", "history", "checkpoint", "mpi", "gpu"])]
+    #[arg(conflicts_with_all = ["input", "pattern", "seed", "output", "history", "checkpoint", "mpi", "gpu"])]
     pub(super) seeds: Vec<RangeInclusive<u64>>,
 
     /// Write the final board; - is standard output, .gz compresses, .png draws, .gif animates; may

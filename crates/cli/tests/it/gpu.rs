@@ -39,7 +39,7 @@ mod in_software {
             "--paste glider@7,7 --size 16",
         ] {
             let line = format!(
-                "run {start} -g 61 --every 20 -o a.rle -o a.npy -o a.png -o a.gif --stats s.csv --checkpoint c.blife"
+                "run {start} -g 61 --every 20 -o a.rle -o a.npy -o a.png -o a.gif --measure births,deaths --stats s.csv --checkpoint c.blife"
             );
             let (expected, contents) = (dir.json(&line), files.map(|name| dir.bytes(name)));
             let found = dir.json(&format!("{line} {GPU}"));

@@ -17,6 +17,7 @@ mod pty;
 #[cfg(unix)]
 mod recovery;
 mod run;
+mod studies;
 mod usage;
 #[cfg(unix)]
 mod view;

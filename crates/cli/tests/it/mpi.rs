@@ -56,7 +56,11 @@ fn every_kind_of_file_is_the_same_as_from_one_process() {
     let dir = Dir::new();
     dir.run("run --random 2100x1500 -g 0 -o in.rle").expect(0);
     for output in ["rle", "blife", "png", "pbm", "gif", "gif --region -70,-600,300,700"] {
-        let line = |to| format!("run in.rle -g 9 --every 4 --stats {to}.csv -o {to}.{output}");
+        let line = |to| {
+            format!(
+                "run in.rle -g 9 --every 4 --measure births,deaths,bbox --stats {to}.csv -o {to}.{output}"
+            )
+        };
         dir.run(&line("one")).expect(0);
         mpirun(&dir, 3, &line("many")).expect(0);
         let extension = output.split(' ').next().unwrap();

@@ -86,7 +86,7 @@ fn statistics_count_from_the_generation_that_the_file_gives() {
     // The gun adds a glider of five cells to its own 36 every 30 generations.
     run(&dir, &format!("#CXRLE Gen=7\n{GUN}"), "-g 150 --every 60 --stats s.csv --plot s.svg");
     assert_eq!(dir.read("s.csv"), "generation,population\n7,36\n67,46\n127,56\n157,61\n");
-    assert!(dir.read("s.svg").contains("first 36 · peak 61 · last 61"));
+    assert!(dir.read("s.svg").contains("first 36 · highest sample 61 · last 61"));
 }
 
 #[test]

@@ -7,7 +7,9 @@ use std::time::Duration;
 use bitlife_core::{
     COORDINATE_LIMIT, Engine, Executor, Grid, Options, Rect, Rule, Soup, Span, Universe,
 };
-use bitlife_io::picture::{Frame, Framing, GifWriter, LiveArea, Png, Scale, color, write_png};
+use bitlife_io::picture::{
+    Frame, Framing, GifWriter, LiveArea, Png, Scale, Show, Theme, color, write_png,
+};
 use bitlife_io::{Comment, ErrorKind, Result, Source};
 
 type Pixels = Vec<[u8; 3]>;
@@ -74,7 +76,9 @@ fn decoded_gif(file: &[u8]) -> Vec<(Pixels, u16)> {
     let mut pictures = Vec::new();
     while let Some(part) = decoder.read_next_frame().unwrap() {
         assert_eq!(part.dispose, gif::DisposalMethod::Keep);
-        for (index, &[red, green, blue, _]) in part.buffer.as_chunks().0.iter().enumerate() {
+        let opaque =
+            part.buffer.as_chunks().0.iter().enumerate().filter(|(_, [.., alpha])| *alpha != 0);
+        for (index, &[red, green, blue, _]) in opaque {
             let (x, y) = (index % usize::from(part.width), index / usize::from(part.width));
             screen[(usize::from(part.top) + y) * width + usize::from(part.left) + x] =
                 [red, green, blue];
@@ -300,7 +304,7 @@ fn the_frame_of_a_run_holds_every_picture_and_no_more() {
         while universe.generation() < generations {
             universe.step(every.min(generations - universe.generation())).unwrap();
             extent = extent.union(universe.bounding_box().unwrap());
-            area.include(&universe);
+            area.include(LiveArea::of(&universe));
         }
         assert_eq!(framing.animation_frame(universe.grid(), || Ok(area)).unwrap().region(), extent);
     }
@@ -345,5 +349,72 @@ fn a_write_that_fails_anywhere_is_reported_with_its_kind() {
                 "{error:?}"
             );
         }
+    }
+}
+
+#[test]
+fn a_theme_colours_the_cells_and_grid_lines_take_their_last_row_and_column() {
+    let glider = cells("T3,3", &GLIDER.map(|(x, y)| (x - 1, y - 1)));
+    let theme: Theme = "ivory, rgb(0,51,102)".parse().unwrap();
+    let [dead, alive] = [[255, 255, 240], [0, 51, 102]];
+    assert_eq!(theme, Theme::Custom { background: dead, cells: alive });
+    let framing = Framing::new().theme(theme);
+    for (framing, side, has_lines) in [
+        (framing, 32, true),
+        (framing.grid_lines(Show::Off), 32, false),
+        (framing.scale(scale("9")), 9, false),
+        (framing.scale(scale("5")).grid_lines(Show::On), 5, true),
+        (framing.scale(scale("3")).grid_lines(Show::On), 3, false),
+    ] {
+        for (pixel, index) in
+            decoded_png(&glider, framing.frame(&glider).unwrap()).into_iter().zip(0..)
+        {
+            let (x, y) = (index % (3 * side), index / (3 * side));
+            match has_lines && (x % side == side - 1 || y % side == side - 1) {
+                true => assert!(pixel != dead && pixel != alive),
+                false => assert_eq!(
+                    pixel,
+                    if GLIDER.contains(&(x / side, y / side)) { alive } else { dead }
+                ),
+            }
+        }
+    }
+    for text in ["", "red", "red,", "red,blue,green", "#12,#345", "transparent,red"] {
+        assert!(text.parse::<Theme>().is_err(), "{text}");
+    }
+}
+
+#[test]
+fn each_picture_of_a_styled_gif_is_what_a_gif_of_it_alone_shows() {
+    let mut universe = soup(20, 9, &Options::new());
+    let frame = Framing::new().animation_frame(universe.grid(), || unreachable!()).unwrap();
+    let new = || GifWriter::new(Vec::new(), frame, Duration::ZERO).unwrap();
+    let (mut all, mut expected) = (new(), Vec::new());
+    for generation in [1000, 999, 998, 5] {
+        universe.step(u64::from(generation != 998)).unwrap();
+        universe.set_generation(generation);
+        let mut alone = new();
+        [&mut all, &mut alone].into_iter().for_each(|gif| gif.add(&universe).unwrap());
+        expected.extend(decoded_gif(&alone.finish().unwrap()));
+    }
+    assert!(decoded_gif(&all.finish().unwrap()) == expected);
+    // Only the caption tells the second picture from the third.
+    let cells = (frame.width() * frame.height()) as usize;
+    assert!(expected[1].0[..cells] == expected[2].0[..cells] && expected[1] != expected[2]);
+}
+
+#[test]
+fn a_trail_fades_to_the_background() {
+    for zoom in ["1", "1/2"] {
+        let mut lone = cells("T2,2", &[(-1, -1)]);
+        let frame = Framing::new().scale(scale(zoom)).trails(3).frame(&lone).unwrap();
+        let mut gif = GifWriter::new(Vec::new(), frame, Duration::ZERO).unwrap();
+        for _ in 0..10 {
+            gif.add(&lone).unwrap();
+            lone.step(1).unwrap();
+        }
+        let pictures = decoded_gif(&gif.finish().unwrap());
+        let green: Vec<_> = pictures.iter().map(|(pixels, _)| pixels[0][1]).collect();
+        assert!(green[..5].is_sorted_by(|a, b| a > b) && pictures[9].0[0] == color(0), "{green:?}");
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use bitlife_io::stats::{PopulationPlot, StatsWriter};
+use bitlife_io::stats::{Axes, Measure, PopulationPlot, StatsWriter};
 
 fn svg(title: &str, samples: impl IntoIterator<Item = (u64, u64)>) -> String {
     let mut plot = PopulationPlot::new(title);
@@ -69,4 +69,36 @@ fn runs_with_nothing_to_show_and_runs_without_end_still_make_a_plot() {
 fn a_title_stays_text() {
     let svg = svg(&format!("<script>&\u{1b}{}", "é".repeat(500)), [(0, 1)]);
     assert!(svg.contains("&lt;script&gt;&amp;\u{fffd}é") && svg.contains("é…"));
+}
+
+#[test]
+fn a_power_law_is_a_straight_line_on_logarithmic_axes_and_zeros_are_left_out() {
+    let draw = |measures: &[Measure], samples: &[(u64, u64)]| {
+        let (mut plot, mut file) =
+            (PopulationPlot::with_measures("", measures, Axes::Logarithmic), Vec::new());
+        samples.iter().for_each(|&(generation, population)| plot.record(generation, population));
+        plot.write_svg(&mut file).unwrap();
+        String::from_utf8(file).unwrap()
+    };
+    let points = curve(&draw(&[], &[(0, 5), (1, 1), (10, 100), (100, 10_000), (1000, 1_000_000)]));
+    let strides: Vec<_> =
+        points.windows(2).map(|it| (it[1].0 - it[0].0, it[1].1 - it[0].1)).collect();
+    assert!(strides.len() == 3 && strides[0].0 > 0.0 && strides[0].1 < 0.0);
+    assert!(
+        strides.iter().all(|it| (it.0 - strides[0].0).abs().max((it.1 - strides[0].1).abs()) < 2.0)
+    );
+
+    let runs: [&[_]; 5] = [
+        &[],
+        &[(0, 0)],
+        &[(0, 3), (1, 0)],
+        &[(1, 1), (u64::MAX, u64::MAX)],
+        &[(u64::MAX - 1, 1), (u64::MAX, 1)],
+    ];
+    for samples in runs {
+        let svg = draw(&[Measure::Births, Measure::Density, Measure::BoundingBox], samples);
+        assert!(
+            svg.contains("births") && !svg.contains("NaN") && svg.trim_end().ends_with("</svg>")
+        );
+    }
 }

@@ -11,7 +11,17 @@ the infinite plane, and can be edited, measured, searched and saved.
 
 from typing import NamedTuple
 
-from ._bitlife import VERSION, Animation, Universe, ensemble, load, merge_searches, patterns, search, step
+from ._bitlife import (
+    VERSION,
+    Animation,
+    Universe,
+    ensemble,
+    load,
+    merge_searches,
+    patterns,
+    search,
+    step,
+)
 from ._results import Census, Fate, Identity, SearchReport
 
 __all__ = [
