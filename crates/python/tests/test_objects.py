@@ -34,7 +34,7 @@ def test_a_search_resumes_from_its_checkpoint(tmp_path):
     ("call", "message"),
     [
         (lambda: Universe(8, 8, rule="B0/S").census(), "B0"),
-        (lambda: Universe().run_until("later"), "neither"),
+        (lambda: Universe().run_until("later"), "none of stable, cycle"),
         (lambda: Universe.named("glider").identify(period=3), "does not come back"),
         (lambda: bitlife.search("k", 1, symmetry="C3"), "not a symmetry"),
         (lambda: bitlife.merge_searches([bitlife.search("k", 2)] * 2), "twice"),

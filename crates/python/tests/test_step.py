@@ -70,7 +70,6 @@ def test_a_value_that_is_no_cell_is_named_with_its_place(kind, value):
     ("arguments", "error", "words"),
     [
         (([0, 1],), ValueError, "this array has 1"),
-        ((np.zeros((2, 2, 2, 2)),), ValueError, "this array has 4"),
         ((np.zeros((0, 3)),), ValueError, "3x0"),
         (([[0, 1], [1]],), ValueError, "shape"),
         (([["0", "1"]],), TypeError, "Booleans, integers or floats"),

@@ -131,7 +131,8 @@ def test_a_picture_says_which_ships_it_leaves_out(tmp_path):
     with pytest.warns(UserWarning, match="6 distant ships"):
         u.save(tmp_path / "a.png")
     u.save(tmp_path / "a.png", region="all", scale=1)
-    assert Image.open(tmp_path / "a.png").size == (501, 525) and "6 distant" in u._repr_html_()
+    assert Image.open(io.BytesIO((tmp_path / "a.png").read_bytes())).size == (501, 525)
+    assert "6 distant" in u._repr_html_()
 
 
 @pytest.mark.parametrize("topology", ["bounded", "torus", "klein"])

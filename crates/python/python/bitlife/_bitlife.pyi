@@ -241,7 +241,7 @@ class Universe:
         self, dtype: DTypeLike | None = None, copy: bool | None = None
     ) -> NDArray[Any]: ...
     @overload
-    def __getitem__(self, index: tuple[SupportsIndex, SupportsIndex], /) -> np.uint8: ...
+    def __getitem__(self, index: tuple[SupportsIndex, SupportsIndex], /) -> np.uint8: ...  # type: ignore[overload-overlap]
     @overload
     def __getitem__(
         self, index: tuple[SupportsIndex | slice, SupportsIndex | slice], /

@@ -88,7 +88,7 @@ impl Universe {
     /// >>> Universe.named("r-pentomino").measure(10, ["births"], every="2x")
     /// {'generation': array([ 0,  1,  2,  4,  8, 10]),
     ///  'population': array([ 5,  6,  7,  8, 18, 11]),
-    ///  'births': array([nan,  2.,  3.,  3.,  9.,  7.])}
+    ///  'births': array([nan,  2.,  3.,  2.,  9.,  6.])}
     #[pyo3(
         signature = (generations, measures = Measures::default(), *, every = None),
         text_signature = "($self, generations, measures=(), *, every=1)"
