@@ -63,6 +63,7 @@ GROUPS = {
     # Statistics after a single step make the next one single too, and only the stepping is timed.
     "single-steps": [dense("2048x2048", more, 2e10) for more in ("", f"--stats {CSV}")],
     "every-generation": [WHOLE + dense("4096x4096", more, 6e10) for more in ("", f"--stats {CSV}", f"--measure births,deaths --stats {CSV}")],
+    "every-generation-threads": [f"{WHOLE}--random 4096x4096 -g 3000 {more}" for more in ("", f"--stats {CSV}", f"--measure births,deaths --stats {CSV}")],
     "ensemble": [f"{WHOLE}--random 256x256 --seeds 0-499 --until-stable -t {threads}" for threads in (1, 2)],
     "statistics": [WHOLE + dense(USUAL, more, 1.7e11) for more in ("", f"--every 64 --stats {CSV}")],
     # Each plain run is as long as the lifespan.

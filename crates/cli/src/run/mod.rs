@@ -38,9 +38,9 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     if args.gpu.gpu {
         return run_on_gpu(&args, job);
     }
-    let (universe, origin) = loading::load(&job.start, &job.resources)?;
+    let (mut universe, origin) = loading::load(&job.start, &job.resources)?;
     interrupt::watch()?;
-    run_job(job, &mut Local::new(universe, &interrupt::requested), &origin)
+    universe.on_its_threads(|it| run_job(job, &mut Local::new(it, &interrupt::requested), &origin))
 }
 
 #[cfg(feature = "gpu")]

@@ -100,6 +100,15 @@ impl Universe {
         self.step_in_slices(generations, &mut watch)
     }
 
+    /// Calls `work` on one of the executor's threads, if the steps use several. Many short steps are
+    /// faster from there, since the threads do not fall asleep between them.
+    pub fn on_its_threads<T: Send>(&mut self, work: impl FnOnce(&mut Self) -> T + Send) -> T {
+        let (pool, threads) = (self.options().pool.clone(), self.threads());
+        let (mut work, mut result) = (Some(work), None);
+        pool.enter(threads, || result = work.take().map(|work| work(self)));
+        result.unwrap_or_else(|| unreachable!("an executor calls the work once"))
+    }
+
     fn step_in_slices(
         &mut self,
         generations: u64,

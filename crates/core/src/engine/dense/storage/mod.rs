@@ -7,6 +7,7 @@ pub(crate) mod transpose;
 
 use std::convert::Infallible;
 use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use self::layout::{Arrangement, Layout};
 use self::transpose::{AllLanes, Convert, Insert, Read, Window};
@@ -223,9 +224,16 @@ impl Cells {
             0 => self.cpu.count_ones(chunk),
             _ => self.cpu.count_ones(chunk) - chunk.chunks_exact(stride).map(copies).sum::<u64>(),
         };
-        // Backwards, since a step leaves the last rows in the cache and starts with the first.
-        let chunks = self.words.chunks(rows * stride).rev();
-        pool.reduce(threads, chunks, count, |a, b| a + b).unwrap_or(0)
+        // Each thread counts the share that it steps. It goes backwards, since a step leaves the last
+        // rows in the cache and starts with the first.
+        let shares = self.words.chunks(self.layout.rows.div_ceil(threads) * stride);
+        let shares = shares.map(|share| share.chunks(rows * stride).rev());
+        if threads == 1 {
+            return shares.flatten().map(count).sum();
+        }
+        let total = AtomicU64::new(0);
+        pool.share_out(shares, |chunk| _ = total.fetch_add(count(chunk), Relaxed));
+        total.into_inner()
     }
 
     pub(crate) fn bounding_box(&self, pool: &Pool) -> Option<Rect> {

@@ -35,12 +35,16 @@ impl OwnBits {
         rows: Range<usize>,
     ) -> Self {
         let mut masks = Vec::with_capacity(layout.stride());
+        let (mut mask, mut masked) = (Mask::default(), 0..0);
         for vector in 0..layout.columns {
             let mut strips = layout.strips_with(&columns, vector);
             if vector == layout.columns - 1 {
                 strips.start = strips.start.max(layout.short_strips);
             }
-            masks.extend_from_slice(&layout.strip_mask(strips.start, strips.end)[..layout.lanes]);
+            if strips != masked {
+                (mask, masked) = (layout.strip_mask(strips.start, strips.end), strips);
+            }
+            masks.extend_from_slice(&mask[..layout.lanes]);
         }
         Self { layout, cpu, rows: rows.start as isize..rows.end as isize, columns: masks }
     }
