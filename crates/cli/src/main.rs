@@ -66,7 +66,7 @@ struct Cli {
 enum Command {
     /// Advance a pattern or a random soup
     #[command(allow_negative_numbers = true)]
-    Run(run::Args),
+    Run(Box<run::Args>),
     /// Run a board until it is stable, and count its objects
     #[command(allow_negative_numbers = true)]
     Census(census::Args),
@@ -106,7 +106,7 @@ impl Cli {
     fn run(self) -> anyhow::Result<()> {
         interrupt::ignore_file_size_signal()?;
         match self.command {
-            Command::Run(args) => run::run(args),
+            Command::Run(args) => run::run(*args),
             Command::Census(args) => census::run(args),
             Command::Identify(args) => identify::run(args),
             Command::Search(args) => search::run(args),

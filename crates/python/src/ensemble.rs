@@ -66,6 +66,7 @@ pub(crate) fn ensemble<'py>(
     let start = settings.soup((width, height), 0, density)?;
     let ensemble = Ensemble::new(start, seeds.iter().map(|&seed| seed..=seed).collect());
     let ensemble = ensemble.expect("the start is a soup");
+    measures::warn_if_emulated(py, ensemble.rule())?;
 
     let (mut runs, mut fates, options) = (Vec::new(), Vec::new(), settings.config.options());
     let work = |member: &mut Member<'_>| {

@@ -1,5 +1,6 @@
 //! The arguments that say what to measure, and the samples as arrays.
 
+use bitlife_core::Rule;
 use bitlife_io::stats::{Column, Measure, Measured, Value};
 use bitlife_run::{Error, Every, Goal, Plan};
 use numpy::PyArray1;
@@ -8,7 +9,7 @@ use pyo3::types::PyDict;
 
 use crate::arguments::{Count, Parsed};
 use crate::array::check_memory;
-use crate::errors::invalid;
+use crate::errors::{invalid, warn};
 
 /// A run's generations, each with its measures.
 pub(crate) type Samples = Vec<(u64, Measured)>;
@@ -55,6 +56,12 @@ pub(crate) fn plan(goal: Goal, Measures(measures): Measures, every: Option<Spaci
     let mut plan = Plan::new(goal);
     (plan.measures, plan.every) = (measures, every.map_or(Every::Auto, |Spacing(every)| every));
     plan
+}
+
+pub(crate) fn warn_if_emulated(py: Python<'_>, rule: Rule) -> PyResult<()> {
+    let warning = "under this B0 rule the populations count the cells that differ from the background; \
+                   on a finite board, literal_b0=True counts the live ones";
+    if rule.is_emulated_b0() { warn(py, warning) } else { Ok(()) }
 }
 
 /// Fails unless there is memory for this many samples, and for their arrays.

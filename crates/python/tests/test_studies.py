@@ -128,6 +128,7 @@ def test_a_picture_says_which_ships_it_leaves_out(tmp_path):
     u = Universe.named("r-pentomino")
     assert u._repr_html_() is None
     u.step(1103)
+    assert "109 x 51 cells" in str(u) and "6 distant ships" in str(u)
     with pytest.warns(UserWarning, match="6 distant ships"):
         u.save(tmp_path / "a.png")
     u.save(tmp_path / "a.png", region="all", scale=1)

@@ -75,7 +75,7 @@ pub enum Error {
     NotARatio,
     /// A history would have more than 2⁴⁰ cells.
     #[error(
-        "{frames} frames of {} x {} cells are over the limit of 2^40 cells; take fewer samples, or a smaller region",
+        "{frames} frames of at least {} x {} cells are over the limit of 2^40 cells; take fewer samples, or a smaller region",
         region.width, region.height
     )]
     #[non_exhaustive]

@@ -146,12 +146,12 @@ impl Output {
 
     /// Fails now if the board cannot be written at any generation.
     pub(crate) fn check_board(&self, board: &dyn Source) -> Result<()> {
+        let is_fixed = self.region.exactly().or(board.grid().bounds()).is_some();
         let checked = match self.kind() {
-            OutputKind::Cells(_) if self.region.exactly().is_some() => Ok(()),
-            OutputKind::Cells(format) if format.is_board() && board.grid().bounds().is_some() => {
-                Writer::new(format).check(board)
+            OutputKind::Cells(format) if format.is_board() && is_fixed => {
+                self.with_cells(format, board, |cells| Writer::new(format).check(cells))
             }
-            OutputKind::Cells(_) => Ok(()),
+            OutputKind::Cells(_) => self.region.on(board.grid()).map(drop).map_err(Into::into),
             OutputKind::Png | OutputKind::Gif => self.framing().check(board.grid()),
         };
         checked.during(|| self.destination.task())
@@ -165,38 +165,45 @@ impl Output {
     pub fn write(&self, board: &dyn Source, comments: &[Comment]) -> Result<Vec<Caveat>> {
         self.check_name()?;
         match self.kind() {
-            OutputKind::Cells(format) => self.write_region(format, board, comments),
+            OutputKind::Cells(format) => self.write_cells(format, board, comments),
             OutputKind::Png | OutputKind::Gif => self.draw(board, comments),
         }
     }
 
-    fn write_region(
+    fn write_cells(
         &self,
         format: Format,
         board: &dyn Source,
         comments: &[Comment],
     ) -> Result<Vec<Caveat>> {
-        let write = |cells: &dyn Source| {
-            let writer = Writer::new(format).gzip(self.gzip).comments(comments);
-            self.destination.replace(|out| writer.write(cells, out))?;
-            Ok(Caveat::of_cells(format, cells))
-        };
-        let Some(region) = self.region.exactly() else { return write(board) };
+        let writer = Writer::new(format).gzip(self.gzip).comments(comments);
+        self.destination.replace_with(|out| {
+            let write = |cells: &dyn Source| {
+                writer.write(cells, out).map(|()| Caveat::of_cells(format, cells))
+            };
+            Ok(self.with_cells(format, board, write)?)
+        })
+    }
+
+    /// Calls `work` with the part of the board that a file of this format gets.
+    fn with_cells<T>(
+        &self,
+        format: Format,
+        board: &dyn Source,
+        work: impl FnOnce(&dyn Source) -> bitlife_io::Result<T>,
+    ) -> bitlife_io::Result<T> {
+        let Some(region) = self.region.on(board.grid())? else { return work(board) };
         // A part of a tree may have too many cells to list, so it is cut out by its nodes.
         let tree = board.as_universe().filter(|universe| universe.as_tree().is_some());
-        let part = tree
-            .map(|tree| tree.copy_rect(region))
-            .transpose()
-            .during(|| self.destination.task())?;
-        let cropped = match (&part, format.is_board()) {
-            (Some(part), false) => return write(part),
+        match (tree.map(|tree| tree.copy_rect(region)).transpose()?, format.is_board()) {
+            (Some(part), false) => work(&part),
             (Some(part), true) => {
-                Writer::new(format).check(part).and_then(|()| Cropped::as_board(part, region))
+                Writer::new(format).check(&part)?;
+                work(&Cropped::as_board(&part, region)?)
             }
-            (None, true) => Cropped::as_board(board, region),
-            (None, false) => Cropped::in_place(board, region),
-        };
-        write(&cropped.during(|| self.destination.task())?)
+            (None, true) => work(&Cropped::as_board(board, region)?),
+            (None, false) => work(&Cropped::in_place(board, region)?),
+        }
     }
 
     fn draw(&self, board: &dyn Source, comments: &[Comment]) -> Result<Vec<Caveat>> {

@@ -1,7 +1,7 @@
 //! Which cells an output shows.
 
 use bitlife_census::FarShips;
-use bitlife_core::Rect;
+use bitlife_core::{Grid, Rect};
 use bitlife_io::Source;
 use bitlife_io::picture::{Frame, LiveArea};
 
@@ -29,6 +29,16 @@ impl Region {
     pub(crate) fn exactly(self) -> Option<Rect> {
         if let Self::Exactly(rect) = self { Some(rect) } else { None }
     }
+
+    /// Its rectangle, unless no cell of that is on the grid.
+    pub(crate) fn on(self, grid: Grid) -> Result<Option<Rect>, bitlife_core::Error> {
+        let is_off_grid = |rect: &Rect| rect.intersection(grid.extent()).is_none();
+        self.exactly()
+            .filter(is_off_grid)
+            .into_iter()
+            .try_for_each(|rect| grid.check_region(rect))?;
+        Ok(self.exactly())
+    }
 }
 
 /// The live cells that a picture of one generation is to show, and the ships that it need not.
@@ -48,6 +58,10 @@ impl Scene {
             }
             None => Self { area, far_ships: Vec::new() },
         }
+    }
+
+    pub(crate) fn has_far_ships(&self) -> bool {
+        !self.far_ships.is_empty()
     }
 
     pub(crate) fn caveats(&self, frame: Frame) -> Vec<Caveat> {

@@ -6,10 +6,9 @@ use bitlife_core::Rect;
 use bitlife_io::Format;
 use bitlife_io::picture::{Framing, Scale, Show, Theme};
 use bitlife_run::{Output, OutputKind, Region};
-use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::file_names;
+use super::{count, file_names};
 use crate::messages::exit::{UsageError, require};
 
 #[derive(Debug, Clone, clap::Args)]
@@ -39,37 +38,39 @@ struct PictureArgs {
     #[arg(long, value_name = "T")]
     theme: Option<Theme>,
 
-    /// Lines between large cells [default: on, unless --scale is given]
-    #[arg(long, value_name = "WHEN", num_args = 0..=1, require_equals = true, default_missing_value = "on")]
-    grid: Option<Switch>,
+    /// Draw lines between cells of 4 pixels or more [default: from 8 pixels, unless --scale is given]
+    #[arg(long, conflicts_with = "no_grid")]
+    grid: bool,
 
-    /// The generation below a GIF [default: on, unless --scale is given]
-    #[arg(long, value_name = "WHEN", num_args = 0..=1, require_equals = true, default_missing_value = "on")]
-    caption: Option<Switch>,
+    /// Draw no such lines
+    #[arg(long)]
+    no_grid: bool,
 
-    /// In a GIF, dead cells fade out over N pictures, or 8
-    #[arg(long, value_name = "N", num_args = 0..=1, default_missing_value = "8")]
-    trails: Option<u8>,
-}
+    /// Show the generation below a GIF [default, unless --scale is given]
+    #[arg(long, conflicts_with = "no_caption")]
+    caption: bool,
 
-#[derive(Debug, Clone, Copy, PartialEq, ValueEnum)]
-enum Switch {
-    On,
-    Off,
+    /// Show only the cells
+    #[arg(long)]
+    no_caption: bool,
+
+    /// In a GIF, let dead cells fade out over 8 pictures, or N
+    #[arg(long, value_name = "N", require_equals = true)]
+    trails: Option<Option<u8>>,
 }
 
 impl PictureArgs {
     fn framing(&self) -> Framing {
-        let show = |switch| match switch {
-            Some(Switch::On) => Show::On,
-            Some(Switch::Off) => Show::Off,
-            None => Show::Auto,
+        let show = |on, off| match (on, off) {
+            (true, _) => Show::On,
+            (_, true) => Show::Off,
+            _ => Show::Auto,
         };
         (self.scale.into_iter().fold(Framing::new(), Framing::scale))
             .theme(self.theme.unwrap_or_default())
-            .grid_lines(show(self.grid))
-            .caption(show(self.caption))
-            .trails(self.trails.unwrap_or(0))
+            .grid_lines(show(self.grid, self.no_grid))
+            .caption(show(self.caption, self.no_caption))
+            .trails(self.trails.map_or(0, |pictures| pictures.unwrap_or(Framing::USUAL_TRAIL)))
     }
 }
 
@@ -92,7 +93,7 @@ impl OutputArgs {
             "--scale, --theme, --grid, --caption and --trails are for PNG and GIF output",
         )?;
         require(
-            self.picture.trails.is_none() && self.picture.caption != Some(Switch::On)
+            self.picture.trails.is_none() && !self.picture.caption
                 || outputs.iter().any(|output| output.kind() == OutputKind::Gif),
             "--caption and --trails are for GIF output",
         )?;
@@ -135,7 +136,7 @@ fn region(text: &str) -> Result<Region, &'static str> {
         let mut fields = text.splitn(3, ',').map(str::trim);
         let (x, y) = (fields.next()?.parse().ok()?, fields.next()?.parse().ok()?);
         let (width, height) = fields.next()?.split_once([',', 'x', 'X', '×'])?;
-        Some(Rect::new(x, y, width.trim().parse().ok()?, height.trim().parse().ok()?))
+        Some(Rect::new(x, y, count(width.trim()).ok()?, count(height.trim()).ok()?))
     };
     let region @ Rect { x, y, width, height } = parse()
         .ok_or("not a region: write its top left cell and its size, like -50,-20,100,40, or all")?;
@@ -154,7 +155,7 @@ mod tests {
 
     #[test]
     fn regions_are_read_or_refused_by_name() {
-        for text in ["-5,-6,70,80", "-5, -6, 70x80"] {
+        for text in ["-5,-6,70,80", "-5, -6, 7e1x80"] {
             assert_eq!(region(text), Ok(Region::Exactly(Rect::new(-5, -6, 70, 80))));
         }
         for (text, cause) in [

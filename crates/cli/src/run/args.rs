@@ -96,7 +96,7 @@ pub(crate) struct Args {
     pub(super) history: Option<PathBuf>,
 
     /// Generations between samples, or a ratio such as 1.1x, which gives the plot logarithmic axes
-    /// [default: 1; a plot takes up to 2,000 samples, and a GIF 300]
+    /// [default: 1; a plot takes up to 4,000 samples, and a GIF 300]
     #[arg(long, value_name = "N", value_parser = args::every, help_heading = "Samples")]
     pub(super) every: Option<Every>,
 

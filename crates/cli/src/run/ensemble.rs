@@ -28,6 +28,9 @@ pub(super) fn run(job: &Job, ensemble: &Ensemble) -> anyhow::Result<()> {
     };
     let (mut printed, mut is_first) = (Ok(()), true);
     let has_files = job.plan.stats.is_some() || job.plan.plot.is_some();
+    if has_files && ensemble.rule().is_emulated_b0() {
+        terminal::warn(super::B0_WARNING);
+    }
     let is_pointless = Cell::new(false);
     let mut report = |summary: Summary| {
         if let (Some(format), Ok(())) = (job.summary, &printed) {
@@ -58,7 +61,7 @@ pub(super) fn run(job: &Job, ensemble: &Ensemble) -> anyhow::Result<()> {
         }
     };
     let ran =
-        ensemble.carry_out((&job.plan, &job.resources.options()), &describe, &mut report, &watch);
+        ensemble.carry_out(&job.plan, &job.resources.options(), &describe, &mut report, &watch);
     drop(bar);
     ran.advise(&job.resources).and(printed)?;
     if interrupt::requested() {

@@ -3,8 +3,8 @@
 use bitlife_census::Until;
 use bitlife_io::Format;
 use bitlife_run::{
-    Checkpoint, Destination, Goal, History, Origin, OutputKind, Plan, Region, Resources, Share,
-    Start,
+    Checkpoint, Destination, Goal, History, Origin, Output, OutputKind, Plan, Region, Resources,
+    Share, Start,
 };
 
 use super::args::Args;
@@ -84,19 +84,23 @@ impl Job {
         }
     }
 
-    /// A region may be meant for the picture alone, so beside one it must not crop the input itself.
+    /// Beside a picture, a region may be meant for that alone. So it must not crop the input itself, and
+    /// cropping other files gets a warning.
     fn check_cropping(&self, region: Option<Region>) -> Result<(), UsageError> {
         let (data, pictures): (Vec<_>, Vec<_>) =
             self.plan.outputs.iter().partition(|it| matches!(it.kind(), OutputKind::Cells(_)));
-        let crops_input = matches!(region, Some(Region::Exactly(_)))
-            && data
-                .iter()
-                .any(|it| self.start.inputs().any(|input| it.destination().overwrites(input)));
+        if !matches!(region, Some(Region::Exactly(_))) || data.is_empty() || pictures.is_empty() {
+            return Ok(());
+        }
+        let is_input =
+            |it: &&Output| self.start.inputs().any(|input| it.destination().overwrites(input));
         require(
-            !crops_input || pictures.is_empty(),
+            !data.iter().any(is_input),
             "--region crops every output, and one of them is the input; draw the picture with \
              `bitlife convert` afterwards",
-        )
+        )?;
+        terminal::warn("--region crops the files of cells as well as the picture");
+        Ok(())
     }
 
     fn check_collisions(&self) -> Result<(), UsageError> {

@@ -114,6 +114,13 @@ fn an_ensemble_is_its_single_runs_in_the_order_of_the_seeds() {
     assert!(table.contains("lifespan") && seeds.eq((0..200).map(Ok)));
 }
 
+#[test]
+fn an_ensemble_says_what_it_counts_under_an_emulated_b0_rule() {
+    Dir::new()
+        .run("run --random 16 --seeds 0-1 --rule B03/S23 --emulate-b0 --stats s.csv")
+        .says("background");
+}
+
 #[cfg(unix)]
 #[test]
 fn an_interruption_leaves_an_ensembles_files_and_a_history_readable() {
@@ -195,6 +202,16 @@ fn a_region_crops_data_on_every_engine() {
             );
         }
     }
+    dir.run("run a.rle -o b.rle -o a.png --region 0,0,1,1")
+        .expect(0)
+        .says("as well as the picture");
+    for (options, cause) in [
+        ("-o a.npy --region 0,0,5e6,5e6", "over the limit"),
+        ("-o a.rle --region 100,100,5,5", "leaves the board"),
+        ("--history a.npy --region 100,100,5,5", "leaves the board"),
+    ] {
+        dir.run(&format!("run --random 99 --rule B2/S -g 1e18 {options}")).expect(1).says(cause);
+    }
     dir.run("run a.rle -o a.rle -o a.png --region 0,0,1,1").expect(2).says("crops every output");
 }
 
@@ -203,7 +220,7 @@ fn a_plot_and_a_gif_of_a_long_run_take_few_samples_while_statistics_keep_all() {
     let dir = Dir::with("g.rle", GLIDER);
     let pictures = || gif::Decoder::new(&dir.bytes("a.gif")[..]).unwrap().into_iter().count();
     dir.run("run --pattern pulsar -g 2^60 --plot a.svg -o a.gif --scale 1").expect(0);
-    assert!(dir.read("a.svg").contains("first 48") && (120..=301).contains(&pictures()));
+    assert!(dir.read("a.svg").contains("first 48") && (290..=301).contains(&pictures()));
     dir.run("run g.rle -g 1000 --size 8 -o a.gif --scale 1 --stats a.csv").expect(0);
     assert_eq!((pictures(), dir.read("a.csv").lines().count()), (201, 1002));
     dir.run("run g.rle -g 1e12 --until-cycle --size 8 -o a.gif --scale 1").expect(0);

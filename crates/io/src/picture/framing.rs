@@ -57,6 +57,9 @@ pub struct Framing {
 }
 
 impl Framing {
+    /// A length of [trails](Self::trails) that suits most patterns.
+    pub const USUAL_TRAIL: u8 = 8;
+
     /// Sets neither a region nor a scale.
     pub fn new() -> Self {
         Self::default()

@@ -3,7 +3,7 @@
 use super::theme::Theme;
 
 /// Grid lines on smaller cells would leave little of them.
-const LEAST_CELL_WITH_GRID: usize = 4;
+const LEAST_CELL_FOR_LINES: usize = 4;
 
 /// The indices in a picture of cells. Those of a trail follow, from the brightest.
 const DEAD: u8 = 0;
@@ -34,7 +34,7 @@ pub(super) struct Palette {
 
 impl Palette {
     pub(super) fn of_cells(style: Style, side: usize) -> Self {
-        let has_grid = style.has_grid && side >= LEAST_CELL_WITH_GRID;
+        let has_grid = style.has_grid && side >= LEAST_CELL_FOR_LINES;
         let trail = style.trail.min(u8::MAX - TRAIL);
         Self { style: Style { has_grid, trail, ..style }, is_density_map: false, side }
     }

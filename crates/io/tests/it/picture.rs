@@ -76,8 +76,13 @@ fn decoded_gif(file: &[u8]) -> Vec<(Pixels, u16)> {
     let mut pictures = Vec::new();
     while let Some(part) = decoder.read_next_frame().unwrap() {
         assert_eq!(part.dispose, gif::DisposalMethod::Keep);
-        let opaque =
-            part.buffer.as_chunks().0.iter().enumerate().filter(|(_, [.., alpha])| *alpha != 0);
+        let opaque = part
+            .buffer
+            .as_chunks::<4>()
+            .0
+            .iter()
+            .enumerate()
+            .filter(|(_, [.., alpha])| *alpha != 0);
         for (index, &[red, green, blue, _]) in opaque {
             let (x, y) = (index % usize::from(part.width), index / usize::from(part.width));
             screen[(usize::from(part.top) + y) * width + usize::from(part.left) + x] =

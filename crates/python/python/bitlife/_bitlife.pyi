@@ -179,14 +179,14 @@ class Universe:
     def step(self, generations: _Count = 1) -> None: ...
     def populations(self, generations: _Count, every: _Every = 1) -> NDArray[np.int64]: ...
     def measure(
-        self, generations: _Count, measures: _Measures = (), *, every: _Every = 1
+        self, generations: _Count, measures: _Measures = (), every: _Every = 1
     ) -> _Table: ...
     def history(
         self,
         generations: _Count,
         every: _Every = 1,
         *,
-        region: _Region | None = None,
+        region: _Region | Literal["all"] | None = None,
         dtype: DTypeLike | None = None,
     ) -> NDArray[Any]: ...
     def distance(self, other: Universe) -> int: ...

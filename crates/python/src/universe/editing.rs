@@ -12,6 +12,12 @@ impl Universe {
         self.cells.grid().check_region(rect).map(|()| rect).raise()
     }
 
+    /// Refuses a rectangle that leaves the board.
+    pub(super) fn check_shown(&self, region: bitlife_run::Region) -> PyResult<()> {
+        let bitlife_run::Region::Exactly(rect) = region else { return Ok(()) };
+        self.checked_region(Region(rect)).map(drop)
+    }
+
     /// For a cell off the board, the message gives the board's corners, since NumPy users expect it
     /// to start at (0, 0).
     fn edit_exception(&self, error: Error) -> PyErr {

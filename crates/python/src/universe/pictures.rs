@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use bitlife_census::FarShips;
 use bitlife_io::picture::{self, Frame, Framing, Scale, Show};
 use bitlife_run::{Caveat, Destination, Goal, Local, Output, OutputKind, Plan};
 use pyo3::prelude::*;
@@ -18,15 +19,13 @@ use crate::settings::Keywords;
 /// The largest size of a picture in a notebook, and the largest side of a cell in it, in pixels.
 const NOTEBOOK_PIXELS: (u32, u32) = (768, 512);
 const NOTEBOOK_CELL: u32 = 16;
-const LEAST_CELL_WITH_GRID: u32 = 8;
 
 /// The most characters across and down that `print` shows.
 const TEXT_SIZE: (u32, u32) = (80, 64);
+/// It leaves out distant ships if there are at most this many cells.
+const MOST_CELLS_SEARCHED: u64 = 1 << 20;
 /// The characters of a density map, from empty to full.
 const TEXT_SHADES: &[u8] = b" .:+*#@";
-
-/// The pictures over which a cell fades with `trails=True`.
-const USUAL_TRAIL: u8 = 8;
 
 impl Keywords<'_, '_> {
     /// Reads the keywords of any picture.
@@ -68,8 +67,12 @@ impl FromPyObject<'_, '_> for Trail {
     fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
         value
             .extract::<bool>()
-            .map(|is_on| USUAL_TRAIL * u8::from(is_on))
-            .or_else(|_| value.extract())
+            .map(|is_on| Framing::USUAL_TRAIL * u8::from(is_on))
+            .or_else(|_| {
+                value
+                    .extract()
+                    .map_err(|_| invalid("expected True, False, or from 0 to 255 pictures"))
+            })
             .map(Self)
     }
 }
@@ -132,11 +135,8 @@ impl Universe {
                 let area = frame.region();
                 let scale =
                     Scale::fitting((area.width, area.height), NOTEBOOK_PIXELS, NOTEBOOK_CELL);
-                let lines = if scale.pixels_per_cell() < LEAST_CELL_WITH_GRID {
-                    Show::Off
-                } else {
-                    Show::On
-                };
+                let lines =
+                    if scale.pixels_per_cell() == NOTEBOOK_CELL { Show::On } else { Show::Off };
                 frame = Framing::new()
                     .region(area)
                     .scale(scale)
@@ -159,7 +159,7 @@ impl Universe {
     /// every
     ///     The generations between two pictures, or a ratio such as "1.1x".
     /// frame_delay
-    ///     The seconds that each picture shows: 0.08 by default.
+    ///     The seconds that each picture shows: 0.08 by default, and kept from 0.02 to 655.
     /// caption
     ///     Whether to show the generation. By default it does unless a scale is given.
     /// trails
@@ -207,7 +207,9 @@ impl Universe {
     /// ..O
     /// OOO
     fn __str__(&self, py: Python<'_>) -> PyResult<String> {
-        let (area, mut text) = (py.detach(|| self.extent()), self.description(py));
+        let mut text = self.description(py);
+        let far = py.detach(|| FarShips::find(&self.cells, MOST_CELLS_SEARCHED));
+        let area = far.as_ref().map_or_else(|| py.detach(|| self.extent()), |far| far.rest);
         if area.is_empty() {
             return Ok(text);
         }
@@ -217,6 +219,7 @@ impl Universe {
         if side > 1 {
             text += &format!(", {side} x {side} to a character");
         }
+        text.extend(far.map(|far| format!("; {}", Caveat::ShipsLeftOut(far.ships.len()))));
         let character = |&shade: &u8| match side {
             1 => {
                 if shade == 0 {

@@ -194,6 +194,7 @@ impl Universe {
             Some(generations) => {
                 Keywords(style).animation(generations).map(|(plan, it)| (Some(plan), it))?
             }
+            None if kind == OutputKind::Gif => (None, Keywords(style).animation(Count(0))?.1),
             None => (None, Keywords(style).framing()?),
         };
         Keywords(style).refuse_others()?;
@@ -201,6 +202,7 @@ impl Universe {
             OutputKind::Cells(_) if framing != Framing::new() => {
                 return Err(invalid("scale, theme and grid_lines are for pictures"));
             }
+            OutputKind::Cells(_) => self.check_shown(region.unwrap_or_default().0)?,
             OutputKind::Png | OutputKind::Gif if is_gzip_path(&path) => {
                 return Err(invalid("a picture cannot be compressed with gzip"));
             }

@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use super::Universe;
-use crate::arguments::{Count, Region};
+use crate::arguments::{Count, Shown};
 use crate::array::{self, Array};
 use crate::errors::{Raise, warn};
 use crate::measures::{self, Measures, Spacing};
@@ -90,8 +90,8 @@ impl Universe {
     ///  'population': array([ 5,  6,  7,  8, 18, 11]),
     ///  'births': array([nan,  2.,  3.,  2.,  9.,  6.])}
     #[pyo3(
-        signature = (generations, measures = Measures::default(), *, every = None),
-        text_signature = "($self, generations, measures=(), *, every=1)"
+        signature = (generations, measures = Measures::default(), every = None),
+        text_signature = "($self, generations, measures=(), every=1)"
     )]
     fn measure<'py>(
         &mut self,
@@ -102,12 +102,7 @@ impl Universe {
     ) -> PyResult<Bound<'py, PyDict>> {
         let (plan, mut samples) =
             (measures::plan(Goal::Advance(generations.0), measures, every), Vec::new());
-        if self.cells.rule().is_emulated_b0() {
-            warn(
-                py,
-                "under this B0 rule the populations count the cells that differ from the background; on a finite board, literal_b0=True counts the live ones",
-            )?;
-        }
+        measures::warn_if_emulated(py, self.cells.rule())?;
         measures::check_room(1, plan.samples(self.cells.generation()).raise()?)?;
         self.observe(py, &plan, |it| measures::push(&mut samples, it.generation, it.measured))?;
         measures::table(py, &plan.measures, &[samples])
@@ -129,13 +124,13 @@ impl Universe {
         py: Python<'py>,
         generations: Count,
         every: Option<Spacing>,
-        region: Option<Region>,
+        region: Option<Shown>,
         dtype: Option<&Bound<'py, PyAny>>,
     ) -> PyResult<Bound<'py, PyAny>> {
         let plan = measures::plan(Goal::Advance(generations.0), Measures::default(), every);
-        let region = region.map(|region| self.checked_region(region)).transpose()?;
+        let Shown(region) = region.unwrap_or_default();
+        self.check_shown(region)?;
         let shape = interruptibly(py, |interrupted| {
-            let region = region.map_or(bitlife_run::Region::All, bitlife_run::Region::Exactly);
             plan.history_shape(&Local::new(&mut self.cells, interrupted), region)
         });
         let (HistoryShape { frames, region, .. }, descr) =

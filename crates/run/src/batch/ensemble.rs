@@ -5,7 +5,7 @@ use std::ops::{ControlFlow, RangeInclusive};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use bitlife_core::Options;
+use bitlife_core::{Options, Rule};
 use bitlife_io::stats::{EnsemblePlot, RunSamples, StatsWriter};
 use tempfile::SpooledTempFile;
 
@@ -41,6 +41,7 @@ pub struct Ensemble {
     start: Start,
     seeds: Vec<RangeInclusive<u64>>,
     cells: u64,
+    rule: Rule,
     title: String,
 }
 
@@ -64,8 +65,14 @@ impl Ensemble {
     /// `start` with each of these seeds in turn, or `None` if it is no soup.
     pub fn new(start: Start, seeds: Vec<RangeInclusive<u64>>) -> Option<Self> {
         let Base::Soup { area, grid, rule, .. } = start.base else { return None };
-        let title = title(&start.name(), rule.on(grid), grid);
-        Some(Self { start, seeds, cells: area.width.saturating_mul(area.height), title })
+        let rule = rule.on(grid);
+        let title = title(&start.name(), rule, grid);
+        Some(Self { start, seeds, cells: area.width.saturating_mul(area.height), rule, title })
+    }
+
+    /// The rule of every run.
+    pub fn rule(&self) -> Rule {
+        self.rule
     }
 
     /// The number of runs.
@@ -88,42 +95,40 @@ impl Ensemble {
         collect: &mut dyn FnMut(T) -> Result<()>,
         watcher: EnsembleWatcher<'_>,
     ) -> Result<()> {
-        let (ended, side_by_side) = (AtomicU64::new(0), self.options_side_by_side(options));
+        let ended = AtomicU64::new(0);
         let interrupted = || watcher(ended.load(Relaxed)).is_break();
-        let run = |seed: u64, interrupted: &dyn Fn() -> bool| {
+        let run = |seed: u64, options: &Options, interrupted: &dyn Fn() -> bool| {
             let start = &self.start.with_seed(seed);
-            let (universe, _) = start.load_with(side_by_side.as_ref().unwrap_or(options))?;
-            let result =
-                work(&mut Member { seed, start, simulation: Local::new(universe, interrupted) });
-            ended.fetch_add(1, Relaxed);
-            result
+            let (universe, _) = start.load_with(options)?;
+            let simulation = Local::new(universe, interrupted);
+            work(&mut Member { seed, start, simulation })
+                .inspect(|_| _ = ended.fetch_add(1, Relaxed))
         };
+        let side_by_side = self.options_side_by_side(options);
+        let threads = options.get_threads();
+        let round_length = (ROUND_PER_THREAD * threads).min(MOST_IN_ROUND).max(threads);
         let mut seeds = self.seeds.iter().cloned().flatten().peekable();
-        while !interrupted()
-            && let Some(&first) = seeds.peek()
-        {
-            if side_by_side.is_none() {
-                seeds.next();
-                collect(run(first, &interrupted).during(|| Task::Seed(first))?)?;
-                continue;
+        while seeds.peek().is_some() && !interrupted() {
+            let round: Vec<_> =
+                seeds.by_ref().take(round_length).map(|it| (it, OnceLock::new())).collect();
+            if let Some(share) = &side_by_side {
+                let attempt = |(seed, slot): &(u64, OnceLock<T>),
+                               interrupted: &dyn Fn() -> bool| {
+                    run(*seed, share, interrupted).into_iter().for_each(|it| _ = slot.set(it));
+                    Ok(())
+                };
+                match run_in_parallel(round.iter(), attempt, options, &interrupted) {
+                    Err(Error::Interrupted) => {}
+                    ran => ran?,
+                }
             }
-            let threads = options.get_threads();
-            let round =
-                seeds.by_ref().take((ROUND_PER_THREAD * threads).min(MOST_IN_ROUND).max(threads));
-            let round: Vec<_> = round.map(|seed| (seed, OnceLock::new())).collect();
-            let keep = |(seed, slot): &(u64, OnceLock<T>), interrupted: &dyn Fn() -> bool| {
-                run(*seed, interrupted)
-                    .map(|result| _ = slot.set(result))
-                    .during(|| Task::Seed(*seed))
-            };
-            let ran = run_in_parallel(round.iter(), keep, options, &interrupted);
-            round
-                .into_iter()
-                .map_while(|(_, slot)| slot.into_inner())
-                .try_for_each(&mut *collect)?;
-            match ran {
-                Err(Error::Interrupted) => break,
-                ran => ran?,
+            // A run that has failed is repeated alone, since it may only have lacked the others' memory.
+            for (seed, slot) in round {
+                match slot.into_inner() {
+                    Some(result) => collect(result)?,
+                    None if interrupted() => return Ok(()),
+                    None => collect(run(seed, options, &interrupted).during(|| Task::Seed(seed))?)?,
+                }
             }
         }
         Ok(())
@@ -149,14 +154,16 @@ impl Ensemble {
     /// If a run or `report` fails, or a file cannot be written. The files then have the runs before it.
     pub fn carry_out<T: Send + Sync>(
         &self,
-        (plan, options): (&Plan, &Options),
+        plan: &Plan,
+        options: &Options,
         describe: &(dyn Fn(&Member<'_>, &Outcome) -> T + Sync),
         report: &mut dyn FnMut(T) -> Result<()>,
         watcher: EnsembleWatcher<'_>,
     ) -> Result<()> {
         let stats =
             plan.stats.as_ref().map(|to| open_stats(to).during(|| to.task()).map(|out| (out, to)));
-        let (mut stats, mut has_header) = (stats.transpose()?, false);
+        let mut stats = stats.transpose()?;
+        let mut has_header = false;
         let mut plot = EnsemblePlot::new(&self.title, &plan.measures, plan.every.axes());
         let work = |member: &mut Member<'_>| {
             let (outcome, rows, samples) = record(plan, member)?;

@@ -8,7 +8,7 @@ use bitlife_io::stats::Axes;
 use crate::error::Error;
 
 /// The most samples that a plot and a GIF take by default, after the first.
-const PLOT_SAMPLES: u64 = 2000;
+const PLOT_SAMPLES: u64 = 4000;
 const GIF_PICTURES: u64 = 300;
 
 /// Below this ratio, a geometric series would have too many terms to plot.
@@ -18,7 +18,7 @@ const LEAST_RATIO: f64 = 1.001;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Every {
-    /// Data gets every generation, a plot up to 2,000, and a GIF up to 300.
+    /// Data gets every generation, a plot up to 4,000, and a GIF up to 300.
     #[default]
     Auto,
     /// This many generations, counted from the first.
@@ -77,7 +77,9 @@ impl Schedule {
 
     pub(super) fn of_plot(every: Every, first: u64, last: Option<u64>) -> Self {
         let spacing = match (every, last) {
-            (Every::Auto, Some(last)) => Spacing::Linear(round_stride(last - first, PLOT_SAMPLES)),
+            (Every::Auto, Some(last)) => {
+                Spacing::Linear(default_stride(last - first, PLOT_SAMPLES))
+            }
             (Every::Auto, None) => Spacing::Widening,
             _ => return Self::of_data(every, first),
         };
@@ -86,7 +88,7 @@ impl Schedule {
 
     /// The default for a GIF.
     pub(super) fn of_gif(first: u64, last: u64) -> Self {
-        Self { first, spacing: Spacing::Linear(round_stride(last - first, GIF_PICTURES)) }
+        Self { first, spacing: Spacing::Linear(default_stride(last - first, GIF_PICTURES)) }
     }
 
     /// The next sampled generation, or `u64::MAX` if that is beyond it.
@@ -95,7 +97,7 @@ impl Schedule {
         let next_multiple = |stride: u64| generation.saturating_add(stride - elapsed % stride);
         match self.spacing {
             Spacing::Linear(stride) => next_multiple(stride),
-            Spacing::Widening => next_multiple(round_stride(elapsed, PLOT_SAMPLES)),
+            Spacing::Widening => next_multiple(default_stride(elapsed, PLOT_SAMPLES)),
             Spacing::Geometric(ratio) => {
                 let below = (generation.max(1) as f64).log(ratio) as i32 - 1;
                 let mut terms = (below.max(0)..).map(|power| ratio.powi(power).round() as u64);
@@ -116,12 +118,11 @@ impl Schedule {
     }
 }
 
-/// The least of 1, 2, 5, 10, 20 and so on that cuts `length` into at most `parts`. None is a multiple
-/// of 3, so a pulsar or Gosper's gun never seems to stand still.
-fn round_stride(length: u64, parts: u64) -> u64 {
-    let least = length.div_ceil(parts).max(1);
-    let power = 10_u64.pow(least.ilog10());
-    [1, 2, 5].into_iter().find(|digit| digit * power >= least).unwrap_or(10) * power
+/// The least stride that cuts `length` into at most `parts`, and is no multiple of 2 or 3. With such a
+/// multiple, blinkers or pulsars would seem to stand still.
+fn default_stride(length: u64, parts: u64) -> u64 {
+    let least = length.div_ceil(parts);
+    least + [1, 0, 3, 2, 1, 0][(least % 6) as usize]
 }
 
 #[cfg(test)]
@@ -160,10 +161,11 @@ mod tests {
                 Schedule::of_plot(Every::Auto, 7, Some(7 + length)),
             ]
             .map(|schedule| generations(schedule, 7 + length).len() as u64 - 1);
-            assert!((length.min(120)..=300).contains(&counts[0]), "{length}");
-            assert!((length.min(800)..=2000).contains(&counts[1]), "{length}");
+            assert!((length.min(60)..=300).contains(&counts[0]), "{length}");
+            assert!((length.min(800)..=4000).contains(&counts[1]), "{length}");
         }
+        assert!((0..9000).map(|it| default_stride(it, 300)).all(|it| it % 2 != 0 && it % 3 != 0));
         let widening = generations(Schedule::of_plot(Every::Auto, 0, None), 1_000_000);
-        assert!(widening[2000] == 2000 && widening.len() < 12_000);
+        assert!(widening[4000] == 4000 && widening.len() < 30_000);
     }
 }

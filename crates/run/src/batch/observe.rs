@@ -116,9 +116,8 @@ impl Plan {
     ) -> Result<Outcome> {
         let last = self.goal.last(simulation.board().generation())?;
         self.start_search(simulation, last)?;
-        let (plan, mut ignore) =
-            (Self { until: self.until, ..Self::new(self.goal) }, |_: super::Event<'_>| {});
-        let mut outcome = Runner::new(&plan, simulation, recorder, &mut ignore).run(last);
+        let without_files = Self { until: self.until, ..Self::new(self.goal) };
+        let mut outcome = Runner::new(&without_files, simulation, recorder, &mut |_| {}).run(last);
         match outcome.stop {
             Stop::Failed(error) => Err(error),
             _ => outcome.failures.pop().map_or(Ok(outcome), Err),

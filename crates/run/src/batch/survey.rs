@@ -13,7 +13,7 @@ use super::plan::Plan;
 use crate::caveat::Caveat;
 use crate::error::{Error, Result};
 use crate::output::Output;
-use crate::region::{MOST_CELLS_IN_MOTION, Region, Scene};
+use crate::region::{MOST_CELLS_IN_MOTION, MOST_CELLS_IN_STILL, Region, Scene};
 use crate::simulation::Simulation;
 use crate::simulation::local::Local;
 
@@ -56,11 +56,21 @@ impl<'a> Survey<'a> {
             Every::Auto => Schedule::of_gif(self.first, self.end()?),
             every => Schedule::of_data(every, self.first),
         };
-        let (mut scene, mut area) = (Scene::default(), LiveArea::default());
+        let mut scene = Scene::default();
+        let mut area = LiveArea::default();
         let grid = self.simulation.board().grid();
         if output.depends_on_cells(grid) {
+            let end = self.end()?;
+            let mut credit = 0;
             self.dry_run(schedule, &mut |universe| {
-                scene = Scene::of(universe, output.region, MOST_CELLS_IN_MOTION);
+                // A large pattern is searched for ships only in some of its pictures, and in the last.
+                credit += MOST_CELLS_IN_MOTION;
+                if universe.population() <= credit || universe.generation() == end {
+                    scene = Scene::of(universe, output.region, MOST_CELLS_IN_STILL);
+                    credit = 0;
+                } else if !scene.has_far_ships() {
+                    scene = Scene::of(universe, Region::All, 0);
+                }
                 area.include(scene.area);
                 Ok(())
             })?;
@@ -82,7 +92,7 @@ impl<'a> Survey<'a> {
                 false => Err(Error::LongHistory { frames, region }),
             }
         };
-        if let Some(region) = region.exactly().or(grid.bounds()) {
+        if let Some(region) = region.on(grid)?.or(grid.bounds()) {
             return checked(region);
         }
         let mut area = LiveArea::default();

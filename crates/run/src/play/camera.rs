@@ -17,6 +17,8 @@ const MAX_CELLS_PER_PIXEL: u64 = 1 << 60;
 const MAX_FRAME_COORDINATE: i128 = 3 << 61;
 /// This many pans move the view by one window.
 const PANS_PER_WINDOW: u32 = 8;
+/// A following camera zooms in again once the pattern would fit at this many times the zoom.
+const SHRINKAGE_TO_REFIT: u64 = 4;
 /// A board with no side longer than this is first shown whole.
 const SMALL_BOARD: u64 = 256;
 /// A pattern is crowded if it has fewer cells than this for each live one. A settled soup has 35.
@@ -125,10 +127,17 @@ impl Camera {
     }
 
     /// Keeps a moving pattern, whose bounding box is `live`, near the middle. Unless the user has
-    /// zoomed since it was [fitted](Self::fit), this also zooms out as the pattern grows. An
+    /// zoomed since it was [fitted](Self::fit), this also zooms out as the pattern grows, and
+    /// back in if it shrinks a lot. An
     /// oscillator does not move the camera.
     pub fn follow(&mut self, live: Rect) {
         if self.fitted.is_some() {
+            let closest = Self::fitting(live, self.window).scale;
+            if closest.cells_per_pixel().saturating_mul(SHRINKAGE_TO_REFIT)
+                <= self.scale.cells_per_pixel()
+            {
+                self.scale = closest;
+            }
             while self.scale.cells_per_pixel() < MAX_CELLS_PER_PIXEL && !self.has_room_for(live) {
                 self.zoom_out();
             }

@@ -70,6 +70,13 @@ mod tests {
     }
 
     #[test]
+    fn a_pattern_that_is_small_again_is_shown_large_again() {
+        let mut camera = Camera::fitting(Rect::centered(5000, 5000), (80, 40));
+        camera.follow(Rect::centered(36, 9));
+        assert_eq!(camera.scale().pixels_per_cell(), 2);
+    }
+
+    #[test]
     fn escaping_gliders_do_not_shrink_the_rest_to_a_speck() {
         let (_, last, is_in_view) = watch("b2o$2o$bo!", 4000, |_| {});
         assert!(!is_in_view && last.scale().cells_per_pixel() <= 8, "{last:?}");

@@ -2,14 +2,15 @@
 
 use std::cell::Cell;
 use std::fs::{read_to_string, write};
+use std::ops::ControlFlow;
 use std::time::Duration;
 
 use bitlife_census::{Fate, Until};
-use bitlife_core::{Grid, Options, Orientation, Paste, Rule, Universe};
+use bitlife_core::{Engine, Grid, Options, Orientation, Paste, Rect, Rule, Soup, Universe};
 use bitlife_io::Reader;
 use bitlife_run::{
-    Checkpoint, Destination, Error, Event, Every, Goal, Input, Local, Origin, Output, Plan,
-    Resources, Share, Start, Stop, Task,
+    Checkpoint, Destination, Ensemble, Error, Event, Every, Goal, Input, Local, Member, Origin,
+    Output, Plan, Resources, Share, Simulation, Start, Stop, Task,
 };
 
 fn load(start: &Start) -> bitlife_run::Result<(Universe, Origin)> {
@@ -105,4 +106,23 @@ fn a_run_ends_at_a_cycle_and_refuses_a_goal_that_it_cannot_reach() {
         refusal(Goal::Advance(u64::MAX)),
         Error::GenerationOverflow { generation: 2, .. }
     ));
+}
+
+#[test]
+fn a_run_of_an_ensemble_that_outgrows_its_share_of_the_memory_gets_all_of_it() {
+    let start = Start::soup(Soup::new(0), Rect::centered(8, 8), Grid::INFINITE, Rule::LIFE);
+    let options = Options::new().engine(Engine::Sparse).max_memory(40 << 20);
+    let options = Resources::new(options, 2.try_into().ok(), Share::WHOLE).options();
+    let work = |member: &mut Member<'_>| {
+        member.simulation.reserve_memory(if member.seed == 1 { 30 << 20 } else { 0 })?;
+        Ok(member.seed)
+    };
+    let mut seeds = Vec::new();
+    let mut collect = |seed| {
+        seeds.push(seed);
+        Ok(())
+    };
+    let ensemble = Ensemble::new(start, vec![0..=3]).unwrap();
+    ensemble.map(&options, &work, &mut collect, &|_| ControlFlow::Continue(())).unwrap();
+    assert_eq!(seeds, [0, 1, 2, 3]);
 }
