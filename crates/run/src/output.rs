@@ -3,7 +3,6 @@
 use std::path::Path;
 use std::time::Duration;
 
-use bitlife_core::Grid;
 use bitlife_io::picture::{self, Frame, Framing, GifWriter, Png};
 use bitlife_io::{Comment, Cropped, Format, Source, Writer, extension, is_gzip_path};
 
@@ -110,10 +109,6 @@ impl Output {
 
     pub(crate) fn framing(&self) -> Framing {
         self.region.exactly().into_iter().fold(self.framing, Framing::region)
-    }
-
-    pub(crate) fn depends_on_cells(&self, grid: Grid) -> bool {
-        self.framing().depends_on_cells(grid)
     }
 
     /// The frame of its picture of this board, and any caveat about what that leaves out.

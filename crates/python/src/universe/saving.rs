@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use bitlife_core::Rect;
-use bitlife_io::picture::{Frame, Framing, Scale};
+use bitlife_io::picture::{Frame, Framing, LiveArea, Scale};
 use bitlife_io::{Format, Writer, is_gzip_path};
 use bitlife_run::{Caveat, Local, Output, OutputKind, Plan};
 use numpy::PyArray1;
@@ -32,11 +32,7 @@ impl Universe {
         let grid = self.cells.grid();
         grid.bounds().unwrap_or_else(|| {
             let live = self.cells.bounding_box().unwrap_or(Rect::new(0, 0, 0, 0));
-            let (x, width) =
-                grid.width().map_or((live.x, live.width), |width| (grid.extent().x, width));
-            let (y, height) =
-                grid.height().map_or((live.y, live.height), |height| (grid.extent().y, height));
-            Rect::new(x, y, width, height)
+            LiveArea::default().narrowed(live).region(grid, 0)
         })
     }
 

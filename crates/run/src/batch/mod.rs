@@ -55,15 +55,16 @@ impl Plan {
         if simulation.interrupted() {
             return Err(Error::Interrupted);
         }
-        let Surveyed { animations, history } = surveyed?;
-        let pictures = animations.iter().map(|(_, animation)| animation.frame.gif_memory());
+        let surveyed = surveyed?;
+        let pictures =
+            surveyed.animations.iter().map(|(_, animation)| animation.frame.gif_memory());
         reserve(
             simulation,
             pictures.chain(origin.comments.iter().map(Comment::memory_needed)).sum(),
         )?;
         self.start_search(simulation, last)?;
-        let recorder =
-            self.recorder(simulation.board(), origin, Surveyed { animations, history })?;
+        let history = surveyed.history;
+        let recorder = self.recorder(simulation.board(), origin, surveyed)?;
         history.into_iter().for_each(|(_, shape)| on_event(Event::History(shape)));
         let rule = simulation.board().rule();
         if (self.stats.is_some() || self.plot.is_some()) && rule.is_emulated_b0() {

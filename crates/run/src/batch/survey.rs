@@ -59,7 +59,7 @@ impl<'a> Survey<'a> {
         let mut scene = Scene::default();
         let mut area = LiveArea::default();
         let grid = self.simulation.board().grid();
-        if output.depends_on_cells(grid) {
+        if output.framing().depends_on_cells(grid) {
             let end = self.end()?;
             let mut credit = 0;
             self.dry_run(schedule, &mut |universe| {
