@@ -158,7 +158,7 @@ impl fmt::Display for Error {
             }
             Self::UnknownBackend(name) => write!(
                 f,
-                "unknown back end {name:?}: the back ends are portable, avx2, avx512 and neon"
+                "unknown back end {name:?}: the back ends are portable, avx2, avx512, neon and simd128"
             ),
             Self::UnknownOrientation(name) => write!(
                 f,

@@ -143,6 +143,18 @@ pub(crate) fn digest(cells: &Cells) -> u64 {
     words.into_iter().map(term).sum::<Wrapping<u64>>().0
 }
 
+/// An environment variable of the tests. WebAssembly has none, and takes the compiler's.
+macro_rules! setting {
+    ($name:literal) => {{
+        #[cfg(target_family = "wasm")]
+        let value = option_env!($name).map(String::from);
+        #[cfg(not(target_family = "wasm"))]
+        let value = std::env::var($name).ok();
+        value
+    }};
+}
+pub(crate) use setting;
+
 pub(crate) fn seeded(cases: u32) -> ProptestConfig {
     let config = ProptestConfig {
         failure_persistence: None,
@@ -212,7 +224,7 @@ pub(crate) fn finite_world(
     })
 }
 
-/// An executor that starts a new thread for each task.
+/// An executor that starts a new thread for each task. WebAssembly has none, and runs them in turn.
 #[derive(Debug)]
 pub(crate) struct Scoped(pub(crate) usize);
 
@@ -222,6 +234,9 @@ impl crate::Executor for Scoped {
     }
 
     fn run(&self, tasks: usize, task: &(dyn Fn() + Sync)) {
+        if cfg!(target_family = "wasm") {
+            return (0..tasks).for_each(|_| task());
+        }
         std::thread::scope(|scope| (0..tasks).for_each(|_| drop(scope.spawn(task))));
     }
 }

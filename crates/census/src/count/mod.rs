@@ -47,6 +47,8 @@ pub struct Counted {
     pub count: u64,
     /// The top left corner of each, in reading order, unless there are more than [`MOST_POSITIONS`].
     pub positions: Vec<(i64, i64)>,
+    /// The top left corner of one of them, however many there are.
+    pub example: (i64, i64),
 }
 
 /// Clusters that are no object on the infinite plane, such as one that leans on a dead edge or is
@@ -60,6 +62,8 @@ pub struct Unclassified {
     pub cells: u64,
     /// As for [`Counted::positions`].
     pub positions: Vec<(i64, i64)>,
+    /// A place in one of them, if there are any.
+    pub example: Option<(i64, i64)>,
 }
 
 impl Census {
@@ -124,11 +128,14 @@ fn moved_copy(universe: &Universe, by: Cell) -> Result<Universe> {
 struct Places {
     count: u64,
     first: Vec<Cell>,
+    /// The one nearest to the middle of the board, which no order of counting changes.
+    nearest: Option<Cell>,
 }
 
 impl Places {
     fn add(&mut self, place: Cell) {
         self.count += 1;
+        self.offer(place);
         if self.first.len() < MOST_POSITIONS {
             self.first.push(place);
         }
@@ -136,7 +143,17 @@ impl Places {
 
     fn merge(&mut self, other: Self, moved: Cell) {
         self.count += other.count;
+        other.nearest.into_iter().for_each(|place| self.offer(place + moved));
         self.first.extend(other.first.into_iter().map(|place| place + moved));
+    }
+
+    fn offer(&mut self, place: Cell) {
+        let key = |cell: Cell| (cell.x.unsigned_abs().max(cell.y.unsigned_abs()), cell);
+        self.nearest = self.nearest.filter(|&known| key(known) <= key(place)).or(Some(place));
+    }
+
+    fn example(&self, grid: Grid) -> Option<(i64, i64)> {
+        self.nearest.map(|place| place.on(grid).unwrap_or(place).into())
     }
 
     fn positions(&self, grid: Grid) -> Vec<(i64, i64)> {
@@ -206,13 +223,14 @@ impl Totals {
             object,
             count: places.count,
             positions: places.positions(grid),
+            example: places.example(grid).unwrap_or_default(),
         };
         let mut objects: Vec<_> = objects.into_values().map(counted).collect();
         objects.sort_by_key(|counted| std::cmp::Reverse(counted.count));
-        let positions = unclassified.positions(grid);
+        let (positions, example) = (unclassified.positions(grid), unclassified.example(grid));
         Census {
             objects,
-            unclassified: Unclassified { count: unclassified.count, cells, positions },
+            unclassified: Unclassified { count: unclassified.count, cells, positions, example },
         }
     }
 }

@@ -29,21 +29,26 @@ pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> + Clone {
     })
 }
 
+/// An index that is far too large if `index` is negative, or does not fit a 32-bit `usize`.
+#[inline(always)]
+fn word_index(index: i64) -> usize {
+    usize::try_from(index as u64).unwrap_or(usize::MAX)
+}
+
 /// The 64 bits from position `at`. Bits outside `words` are zero.
 #[inline(always)]
 pub(crate) fn extract(words: &[u64], at: i64) -> u64 {
-    // A negative index wraps to one that is far too large.
-    let word = |index: i64| words.get(index as usize).map_or(0, |&word| word);
+    let word = |index: i64| words.get(word_index(index)).map_or(0, |&word| word);
     word(at >> 6) >> (at & 63) | word((at >> 6) + 1) << 1 << (!at & 63)
 }
 
 /// Sets the bits of `piece` from position `at`. Bits outside `words` are dropped.
 #[inline(always)]
 pub(crate) fn deposit(words: &mut [u64], at: i64, piece: u64) {
-    if let Some(word) = words.get_mut((at >> 6) as usize) {
+    if let Some(word) = words.get_mut(word_index(at >> 6)) {
         *word |= piece << (at & 63);
     }
-    if let Some(word) = words.get_mut(((at >> 6) + 1) as usize) {
+    if let Some(word) = words.get_mut(word_index((at >> 6) + 1)) {
         *word |= piece >> 1 >> (!at & 63);
     }
 }

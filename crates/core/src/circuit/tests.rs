@@ -67,7 +67,7 @@ fn the_expected_back_ends_are_the_ones_tested() {
     };
     let tested: Vec<_> = Cpu::all().into_iter().map(name).collect();
     assert!(crate::Backend::available().all(|backend| tested.contains(&backend.to_string())));
-    if let Ok(expected) = std::env::var("BITLIFE_EXPECT_BACKENDS") {
+    if let Some(expected) = crate::reference::setting!("BITLIFE_EXPECT_BACKENDS") {
         assert_eq!(tested.join(","), expected);
     }
 }

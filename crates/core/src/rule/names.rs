@@ -1,5 +1,7 @@
 //! The names of well-known rules.
 
+use super::Rule;
+
 /// Each rule with its names.
 const NAMES: &[(&str, &[&str])] = &[
     ("B3/S23", &["Life", "Conway", "Conway's Life", "Game of Life", "Conway's Game of Life"]),
@@ -57,6 +59,13 @@ const NAMES: &[(&str, &[&str])] = &[
     ("B5678/S45678", &["Vote"]),
     ("B45678/S2345", &["Walled Cities"]),
 ];
+
+impl Rule {
+    /// The usual name of each well-known rule, with its notation. Both parse as that rule.
+    pub fn names() -> impl Iterator<Item = (&'static str, &'static str)> {
+        NAMES.iter().map(|&(notation, names)| (names[0], notation))
+    }
+}
 
 /// The rule of this name.
 pub(super) fn look_up(name: &str) -> Option<&'static str> {

@@ -19,11 +19,14 @@ pub enum Backend {
     Avx512,
     /// 128-bit vectors on 64-bit Arm.
     Neon,
+    /// 128-bit vectors in WebAssembly.
+    Simd128,
 }
 
 impl Backend {
     /// The fastest comes first.
-    pub(crate) const ALL: [Self; 4] = [Self::Avx512, Self::Avx2, Self::Neon, Self::Portable];
+    pub(crate) const ALL: [Self; 5] =
+        [Self::Avx512, Self::Avx2, Self::Neon, Self::Simd128, Self::Portable];
 
     pub(crate) fn name(self) -> &'static str {
         match self {
@@ -31,6 +34,7 @@ impl Backend {
             Self::Avx2 => "avx2",
             Self::Avx512 => "avx512",
             Self::Neon => "neon",
+            Self::Simd128 => "simd128",
         }
     }
 }

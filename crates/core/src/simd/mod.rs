@@ -52,6 +52,8 @@ pub(crate) mod native;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod portable;
+#[cfg(target_arch = "wasm32")]
+mod simd128;
 #[cfg(test)]
 mod software;
 
@@ -194,6 +196,8 @@ pub(crate) enum Cpu {
     Avx512(avx512::Avx512),
     #[cfg(target_arch = "aarch64")]
     Neon(neon::Neon),
+    #[cfg(target_arch = "wasm32")]
+    Simd128(simd128::Simd128),
     /// AVX-512's width and gates in software, so that any machine can test them.
     #[cfg(test)]
     Software512(software::Software512),
@@ -209,6 +213,8 @@ impl Cpu {
             Backend::Avx512 => avx512::Avx512::detect().map(Self::Avx512),
             #[cfg(target_arch = "aarch64")]
             Backend::Neon => neon::Neon::detect().map(Self::Neon),
+            #[cfg(target_arch = "wasm32")]
+            Backend::Simd128 => Some(Self::Simd128(simd128::Simd128)),
             _ => None,
         }
     }
@@ -221,8 +227,8 @@ impl Cpu {
     #[cfg(test)]
     pub(crate) fn all() -> Vec<Self> {
         let real = Backend::ALL.into_iter().filter_map(Self::detect);
-        let expected = std::env::var("BITLIFE_EXPECT_BACKENDS");
-        let software = expected.map_or(true, |names| names.contains("software512"));
+        let expected = crate::reference::setting!("BITLIFE_EXPECT_BACKENDS");
+        let software = expected.is_none_or(|names| names.contains("software512"));
         real.chain(software.then_some(Self::Software512(software::Software512))).collect()
     }
 
@@ -235,6 +241,8 @@ impl Cpu {
             Self::Avx512(_) => Backend::Avx512,
             #[cfg(target_arch = "aarch64")]
             Self::Neon(_) => Backend::Neon,
+            #[cfg(target_arch = "wasm32")]
+            Self::Simd128(_) => Backend::Simd128,
             #[cfg(test)]
             Self::Software512(_) => Backend::Avx512,
         }
@@ -242,7 +250,7 @@ impl Cpu {
 
     pub(crate) fn lanes(self) -> usize {
         match self.backend() {
-            Backend::Portable | Backend::Neon => 2,
+            Backend::Portable | Backend::Neon | Backend::Simd128 => 2,
             Backend::Avx2 => 4,
             Backend::Avx512 => 8,
         }
@@ -258,6 +266,8 @@ impl Cpu {
             Self::Avx512(isa) => isa.call(kernel),
             #[cfg(target_arch = "aarch64")]
             Self::Neon(isa) => isa.call(kernel),
+            #[cfg(target_arch = "wasm32")]
+            Self::Simd128(isa) => isa.call(kernel),
             #[cfg(test)]
             Self::Software512(isa) => isa.call(kernel),
         }

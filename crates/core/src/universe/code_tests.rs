@@ -54,6 +54,7 @@ fn no_code_is_made_or_run_where_that_is_forbidden_even_if_the_thread_remembers_s
 
 /// The [`audit`] checks the barrier.
 #[test]
+#[cfg_attr(target_family = "wasm", ignore = "it needs threads")]
 fn every_engine_prepares_a_thread_that_did_not_make_its_code() {
     for (engine, world) in CASES {
         for generations in [1, 12] {

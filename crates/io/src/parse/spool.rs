@@ -7,8 +7,8 @@ use tempfile::SpooledTempFile;
 use super::placement::Bounds;
 use crate::error::Result;
 
-/// Beyond this many bytes the cells wait in a temporary file.
-const IN_MEMORY: usize = 4 << 20;
+/// Beyond this many bytes the cells wait in a temporary file. WebAssembly has no files.
+const IN_MEMORY: usize = if cfg!(target_family = "wasm") { usize::MAX } else { 4 << 20 };
 
 /// Consecutive cells of one row.
 pub(super) enum Cells<'a> {

@@ -5,8 +5,9 @@ use std::num::NonZeroU64;
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
-use bitlife_core::{Rect, Span, Tree, Universe};
+use bitlife_core::{Rect, Tree, Universe};
 
+use super::block_row::{BlockRow, Level, PackedRow, PlainRow};
 use super::frame::Frame;
 use crate::error::Result;
 use crate::write::scan::zeros;
@@ -18,30 +19,6 @@ const STRIP_BLOCKS: usize = 1 << 21;
 const TREE_STRIP_BLOCKS: usize = 1 << 17;
 /// There are several bands per thread, because live cells are seldom spread evenly.
 const BANDS_PER_THREAD: usize = 4;
-
-/// What stands for a block: its [shade](super::Shades), or the fraction of its cells that are alive.
-pub(super) trait Level: Copy + Default + Send {
-    fn of(live: f64, area: f64) -> Self;
-
-    #[inline]
-    fn of_count(live: u128, area: f64) -> Self {
-        // Converting all 128 bits is many times slower.
-        Self::of(u64::try_from(live).map_or_else(|_| live as f64, |live| live as f64), area)
-    }
-}
-
-impl Level for u8 {
-    /// The square root spreads out the low densities that are typical of Life.
-    fn of(live: f64, area: f64) -> Self {
-        if live == 0.0 { 0 } else { (1.5 + 254.0 * (live / area).sqrt()) as u8 }
-    }
-}
-
-impl Level for f64 {
-    fn of(live: f64, area: f64) -> Self {
-        live / area
-    }
-}
 
 type Emit<'a, L> = &'a mut dyn FnMut(&[L]) -> Result<()>;
 
@@ -144,83 +121,39 @@ fn scan<L: Level>(
     rows: Range<usize>,
     emit: Emit<'_, L>,
 ) -> Result<()> {
-    let (region, side) = (frame.region(), frame.scale().cells_per_pixel());
-    let (band, mut row) = (band(frame, &rows), BlockRow::new(frame, rows.start)?);
-    let bottom = row.top + band.height;
+    match frame.scale().cells_per_pixel() {
+        2 => scan_with(PackedRow::<L, 2>::new(frame)?, source, frame, rows, emit),
+        4 => scan_with(PackedRow::<L, 4>::new(frame)?, source, frame, rows, emit),
+        8 => scan_with(PackedRow::<L, 8>::new(frame)?, source, frame, rows, emit),
+        16 => scan_with(PackedRow::<L, 16>::new(frame)?, source, frame, rows, emit),
+        32 => scan_with(PackedRow::<L, 32>::new(frame)?, source, frame, rows, emit),
+        _ => scan_with(PlainRow::new(frame)?, source, frame, rows, emit),
+    }
+}
+
+fn scan_with<L: Level>(
+    mut row: impl BlockRow<L>,
+    source: &dyn Source,
+    frame: Frame,
+    rows: Range<usize>,
+    emit: Emit<'_, L>,
+) -> Result<()> {
+    let (band, side) = (band(frame, &rows), frame.scale().cells_per_pixel());
+    // The first row of cells in the current blocks, counted from the band's top.
+    let mut top = 0;
     if let Some(within) = band.intersection(Rect::ALL) {
         source.for_each_span(within, &mut |span| {
-            while span.y.abs_diff(region.y) - row.top >= side {
-                emit(row.finish())?;
+            while span.y.abs_diff(band.y) - top >= side {
+                emit(row.finish(side))?;
+                top += side;
             }
             row.count(span);
             Ok(())
         })?;
     }
-    while row.top < bottom {
-        emit(row.finish())?;
+    while top < band.height {
+        emit(row.finish(side.min(band.height - top)))?;
+        top = top.saturating_add(side);
     }
     Ok(())
-}
-
-/// The row of blocks that is being counted.
-struct BlockRow<L> {
-    region: Rect,
-    /// The side of a block, in cells.
-    side: u64,
-    /// The first row of cells in these blocks, counted from the region's top.
-    top: u64,
-    counts: Vec<u64>,
-    levels: Vec<L>,
-}
-
-impl<L: Level> BlockRow<L> {
-    fn new(frame: Frame, row: usize) -> Result<Self> {
-        let side = frame.scale().cells_per_pixel();
-        let (counts, levels) = (zeros(frame.columns())?, zeros(frame.columns())?);
-        Ok(Self { region: frame.region(), side, top: side * row as u64, counts, levels })
-    }
-
-    fn count(&mut self, span: Span<'_>) {
-        // The first cell to count, as a bit of the span and as a column of the region.
-        let first = span.x.max(self.region.x);
-        let (mut bit, column) = (first.abs_diff(span.x), first.abs_diff(self.region.x));
-        let in_region = bit.saturating_add(self.region.width.saturating_sub(column));
-        let end = in_region.min(64 * span.words.len() as u64);
-
-        let mut length = self.side - column % self.side;
-        for count in self.counts.iter_mut().skip((column / self.side) as usize) {
-            if bit >= end {
-                break;
-            }
-            let next = bit + length.min(end - bit);
-            *count += count_ones(span.words, bit, next - 1);
-            (bit, length) = (next, self.side);
-        }
-    }
-
-    /// Returns the row's levels, and moves on to the next row.
-    fn finish(&mut self) -> &[L] {
-        let height = self.side.min(self.region.height - self.top) as f64;
-        let mut remaining = self.region.width;
-        for (count, slot) in self.counts.iter_mut().zip(&mut self.levels) {
-            let width = self.side.min(remaining);
-            *slot = L::of_count(std::mem::take(count).into(), width as f64 * height);
-            remaining -= width;
-        }
-        self.top = self.top.saturating_add(self.side);
-        &self.levels
-    }
-}
-
-/// The number of ones from bit `first` to bit `last`, both included.
-#[inline]
-fn count_ones(words: &[u64], first: u64, last: u64) -> u64 {
-    let (head, tail) = ((first / 64) as usize, (last / 64) as usize);
-    let (from_first, to_last) = (u64::MAX << (first % 64), u64::MAX >> (63 - last % 64));
-    let ones = |word: u64| u64::from(word.count_ones());
-    if head == tail {
-        return ones(words[head] & from_first & to_last);
-    }
-    let between: u64 = words[head + 1..tail].iter().copied().map(ones).sum();
-    ones(words[head] & from_first) + between + ones(words[tail] & to_last)
 }

@@ -19,6 +19,7 @@
 //! # Ok::<(), bitlife_io::Error>(())
 //! ```
 
+mod block_row;
 mod caption;
 mod density;
 mod frame;
@@ -29,6 +30,7 @@ mod palette;
 mod png;
 mod scale;
 mod shades;
+mod small_blocks;
 mod theme;
 
 pub use self::frame::Frame;

@@ -1,6 +1,7 @@
 //! A picture in memory.
 
-use super::density::{self, Level};
+use super::block_row::Level;
+use super::density;
 use super::frame::{Frame, PixelLimit, STREAMED};
 use crate::error::Result;
 use crate::write::source::Source;

@@ -157,7 +157,10 @@ fn a_png_shows_its_cells_at_every_scale_and_alignment_from_every_source() {
     ];
     for engine in [Engine::Dense, Engine::Sparse] {
         let universe = soup(201, 21, &Options::new().engine(engine));
-        for text in ["3", "1", "1/2", "1/3", "1/32", "1/63", "1/64", "1/65", "1/150", "1/1000"] {
+        for text in [
+            "3", "1", "1/2", "1/3", "1/4", "1/8", "1/16", "1/32", "1/63", "1/64", "1/65", "1/150",
+            "1/1000",
+        ] {
             for (x, y, width, height) in regions {
                 let frame = Frame::new(Rect::new(x, y, width, height), scale(text)).unwrap();
                 let pixels = expected(&universe, frame);

@@ -87,6 +87,7 @@ mod tests {
     use crate::engine::tree::storage::buckets::Entry;
 
     #[test]
+    #[cfg_attr(target_family = "wasm", ignore = "it needs threads")]
     fn a_panic_with_a_slot_claimed_lets_a_waiting_thread_go_on() {
         let mut table = Table::new(2).unwrap();
         let buckets = table.buckets();
