@@ -48,6 +48,7 @@ Examples:
   bitlife run gun.rle -g 10000 -o after.rle    a pattern on the infinite plane
   bitlife census --random 4096x4096            what is left when it has settled
   bitlife view --pattern gosper-gun            watch a classic
+  bitlife view --web --random 65536            fly over four billion cells, in a browser
   bitlife convert gun.rle gun.png              draw it
   bitlife bench --plot scaling.svg             speed and scaling on this machine
 
@@ -85,7 +86,7 @@ enum Command {
     /// Write a file in another format, or as a picture
     #[command(allow_negative_numbers = true)]
     Convert(convert::Args),
-    /// Watch a pattern or a soup in the terminal
+    /// Watch a pattern or a soup, in the terminal or in a browser
     #[command(allow_negative_numbers = true)]
     View(view::Args),
     /// List the patterns that --pattern knows by name

@@ -33,7 +33,8 @@ pub enum Caveat {
 }
 
 impl Caveat {
-    pub(crate) fn of_cells(format: Format, board: &dyn Source) -> Vec<Self> {
+    /// Those of writing this board in this format.
+    pub fn of_cells(format: Format, board: &dyn Source) -> Vec<Self> {
         let mut losses = Writer::new(format).losses(board);
         // The generation number affects later cells only if odd generations are stored inverted.
         let is_inverted = board.rule().alternates() && board.generation() % 2 == 1;

@@ -97,6 +97,9 @@ pub enum Error {
     /// A [`Player`](crate::Player) has no copy from which to reach an earlier generation.
     #[error("no earlier generation is kept")]
     NoHistory,
+    /// A [`Controller`](crate::Controller) would have to copy the board before an edit.
+    #[error("there is no memory to undo an edit this large")]
+    NoRoomToUndo,
     /// Another error, which is the source of this one, and the task during which it happened.
     #[error("{task}")]
     #[non_exhaustive]
@@ -139,6 +142,19 @@ impl Error {
     /// The innermost error, without any [`Error::During`] around it.
     pub fn root(&self) -> &Self {
         if let Self::During { cause, .. } = self { cause.root() } else { self }
+    }
+
+    /// The bytes that a board needs, if the cause is that they are over its limit.
+    pub(crate) fn memory_needed(&self) -> Option<u64> {
+        let cause = match self.root() {
+            Self::Core(cause) => cause,
+            Self::Io(error) => {
+                let bitlife_io::ErrorKind::Core(cause) = error.kind() else { return None };
+                cause
+            }
+            _ => return None,
+        };
+        if let bitlife_core::Error::Memory { needed, .. } = *cause { Some(needed) } else { None }
     }
 
     /// Whether the cause is a broken pipe, which means that the reader of the output has closed it.

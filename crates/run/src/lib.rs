@@ -25,7 +25,7 @@
 //! | do the same for the soups of many seeds | [`Ensemble`] |
 //! | name objects, report on them, and run a search with checkpoints | [`objects`] |
 //! | load, store and step arrays of numbers, such as NumPy's | [`Arrays`] |
-//! | let a person play, rewind and draw on it | [`Player`] and [`Camera`] |
+//! | let a person play, rewind and edit it | [`Controller`] and [`Camera`] |
 //!
 //! This crate prints nothing, reads no arguments and handles no signals. The feature `mpi` adds the
 //! module `cluster`, a [`Simulation`] on the ranks of an MPI job. The feature `gpu` adds the module
@@ -61,9 +61,12 @@ pub use error::{Error, Result, Task};
 pub use host::{Budget, LimitSource, Meter, ParallelWork, Resources, Share};
 pub use output::{Output, OutputKind};
 pub use play::camera::{Camera, View};
+pub use play::controller::Controller;
+pub use play::excerpt::Excerpt;
 pub use play::follow::Follow;
 pub use play::player::Player;
 pub use play::speed::Speed;
+pub use play::stroke::Pen;
 pub use region::Region;
 #[cfg(feature = "mpi")]
 pub use simulation::cluster;

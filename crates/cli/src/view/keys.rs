@@ -19,13 +19,15 @@ pub(super) enum Action {
     FitBoard,
     Follow,
     Draw,
+    Undo,
+    Redo,
     Save,
     Help,
     Quit,
 }
 
 /// The keys as `?` shows them.
-pub(super) const HELP: [(&str, &str); 13] = [
+pub(super) const HELP: [(&str, &str); 14] = [
     ("space", "play or pause"),
     ("n ,", "step forward, step back"),
     ("r x", "restart, a new soup"),
@@ -36,6 +38,7 @@ pub(super) const HELP: [(&str, &str); 13] = [
     ("f b", "fit the live cells, the board"),
     ("c", "follow the live cells"),
     ("d", "draw with the mouse"),
+    ("u U", "undo, redo"),
     ("s", "save the cells, or the view as PNG"),
     ("?", "show these keys"),
     ("q", "quit"),
@@ -62,6 +65,8 @@ pub(super) fn action(key: KeyCode) -> Option<Action> {
         Char('b') => Action::FitBoard,
         Char('c') => Action::Follow,
         Char('d') => Action::Draw,
+        Char('u') => Action::Undo,
+        Char('U') => Action::Redo,
         Char('s') => Action::Save,
         Char('?') | F(1) => Action::Help,
         Char('q' | 'Q') => Action::Quit,

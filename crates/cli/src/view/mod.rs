@@ -1,6 +1,6 @@
-//! `bitlife view`: watch a run in the terminal.
+//! `bitlife view`: watch a run in the terminal, or in a browser (`web`).
 //!
-//! Three threads keep it responsive however large the board is. One reads the keyboard and the
+//! Three threads keep the terminal's viewer responsive however large the board is. One reads the keyboard and the
 //! mouse, and one steps and renders the board (`worker`). The main thread handles the messages of
 //! both (`viewer`) and draws (`screen`).
 
@@ -8,9 +8,9 @@ mod buffer;
 mod half_blocks;
 mod keys;
 mod screen;
-mod stroke;
 mod tty;
 mod viewer;
+mod web;
 mod worker;
 
 use std::io::{self, IsTerminal};
@@ -19,7 +19,7 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use bitlife_run::{Camera, Follow, Player};
+use bitlife_run::{Camera, Controller, Follow};
 use crossterm::{event, terminal::size};
 
 use crate::args::{EngineArgs, Size, StartArgs};
@@ -41,6 +41,7 @@ Press ? in the viewer for its keys. With no input, it shows a soup that fills th
 Examples:
   bitlife view gun.rle
   bitlife view --pattern pulsar
+  bitlife view --web --random 65536
   bitlife view --random 32768x32768
   bitlife view --rule HighLife --paused")]
 pub(crate) struct Args {
@@ -53,9 +54,15 @@ pub(crate) struct Args {
     /// Wait for the space bar before playing
     #[arg(long, help_heading = "Viewer")]
     paused: bool,
+
+    #[command(flatten)]
+    web: web::Args,
 }
 
 pub(crate) fn run(args: Args) -> Result<()> {
+    if args.web.web {
+        return web::run(args);
+    }
     let window = screen::pixels(size().unwrap_or((80, 24)));
     let soup = Size { width: window.0.into(), height: window.1.into() };
     let start = args.start.or_soup(soup).start()?;
@@ -77,8 +84,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let follow = Follow::initial(&camera, &universe);
     let mut viewer = Viewer::new(&origin.name, &universe, (camera, follow), requests);
     let worker = Worker::new(
-        Player::new(universe, start),
-        origin,
+        Controller::new(universe, start, origin),
         resources,
         (camera, follow),
         sender.clone(),

@@ -154,12 +154,10 @@ impl Viewer {
                     self.camera.follow(live);
                     self.sent_camera = self.camera;
                 }
+                self.name = terminal::escape(&picture.name);
                 self.picture = Some(picture);
             }
-            Update::NewSoup(seed) => {
-                self.name = "soup".into();
-                self.note(&format!("a soup with seed {seed}"));
-            }
+            Update::NewSoup(seed) => self.note(&format!("a soup with seed {seed}")),
             Update::LiveCells(Some(cells)) => self.camera.fit(cells),
             Update::LiveCells(None) => self.note("no cell is alive"),
             Update::Saved(outcome) => {
@@ -209,6 +207,8 @@ impl Viewer {
                 self.send_camera();
                 self.send(Request::NewSoup);
             }
+            Action::Undo => self.pause_for(Request::Undo),
+            Action::Redo => self.pause_for(Request::Redo),
             Action::Faster => self.set_speed(self.speed.faster()),
             Action::Slower => self.set_speed(self.speed.slower()),
             Action::ToggleMaxSpeed => self.set_speed(self.speed.toggle_max()),

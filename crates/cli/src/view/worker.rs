@@ -1,4 +1,4 @@
-//! The thread that owns the universe: it steps, edits, renders and saves.
+//! The thread that owns the controller: it steps, edits, renders and saves.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -7,9 +7,8 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender};
 use anyhow::{Context, Result};
 use bitlife_core::Rect;
 use bitlife_io::picture::Shades;
-use bitlife_run::{Camera, Follow, Origin, Player, Resources, Speed, View};
+use bitlife_run::{Camera, Controller, Follow, Pen, Resources, Speed, View};
 
-use super::stroke::Stroke;
 use crate::args::output_to;
 use crate::messages::advice::Advise;
 
@@ -24,6 +23,8 @@ pub(super) enum Request {
     StepBack,
     Restart,
     NewSoup,
+    Undo,
+    Redo,
     SetCamera(Camera),
     Follow(Follow),
     /// Begins a stroke at this cell.
@@ -57,6 +58,8 @@ pub(super) struct Picture {
     pub(super) shades: Shades,
     /// The pixel of the window at which the shades start.
     pub(super) offset: (u32, u32),
+    /// The board's name, not escaped.
+    pub(super) name: String,
     pub(super) generation: u64,
     pub(super) population: u128,
     /// Generations per second, as measured.
@@ -66,45 +69,33 @@ pub(super) struct Picture {
 }
 
 pub(super) struct Worker {
-    player: Player,
-    origin: Origin,
+    controller: Controller,
     resources: Resources,
     messages: SyncSender<Message>,
     camera: Camera,
     follow: Follow,
-    stroke: Stroke,
     /// Whether the latest picture is out of date.
     stale: bool,
 }
 
 impl Worker {
     pub(super) fn new(
-        player: Player,
-        origin: Origin,
+        controller: Controller,
         resources: Resources,
         (camera, follow): (Camera, Follow),
         messages: SyncSender<Message>,
     ) -> Self {
-        Self {
-            player,
-            origin,
-            resources,
-            messages,
-            camera,
-            follow,
-            stroke: Stroke::default(),
-            stale: true,
-        }
+        Self { controller, resources, messages, camera, follow, stale: true }
     }
 
     /// Handles requests until their sender is dropped.
     pub(super) fn run(mut self, requests: &Receiver<Request>) {
         loop {
-            if !self.player.is_replaying() && std::mem::take(&mut self.stale) {
+            if !self.controller.player().is_replaying() && std::mem::take(&mut self.stale) {
                 let picture = self.render();
                 self.send(picture.map_or_else(Update::Stopped, Update::Picture));
             }
-            match requests.recv_timeout(self.player.idle_time()) {
+            match requests.recv_timeout(self.controller.player().idle_time()) {
                 Ok(request) => self.handle(request),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return,
@@ -113,7 +104,7 @@ impl Worker {
             requests.try_iter().for_each(|request| self.handle(request));
             // HashLife may take long to reach its next generation, so a new request interrupts it.
             let mut pending = None;
-            let advanced = self.player.advance(|| {
+            let advanced = self.controller.advance(|| {
                 pending = requests.try_recv().ok();
                 pending.is_some()
             });
@@ -126,27 +117,25 @@ impl Worker {
     fn handle(&mut self, request: Request) {
         self.stale |= !matches!(request, Request::SetCamera(camera) if camera == self.camera);
         if matches!(request, Request::FindLiveCells | Request::Save(_)) {
-            let caught_up = self.player.catch_up();
+            let caught_up = self.controller.caught_up().map(drop);
             self.report_error(caught_up);
         }
         let mut done = Ok(());
         match request {
-            Request::Play(speed) => self.player.play(speed),
-            Request::Pause => self.player.pause(),
-            Request::Step => self.player.step(1),
-            Request::StepBack => done = self.player.step_back(),
-            Request::Restart => done = self.player.restart(),
+            Request::Play(speed) => self.controller.play(speed),
+            Request::Pause => self.controller.pause(),
+            Request::Step => self.controller.step(),
+            Request::StepBack => done = self.controller.step_back(),
+            Request::Restart => done = self.controller.restart(),
             Request::NewSoup => done = self.new_soup(),
+            Request::Undo => done = self.controller.undo(),
+            Request::Redo => done = self.controller.redo(),
             Request::SetCamera(camera) => self.camera = camera,
             Request::Follow(follow) => self.follow = follow,
-            Request::BeginStroke(cell) => {
-                done = self.player.edit().and_then(|universe| self.stroke.begin(universe, cell))
-            }
-            Request::DrawTo(cell) => {
-                done = self.player.edit().and_then(|universe| self.stroke.draw_to(universe, cell))
-            }
+            Request::BeginStroke(cell) => done = self.controller.begin_stroke(cell, Pen::Toggle),
+            Request::DrawTo(cell) => done = self.controller.draw_to(cell),
             Request::FindLiveCells => {
-                self.send(Update::LiveCells(self.player.universe().bounding_box()))
+                self.send(Update::LiveCells(self.controller.universe().bounding_box()))
             }
             Request::Save(path) => self.send(Update::Saved(self.save(&path))),
         }
@@ -156,14 +145,13 @@ impl Worker {
     fn new_soup(&mut self) -> bitlife_run::Result<()> {
         let (shown, (x, y)) = (self.camera.view()?.frame.region(), self.camera.center());
         let area = Rect::centered(shown.width.min(MAX_SOUP_SIDE), shown.height.min(MAX_SOUP_SIDE));
-        let soup = self.player.new_soup(Rect { x: area.x + x, y: area.y + y, ..area })?;
-        self.origin = self.player.start().origin();
-        self.send(Update::NewSoup(soup.seed()));
+        let seed = self.controller.new_soup(Rect { x: area.x + x, y: area.y + y, ..area })?;
+        self.send(Update::NewSoup(seed));
         Ok(())
     }
 
     fn render(&mut self) -> Result<Picture> {
-        let universe = self.player.universe();
+        let universe = self.controller.universe();
         // Follow here: the main thread would always be one picture behind.
         let followed = self.follow.update(&mut self.camera, universe);
         let View { frame, offset, .. } = self.camera.view()?;
@@ -171,19 +159,22 @@ impl Worker {
         Ok(Picture {
             shades: frame.render(universe)?,
             offset,
+            name: self.controller.origin().name.clone(),
             generation,
             population,
-            rate: self.player.rate(),
+            rate: self.controller.player().rate(),
             followed,
         })
     }
 
     fn save(&self, path: &Path) -> Result<String> {
         let framing = self.camera.view().context("nothing is on view")?.screenshot_framing();
-        let output =
-            output_to(path, None)?.or_input_format(self.origin.format).with_framing(framing);
+        let output = output_to(path, None)?
+            .or_input_format(self.controller.origin().format)
+            .with_framing(framing);
         output.destination().check()?;
-        let caveats = output.write(self.player.universe(), &self.origin.comments)?;
+        let caveats =
+            output.write(self.controller.universe(), &self.controller.origin().comments)?;
         let warnings = caveats.iter().map(ToString::to_string);
         Ok(warnings.fold(format!("saved {}", path.display()), |text, warning| {
             format!("{text}; {warning}")

@@ -74,48 +74,71 @@ pub struct Camera {
     /// The cells that are fitted again when the window changes size, until the user moves the
     /// camera.
     fitted: Option<Rect>,
+    most_fitted_pixels: u32,
 }
 
 impl Camera {
     /// The closest view of `cells` in a window of this size, with at most two pixels per cell.
     pub fn fitting(cells: Rect, window: (u32, u32)) -> Self {
-        let window = (window.0.max(1), window.1.max(1));
-        let scale = Scale::fitting((cells.width, cells.height), window, MAX_FITTED_PIXELS_PER_CELL);
-        let scale = if scale.cells_per_pixel() > MAX_CELLS_PER_PIXEL {
-            reduced(MAX_CELLS_PER_PIXEL)
-        } else {
-            scale
-        };
-        let (x, y) = cells.center();
-        Self {
-            center: (clamp_to_plane(x.into()), clamp_to_plane(y.into())),
-            scale,
-            window,
-            fitted: Some(cells),
-        }
+        let mut camera = Self::new(window, MAX_FITTED_PIXELS_PER_CELL);
+        camera.fit(cells);
+        camera
     }
 
-    /// The first view of a board: all of a small one, and otherwise its live cells. If those are
-    /// crowded, as in a soup, it zooms in until single cells are visible.
+    /// A camera on the middle of the plane, which [fits](Self::fit) with at most this many pixels per
+    /// cell.
+    pub fn new(window: (u32, u32), most_fitted_pixels: u32) -> Self {
+        let window = (window.0.max(1), window.1.max(1));
+        Self { center: (0, 0), scale: enlarged(1), window, fitted: None, most_fitted_pixels }
+    }
+
+    /// A camera with the [first view](Self::show_first) of a board.
     pub fn initial(board: &dyn Source, window: (u32, u32)) -> Self {
+        let mut camera = Self::new(window, MAX_FITTED_PIXELS_PER_CELL);
+        camera.show_first(board);
+        camera
+    }
+
+    /// Shows all of a small board, and otherwise its live cells. If those are crowded, as in a soup,
+    /// it zooms in until single cells are visible.
+    pub fn show_first(&mut self, board: &dyn Source) {
         let bounds = board.grid().bounds();
         let small_board = bounds.filter(|board| board.width.max(board.height) <= SMALL_BOARD);
         let cells =
             small_board.or_else(|| board.bounding_box()).or(bounds).unwrap_or(Rect::centered(1, 1));
-        let mut camera = Self::fitting(cells, window);
-        let is_large = cells.width > window.0.into() && cells.height > window.1.into();
+        self.fit(cells);
+        let is_large = cells.width > self.window.0.into() && cells.height > self.window.1.into();
         if is_large
             && exact_population(board)
                 > u128::from(cells.width) * u128::from(cells.height) / CROWDED_CELLS_PER_LIVE
         {
-            camera.zoom_to_cells(1);
+            self.zoom_to_cells(1);
         }
-        camera
     }
 
     /// Shows these cells, also when the window changes, until the camera is moved.
     pub fn fit(&mut self, cells: Rect) {
-        *self = Self::fitting(cells, self.window);
+        self.look_at(cells.center(), self.scale_to_fit(cells));
+        self.fitted = Some(cells);
+    }
+
+    fn scale_to_fit(&self, cells: Rect) -> Scale {
+        within_range(Scale::fitting(
+            (cells.width, cells.height),
+            self.window,
+            self.most_fitted_pixels,
+        ))
+    }
+
+    /// Puts a cell in the middle, at any zoom.
+    pub fn look_at(&mut self, (x, y): (i64, i64), scale: Scale) {
+        self.center = (clamp_to_plane(x.into()), clamp_to_plane(y.into()));
+        (self.scale, self.fitted) = (within_range(scale), None);
+    }
+
+    /// The size of the window.
+    pub fn window(&self) -> (u32, u32) {
+        self.window
     }
 
     /// Sets the size of the window.
@@ -132,7 +155,7 @@ impl Camera {
     /// oscillator does not move the camera.
     pub fn follow(&mut self, live: Rect) {
         if self.fitted.is_some() {
-            let closest = Self::fitting(live, self.window).scale;
+            let closest = self.scale_to_fit(live);
             if closest.cells_per_pixel().saturating_mul(SHRINKAGE_TO_REFIT)
                 <= self.scale.cells_per_pixel()
             {
@@ -286,6 +309,10 @@ impl Camera {
             offset: (left, top),
         })
     }
+}
+
+fn within_range(scale: Scale) -> Scale {
+    if scale.cells_per_pixel() > MAX_CELLS_PER_PIXEL { reduced(MAX_CELLS_PER_PIXEL) } else { scale }
 }
 
 fn clamp_to_plane(coordinate: i128) -> i64 {

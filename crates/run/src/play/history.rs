@@ -6,9 +6,13 @@ use bitlife_core::Universe;
 const MAX_COPIES: usize = 64;
 const MAX_BYTES: u64 = 1 << 30;
 
-/// The copies are in the order of their generations.
 #[derive(Debug, Default)]
-pub(super) struct History(Vec<Keyframe>);
+pub(super) struct History {
+    /// In the order of their generations.
+    copies: Vec<Keyframe>,
+    /// The bytes that others take of the memory for copies.
+    pub(super) reserved: u64,
+}
 
 #[derive(Debug)]
 struct Keyframe {
@@ -22,53 +26,75 @@ impl History {
     /// Keeps a copy, unless this generation already has one or there is not enough memory.
     pub(super) fn keep(&mut self, universe: &Universe) {
         let (now, used) = (universe.generation(), universe.memory_used());
-        // Half of what the limit leaves is for the universe to grow into.
-        let spare = universe.options().get_max_memory().unwrap_or(u64::MAX).saturating_sub(used);
-        let room = (spare / 2).min(MAX_BYTES);
+        let (spare, room) = self.spare_and_room(universe);
         // A copy of a tree omits HashLife's cached results, so its size is known only once it is
         // made.
         let may_fit = used <= if universe.as_tree().is_some() { spare } else { room };
-        if may_fit && self.0.last().is_none_or(|last| last.universe.generation() < now) {
+        if may_fit && self.copies.last().is_none_or(|last| last.universe.generation() < now) {
             let copy = universe.try_clone().ok().filter(|copy| copy.memory_used() <= room);
-            self.0.extend(copy.map(|universe| Keyframe { universe, edited_at: None }));
+            self.copies.extend(copy.map(|universe| Keyframe { universe, edited_at: None }));
         }
-        while self.0.len() > MAX_COPIES || self.bytes() > room {
-            self.0.remove(self.least_useful(now));
+        self.trim(universe);
+    }
+
+    /// The bytes that are free, and those that copies may take. The other half is for the universe to
+    /// grow into.
+    fn spare_and_room(&self, universe: &Universe) -> (u64, u64) {
+        let spare = universe
+            .options()
+            .get_max_memory()
+            .unwrap_or(u64::MAX)
+            .saturating_sub(universe.memory_used());
+        (
+            spare.saturating_sub(self.reserved),
+            (spare / 2).saturating_sub(self.reserved).min(MAX_BYTES),
+        )
+    }
+
+    pub(super) fn trim(&mut self, universe: &Universe) {
+        while self.copies.len() > MAX_COPIES || self.bytes() > self.spare_and_room(universe).1 {
+            self.copies.remove(self.least_useful(universe.generation()));
         }
     }
 
-    fn bytes(&self) -> u64 {
-        self.0.iter().map(|frame| frame.universe.memory_used()).sum()
+    pub(super) fn clear(&mut self) {
+        self.copies.clear();
+    }
+
+    pub(super) fn bytes(&self) -> u64 {
+        self.copies.iter().map(|frame| frame.universe.memory_used()).sum()
     }
 
     /// The index of the copy whose removal leaves the shortest gap relative to its age, so that
     /// older copies are further apart. The first copy is removed last.
     fn least_useful(&self, now: u64) -> usize {
-        let generation = |index: usize| self.0[index].universe.generation();
+        let generation = |index: usize| self.copies[index].universe.generation();
         let usefulness = |index: usize| {
             (generation(index + 1) - generation(index - 1)) as f64
                 / (now - generation(index)) as f64
         };
-        let last = self.0.len() - 1;
+        let last = self.copies.len() - 1;
         (1..last).min_by(|&a, &b| usefulness(a).total_cmp(&usefulness(b))).unwrap_or(last)
     }
 
     /// Notes that the cells are being changed at this generation.
     pub(super) fn note_edit(&mut self, generation: u64) {
-        self.0.retain(|frame| frame.universe.generation() < generation);
-        self.0.iter_mut().for_each(|frame| _ = frame.edited_at.get_or_insert(generation));
+        self.copies.retain(|frame| frame.universe.generation() < generation);
+        self.copies.iter_mut().for_each(|frame| _ = frame.edited_at.get_or_insert(generation));
     }
 
     /// The latest copy from which stepping reproduces `generation`.
     pub(super) fn leading_to(&self, generation: u64) -> Option<&Universe> {
-        let frame = self.0.iter().rfind(|frame| frame.universe.generation() <= generation)?;
+        let frame = self.copies.iter().rfind(|frame| frame.universe.generation() <= generation)?;
         frame.edited_at.is_none_or(|edit| generation < edit).then_some(&frame.universe)
     }
 
     /// Drops the copies and the edits that came after `generation`.
     pub(super) fn rewind(&mut self, generation: u64) {
-        self.0.retain(|frame| frame.universe.generation() <= generation);
-        self.0.iter_mut().for_each(|frame| _ = frame.edited_at.take_if(|edit| *edit > generation));
+        self.copies.retain(|frame| frame.universe.generation() <= generation);
+        self.copies
+            .iter_mut()
+            .for_each(|frame| _ = frame.edited_at.take_if(|edit| *edit > generation));
     }
 }
 
@@ -86,7 +112,7 @@ mod tests {
             universe.set_generation(generation);
             history.keep(&universe);
         }
-        history.0.iter().map(|frame| frame.universe.generation()).collect()
+        history.copies.iter().map(|frame| frame.universe.generation()).collect()
     }
 
     #[test]

@@ -1,21 +1,20 @@
 //! A universe that a person plays, rewinds and edits.
 
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bitlife_core::{Rect, Soup, Universe};
+use web_time::Instant;
 
 use super::history::History;
+use super::pace::Pace;
 use super::speed::Speed;
 use crate::error::{Error, Result};
 use crate::start::input::Input;
 use crate::start::{Base, Start};
 
-/// About how long one call of [`Player::advance`] steps.
+/// After this long, a call of [`Player::advance`] ends as soon as it can.
 const SLICE: Duration = Duration::from_millis(50);
-
-/// The rate is measured over at least this long.
-const RATE_WINDOW: Duration = Duration::from_millis(500);
 
 /// The stepping time between two copies, and thus about the time that a step back takes. Where
 /// copying is slow, the interval is `MIN_STEP_TO_COPY_RATIO` times the time of the last copy.
@@ -46,83 +45,128 @@ const MIN_STEP_TO_COPY_RATIO: u32 = 20;
 /// ```
 #[derive(Debug)]
 pub struct Player {
-    universe: Universe,
-    start: Start,
-    /// The generation that it starts from.
-    first: u64,
-    playing: Option<Playing>,
+    position: Position,
+    playing: Option<Pace>,
     /// Generations that were requested and are not yet computed.
     pending_steps: u64,
-    /// Whether the pending steps lead from a copy to the target of a step back.
-    replaying: bool,
+    purpose: Purpose,
     history: History,
     /// The stepping time that is left until the next copy.
     until_keyframe: Duration,
 }
 
+/// Why steps are pending.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Purpose {
+    Step,
+    /// They lead from a copy to the target of a step back.
+    Replay,
+    GoTo,
+}
+
+/// A universe, and how it began.
 #[derive(Debug)]
-struct Playing {
-    speed: Speed,
-    next_step: Instant,
-    /// The time and the generation at which the current measurement of the rate began.
-    since: Option<(Instant, u64)>,
-    rate: f64,
+pub(super) struct Position {
+    universe: Universe,
+    start: Start,
+    /// The generation that it starts from.
+    first: u64,
+    /// Whether it may differ from what the start leads to.
+    is_edited: bool,
+}
+
+impl Position {
+    pub(super) fn first(universe: Universe, start: Start) -> Self {
+        Self { first: universe.generation(), universe, start, is_edited: false }
+    }
+
+    pub(super) fn bytes(&self) -> u64 {
+        self.universe.memory_used() + self.start.inputs().map(Input::bytes_in_memory).sum::<u64>()
+    }
 }
 
 impl Player {
     /// A paused player of a universe that was loaded from `start`.
     pub fn new(universe: Universe, start: Start) -> Self {
-        let (first, history, until_keyframe) =
-            (universe.generation(), History::default(), Duration::ZERO);
         Self {
-            universe,
-            start,
-            first,
+            position: Position::first(universe, start),
             playing: None,
             pending_steps: 0,
-            replaying: false,
-            history,
-            until_keyframe,
+            purpose: Purpose::Step,
+            history: History::default(),
+            until_keyframe: Duration::ZERO,
         }
     }
 
     /// The universe as it is now.
     pub fn universe(&self) -> &Universe {
-        &self.universe
+        &self.position.universe
     }
 
     /// The start that the universe was loaded from.
     pub fn start(&self) -> &Start {
-        &self.start
+        &self.position.start
     }
 
-    /// [Catches up](Self::catch_up), and returns the universe for editing. Going back past this
-    /// generation undoes the edit.
+    /// [Catches up](Self::catch_up), unless it is on its way to a [goal](Self::goal), which ends here.
+    /// Returns the universe for editing. Going back past this generation undoes the edit.
     ///
     /// # Errors
     /// If it cannot catch up.
     pub fn edit(&mut self) -> Result<&mut Universe> {
+        self.drop_goal();
         self.catch_up()?;
-        self.history.note_edit(self.universe.generation());
-        self.until_keyframe = Duration::ZERO;
-        Ok(&mut self.universe)
+        self.history.note_edit(self.universe().generation());
+        (self.until_keyframe, self.position.is_edited) = (Duration::ZERO, true);
+        Ok(&mut self.position.universe)
+    }
+
+    /// Stops, and returns the universe for someone else to step.
+    pub(super) fn take_over(&mut self) -> &mut Universe {
+        self.stop();
+        self.history.keep(&self.position.universe);
+        &mut self.position.universe
     }
 
     /// Whether it is still stepping from a copy to the generation that a step back asked for. The
     /// generations in between need not be drawn.
     pub fn is_replaying(&self) -> bool {
-        self.replaying && self.pending_steps > 0
+        self.purpose == Purpose::Replay && self.has_pending_steps()
+    }
+
+    /// The generation of a [`go_to`](Self::go_to) that it has not yet reached.
+    pub fn goal(&self) -> Option<u64> {
+        (self.purpose == Purpose::GoTo && self.has_pending_steps())
+            .then(|| self.universe().generation().saturating_add(self.pending_steps))
+    }
+
+    fn drop_goal(&mut self) {
+        self.pending_steps = if self.goal().is_some() { 0 } else { self.pending_steps };
+    }
+
+    pub(super) fn has_pending_steps(&self) -> bool {
+        self.pending_steps > 0
+    }
+
+    /// Whether it is playing.
+    pub fn is_playing(&self) -> bool {
+        self.playing.is_some()
     }
 
     /// Plays at this speed.
     pub fn play(&mut self, speed: Speed) {
-        let next_step = Instant::now() + speed.interval().min(2 * SLICE);
-        self.playing = Some(Playing { speed, next_step, since: None, rate: self.rate() });
+        self.playing = Some(Pace::new(speed, speed.interval().min(2 * SLICE), self.rate()));
     }
 
-    /// Stops playing.
+    /// Stops playing, and going to a generation.
     pub fn pause(&mut self) {
+        self.drop_goal();
         self.playing = None;
+    }
+
+    /// Pauses, and drops all the requested steps.
+    pub(super) fn stop(&mut self) {
+        (self.playing, self.pending_steps) = (None, 0);
     }
 
     /// The generations per second as measured, or 0 while it is paused.
@@ -132,8 +176,8 @@ impl Player {
 
     /// Requests `generations` more steps.
     pub fn step(&mut self, generations: u64) {
-        (self.replaying, self.pending_steps) =
-            (self.is_replaying(), self.pending_steps.saturating_add(generations));
+        self.purpose = if self.has_pending_steps() { self.purpose } else { Purpose::Step };
+        self.pending_steps = self.pending_steps.saturating_add(generations);
     }
 
     /// Requests the previous generation. The universe may jump back to a much earlier copy, and
@@ -146,7 +190,23 @@ impl Player {
             self.pending_steps -= 1;
             return Ok(());
         }
-        self.go_back(self.universe.generation().checked_sub(1).ok_or(Error::NoHistory)?)
+        self.go_back(self.universe().generation().checked_sub(1).ok_or(Error::NoHistory)?)
+    }
+
+    /// Pauses, and requests any generation. For an earlier one, the universe jumps back to a copy.
+    ///
+    /// # Errors
+    /// [`Error::NoHistory`], or a lack of memory. Nothing changes then.
+    pub fn go_to(&mut self, generation: u64) -> Result<()> {
+        if generation < self.universe().generation() {
+            let may_restart = !self.position.is_edited && generation >= self.position.first;
+            self.go_back(generation)
+                .or_else(|error| if may_restart { self.restart() } else { Err(error) })?;
+        }
+        self.stop();
+        (self.pending_steps, self.purpose) =
+            (generation - self.universe().generation(), Purpose::GoTo);
+        Ok(())
     }
 
     /// Goes back to the first generation, with the edits that were made at that generation. If
@@ -155,32 +215,20 @@ impl Player {
     /// # Errors
     /// [`Error::NoHistory`] if a pipe would have to be read again, or those of [`Start::load`].
     pub fn restart(&mut self) -> Result<()> {
-        if self.universe.generation() == self.first {
+        if self.universe().generation() == self.position.first {
             self.pending_steps = 0;
             return Ok(());
         }
-        self.go_back(self.first).or_else(|_| {
-            let is_file = |input: &Input| {
-                matches!(input, Input::Path(path) if path.is_file())
-                    || matches!(input, Input::Text(..))
-            };
-            if self.start.inputs().all(is_file) {
-                self.load(self.start.clone())
-            } else {
-                Err(Error::NoHistory)
-            }
+        self.go_back(self.position.first).or_else(|_| {
+            let can_load = self.start().inputs().all(Input::can_be_read_again);
+            if can_load { self.load(self.start().clone()) } else { Err(Error::NoHistory) }
         })
     }
 
-    /// Starts again from a new soup under the same rule, and returns that soup. If the start was a
-    /// soup, the new one has the next seed and the same area. Otherwise it covers the whole of each
-    /// finite side, and `area` along an infinite one.
-    ///
-    /// # Errors
-    /// If it does not fit in memory.
-    pub fn new_soup(&mut self, area: Rect) -> Result<Soup> {
-        let (grid, rule) = (self.universe.grid(), self.universe.rule());
-        let (soup, area) = match self.start.base {
+    /// The start and the seed of [`Controller::new_soup`](crate::Controller::new_soup).
+    pub(super) fn next_soup(&self, area: Rect) -> (Start, u64) {
+        let (grid, rule) = (self.universe().grid(), self.universe().rule());
+        let (soup, area) = match self.start().base {
             Base::Soup { soup, area, .. } => (soup.with_seed(soup.seed().wrapping_add(1)), area),
             _ => {
                 let (x, width) =
@@ -190,37 +238,88 @@ impl Player {
                 (Soup::new(0), Rect::new(x, y, width, height))
             }
         };
-        self.load(Start::soup(soup, area, grid, rule)).map(|()| soup)
+        (Start::soup(soup, area, grid, rule), soup.seed())
     }
 
-    fn load(&mut self, start: Start) -> Result<()> {
-        match start.base {
+    /// The soup of a start, if filling the universe with it makes that start's board.
+    fn filling(&self, start: &Start) -> Option<Soup> {
+        let Base::Soup { soup, area, grid, rule } = start.base else { return None };
+        let is_alike = (grid, rule.on(grid)) == (self.universe().grid(), self.universe().rule());
+        (is_alike && grid.bounds() == Some(area) && start.pastes.is_empty()).then_some(soup)
+    }
+
+    /// Whether it can load this start without a second board, and without losing an edit.
+    pub(super) fn can_refill(&self, start: &Start) -> bool {
+        !self.position.is_edited && self.filling(start).is_some()
+    }
+
+    pub(super) fn load(&mut self, start: Start) -> Result<()> {
+        match self.filling(&start) {
             // Fill in place, since there may be no memory for a second board.
-            Base::Soup { soup, area, grid, .. }
-                if grid.bounds() == Some(area) && start.pastes.is_empty() =>
-            {
-                self.universe.fill(soup)?;
-                self.universe.set_generation(0);
+            Some(soup) => {
+                self.position.universe.fill(soup)?;
+                self.position.universe.set_generation(0);
             }
-            _ => self.universe = start.load_with(self.universe.options())?.0,
+            None => self.position.universe = start.load_with(self.universe().options())?.0,
         }
-        (self.start, self.first, self.history) =
-            (start, self.universe.generation(), History::default());
-        self.after_jump(0);
-        self.until_keyframe = Duration::ZERO;
+        let position = &mut self.position;
+        (position.start, position.first, position.is_edited) =
+            (start, position.universe.generation(), false);
+        self.begin_anew();
         Ok(())
     }
 
+    /// A copy of its position.
+    pub(super) fn position(&self) -> Result<Position> {
+        Ok(Position {
+            universe: self.universe().try_clone()?,
+            start: self.start().clone(),
+            ..self.position
+        })
+    }
+
+    /// Exchanges its position for another.
+    pub(super) fn swap(&mut self, other: &mut Position) {
+        std::mem::swap(&mut self.position, other);
+        self.begin_anew();
+    }
+
+    fn begin_anew(&mut self) {
+        self.history.clear();
+        self.after_jump(0);
+        self.until_keyframe = Duration::ZERO;
+    }
+
     fn go_back(&mut self, generation: u64) -> Result<()> {
-        self.universe = self.history.leading_to(generation).ok_or(Error::NoHistory)?.try_clone()?;
+        self.position.universe =
+            self.history.leading_to(generation).ok_or(Error::NoHistory)?.try_clone()?;
         self.history.rewind(generation);
-        self.after_jump(generation - self.universe.generation());
+        self.after_jump(generation - self.universe().generation());
         Ok(())
     }
 
     fn after_jump(&mut self, steps: u64) {
-        (self.pending_steps, self.replaying) = (steps, true);
-        self.playing.iter_mut().for_each(|playing| playing.since = None);
+        (self.pending_steps, self.purpose) = (steps, Purpose::Replay);
+        self.playing.iter_mut().for_each(Pace::reset);
+    }
+
+    /// The bytes that the memory limit leaves beside the universe.
+    pub(super) fn spare_memory(&self) -> u64 {
+        self.universe()
+            .options()
+            .get_max_memory()
+            .unwrap_or(u64::MAX)
+            .saturating_sub(self.position.bytes())
+    }
+
+    pub(super) fn history_bytes(&self) -> u64 {
+        self.history.bytes()
+    }
+
+    /// Makes its copies leave room for this many bytes.
+    pub(super) fn reserve(&mut self, bytes: u64) {
+        self.history.reserved = bytes;
+        self.history.trim(&self.position.universe);
     }
 
     /// How long the caller may wait before [`advance`](Self::advance) has work to do.
@@ -249,39 +348,29 @@ impl Player {
     /// # Errors
     /// Those of [`Universe::step`]. The player is then paused, and the requested steps are dropped.
     pub fn advance(&mut self, mut has_input: impl FnMut() -> bool) -> Result<bool> {
-        let (now, before) = (Instant::now(), self.universe.generation());
+        let Position { universe, first, .. } = &mut self.position;
+        let (now, before) = (Instant::now(), universe.generation());
         let wanted = match &mut self.playing {
             _ if self.pending_steps > 0 => self.pending_steps,
-            Some(playing) if playing.next_step <= now => {
-                playing.next_step = now.max(playing.next_step + playing.speed.interval());
-                playing.speed.stride(before.saturating_sub(self.first))
+            Some(pace) if pace.next_step <= now => {
+                pace.take_step(before.saturating_sub(*first), universe.as_tree().is_some())
             }
             _ => return Ok(false),
         };
         if self.until_keyframe.is_zero() {
-            self.history.keep(&self.universe);
+            self.history.keep(universe);
             self.until_keyframe = KEYFRAME_INTERVAL.max(MIN_STEP_TO_COPY_RATIO * now.elapsed());
         }
         let started = Instant::now();
-        let stepped = self.universe.step_watched(wanted, |progress| {
+        let stepped = universe.step_watched(wanted, |progress| {
             let over = started.elapsed() >= SLICE && (progress.generation > before || has_input());
             if over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
-        self.until_keyframe = self.until_keyframe.saturating_sub(started.elapsed());
-        self.pending_steps = self.pending_steps.saturating_sub(self.universe.generation() - before);
-        stepped.inspect_err(|_| (self.playing, self.pending_steps) = (None, 0))?;
-        self.playing.iter_mut().for_each(|playing| playing.measure(self.universe.generation()));
+        let (took, after) = (started.elapsed(), universe.generation());
+        self.until_keyframe = self.until_keyframe.saturating_sub(took);
+        self.pending_steps = self.pending_steps.saturating_sub(after - before);
+        stepped.inspect_err(|_| self.stop())?;
+        self.playing.iter_mut().for_each(|pace| pace.note_step(after - before, took, after));
         Ok(true)
-    }
-}
-
-impl Playing {
-    fn measure(&mut self, generation: u64) {
-        let now = Instant::now();
-        let (opened, first) = *self.since.get_or_insert((now, generation));
-        if now - opened >= RATE_WINDOW {
-            self.rate = generation.saturating_sub(first) as f64 / (now - opened).as_secs_f64();
-            self.since = Some((now, generation));
-        }
     }
 }

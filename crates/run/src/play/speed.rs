@@ -22,6 +22,14 @@ impl Default for Speed {
 }
 
 impl Speed {
+    /// As fast as the machine can.
+    pub const MAX: Self = Self { power: 4, is_max: true };
+
+    /// The speed of 2 to this power generations per second, up to 2⁶⁰.
+    pub fn of_power(power: u32) -> Self {
+        Self { power: power.min(MAX_POWER), is_max: false }
+    }
+
     /// Twice as fast, up to 2⁶⁰.
     #[must_use]
     pub fn faster(self) -> Self {

@@ -3,12 +3,13 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use bitlife_census::{NAMED_OBJECTS, SoupName};
 use bitlife_core::{Options, Universe};
 use bitlife_io::{Classic, Info, Reader, Sink};
 
-use crate::error::{During, Result, Task};
+use crate::error::{During, Error, Result, Task};
 
 /// A place to read a pattern from.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -20,6 +21,8 @@ pub enum Input {
     Path(PathBuf),
     /// A name for messages, and the text of a pattern, such as an apgcode.
     Text(String, String),
+    /// The name and the content of a file that is in memory.
+    Bytes(String, Arc<Vec<u8>>),
 }
 
 impl Input {
@@ -56,8 +59,20 @@ impl Input {
         match self {
             Self::Stdin => "standard input".into(),
             Self::Path(path) => path.display().to_string(),
-            Self::Text(name, _) => name.clone(),
+            Self::Text(name, _) | Self::Bytes(name, _) => name.clone(),
         }
+    }
+
+    pub(crate) fn can_be_read_again(&self) -> bool {
+        match self {
+            Self::Stdin => false,
+            Self::Path(path) => path.is_file(),
+            Self::Text(..) | Self::Bytes(..) => true,
+        }
+    }
+
+    pub(crate) fn bytes_in_memory(&self) -> u64 {
+        if let Self::Bytes(_, bytes) = self { bytes.len() as u64 } else { 0 }
     }
 
     pub(crate) fn open(&self) -> io::Result<Box<dyn Read + '_>> {
@@ -65,17 +80,26 @@ impl Input {
             Self::Path(path) => Box::new(File::open(path)?),
             Self::Stdin => Box::new(io::stdin().lock()),
             Self::Text(_, text) => Box::new(text.as_bytes()),
+            Self::Bytes(_, bytes) => Box::new(&bytes[..]),
         })
     }
 
     /// Reads the pattern into a new universe.
-    pub(super) fn load(&self, reader: &Reader, options: &Options) -> Result<(Universe, Info)> {
+    pub(super) fn load(
+        &self,
+        reader: &Reader,
+        options: &Options,
+        interrupted: &dyn Fn() -> bool,
+    ) -> Result<(Universe, Info)> {
         let reader = reader.clone().max_memory(options.get_max_memory().unwrap_or(u64::MAX));
         let load = || match self {
             Self::Path(path) => reader.load_file(path, options),
-            _ => reader.load(self.open()?, options),
+            _ => reader.load(Interruptible(self.open()?, interrupted), options),
         };
-        load().during(|| Task::Reading(self.name()))
+        match load() {
+            Err(_) if interrupted() => Err(Error::Interrupted),
+            loaded => loaded.during(|| Task::Reading(self.name())),
+        }
     }
 
     /// Reads the pattern into `sink`.
@@ -84,5 +108,14 @@ impl Input {
             Self::Path(path) => reader.stream_file(path, sink),
             _ => reader.stream(self.open()?, sink),
         }
+    }
+}
+
+/// A reader that fails once its function returns true.
+struct Interruptible<'a, R>(R, &'a dyn Fn() -> bool);
+
+impl<R: Read> Read for Interruptible<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.1() { Err(io::Error::other(Error::Interrupted)) } else { self.0.read(buffer) }
     }
 }

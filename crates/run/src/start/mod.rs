@@ -116,10 +116,22 @@ impl Start {
     /// # Errors
     /// As for [`load`](Self::load).
     pub fn load_with(&self, options: &Options) -> Result<(Universe, Origin)> {
+        self.load_until(options, &|| false)
+    }
+
+    /// Like [`load_with`](Self::load_with), but asks `interrupted` as it reads any input but a path.
+    ///
+    /// # Errors
+    /// As for [`load`](Self::load), or [`Error::Interrupted`](crate::Error::Interrupted).
+    pub fn load_until(
+        &self,
+        options: &Options,
+        interrupted: &dyn Fn() -> bool,
+    ) -> Result<(Universe, Origin)> {
         let (mut universe, info) = match self.base {
-            Base::File(ref input, ref reader) => {
-                input.load(reader, options).map(|(universe, info)| (universe, Some(info)))?
-            }
+            Base::File(ref input, ref reader) => input
+                .load(reader, options, interrupted)
+                .map(|(universe, info)| (universe, Some(info)))?,
             Base::Soup { soup, area, grid, rule } => {
                 let mut universe = Universe::with_options(grid, rule, options)?;
                 universe.sow(area, soup)?;
@@ -133,8 +145,11 @@ impl Start {
         for (index, (input, reader, paste)) in self.pastes.iter().enumerate() {
             let room =
                 options.get_max_memory().unwrap_or(u64::MAX).saturating_sub(universe.memory_used());
-            let (pattern, info) =
-                input.load(reader, &options.clone().engine(Engine::Auto).max_memory(room))?;
+            let (pattern, info) = input.load(
+                reader,
+                &options.clone().engine(Engine::Auto).max_memory(room),
+                interrupted,
+            )?;
             origin
                 .warnings
                 .extend(info.warnings.into_iter().map(|warning| (input.name(), warning)));
