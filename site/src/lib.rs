@@ -65,7 +65,8 @@ impl Standalone {
     #[wasm_bindgen(constructor)]
     pub fn new(page: Page) -> Result<Self, JsError> {
         let start = Session::first_soup();
-        let (universe, origin) = start.load_with(&Options::new().clock(clock).max_memory(MAX_MEMORY))?;
+        let (universe, origin) =
+            start.load_with(&Options::new().clock(clock).max_memory(MAX_MEMORY))?;
         Ok(Self { session: Session::playing(Controller::new(universe, start, origin)), page })
     }
 

@@ -39,7 +39,10 @@ fn compile(own: &Path) -> Result<PathBuf> {
         .arg(&target_dir)
         .status()
         .context("cannot run cargo")?;
-    ensure!(status.success(), "cannot compile for WebAssembly; `rustup target add {TARGET}` installs that target");
+    ensure!(
+        status.success(),
+        "cannot compile for WebAssembly; `rustup target add {TARGET}` installs that target"
+    );
     Ok(target_dir.join(TARGET).join("release/bitlife.wasm"))
 }
 
@@ -49,7 +52,10 @@ fn copy_page(page: &Path, out: &Path) -> Result<()> {
         let entry = entry?;
         if entry.path().extension().is_some_and(|extension| extension != "ts") {
             let text = fs::read_to_string(entry.path())?;
-            let text = text.replace(r#"name="bitlife-host" content="server""#, r#"name="bitlife-host" content="worker""#);
+            let text = text.replace(
+                r#"name="bitlife-host" content="server""#,
+                r#"name="bitlife-host" content="worker""#,
+            );
             fs::write(out.join(entry.file_name()), text)?;
         }
     }

@@ -12,6 +12,9 @@ import { onSettings, settings } from "./settings.js";
 /** Grid lines need cells of this many CSS pixels, and trails of this many of the screen's. */
 const [LINED_CELL, TRAILED_CELL] = [7, 2];
 
+/** While it is paused, a longer jump than this leaves no trail. */
+const MOST_TRAILED_STEPS = 4n;
+
 /** As in `src/session/tab.rs`. */
 const MOST_SIDE = 8192;
 
@@ -39,7 +42,8 @@ export const marks = {
 let palettes;
 /** @type {ReturnType<typeof paletteOf>} */
 let palette;
-let [generation, isNewBoard, isQueued, isUnpainted, unanswered] = [0n, true, false, false, 0];
+let [generation, isPlaying, isNewBoard] = [0n, false, true];
+let [isQueued, isUnpainted, unanswered] = [false, false, 0];
 
 export const shownGeneration = () => generation;
 export const markPalette = () => tint(COLORS[settings.theme].mark);
@@ -83,7 +87,8 @@ function draw() {
  */
 function onScreen({ x, y, width, height }) {
   const [start, end] = [camera.pixelOf({ x, y }), camera.pixelOf({ x: x + width, y: y + height })];
-  const cut = (/** @type {number} */ at, /** @type {number} */ side) => Math.min(Math.max(Math.round(at), -20), side + 20);
+  const cut = (/** @type {number} */ at, /** @type {number} */ side) =>
+    Math.min(Math.max(Math.round(at), -20), side + 20);
   const [left, top] = [cut(start.x, camera.width), cut(start.y, camera.height)];
   return { x: left, y: top, width: cut(end.x, camera.width) - left, height: cut(end.y, camera.height) - top };
 }
@@ -143,7 +148,10 @@ function resize([{ contentRect, devicePixelContentBoxSize }]) {
   const exact = devicePixelContentBoxSize?.[0];
   const side = (/** @type {number} */ css, /** @type {number | undefined} */ pixels) =>
     Math.max(pixels !== undefined && Math.abs(pixels - css * ratio) <= 1 ? pixels : Math.round(css * ratio), 1);
-  Object.assign(canvas, { width: side(contentRect.width, exact?.inlineSize), height: side(contentRect.height, exact?.blockSize) });
+  Object.assign(canvas, {
+    width: side(contentRect.width, exact?.inlineSize),
+    height: side(contentRect.height, exact?.blockSize),
+  });
   camera.resize(canvas.width, canvas.height, ratio);
   draw();
 }
@@ -163,7 +171,8 @@ export function showBoard(library) {
   on("board", () => {
     isNewBoard = true;
   });
-  on("status", ({ grid }) => {
+  on("status", ({ grid, playing }) => {
+    isPlaying = playing;
     const extent = rectOf(grid.extent);
     if (extent.width !== camera.extent.width || extent.height !== camera.extent.height) redraw();
     camera.extent = extent;
@@ -172,7 +181,8 @@ export function showBoard(library) {
     const before = generation;
     generation = BigInt(header.generation);
     camera.adopt(header.camera);
-    const hasTrails = settings.trails && !isNewBoard && generation >= before && header.camera.pixels >= TRAILED_CELL;
+    const follows = !isNewBoard && generation >= before && (isPlaying || generation <= before + MOST_TRAILED_STEPS);
+    const hasTrails = settings.trails && follows && header.camera.pixels >= TRAILED_CELL;
     picture.read(header.blocks, payload, !hasTrails ? "drop" : generation > before ? "fade" : "keep");
     [isNewBoard, isUnpainted, unanswered] = [false, true, unanswered + 1];
     redraw();

@@ -104,8 +104,12 @@ class Camera {
     const before = this.zoom;
     this.#setZoom(this.#wanted * factor);
     if (this.zoom === before) return;
-    const shift = (/** @type {number} */ from, /** @type {number} */ inset) => (from + inset) / before - from / this.zoom;
-    const [x, y] = [shift(pixel.x - (this.width >> 1), this.inset.x), shift(pixel.y - (this.height >> 1), this.inset.y)];
+    const shift = (/** @type {number} */ from, /** @type {number} */ inset) =>
+      (from + inset) / before - from / this.zoom;
+    const [x, y] = [
+      shift(pixel.x - (this.width >> 1), this.inset.x),
+      shift(pixel.y - (this.height >> 1), this.inset.y),
+    ];
     const [columns, rows] = [Math.floor(x), Math.floor(y)];
     this.inset = { x: Math.floor((x - columns) * this.pixels), y: Math.floor((y - rows) * this.pixels) };
     this.#look({ x: this.at.x + BigInt(columns), y: this.at.y + BigInt(rows) });

@@ -11,7 +11,7 @@ const canvas = find("curve", HTMLCanvasElement);
 
 /** @type {{ generation: number, population: number }[]} */
 let samples = [];
-let timer = 0;
+let isQueued = false;
 
 export function clearCurve() {
   samples = [];
@@ -41,11 +41,12 @@ function thin() {
 }
 
 function redraw() {
-  timer ||= setTimeout(draw, REDRAW_MS);
+  if (!isQueued) setTimeout(draw, REDRAW_MS);
+  isQueued = true;
 }
 
 function draw() {
-  timer = 0;
+  isQueued = false;
   const [width, height] = [canvas.clientWidth, canvas.clientHeight];
   Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
   const context = canvas.getContext("2d");

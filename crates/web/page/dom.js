@@ -16,7 +16,8 @@ export function find(id, kind) {
 export const byId = (id) => find(id, HTMLElement);
 
 /** @param {string} action */
-export const buttonsOf = (action) => [...document.querySelectorAll("button")].filter((it) => it.dataset.action === action);
+export const buttonsOf = (action) =>
+  [...document.querySelectorAll("button")].filter((it) => it.dataset.action === action);
 
 /**
  * @template {keyof HTMLElementTagNameMap} K

@@ -20,7 +20,9 @@ const DOWNLOAD_MS = 60_000;
 /** @param {{ size: number, name?: string }} file */
 function checkSize({ size, name = "the text" }) {
   if (size > maxFileBytes()) {
-    throw new Error(`${name}: it is over the limit of ${maxFileBytes() / 2 ** 20} MiB; name it to \`bitlife view --web\` instead`);
+    throw new Error(
+      `${name}: it is over the limit of ${maxFileBytes() / 2 ** 20} MiB; name it to \`bitlife view --web\` instead`,
+    );
   }
 }
 
@@ -65,7 +67,9 @@ onSubmit("open", async (_, button) => {
     name: file?.name,
     format: form.format.value || undefined,
     alive: alive || undefined,
-    size: hasSize ? [parseCount(form.width.value, "The width"), parseCount(form.height.value, "The height")] : undefined,
+    size: hasSize
+      ? [parseCount(form.width.value, "The width"), parseCount(form.height.value, "The height")]
+      : undefined,
   };
   await (button === "add" ? hold : openBytes)(options, file ? await bytesOf(file) : new TextEncoder().encode(text));
   form.reset();
@@ -74,15 +78,23 @@ form.text.oninput = () => {
   form.file.value = "";
 };
 
-/**
- * @param {string} extension `png`, or the name of a format
- */
-export async function save(extension) {
-  const picture = { theme: settings.theme, lines: hasLines() ? /** @type {const} */ ("shown") : /** @type {const} */ ("hidden") };
-  const { value, payload } = await long("Saving", ask(extension === "png" ? { savePicture: picture } : { save: extension }));
+/** @param {string} format `png`, or the name of a format */
+export async function save(format) {
+  const extension = format === "snapshot" ? "blife" : format;
+  const picture = {
+    theme: settings.theme,
+    lines: hasLines() ? /** @type {const} */ ("shown") : /** @type {const} */ ("hidden"),
+  };
+  const { value, payload } = await long("Saving", ask(format === "png" ? { savePicture: picture } : { save: format }));
   const { generation, warnings } = /** @type {Saved} */ (value);
-  const stem = current.board?.name.replace(/(\.\w{2,5})?(\.gz)?$/, "").replace(/[^\p{L}\p{N}_-]+/gu, "-").slice(0, 60);
-  const link = make("a", { href: URL.createObjectURL(new Blob([payload])), download: `${stem || "board"}-${generation}.${extension}` });
+  const stem = current.board?.name
+    .replace(/(\.\w{2,5})?(\.gz)?$/, "")
+    .replace(/[^\p{L}\p{N}_-]+/gu, "-")
+    .slice(0, 60);
+  const link = make("a", {
+    href: URL.createObjectURL(new Blob([payload])),
+    download: `${stem || "board"}-${generation}.${extension}`,
+  });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), DOWNLOAD_MS);
   notify([`Saved ${link.download}`, ...warnings].join("; "));

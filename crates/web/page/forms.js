@@ -36,7 +36,10 @@ onSubmit("soup", async (form, button) => {
     return choose("draw");
   }
   // Dividing would turn 0.7% into 0.006999…, which is another soup than the command line's.
-  const [density, seed] = [Number(`${form.density.valueAsNumber.toFixed(15)}e-2`), parseCount(form.seed.value, "The seed")];
+  const [density, seed] = [
+    Number(`${form.density.valueAsNumber.toFixed(15)}e-2`),
+    parseCount(form.seed.value, "The seed"),
+  ];
   await long("Making the soup", ask({ soup: { ...board, density, seed } }));
   tell("play");
 });

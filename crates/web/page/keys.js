@@ -3,7 +3,7 @@
 import { actions } from "./actions.js";
 import { marks } from "./board.js";
 import { camera } from "./camera.js";
-import { byId, facts } from "./dom.js";
+import { byId, make } from "./dom.js";
 import { currentTool, pointAt, selectTo } from "./editor.js";
 import { attempt } from "./notices.js";
 import { nearest } from "./numbers.js";
@@ -17,21 +17,22 @@ const [PANS_PER_WINDOW, LEAP] = [8, 10n];
  */
 const KEYS = [
   ["Space", "Play or pause", { " ": "play" }],
-  ["N  ,", "Step, step back", { n: "step", ".": "step", ",": "stepBack", N: "stepBack" }],
-  ["R  G", "Restart, go to a generation", { r: "restart", g: "goTo" }],
-  ["]  [  M", "Faster, slower, as fast as it can", { "]": "faster", "[": "slower", m: "max" }],
+  ["N ,", "Step, step back", { n: "step", ".": "step", ",": "stepBack", N: "stepBack" }],
+  ["R G", "Restart, go to a generation", { r: "restart", g: "goTo" }],
+  ["] [ M", "Faster, slower, as fast as it can", { "]": "faster", "[": "slower", m: "max" }],
   ["Arrows", "Pan, or move a tool's cursor; with Shift, select", {}],
-  ["+  −", "Zoom in, zoom out", { "+": "zoomIn", "=": "zoomIn", "-": "zoomOut", _: "zoomOut" }],
-  ["F  B  C", "Fit the cells, fit the board, follow", { f: "fit", b: "fitBoard", c: "follow" }],
-  ["V  D  E  S", "Move, draw, erase, select", { v: "move", d: "draw", e: "erase", s: "select" }],
+  ["+ −", "Zoom in, zoom out", { "+": "zoomIn", "=": "zoomIn", "-": "zoomOut", _: "zoomOut" }],
+  ["F B C", "Fit the cells, fit the board, follow", { f: "fit", b: "fitBoard", c: "follow" }],
+  ["V D E S", "Move, draw, erase, select", { v: "move", d: "draw", e: "erase", s: "select" }],
   ["Enter", "Draw at the cursor, or place a pattern", { Enter: "apply" }],
-  ["Ctrl + A C X V", "Select all, copy, cut, paste", { "^a": "selectAll", "^c": "copy", "^x": "cut" }],
+  ["Ctrl+A Ctrl+C", "Select all, copy", { "^a": "selectAll", "^c": "copy" }],
+  ["Ctrl+X Ctrl+V", "Cut, paste", { "^x": "cut" }],
   ["Delete", "Delete the selection", { Delete: "clear", Backspace: "clear" }],
-  ["T  H  Shift + H", "Turn, mirror, flip", { t: "turn", h: "mirror", H: "flip" }],
-  ["Ctrl + Z Y", "Undo, redo", { "^z": "undo", "^Z": "redo", "^y": "redo" }],
-  ["P  X  U", "Patterns, a new board, the rule", { p: "library", x: "soup", u: "rule" }],
-  ["O  I", "Objects, identify", { o: "objects", i: "identify" }],
-  ["Ctrl + O S", "Open, save", { "^o": "open", "^s": "save" }],
+  ["T H Shift+H", "Turn, mirror, flip", { t: "turn", h: "mirror", H: "flip" }],
+  ["Ctrl+Z Ctrl+Y", "Undo, redo", { "^z": "undo", "^Z": "redo", "^y": "redo" }],
+  ["P X U", "Patterns, a new board, the rule", { p: "library", x: "soup", u: "rule" }],
+  ["O I", "Objects, identify", { o: "objects", i: "identify" }],
+  ["Ctrl+O Ctrl+S", "Open, save", { "^o": "open", "^s": "save" }],
   ["Esc", "Stop, cancel or close", { Escape: "escape" }],
   ["?", "These keys", { "?": "help" }],
 ];
@@ -51,7 +52,8 @@ function arrow([right, down], { shiftKey, ctrlKey, metaKey }) {
   if (shiftKey && !marks.held) selectTo(to, wasSelecting ? undefined : from);
   pointAt(to);
   const { x, y } = camera.pixelOf(to);
-  if (x < 0 || y < 0 || x + camera.pixels > camera.width || y + camera.pixels > camera.height) camera.show(to, camera.zoom);
+  if (x < 0 || y < 0 || x + camera.pixels > camera.width || y + camera.pixels > camera.height)
+    camera.show(to, camera.zoom);
 }
 
 /** Whether the last key has extended the selection. */
@@ -82,4 +84,6 @@ document.addEventListener("keydown", (event) => {
   wasSelecting = Boolean(direction) && event.shiftKey;
 });
 
-byId("help-list").append(...facts(KEYS.map(([keys, text]) => [keys, text])));
+for (const [keys, text] of KEYS) {
+  byId("help-list").append(make("dt", {}, ...keys.split(" ").map((key) => make("kbd", {}, key))), make("dd", {}, text));
+}

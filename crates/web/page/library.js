@@ -30,7 +30,13 @@ function card({ name, behaviour, cells }) {
   return make(
     "li",
     {},
-    make("button", { className: "card", onclick: onclick(open) }, thumbnail(cells), make("b", {}, name), make("small", {}, behaviour)),
+    make(
+      "button",
+      { className: "card", onclick: onclick(open) },
+      thumbnail(cells),
+      make("b", {}, name),
+      make("small", {}, behaviour),
+    ),
     make("button", { className: "add", ariaLabel: label, title: label, onclick: onclick(() => hold({}, bytes)) }, "+"),
   );
 }

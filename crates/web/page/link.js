@@ -24,9 +24,11 @@ export async function openLink() {
 export async function makeLink(rule) {
   const { payload } = await long("Making the link", ask({ copy: null }));
   // These characters mean nothing in a fragment, and are shorter as they are.
-  const escaped = (/** @type {string} */ text) => encodeURIComponent(text).replace(/%(24|2F|3A|2C)/g, decodeURIComponent);
+  const escaped = (/** @type {string} */ text) =>
+    encodeURIComponent(text).replace(/%(24|2F|3A|2C)/g, decodeURIComponent);
   const pattern = new TextDecoder().decode(payload);
   const link = `${new URL("#", location.href)}pattern=${escaped(pattern)}&rule=${escaped(rule)}`;
-  if (link.length > MAX_LINK_LENGTH) throw new Error("This pattern is too large for a link of 100,000 characters. Save it as a file.");
+  if (link.length > MAX_LINK_LENGTH)
+    throw new Error("This pattern is too large for a link of 100,000 characters. Save it as a file.");
   return link;
 }

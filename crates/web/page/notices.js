@@ -15,7 +15,10 @@ const QUICK_MS = 300;
  * @param {{ isError?: boolean, offer?: [string, () => unknown] }} options
  */
 export function notify(text, { isError = false, offer } = {}) {
-  const notice = make("div", { className: `float message ${isError ? "error" : ""}`, role: isError ? "alert" : "status" });
+  const notice = make("div", {
+    className: `float message ${isError ? "error" : ""}`,
+    role: isError ? "alert" : "status",
+  });
   const button = (/** @type {string} */ label, /** @type {() => unknown} */ act) => {
     const onclick = () => {
       notice.remove();
@@ -23,7 +26,11 @@ export function notify(text, { isError = false, offer } = {}) {
     };
     return make("button", { type: "button", onclick }, label);
   };
-  notice.append(make("span", {}, text), ...(offer ? [button(...offer)] : []), button("OK", () => {}));
+  notice.append(
+    make("span", {}, text),
+    ...(offer ? [button(...offer)] : []),
+    button("OK", () => {}),
+  );
   byId("notices").replaceChildren(notice);
   if (!isError) setTimeout(() => notice.remove(), NOTICE_MS);
 }

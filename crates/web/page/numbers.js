@@ -32,7 +32,11 @@ export function parseCount(text, what) {
   const [, whole, fraction = "", exponent = "0"] = /^(\d{1,30})(?:\.(\d{1,30})(?=e))?(?:e(\d\d?))?$/i.exec(plain) ?? [];
   const [, base, power] = /^(\d{1,30})\^(\d\d?)$/.exec(plain) ?? [];
   const zeros = Number(exponent) - fraction.length;
-  const count = base ? BigInt(base) ** BigInt(power) : whole && zeros >= 0 ? BigInt(whole + fraction + "0".repeat(zeros)) : null;
+  const count = base
+    ? BigInt(base) ** BigInt(power)
+    : whole && zeros >= 0
+      ? BigInt(whole + fraction + "0".repeat(zeros))
+      : null;
   if (count === null) throw new Error(`${what} must be a whole number, such as 1000 or 1e6`);
   if (count > LARGEST) throw new Error(`${what} can be at most ${withCommas(LARGEST)}`);
   return count;

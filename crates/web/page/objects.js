@@ -24,6 +24,13 @@ const ADVICE = {
 const result = byId("objects-result");
 const introduction = [...result.children];
 
+/** @param {Node[]} nodes */
+function show(...nodes) {
+  result.replaceChildren(...nodes);
+  showPanel("objects");
+  result.scrollTop = 0;
+}
+
 /** @param {number | null} count */
 const known = (count) => (count === null ? null : withCommas(count));
 
@@ -43,8 +50,7 @@ export async function identify() {
     ["Lifespan", known(it.lifespan)],
   ]);
   const title = make("h3", {}, part ? "The selection" : "The whole pattern");
-  result.replaceChildren(title, make("dl", {}, ...rows), make("p", { className: "hint" }, ADVICE[it.kind] ?? ""));
-  showPanel("objects");
+  show(title, make("dl", {}, ...rows), make("p", { className: "hint" }, ADVICE[it.kind] ?? ""));
 }
 
 /** @param {"now" | "stable"} when */
@@ -58,12 +64,14 @@ export async function census(when) {
     ["Objects", `${withCommas(total)} of ${withCommas(kinds)} ${kinds === 1 ? "kind" : "kinds"}`],
     ["Not listed", kinds > objects.length ? `the ${withCommas(kinds - objects.length)} rarest kinds` : null],
   ]);
-  const rows = objects.map((it) => row(generation, { ...it, title: it.name ?? it.apgcode, detail: it.name ? it.apgcode : "" }));
+  const rows = objects.map((it) =>
+    row(generation, { ...it, title: it.name ?? it.apgcode, detail: it.name ? it.apgcode : "" }),
+  );
   if (rest.example) {
     const detail = `${withCommas(rest.cells)} cells, such as those that are still changing`;
     rows.push(row(generation, { title: "unclassified", detail, count: rest.count, cells: [], places: [rest.example] }));
   }
-  result.replaceChildren(make("dl", {}, ...summary), make("ul", {}, ...rows));
+  show(make("dl", {}, ...summary), make("ul", {}, ...rows));
 }
 
 /**
@@ -83,7 +91,11 @@ function row(generation, { title, detail, count, cells, places }) {
     select({ x: x - 1n, y: y - 1n, width: BigInt(side + 2), height: BigInt(side + 2) });
   };
   const names = make("div", {}, make("b", {}, title), make("small", {}, detail));
-  return make("li", {}, make("button", { className: "object", title: "Show one", onclick }, thumbnail(cells), names, withCommas(count)));
+  return make(
+    "li",
+    {},
+    make("button", { className: "object", title: "Show one", onclick }, thumbnail(cells), names, withCommas(count)),
+  );
 }
 
 on("board", () => result.replaceChildren(...introduction));

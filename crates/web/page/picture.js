@@ -18,9 +18,14 @@ const packed = ([red, green, blue, alpha = 255]) => new Uint32Array(Uint8Array.o
  * @param {number[][]} colors of the 256 shades
  */
 export function paletteOf(colors) {
-  const faded = (/** @type {number} */ share) => colors[0].map((part, i) => part + (colors[TRAIL_SHADE][i] - part) * share);
-  const age = (/** @type {number} */ age) => (age === ALIVE ? colors[255] : faded(TRAIL_OPACITY * (age / ALIVE) ** 1.5));
-  return { shades: Uint32Array.from(colors, packed), ages: Uint32Array.from({ length: ALIVE + 1 }, (_, i) => packed(age(i))) };
+  const faded = (/** @type {number} */ share) =>
+    colors[0].map((part, i) => part + (colors[TRAIL_SHADE][i] - part) * share);
+  const age = (/** @type {number} */ age) =>
+    age === ALIVE ? colors[255] : faded(TRAIL_OPACITY * (age / ALIVE) ** 1.5);
+  return {
+    shades: Uint32Array.from(colors, packed),
+    ages: Uint32Array.from({ length: ALIVE + 1 }, (_, i) => packed(age(i))),
+  };
 }
 
 /**

@@ -22,7 +22,10 @@ export const connect = (receive, gone) =>
     const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
     let [input, stop] = [renew(""), renew("")];
     worker.onerror = (event) =>
-      gone("The engine has stopped", `${event.message ?? "It could not be loaded"}. Reload the page to go on from the last board that was kept.`);
+      gone(
+        "The engine has stopped",
+        `${event.message ?? "It could not be loaded"}. Reload the page to go on from the last board that was kept.`,
+      );
     // Its first message says that it is ready.
     worker.onmessage = () => {
       worker.onmessage = (event) => receive(event.data);

@@ -26,7 +26,8 @@ const result = (request) =>
 
 function openDatabase() {
   const request = indexedDB.open(`bitlife ${new URL(".", location.href).pathname}`, 1);
-  request.onupgradeneeded = () => request.result.createObjectStore("boards", { keyPath: "tab" }).createIndex("time", "time");
+  request.onupgradeneeded = () =>
+    request.result.createObjectStore("boards", { keyPath: "tab" }).createIndex("time", "time");
   return result(request);
 }
 
@@ -64,7 +65,8 @@ async function put(database, kept) {
 }
 
 /** @param {unknown} error */
-const warn = (error) => notify(`This board cannot be kept for a reload, so save it yourself. ${error}`, { isError: true });
+const warn = (error) =>
+  notify(`This board cannot be kept for a reload, so save it yourself. ${error}`, { isError: true });
 
 /** @param {Command} command */
 const isEdit = (command) => EDITS.includes(typeof command === "string" ? command : Object.keys(command)[0]);
@@ -84,13 +86,16 @@ export async function keepBoard(openLink) {
 
   const schedule = () => {
     if (timer || isSaving || !isWanted || (edits === keptEdits && revision === keptRevision)) return;
-    timer = setTimeout(save, edits > keptEdits || !playing ? Math.max(EDIT_MS, cost) : Math.max(PLAY_MS, RUN_PARTS * cost));
+    timer = setTimeout(
+      save,
+      edits > keptEdits || !playing ? Math.max(EDIT_MS, cost) : Math.max(PLAY_MS, RUN_PARTS * cost),
+    );
   };
   const save = async () => {
     const [began, savedEdits, savedRevision] = [performance.now(), edits, revision];
     [timer, isSaving] = [0, true];
     try {
-      const { payload } = await ask({ save: "blife" });
+      const { payload } = await ask({ save: "snapshot" });
       if (!database) return;
       await put(database, { tab, time: Date.now(), name, playing, snapshot: payload });
       sessionStorage.setItem("tab", tab);

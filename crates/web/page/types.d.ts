@@ -18,7 +18,17 @@ export type Move =
 export type FileOptions = { name?: string; rule?: string; format?: string; size?: bigint[]; alive?: string };
 
 export type Command =
-  | "next" | "play" | "pause" | "step" | "stepBack" | "restart" | "stop" | "undo" | "redo" | "library" | "liveArea"
+  | "next"
+  | "play"
+  | "pause"
+  | "step"
+  | "stepBack"
+  | "restart"
+  | "stop"
+  | "undo"
+  | "redo"
+  | "library"
+  | "liveArea"
   | { move: { serial: number; to: Move } }
   | { fit: { serial: number; what: "cells" | "board" } }
   | { speed: number | null }

@@ -169,6 +169,10 @@ fn positions_are_those_of_the_last_generation() {
         found.objects.iter().map(|it| &it.positions[..]).collect::<Vec<_>>(),
         [&[(511, 0), (1499, 19)][..], &[(-600, 3)]]
     );
+    assert_eq!(
+        found.objects.iter().map(|it| it.example).collect::<Vec<_>>(),
+        [(511, 0), (-600, 3)]
+    );
 
     let mut plane = pattern("r-pentomino");
     let gliders = census(&mut plane, None).1.objects.swap_remove(1);

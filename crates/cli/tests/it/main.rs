@@ -22,3 +22,4 @@ mod usage;
 #[cfg(unix)]
 mod view;
 mod watching;
+mod web;

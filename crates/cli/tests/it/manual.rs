@@ -7,9 +7,9 @@
 //! |---|---|
 //! | `bitlife view` | it starts in a pseudo-terminal, and quits on `q` |
 //! | `bitlife` with `--mpi` or `--gpu` | its arguments parse |
-//! | `bitlife` in a block marked `sh slow`, or through `cargo run` | it starts, with too little memory to finish |
+//! | `bitlife` in a block marked `sh slow`, with `--web`, or through `cargo run` | it starts, with too little memory to finish |
 //! | `cargo` and `pip` | the folders, features and examples that they name exist |
-//! | `sudo` | none, since it installs the system's packages |
+//! | `sudo`, `rustup`, `ssh`, `python3` | none, since they are not bitlife |
 //!
 //! The Rust blocks are doctests of `bitlife-benches`, and the Python package tests the Python ones.
 
@@ -32,7 +32,7 @@ bitlife() {
 }
 cargo() { defer cargo "$@"; }
 pip() { defer pip "$@"; }
-sudo() { :; }
+for other in sudo rustup ssh python3; do eval "$other() { :; }"; done
 mpirun() { while [ "$1" != bitlife ]; do shift; done; "$@"; }
 srun() { mpirun "$@"; }
 "#;
@@ -108,7 +108,7 @@ fn check_deferred(dir: &Dir, command: &str) {
         check_start(dir, arguments);
     } else if program != "bitlife" {
         check_names(arguments);
-    } else if arguments.starts_with("view") {
+    } else if arguments.starts_with("view") && !arguments.contains("--web") {
         let mut terminal = Pty::spawn(dir, &format!("exec \"$0\" {arguments}"));
         terminal.wait_until(vt100::Screen::alternate_screen);
         terminal.press("q");
@@ -139,7 +139,8 @@ fn check_names(arguments: &str) {
         (None, Some(path)) => repository().join(path),
         (None, None) => repository().into(),
     };
-    let manifest = fs::read_to_string(folder.join("Cargo.toml")).unwrap();
+    let path = value_of("--manifest-path").unwrap_or(&"Cargo.toml");
+    let manifest = fs::read_to_string(folder.join(path)).unwrap();
     if let Some(feature) = value_of("--features") {
         assert!(manifest.contains(&format!("\n{feature} = [")), "no feature {feature}");
     }

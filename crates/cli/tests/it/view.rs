@@ -275,6 +275,10 @@ fn the_mouse_pans_zooms_and_draws_and_a_picture_shows_the_view() {
     pty.wait_for("population 15 ");
     pty.press(&(mouse(0, (76, 4)) + &mouse(32, (36, 4))));
     wait_for_glider(&mut pty, (16, 24), 4);
+    pty.press("u");
+    pty.wait_for("population 15 ");
+    pty.press("U");
+    wait_for_glider(&mut pty, (16, 24), 4);
     pty.press(&(mouse(2, (16, 24)) + &mouse(34, (0, 0))));
     wait_for_glider(&mut pty, (0, 0), 4);
 

@@ -60,7 +60,26 @@ fn without_room_for_a_copy_it_cannot_step_back_but_still_restarts() {
     assert!(matches!(player.step_back(), Err(Error::NoHistory)));
     player.restart().unwrap();
     assert_eq!((player.universe(), player.universe().generation()), (&first, 0));
+}
 
-    assert_eq!(player.new_soup(Rect::default()).unwrap(), Soup::new(4));
-    assert_ne!(*player.universe(), first);
+#[test]
+fn it_goes_to_any_generation_with_or_without_room_for_copies() {
+    for options in [Options::new(), Options::new().max_memory(1 << 20)] {
+        let mut player = player(2048, options);
+        let first = player.universe().clone();
+        for generation in [9, 4, 4, 0, 6] {
+            player.go_to(generation).unwrap();
+            player.catch_up().unwrap();
+            let mut expected = first.clone();
+            expected.step(generation).unwrap();
+            assert_eq!(
+                (player.universe(), player.universe().generation()),
+                (&expected, generation)
+            );
+        }
+        player.go_to(u64::MAX).unwrap();
+        assert_eq!(player.goal(), Some(u64::MAX));
+        player.pause();
+        assert_eq!((player.goal(), player.advance(|| false).unwrap()), (None, false));
+    }
 }
