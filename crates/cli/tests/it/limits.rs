@@ -76,6 +76,7 @@ fn a_picture_that_runs_out_of_memory_is_an_error_and_the_other_files_are_written
 }
 
 /// Runs a command whose last output goes to standard output, and returns its peak memory in MiB.
+/// That leaves out its code, which is twice as large in a debug build.
 #[cfg(target_os = "linux")]
 fn peak_mib(dir: &Dir, line: &str) -> u64 {
     use std::io::Read;
@@ -86,8 +87,17 @@ fn peak_mib(dir: &Dir, line: &str) -> u64 {
     // The command cannot exit while its remaining output is larger than the pipe's buffer.
     while out.read(&mut buffer).unwrap() > 0 {
         let status = std::fs::read_to_string(format!("/proc/{id}/status")).unwrap();
-        let kib = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
-        peak = kib.map_or(peak, |kib| kib.trim().parse::<u64>().unwrap() >> 10);
+        let kib = |key: &str| -> Option<u64> {
+            status
+                .lines()
+                .find_map(|line| line.strip_prefix(key)?.strip_suffix("kB"))?
+                .trim()
+                .parse()
+                .ok()
+        };
+        peak = kib("VmHWM:")
+            .zip(kib("RssFile:"))
+            .map_or(peak, |(most, code)| most.saturating_sub(code) >> 10);
     }
     running.wait().expect(0);
     peak
@@ -104,7 +114,7 @@ fn the_limit_holds_for_the_whole_process_while_each_engine_runs_and_is_saved() {
     ] {
         let line = format!("run {start} --max-memory {mib}M -o a.blife -o a.png -o - --format mc");
         let peak = peak_mib(&dir, &line);
-        assert!((mib / 2..mib + 16).contains(&peak), "{peak} MiB for {line}");
+        assert!((mib / 4..mib + 8).contains(&peak), "{peak} MiB for {line}");
     }
 }
 

@@ -21,7 +21,7 @@ use self::status::Population;
 use self::tab::Tab;
 use crate::error::{Error, Result};
 use crate::protocol::message;
-use crate::protocol::request::Request;
+use crate::protocol::request::{Command, Request};
 
 /// A page starts at 2 to this power generations a second: one for each picture.
 const FIRST_POWER: u32 = 5;
@@ -114,6 +114,10 @@ impl Session {
         link: &dyn Link,
     ) {
         self.tabs.entry(tab).or_default();
+        if !matches!(command, Ok(Command::Next | Command::Move { .. })) {
+            // The user may be going back on purpose.
+            self.tabs.values_mut().for_each(|tab| tab.ahead = None);
+        }
         let done = command.and_then(|command| self.carry_out(tab, command, payload, link));
         if id.is_some() || done.is_err() {
             link.send(tab, reply(id, done));

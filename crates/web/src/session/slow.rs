@@ -115,13 +115,15 @@ impl Session {
 
 /// The message of a new picture, if there is one: of a later generation, or after a move.
 fn picture(tab: &mut Tab, excerpt: &mut Excerpt, board: Rect, generation: u64) -> Option<Vec<u8>> {
-    let (blocks, before) = (Blocks::in_view(tab.camera()?, board), excerpt.generation());
+    let blocks = Blocks::in_view(tab.camera()?, board);
     if !tab.is_ready() || !blocks.are_cells() || !excerpt.covers(blocks.region) {
         return None;
     }
-    excerpt.step_towards(generation, blocks.region).ok()?;
-    (tab.has_moved || excerpt.generation() > before).then(|| {
+    let shown = tab.ahead.unwrap_or(0).max(excerpt.generation());
+    excerpt.step_towards(generation.max(shown), blocks.region).ok()?;
+    (tab.has_moved || excerpt.generation() > shown).then(|| {
         let rows = blocks.rows_of_cells(|rect, words| excerpt.read_rect(rect, words));
+        tab.ahead = Some(excerpt.generation());
         tab.picture(blocks, rows, excerpt.generation())
     })
 }

@@ -43,6 +43,9 @@ pub(super) struct Tab {
     revision: u64,
     /// Whether the user has moved the camera since that picture.
     pub(super) has_moved: bool,
+    /// The generation of that picture, if it came from an excerpt. A step that ends early leaves the
+    /// board behind it, and the next pictures then wait, so that time does not run backwards.
+    pub(super) ahead: Option<u64>,
     share: TimeShare<5>,
     /// The last that the page was sent.
     pub(super) status: Value,
@@ -122,12 +125,13 @@ impl Tab {
             self.has_moved = true;
             send(message(&status::origin(controller), Vec::new()));
         }
-        if !self.has_moved
-            && (self.revision == controller.revision() || !self.share.allows(controller))
-        {
+        let is_behind =
+            controller.player().is_playing() && self.ahead > Some(universe.generation());
+        let is_due = self.revision != controller.revision() && self.share.allows(controller);
+        if !self.has_moved && (is_behind || !is_due) {
             return Ok(());
         }
-        (self.revision, self.has_moved) = (controller.revision(), false);
+        (self.revision, self.has_moved, self.ahead) = (controller.revision(), false, None);
         let (blocks, rows) = self.share.spend(|| {
             view.follow.update(&mut view.camera, universe);
             let blocks = Blocks::in_view(&view.camera, universe.grid().extent());

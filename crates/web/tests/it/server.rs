@@ -195,7 +195,7 @@ impl Executor for Slow {
 fn pictures_during_slow_steps_hold_the_cells_of_their_generations() {
     let slow = Options::new().executor(Slow).engine(Engine::Dense);
     let (served, mut board) =
-        (Served::new(soup(1024, &slow)), soup(1024, &Options::new()).universe().clone());
+        (Served::new(soup(2048, &slow)), soup(2048, &Options::new()).universe().clone());
     let mut page = served.page(40, 30);
     page.picture();
     [look(100, -50, "1"), json!({ "speed": null }), json!("play")]

@@ -113,6 +113,7 @@ fn a_bad_request_gets_its_cause_and_changes_nothing() {
     let mut page = Page::new(64, &Options::new().max_memory(1 << 20));
     let before = page.rle();
     let board = |width: &str| json!({ "width": width, "height": "9000", "topology": "torus", "density": 0.5, "seed": "1" });
+    let full = format!("x = 9000, y = 9000, rule = B3/S23:T9000,9000\n{}!", "9000o$".repeat(8999));
     let cases = [
         (json!("fly"), "", "unknown variant `fly`"),
         (json!({ "goTo": "-1" }), "", "invalid digit"),
@@ -121,11 +122,7 @@ fn a_bad_request_gets_its_cause_and_changes_nothing() {
         (json!({ "soup": board("0") }), "", "zero"),
         (json!({ "soup": board("9000") }), "", "memory"),
         (json!({ "open": { "name": "a.rle" } }), "x = 1, y = 1\n?!", "a.rle"),
-        (
-            json!({ "open": { "name": "a.rle" } }),
-            "x = 9000, y = 9000, rule = B0/S:T90000,90000\no!",
-            "memory",
-        ),
+        (json!({ "open": { "name": "a.rle" } }), &full, "memory"),
         (json!({ "place": { "x": "0", "y": "0" } }), "", "no live cells"),
     ];
     for (command, payload, cause) in cases {
