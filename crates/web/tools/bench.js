@@ -133,8 +133,11 @@ async function wasm() {
       page.evaluate(async (generations) => {
         /** @type {typeof import("../page/session.js")} */
         const { ask, on } = await import(new URL("session.js", location.href).href);
+        // The first soup plays meanwhile, and the browser optimises the module.
+        await new Promise((resolve) => setTimeout(resolve, 2000));
         await ask("pause");
         await ask({ soup: { width: 4096n, height: 4096n, density: 0.5, seed: 0n, topology: "torus" } });
+        await new Promise((resolve) => setTimeout(resolve, 300));
         const began = performance.now();
         await ask({ goTo: generations });
         await new Promise((resolve) => on("picture", (it) => it.generation === `${generations}` && resolve(null)));

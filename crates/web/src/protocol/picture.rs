@@ -69,6 +69,22 @@ impl Blocks {
         Ok(rows)
     }
 
+    /// Like [`rows`](Self::rows), but it counts only the top of each block, so that it reads about
+    /// `most_cells` in all.
+    pub(crate) fn estimated_rows(self, universe: &Universe, most_cells: u128) -> Result<Vec<u8>> {
+        let (region, side, mut rows) = (self.region, self.side.get(), Vec::new());
+        let counted = (u128::from(side) * most_cells).div_ceil(self.cells()) as u64;
+        for y in (region.y..region.bottom()).step_by(side as usize) {
+            let strip = Rect { y, height: counted.min(side), ..region };
+            rows.extend(Self { region: strip, ..self }.rows(universe)?);
+        }
+        Ok(rows)
+    }
+
+    pub(crate) fn cells(self) -> u128 {
+        u128::from(self.region.width) * u128::from(self.region.height)
+    }
+
     /// `read_rect` works as that of a [`Universe`].
     pub(crate) fn rows_of_cells(self, read_rect: impl FnOnce(Rect, &mut [u64])) -> Vec<u8> {
         if self.region.is_empty() {
@@ -92,4 +108,21 @@ fn push_row(rows: &mut Vec<u8>, row: &[u8]) {
     let start = row[..end].iter().position(|&byte| byte != 0).unwrap_or(0);
     rows.extend([start, end - start].into_iter().flat_map(|count| (count as u16).to_le_bytes()));
     rows.extend_from_slice(&row[start..end]);
+}
+
+#[cfg(test)]
+mod tests {
+    use bitlife_core::{Grid, Rule};
+
+    use super::*;
+
+    #[test]
+    fn an_estimate_is_exact_where_the_rows_of_a_block_are_alike() {
+        let mut board = Universe::new(Grid::torus(256, 96).unwrap(), Rule::LIFE).unwrap();
+        for stripe in [Rect::new(-100, -48, 23, 32), Rect::new(7, 0, 90, 48)] {
+            board.fill_rect(stripe).unwrap();
+        }
+        let blocks = Blocks::new(board.grid().extent(), 16);
+        assert_eq!(blocks.estimated_rows(&board, 3000).unwrap(), blocks.rows(&board).unwrap());
+    }
 }

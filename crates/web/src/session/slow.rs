@@ -20,7 +20,7 @@ use crate::protocol::request::{Command, Request};
 const SLOW: Duration = Duration::from_millis(35);
 
 /// The time between two pictures, and between two looks at the requests.
-const FRAME: Duration = Duration::from_millis(24);
+const FRAME: Duration = Duration::from_millis(15);
 const POLL: Duration = Duration::from_millis(4);
 
 /// An excerpt reaches this many cells beyond the view, for each second that the step takes.

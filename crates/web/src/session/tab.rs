@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU32;
 
-use bitlife_core::{Rect, Universe};
+use bitlife_core::{Engine, Rect, Universe};
 use bitlife_io::picture::Scale;
 use bitlife_run::{Camera, Controller, Follow};
 use serde_json::{Value, json};
@@ -17,6 +17,9 @@ use crate::protocol::text::{Point, Text};
 
 /// The pictures that may be on their way to a page. A slower page just gets fewer.
 const MOST_IN_FLIGHT: u8 = 2;
+
+/// While a dense board runs, a picture of more cells than this is an estimate.
+const MOST_COUNTED_CELLS: u128 = 1 << 29;
 
 /// The limits on a window's side, and on a cell's, in the screen's pixels.
 const MAX_WINDOW_SIDE: u32 = 8192;
@@ -46,6 +49,7 @@ pub(super) struct Tab {
     /// The generation of that picture, if it came from an excerpt. A step that ends early leaves the
     /// board behind it, and the next pictures then wait, so that time does not run backwards.
     pub(super) ahead: Option<u64>,
+    is_estimate: bool,
     share: TimeShare<5>,
     /// The last that the page was sent.
     pub(super) status: Value,
@@ -126,8 +130,10 @@ impl Tab {
             send(message(&status::origin(controller), Vec::new()));
         }
         let is_behind =
-            controller.player().is_playing() && self.ahead > Some(universe.generation());
-        let is_due = self.revision != controller.revision() && self.share.allows(controller);
+            controller.player().is_playing() && self.ahead >= Some(universe.generation());
+        let is_running = controller.player().is_playing() || controller.player().goal().is_some();
+        let is_stale = self.revision != controller.revision() || self.is_estimate && !is_running;
+        let is_due = is_stale && self.share.allows(controller);
         if !self.has_moved && (is_behind || !is_due) {
             return Ok(());
         }
@@ -135,7 +141,13 @@ impl Tab {
         let (blocks, rows) = self.share.spend(|| {
             view.follow.update(&mut view.camera, universe);
             let blocks = Blocks::in_view(&view.camera, universe.grid().extent());
-            (blocks, blocks.rows(universe))
+            self.is_estimate = is_running
+                && universe.engine() == Engine::Dense
+                && blocks.cells() > MOST_COUNTED_CELLS;
+            match self.is_estimate {
+                true => (blocks, blocks.estimated_rows(universe, MOST_COUNTED_CELLS / 4)),
+                false => (blocks, blocks.rows(universe)),
+            }
         });
         send(self.picture(blocks, rows?, universe.generation()));
         Ok(())
