@@ -1,6 +1,7 @@
 // Draws the board: the latest picture from where the camera is, and over it the grid and the tools' marks.
 
 /** @import { Cell, Library, Rect } from "./types.js" */
+/** @typedef {{ x: number, y: number, width: number, height: number }} Box in pixels */
 
 import { camera } from "./camera.js";
 import { find, setPressed, setText } from "./dom.js";
@@ -62,13 +63,17 @@ function draw() {
   isUnpainted = false;
 
   const [colors, board] = [COLORS[settings.theme], onScreen(camera.extent)];
-  fill(colors.outside, { x: 0, y: 0, width: camera.width, height: camera.height });
-  fill(colors.edge, { x: board.x - 1, y: board.y - 1, width: board.width + 2, height: board.height + 2 });
+  // Without a graphics card, each fill of the window takes a millisecond from the run.
+  if (!fillsWindow(board)) {
+    fill(colors.outside, { x: 0, y: 0, width: camera.width, height: camera.height });
+    Object.assign(context, { strokeStyle: colors.edge, lineWidth: 1 });
+    context.strokeRect(board.x - 0.5, board.y - 0.5, board.width + 1, board.height + 1);
+  }
   context.save();
   context.beginPath();
   context.rect(board.x, board.y, board.width, board.height);
   context.clip();
-  fill(`rgb(${palettes[settings.theme][0]})`, board);
+  if (!fillsWindow(onScreen(picture.area))) fill(`rgb(${palettes[settings.theme][0]})`, board);
   drawPicture(picture, picture.area);
   if (hasLines()) drawLines(colors);
   context.restore();
@@ -93,9 +98,13 @@ function onScreen({ x, y, width, height }) {
   return { x: left, y: top, width: cut(end.x, camera.width) - left, height: cut(end.y, camera.height) - top };
 }
 
+/** @param {Box} box */
+const fillsWindow = ({ x, y, width, height }) =>
+  x <= 0 && y <= 0 && x + width >= camera.width && y + height >= camera.height;
+
 /**
  * @param {string} color
- * @param {{ x: number, y: number, width: number, height: number }} box
+ * @param {Box} box
  */
 function fill(color, { x, y, width, height }) {
   context.fillStyle = color;

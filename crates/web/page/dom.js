@@ -16,8 +16,8 @@ export function find(id, kind) {
 export const byId = (id) => find(id, HTMLElement);
 
 /** @param {string} action */
-export const buttonsOf = (action) =>
-  [...document.querySelectorAll("button")].filter((it) => it.dataset.action === action);
+export const buttonOf = (action) =>
+  /** @type {HTMLButtonElement} */ (document.querySelector(`[data-action=${action}]`));
 
 /**
  * @template {keyof HTMLElementTagNameMap} K
@@ -45,7 +45,8 @@ export function setText(id, text) {
  * @param {boolean} pressed
  */
 export function setPressed(action, pressed) {
-  for (const button of buttonsOf(action)) if (button.ariaPressed !== `${pressed}`) button.ariaPressed = `${pressed}`;
+  const button = buttonOf(action);
+  if (button.ariaPressed !== `${pressed}`) button.ariaPressed = `${pressed}`;
 }
 
 /**

@@ -3,7 +3,7 @@
 /** @import { Messages } from "./types.js" */
 
 import { addSample, clearCurve } from "./curve.js";
-import { buttonsOf, byId, facts, find, make, setPressed, setText } from "./dom.js";
+import { buttonOf, byId, facts, find, make, setPressed, setText } from "./dom.js";
 import { beginTask, notify } from "./notices.js";
 import { short, withCommas } from "./numbers.js";
 import { on, tell } from "./session.js";
@@ -116,8 +116,8 @@ on("status", (status) => {
     [isPlaying, isMax, power] = [status.playing, status.power === null, status.power ?? power];
     showControls();
   }
-  buttonsOf("undo")[0].disabled = !status.canUndo;
-  buttonsOf("redo")[0].disabled = !status.canRedo;
+  buttonOf("undo").disabled = !status.canUndo;
+  buttonOf("redo").disabled = !status.canRedo;
   addSample(Number(status.counted.generation), Number(status.counted.population));
   showJourney(status);
   const isRapid = status.playing && before?.playing && status.rule === before.rule && status.rate * FIGURES_MS > 1000;

@@ -2,13 +2,14 @@
 // Times both kinds of page in Chromium: `node crates/web/tools/bench.js [frames] [watched] [wasm]`.
 // It needs `cargo build --release`, and for `wasm` the static site.
 
-/** @import { Page } from "playwright-core" */
+/** @typedef {Awaited<ReturnType<typeof barePage>>} Page */
 
 import { setTimeout as sleep } from "node:timers/promises";
-import { bitlife, launch, served, standalone } from "./hosts.js";
+import { barePage } from "./bare-page.js";
+import { bitlife, served, standalone } from "./hosts.js";
 
 const ROUNDS = 5;
-const WATCH_MS = 4000;
+const [SETTLE_MS, WATCH_MS] = [2000, 4000];
 
 /** @param {number[]} values */
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
@@ -18,16 +19,20 @@ const spread = (values) =>
   `${median(values).toPrecision(3)} (${Math.min(...values).toPrecision(3)} to ${Math.max(...values).toPrecision(3)})`;
 
 /**
- * Opens a host's page for a while.
+ * Opens a host's page, presses some keys, lets it settle, and measures.
  * @template T
  * @param {{ address: string, close(): unknown }} host
- * @param {(page: Page) => Promise<T>} use
+ * @param {string} keys
+ * @param {(page: Page) => Promise<T>} measure
  */
-async function withPage(host, use) {
-  const page = await browser.newPage({ viewport: { width: 1920, height: 1080 } });
-  await page.goto(host.address);
-  await page.locator("#rule", { hasText: "/" }).waitFor();
-  const result = await use(page);
+async function withPage(host, keys, measure) {
+  const page = await barePage(host.address);
+  await page.evaluate(async (keys) => {
+    while (!document.getElementById("rule")?.textContent.includes("/")) await new Promise(requestAnimationFrame);
+    for (const key of keys) document.dispatchEvent(new KeyboardEvent("keydown", { key }));
+  }, keys);
+  await sleep(SETTLE_MS);
+  const result = await measure(page);
   await Promise.all([page.close(), host.close()]);
   return result;
 }
@@ -83,9 +88,7 @@ const VIEWS = [
 
 async function frames() {
   for (const [side, keys] of VIEWS) {
-    await withPage(await served("--random", `${side}`, "--engine", "dense"), async (page) => {
-      await page.keyboard.type(keys);
-      await sleep(2000);
+    await withPage(await served("--random", `${side}`, "--engine", "dense"), keys, async (page) => {
       const { frames, generations } = await watch(page);
       const waits = [];
       for (let i = 0; i < 15; i++) {
@@ -114,10 +117,7 @@ async function watched() {
     const args = ["--random", `${side}`, "--engine", "dense"];
     const ratios = [];
     for (let round = 0; round < ROUNDS; round++) {
-      const { generations } = await withPage(await served(...args), async (page) => {
-        await page.keyboard.type(keys);
-        return sleep(1500).then(() => watch(page));
-      });
+      const { generations } = await withPage(await served(...args), keys, watch);
       ratios.push(generations / native(...args, "-g", `${32 * Math.ceil(generations / 8)}`));
     }
     console.log(`${side}², ${keys.includes("b") ? "whole" : "close"}, watched: ${spread(ratios)} of \`bitlife run\``);
@@ -125,26 +125,24 @@ async function watched() {
 }
 
 async function wasm() {
-  const generations = 1024n;
+  const generations = 1024;
   const ratios = [];
   const speeds = [];
   for (let round = 0; round < ROUNDS; round++) {
-    const seconds = await withPage(await standalone(), (page) =>
+    const seconds = await withPage(await standalone(), "", (page) =>
       page.evaluate(async (generations) => {
         /** @type {typeof import("../page/session.js")} */
         const { ask, on } = await import(new URL("session.js", location.href).href);
-        // The first soup plays meanwhile, and the browser optimises the module.
-        await new Promise((resolve) => setTimeout(resolve, 2000));
         await ask("pause");
         await ask({ soup: { width: 4096n, height: 4096n, density: 0.5, seed: 0n, topology: "torus" } });
         await new Promise((resolve) => setTimeout(resolve, 300));
         const began = performance.now();
-        await ask({ goTo: generations });
+        await ask({ goTo: BigInt(generations) });
         await new Promise((resolve) => on("picture", (it) => it.generation === `${generations}` && resolve(null)));
         return (performance.now() - began) / 1000;
       }, generations),
     );
-    speeds.push(Number(generations) / seconds);
+    speeds.push(generations / seconds);
     ratios.push(
       speeds[round] / native("--random", "4096", "--backend", "portable", "--threads", "1", "-g", `${generations}`),
     );
@@ -154,8 +152,6 @@ async function wasm() {
   );
 }
 
-const browser = await launch();
 for (const group of [frames, watched, wasm]) {
   if (process.argv.length === 2 || process.argv.includes(group.name)) await group();
 }
-await browser.close();

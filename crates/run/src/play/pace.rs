@@ -6,8 +6,9 @@ use web_time::Instant;
 
 use super::speed::Speed;
 
-/// A step should end in time for the next picture.
-const STEP_TIME: Duration = Duration::from_millis(22);
+/// A step and its picture should take this long, so that there are over 30 in a second. The picture
+/// counts for at most half.
+const PERIOD: Duration = Duration::from_millis(30);
 
 /// The dense engine is at its fastest from this many generations on, so no step is cut shorter.
 const PASS: u64 = 32;
@@ -25,8 +26,11 @@ const RATE_WINDOW: Duration = Duration::from_millis(500);
 pub(super) struct Pace {
     speed: Speed,
     pub(super) next_step: Instant,
-    /// The generations that take about `STEP_TIME`.
+    /// The generations that fit the period.
     fitting: u64,
+    /// How long the last step was held up after the end of the one before.
+    gap: Duration,
+    ended: Instant,
     /// The time and the generation at which the current measurement of the rate began.
     since: Option<(Instant, u64)>,
     /// Generations per second, as measured.
@@ -35,7 +39,16 @@ pub(super) struct Pace {
 
 impl Pace {
     pub(super) fn new(speed: Speed, first_step: Duration, rate: f64) -> Self {
-        Self { speed, next_step: Instant::now() + first_step, fitting: PASS, since: None, rate }
+        let (now, gap) = (Instant::now(), Duration::ZERO);
+        Self {
+            speed,
+            next_step: now + first_step,
+            fitting: PASS,
+            gap,
+            ended: now,
+            since: None,
+            rate,
+        }
     }
 
     /// Begins to measure anew, after a jump to another board or generation.
@@ -48,6 +61,7 @@ impl Pace {
     pub(super) fn take_step(&mut self, elapsed: u64, is_tree: bool) -> u64 {
         let (now, interval, stride) =
             (Instant::now(), self.speed.interval(), self.speed.stride(elapsed));
+        self.gap = (now - self.ended.max(self.next_step)).min(PERIOD / 2);
         let missed = (now - self.next_step).div_duration_f64(interval) as u32;
         let pictures = if is_tree { 1 } else { 1 + missed.min(MOST_MISSED) };
         let due = stride.saturating_mul(pictures.into());
@@ -60,10 +74,12 @@ impl Pace {
 
     /// Learns from a step of `generations` that has reached `generation`.
     pub(super) fn note_step(&mut self, generations: u64, took: Duration, generation: u64) {
-        let fitting =
-            (generations as f64 * STEP_TIME.div_duration_f64(took).min(MOST_GROWTH)) as u64;
+        let fitting = (generations as f64
+            * (PERIOD - self.gap).div_duration_f64(took).min(MOST_GROWTH))
+            as u64;
         self.fitting = (fitting - fitting % PASS).max(PASS);
         let now = Instant::now();
+        self.ended = now;
         let (opened, first) = *self.since.get_or_insert((now, generation));
         if now - opened >= RATE_WINDOW {
             self.rate = generation.saturating_sub(first) as f64 / (now - opened).as_secs_f64();
