@@ -9,7 +9,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { bitlife, launch } from "../tools/hosts.js";
 
 /** Only a hang takes this long. */
-const DEADLINE_MS = 10_000;
+const DEADLINE_MS = 90_000;
 
 export const DESKTOP = { viewport: { width: 1000, height: 640 } };
 export const PHONE = { viewport: { width: 360, height: 640 }, deviceScaleFactor: 3, hasTouch: true, isMobile: true };

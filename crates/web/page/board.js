@@ -63,9 +63,10 @@ function draw() {
   isUnpainted = false;
 
   const [colors, board] = [COLORS[settings.theme], onScreen(camera.extent)];
+  const all = { x: 0, y: 0, width: camera.width, height: camera.height };
   // Without a graphics card, each fill of the window takes a millisecond from the run.
-  if (!fillsWindow(board)) {
-    fill(colors.outside, { x: 0, y: 0, width: camera.width, height: camera.height });
+  if (!covers(board, all)) {
+    fill(colors.outside, all);
     Object.assign(context, { strokeStyle: colors.edge, lineWidth: 1 });
     context.strokeRect(board.x - 0.5, board.y - 0.5, board.width + 1, board.height + 1);
   }
@@ -73,7 +74,8 @@ function draw() {
   context.beginPath();
   context.rect(board.x, board.y, board.width, board.height);
   context.clip();
-  if (!fillsWindow(onScreen(picture.area))) fill(`rgb(${palettes[settings.theme][0]})`, board);
+  if (!covers(onScreen(picture.area), covers(board, all) ? all : board))
+    fill(`rgb(${palettes[settings.theme][0]})`, board);
   drawPicture(picture, picture.area);
   if (hasLines()) drawLines(colors);
   context.restore();
@@ -98,9 +100,12 @@ function onScreen({ x, y, width, height }) {
   return { x: left, y: top, width: cut(end.x, camera.width) - left, height: cut(end.y, camera.height) - top };
 }
 
-/** @param {Box} box */
-const fillsWindow = ({ x, y, width, height }) =>
-  x <= 0 && y <= 0 && x + width >= camera.width && y + height >= camera.height;
+/**
+ * @param {Box} outer
+ * @param {Box} inner
+ */
+const covers = (outer, { x, y, width, height }) =>
+  outer.x <= x && outer.y <= y && outer.x + outer.width >= x + width && outer.y + outer.height >= y + height;
 
 /**
  * @param {string} color

@@ -100,6 +100,12 @@ impl Quad {
 /// A folded multiply for hashing: the XOR of both halves of the 128-bit product.
 #[inline(always)]
 pub(crate) fn fold(a: u64, b: u64) -> u64 {
+    // On a 32-bit target that product is a call, so this mixes with two of 64 bits.
+    if usize::BITS == 32 {
+        let mix = |word: u64| word.wrapping_mul(0x94d0_49bb_1331_11eb);
+        let mixed = mix(mix(a).rotate_left(32) ^ b);
+        return mixed ^ (mixed >> 32);
+    }
     let product = u128::from(a) * u128::from(b);
     product as u64 ^ (product >> 64) as u64
 }

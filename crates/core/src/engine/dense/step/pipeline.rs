@@ -136,6 +136,7 @@ mod tests {
     }
 
     #[test]
+    #[cfg_attr(target_family = "wasm", ignore = "it needs threads")]
     fn a_stalled_thread_of_64_holds_up_only_the_bands_near_its_own() {
         let (bands, stages) = (128, 6);
         // While band 0 is in its second stage, a band at distance d can finish d + 1 stages.

@@ -152,6 +152,10 @@ impl<'a> Buckets<'a> {
     /// The bucket at which the search for a key starts.
     #[inline(always)]
     pub(crate) fn home(self, key: Quad) -> usize {
+        // A 32-bit target has no instruction for a product of 128 bits.
+        if usize::BITS == 32 {
+            return (((key.hash() >> 32) * self.0.len() as u64) >> 32) as usize;
+        }
         ((u128::from(key.hash()) * self.0.len() as u128) >> 64) as usize
     }
 
