@@ -43,12 +43,17 @@ export const marks = {
 let palettes;
 /** @type {ReturnType<typeof paletteOf>} */
 let palette;
-let [generation, isPlaying, isNewBoard] = [0n, false, true];
+let [generation, isPlaying, hasJumped] = [0n, false, true];
 let [isQueued, isUnpainted, unanswered] = [false, false, 0];
 
 export const shownGeneration = () => generation;
 export const markPalette = () => tint(COLORS[settings.theme].mark);
 export const hasLines = () => settings.lines && camera.zoom >= LINED_CELL * camera.ratio;
+
+/** The next picture leaves no trail of this one. */
+export function dropTrails() {
+  hasJumped = true;
+}
 
 export function redraw() {
   if (!isQueued) requestAnimationFrame(draw);
@@ -182,9 +187,7 @@ export function showBoard(library) {
   camera.onchange = redraw;
   new ResizeObserver(resize).observe(canvas);
 
-  on("board", () => {
-    isNewBoard = true;
-  });
+  on("board", dropTrails);
   on("status", ({ grid, playing }) => {
     isPlaying = playing;
     const extent = rectOf(grid.extent);
@@ -195,10 +198,10 @@ export function showBoard(library) {
     const before = generation;
     generation = BigInt(header.generation);
     camera.adopt(header.camera);
-    const follows = !isNewBoard && generation >= before && (isPlaying || generation <= before + MOST_TRAILED_STEPS);
+    const follows = !hasJumped && generation >= before && (isPlaying || generation <= before + MOST_TRAILED_STEPS);
     const hasTrails = settings.trails && follows && header.camera.pixels >= TRAILED_CELL;
     picture.read(header.blocks, payload, !hasTrails ? "drop" : generation > before ? "fade" : "keep");
-    [isNewBoard, isUnpainted, unanswered] = [false, true, unanswered + 1];
+    [hasJumped, isUnpainted, unanswered] = [false, true, unanswered + 1];
     redraw();
   });
 }

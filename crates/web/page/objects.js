@@ -2,7 +2,7 @@
 
 /** @import { Census, Identity, PointText } from "./types.js" */
 
-import { marks } from "./board.js";
+import { dropTrails, marks } from "./board.js";
 import { camera } from "./camera.js";
 import { boundsOf, byId, facts, make, thumbnail } from "./dom.js";
 import { select } from "./editor.js";
@@ -56,6 +56,7 @@ export async function identify() {
 /** @param {"now" | "stable"} when */
 export async function census(when) {
   const reply = await long(when === "now" ? "Counting" : "Running until stable", ask({ census: when }));
+  if (when === "stable") dropTrails();
   const { generation, fate, total, kinds, objects, unclassified: rest } = /** @type {Census} */ (reply.value);
   const summary = facts([
     ["Generation", withCommas(generation)],

@@ -19,7 +19,7 @@ const CONGESTED_BYTES: usize = 4 << 20;
 const MAX_MESSAGES: usize = 1024;
 
 pub(super) enum Event {
-    Request(TabId, Request, Ticket),
+    Request(TabId, Box<Request>, Ticket),
     Closed(TabId),
 }
 
@@ -86,7 +86,7 @@ impl Member {
         };
         self.hub.inputs.fetch_add(ticket.is_input.into(), Relaxed);
         self.hub.stops.fetch_add(ticket.is_stop.into(), Relaxed);
-        if self.hub.events.send(Event::Request(self.tab, request, ticket)).is_ok() {
+        if self.hub.events.send(Event::Request(self.tab, request.into(), ticket)).is_ok() {
             let _: Result<(), _> = wait.recv();
         }
     }

@@ -68,7 +68,7 @@ impl Server {
                 match event {
                     Event::Request(tab, request, ticket) => {
                         ticket.begin();
-                        session.handle(tab, request, &inbox);
+                        session.handle(tab, *request, &inbox);
                     }
                     Event::Closed(tab) => session.close(tab),
                 }
@@ -82,7 +82,7 @@ impl Server {
                                 && (waiting.is_empty() || !ticket.is_input()) =>
                         {
                             ticket.begin();
-                            return Some((tab, request));
+                            return Some((tab, *request));
                         }
                         event => waiting.push_back(event),
                     }
