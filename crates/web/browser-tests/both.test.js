@@ -80,6 +80,14 @@ for (const host of [served, standalone]) {
       await user.click("Turn");
       const turned = ["2 1", "1 0", "0 0", "0 1", "0 2"];
       await sees([...turned, "-3 -4"]);
+      const move = () => user.page.click("[data-action=lift]").then(() => user.page.locator("#held").waitFor());
+      await move();
+      await user.press("Escape");
+      await user.seesCells(states.at(-1));
+      await move();
+      await user.press("ArrowDown", "Enter");
+      await sees(["2 2", "1 1", "0 1", "0 2", "0 3", "-3 -4"]);
+      await user.drag([0, 1], [2, 3]);
       await user.press("Control+x");
       await sees(["-3 -4"]);
       const copied = await user.page.evaluate(() => navigator.clipboard.readText());
@@ -196,6 +204,7 @@ for (const host of [served, standalone]) {
       await user.sees("#population", "0");
       await user.press("Enter", "ArrowRight", "Enter", "ArrowRight", "Enter", "v", "n");
       await user.seesCells(["1 -1", "1 0", "1 1"]);
+      await user.press("Control+z", "Control+y");
       await user.click("Appearance");
       await user.submit("view", { theme: "light" });
       // The static page asks before a reload that would lose something.
@@ -203,6 +212,8 @@ for (const host of [served, standalone]) {
       await eventually(async () => assert.equal(await user.page.evaluate(wouldAsk), false));
       await user.page.reload();
       await user.seesCells(["1 -1", "1 0", "1 1"]);
+      await user.click("Restart");
+      await user.seesCells(["0 0", "1 0", "2 0"]);
       assert.equal(await user.page.getAttribute("html", "data-theme"), "light");
 
       const unlabelled = (all) =>

@@ -111,7 +111,8 @@ export class User {
   async goTo(generation) {
     await this.page.click("[data-action=goTo]");
     await this.submit("go", { generation: `${generation}` }, "Go");
-    await this.sees("#generation", BigInt(generation).toLocaleString("en"));
+    const shown = () => this.page.locator("#generation").evaluate((it) => it.title || it.textContent);
+    await eventually(async () => assert.equal(await shown(), BigInt(generation).toLocaleString("en")));
     await this.sees("#rate", "paused");
   }
 

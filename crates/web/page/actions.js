@@ -4,8 +4,8 @@
 
 import { canvas, marks } from "./board.js";
 import { camera } from "./camera.js";
-import { copy, cut, lift, paste } from "./clipboard.js";
-import { beginStroke, cancel, choose, clear, currentTool, heldSource, place, select, turn } from "./editor.js";
+import { copy, cut, paste } from "./clipboard.js";
+import { beginStroke, cancel, choose, clear, currentTool, heldSource, lift, place, select, turn } from "./editor.js";
 import { openBytes } from "./files.js";
 import { askForRule, askForSoup } from "./forms.js";
 import { attempt, dismiss, isBusy, long } from "./notices.js";

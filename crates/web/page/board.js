@@ -4,7 +4,7 @@
 /** @typedef {{ x: number, y: number, width: number, height: number }} Box in pixels */
 
 import { camera } from "./camera.js";
-import { find, setPressed, setText } from "./dom.js";
+import { find, setCount, setPressed, setText } from "./dom.js";
 import { rectOf, withCommas } from "./numbers.js";
 import { Picture, paletteOf, tint } from "./picture.js";
 import { on, tell } from "./session.js";
@@ -89,7 +89,7 @@ function draw() {
   const { x, y } = marks.cursor ?? camera.at;
   const scale = camera.cells > 1n ? `${withCommas(camera.cells)} cells a pixel` : `${camera.pixels} px a cell`;
   setText("place", `x ${withCommas(x)} · y ${withCommas(y)} · ${scale}`);
-  setText("generation", withCommas(generation));
+  setCount("generation", generation);
   setPressed("follow", camera.following);
 }
 

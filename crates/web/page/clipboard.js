@@ -1,7 +1,5 @@
 // Copying and pasting, as RLE.
 
-/** @import { Rect } from "./types.js" */
-
 import { marks } from "./board.js";
 import { find } from "./dom.js";
 import { clear, currentTool, hold, selected } from "./editor.js";
@@ -12,9 +10,6 @@ import { ask, next, tell } from "./session.js";
 
 /** The last text that this page has copied. */
 let own = "";
-
-/** @param {Rect | null} area */
-const rleOf = async (area) => (await long("Copying", ask({ copy: area }))).payload;
 
 /**
  * Puts text on the clipboard. Where the browser forbids that, it shows the text instead.
@@ -38,7 +33,7 @@ export async function copyText(text, done) {
 
 /** Copies the selection, or else the whole board. */
 export async function copy() {
-  const text = rleOf(marks.selection).then((bytes) => new TextDecoder().decode(bytes));
+  const text = long("Copying", ask({ copy: marks.selection })).then(({ payload }) => new TextDecoder().decode(payload));
   await copyText(text, `Copied the ${marks.selection ? "selection" : "whole board"} as RLE.`);
   own = await text;
 }
@@ -47,14 +42,6 @@ export async function cut() {
   const area = selected();
   tell("pause");
   await copy();
-  await clear(area);
-}
-
-/** Takes the selection off the board, to be placed elsewhere. */
-export async function lift() {
-  const area = selected();
-  tell("pause");
-  await hold({}, await rleOf(area), { x: area.x + area.width / 2n, y: area.y + area.height / 2n });
   await clear(area);
 }
 

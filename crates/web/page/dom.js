@@ -1,5 +1,10 @@
 // Finding and making elements. Text always goes in as text.
 
+import { withCommas } from "./numbers.js";
+
+/** Whether the window is wider than a phone's. */
+export const hasRoom = matchMedia("(width >= 640px)");
+
 /**
  * @template {Element} T
  * @param {string} id
@@ -38,6 +43,17 @@ export function make(tag, properties, ...children) {
  */
 export function setText(id, text) {
   if (byId(id).textContent !== text) byId(id).textContent = text;
+}
+
+/**
+ * Shows a count. One that is too long for its place gets an exponent, and is whole in its title.
+ * @param {string} id
+ * @param {bigint} count
+ */
+export function setCount(id, count) {
+  const isLong = count >= (hasRoom.matches ? 10n ** 12n : 10n ** 8n);
+  setText(id, isLong ? Number(count).toExponential(3).replace("+", "") : withCommas(count));
+  if (isLong || byId(id).title) byId(id).title = isLong ? withCommas(count) : "";
 }
 
 /**

@@ -4,7 +4,7 @@
 
 import { canvas, markPalette, marks, redraw } from "./board.js";
 import { camera } from "./camera.js";
-import { byId, setPressed, setText } from "./dom.js";
+import { buttonOf, byId, setPressed, setText } from "./dom.js";
 import { long, notify } from "./notices.js";
 import { nearest, rectOf, sizeText, spanning } from "./numbers.js";
 import { Picture } from "./picture.js";
@@ -18,8 +18,10 @@ const [LEAST_DRAWN_CELL, DRAWN_CELL] = [3, 12];
 let tool = "move";
 /** The fixed corner of the selection. @type {Cell | null} */
 let anchor = null;
-/** What the held pattern was read from. @type {{ options: FileOptions, bytes: Bytes } | null} */
+/** What the held pattern was read from, or else lifted from. @type {{ options: FileOptions, bytes: Bytes } | null} */
 let source = null;
+/** @type {Rect | null} */
+let lifted = null;
 
 export const currentTool = () => tool;
 export const heldSource = () => source;
@@ -29,6 +31,7 @@ function show() {
   canvas.dataset.tool = marks.held ? "place" : tool;
   marks.showsCursor = tool !== "move";
   byId("held").hidden = !marks.held;
+  buttonOf("openHeld").hidden = !source;
   byId("selection").hidden = !marks.selection || Boolean(marks.held);
   if (marks.selection) setText("selection-size", sizeText(marks.selection));
   redraw();
@@ -106,10 +109,19 @@ export function beginStroke(at) {
  */
 export async function hold(options, bytes, middle = marks.cursor ?? camera.at) {
   const reply = await long("Reading", ask({ hold: options }, bytes));
-  source = { options, bytes };
+  [source, lifted] = [{ options, bytes }, null];
   camera.follow(false);
   showHeld(reply, middle);
   canvas.focus();
+}
+
+/** Takes up the selection's cells, to be placed elsewhere. */
+export async function lift() {
+  const area = selected();
+  const reply = await long("Lifting", ask({ lift: area }));
+  [source, lifted] = [null, area];
+  camera.follow(false);
+  showHeld(reply, { x: area.x + area.width / 2n, y: area.y + area.height / 2n });
 }
 
 /**
@@ -129,7 +141,7 @@ function showHeld({ value, payload }, middle) {
 
 export async function place() {
   if (!marks.held) return;
-  await long("Placing", ask({ place: marks.held.at }));
+  await long("Placing", ask({ place: { at: marks.held.at, from: lifted } }));
   marks.held = null;
   select(null);
 }

@@ -64,5 +64,6 @@ onSubmit("go", (form) => {
   const [, sign, count] = /^\s*([+-]?)(.*)$/.exec(form.generation.value) ?? [];
   const [now, typed] = [shownGeneration(), parseCount(count, "The generation")];
   const goal = sign === "+" ? now + typed : sign === "-" ? now - typed : typed;
+  if (goal < 0n) throw new Error("No generation comes before 0");
   return long("Going back", ask({ goTo: parseCount(`${goal}`, "The generation") }));
 });

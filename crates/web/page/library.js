@@ -3,15 +3,12 @@
 /** @import { Library } from "./types.js" */
 
 import { camera } from "./camera.js";
-import { byId, find, make, thumbnail } from "./dom.js";
+import { byId, find, hasRoom, make, thumbnail } from "./dom.js";
 import { hold } from "./editor.js";
 import { openBytes } from "./files.js";
 import { attempt } from "./notices.js";
 import { showPanel } from "./panels.js";
 import { next, tell } from "./session.js";
-
-/** On a narrower window the panel covers half of the board. */
-const hasRoom = matchMedia("(width >= 640px)");
 
 /** @param {Library["patterns"][number]} pattern */
 function card({ name, behaviour, cells }) {
@@ -23,6 +20,7 @@ function card({ name, behaviour, cells }) {
     tell("play");
   };
   const onclick = (/** @type {() => Promise<void>} */ act) => () => {
+    // On a phone the panel covers half of the board.
     if (!hasRoom.matches) showPanel(null);
     attempt(act);
   };
@@ -48,9 +46,15 @@ export function offerPatterns({ patterns }) {
   const [cards, search] = [ordered.map(card), find("library-search", HTMLInputElement)];
   byId("library-list").append(...cards);
   search.oninput = () => {
-    const words = search.value.toLowerCase().split(/\s+/);
+    // A number must match whole, and a word by any part.
+    const words = search.value
+      .toLowerCase()
+      .split(/\s+/)
+      .map((word) => (/^\d+$/.test(word) ? ` ${word} ` : word));
     ordered.forEach(({ name, behaviour }, index) => {
-      cards[index].hidden = !words.every((word) => `${name} ${behaviour}`.toLowerCase().includes(word));
+      const text = ` ${name} ${behaviour.replaceAll(",", "")} `.toLowerCase();
+      cards[index].hidden = !words.every((word) => text.includes(word));
     });
+    byId("library-none").hidden = cards.some((card) => !card.hidden);
   };
 }

@@ -9,12 +9,14 @@ const MAX_LINK_LENGTH = 100_000;
 export async function openLink() {
   const link = new URLSearchParams(location.hash.slice(1));
   const [pattern, rule] = [link.get("pattern"), link.get("rule") ?? undefined];
+  if (!pattern && !rule) return false;
   await attempt(async () => {
-    if (pattern) await long("Opening the link", ask({ open: { rule } }, new TextEncoder().encode(pattern)));
+    if (pattern)
+      await long("Opening the link", ask({ open: { rule, label: "the link" } }, new TextEncoder().encode(pattern)));
     else if (rule) await ask({ rule });
     if (pattern) tell("play");
   });
-  return Boolean(pattern || rule);
+  return true;
 }
 
 /**

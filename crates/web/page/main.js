@@ -33,7 +33,7 @@ await begin(isStandalone ? toWorker : toServer, (title, text) => {
 const library = /** @type {Library} */ ((await long("Waiting for the run", ask("library"))).value);
 if (isStandalone) {
   byId("save-link").hidden = false;
-  await attempt(() => keepBoard(openLink));
+  await keepBoard(openLink);
   addEventListener("hashchange", openLink);
 }
 for (const use of [showBoard, offerPatterns, offerRules, offerFormats]) use(library);

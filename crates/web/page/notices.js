@@ -40,10 +40,11 @@ export function dismiss() {
 }
 
 /**
- * Does something, and shows why if it fails.
+ * Does something, and shows why if it fails. That replaces the last error.
  * @param {() => unknown} act
  */
 export async function attempt(act) {
+  byId("notices").querySelector(".error")?.remove();
   try {
     await act();
   } catch (error) {

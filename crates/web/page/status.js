@@ -3,7 +3,7 @@
 /** @import { Messages } from "./types.js" */
 
 import { addSample, clearCurve } from "./curve.js";
-import { buttonOf, byId, facts, find, make, setPressed, setText } from "./dom.js";
+import { buttonOf, byId, facts, find, make, setCount, setPressed, setText } from "./dom.js";
 import { beginTask, notify } from "./notices.js";
 import { short, withCommas } from "./numbers.js";
 import { on, tell } from "./session.js";
@@ -70,7 +70,7 @@ function gridText({ grid: { topology, width, height } }) {
 /** @param {Messages["status"]} status */
 function showFigures(status) {
   const { engine, threads, rate, playing, counted, rule } = status;
-  setText("population", withCommas(counted.population));
+  setCount("population", BigInt(counted.population));
   setText("engine", `${ENGINES[engine] ?? engine} engine${threads > 1 ? `, ${threads} threads` : ""}`);
   setText("rate", status.goal ? "going…" : !playing ? "paused" : rate > 0 ? `${short(rate)} gen/s` : "playing");
   setText("rule", `${rule.split(":")[0]} · ${gridText(status)}`);
@@ -91,6 +91,8 @@ export function showAbout() {
   if (!status || !board) return;
   const rows = facts([
     ["Name", board.name],
+    ["Generation", withCommas(status.counted.generation)],
+    ["Population", withCommas(status.counted.population)],
     ["Rule", status.rule],
     ["Grid", gridText(status)],
     ["Engine", `${ENGINES[status.engine] ?? status.engine}, on ${status.backend}`],

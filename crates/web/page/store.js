@@ -1,9 +1,9 @@
-// Keeps the static page's board in the browser, so that a reload loses nothing. Each tab has its own.
+// Keeps the static page's board in the browser, as it is and as it began. Each tab has its own.
 
 /** @import { Bytes, Command } from "./types.js" */
-/** @typedef {{ tab: string, time: number, name: string, playing: boolean, snapshot: Bytes }} Kept */
+/** @typedef {{ tab: string, time: number, name: string, playing: boolean, first: Bytes, present: Bytes }} Kept */
 
-import { notify } from "./notices.js";
+import { messageOf, notify } from "./notices.js";
 import { ask, observe, on, Stopped, tell } from "./session.js";
 
 const MOST_KEPT = 8;
@@ -45,8 +45,9 @@ async function restore(database, tab) {
   /** @type {Kept | undefined} */
   const kept = key && (await result(boards(database).get(key)));
   if (!kept) return false;
-  await ask({ open: { name: kept.name } }, kept.snapshot);
-  if (!kept.playing) tell("pause");
+  await ask({ open: { name: kept.name } }, kept.first.length > 0 ? kept.first : kept.present);
+  await ask("resume", kept.present);
+  tell(kept.playing ? "play" : "pause");
   return true;
 }
 
@@ -56,7 +57,7 @@ async function restore(database, tab) {
  */
 async function put(database, kept) {
   const store = boards(database);
-  store.put(kept);
+  await result(store.put(kept));
   for (const old of (await result(store.index("time").getAllKeys())).slice(0, -MOST_KEPT)) store.delete(old);
   await new Promise((resolve, reject) => {
     store.transaction.oncomplete = resolve;
@@ -66,7 +67,7 @@ async function put(database, kept) {
 
 /** @param {unknown} error */
 const warn = (error) =>
-  notify(`This board cannot be kept for a reload, so save it yourself. ${error}`, { isError: true });
+  notify(`This board cannot be kept for a reload, so save it yourself: ${messageOf(error)}`, { isError: true });
 
 /** @param {Command} command */
 const isEdit = (command) => EDITS.includes(typeof command === "string" ? command : Object.keys(command)[0]);
@@ -81,7 +82,7 @@ export async function keepBoard(openLink) {
   const isRestored = database && (await restore(database, sessionStorage.getItem("tab")).catch(warn));
   let isWanted = !(await openLink()) && isRestored;
   let [edits, keptEdits, revision, keptRevision, cost, timer, isSaving] = [0, 0, 0, -1, 0, 0, false];
-  let [name, playing, hasWarned] = ["", false, false];
+  let [name, playing] = ["", false];
   const tab = sessionStorage.getItem("tab") ?? `${Date.now()} ${Math.random()}`;
 
   const schedule = () => {
@@ -92,17 +93,18 @@ export async function keepBoard(openLink) {
     );
   };
   const save = async () => {
+    if (!database) return;
     const [began, savedEdits, savedRevision] = [performance.now(), edits, revision];
     [timer, isSaving] = [0, true];
     try {
-      const { payload } = await ask({ save: "snapshot" });
-      if (!database) return;
-      await put(database, { tab, time: Date.now(), name, playing, snapshot: payload });
+      const [first, present] = await Promise.all([ask({ keep: "first" }), ask({ keep: "present" })]);
+      await put(database, { tab, time: Date.now(), name, playing, first: first.payload, present: present.payload });
       sessionStorage.setItem("tab", tab);
       [keptEdits, keptRevision, cost] = [savedEdits, savedRevision, performance.now() - began];
     } catch (error) {
-      if (!hasWarned && !(error instanceof Stopped)) warn(error);
-      [hasWarned, cost] = [hasWarned || !(error instanceof Stopped), PLAY_MS];
+      // Only another edit is worth another try.
+      isWanted = error instanceof Stopped || edits > savedEdits;
+      if (!isWanted) warn(error);
     }
     isSaving = false;
     schedule();

@@ -15,7 +15,14 @@ export type Move =
   | { resize: { width: number; height: number; ratio: number } }
   | { look: { at: Cell; scale: string } };
 
-export type FileOptions = { name?: string; rule?: string; format?: string; size?: bigint[]; alive?: string };
+export type FileOptions = {
+  name?: string;
+  label?: string;
+  rule?: string;
+  format?: string;
+  size?: bigint[];
+  alive?: string;
+};
 
 export type Command =
   | "next"
@@ -29,6 +36,7 @@ export type Command =
   | "redo"
   | "library"
   | "liveArea"
+  | "resume"
   | { move: { serial: number; to: Move } }
   | { fit: { serial: number; what: "cells" | "board" } }
   | { speed: number | null }
@@ -41,11 +49,13 @@ export type Command =
   | { copy: Rect | null }
   | { hold: FileOptions }
   | { turnHeld: Orientation }
-  | { place: Cell }
+  | { lift: Rect }
+  | { place: { at: Cell; from: Rect | null } }
   | { open: FileOptions }
   | { soup: { width: bigint; height: bigint; density: number; seed: bigint; topology: string } }
   | { empty: { width: bigint; height: bigint; topology: string } }
   | { save: string }
+  | { keep: "first" | "present" }
   | { savePicture: { theme: Theme; lines: "shown" | "hidden" } }
   | { identify: Rect | null }
   | { census: "now" | "stable" };

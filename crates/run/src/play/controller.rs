@@ -106,7 +106,7 @@ impl Controller {
     /// # Errors
     /// The same.
     pub fn step_back(&mut self) -> Result<()> {
-        self.moving().step_back()
+        if self.player.is_at_first() { Err(Error::NoHistory) } else { self.moving().step_back() }
     }
 
     /// As [`Player::go_to`].
@@ -114,6 +114,10 @@ impl Controller {
     /// # Errors
     /// The same.
     pub fn go_to(&mut self, generation: u64) -> Result<()> {
+        if generation == self.universe().generation() {
+            self.player.stop();
+            return Ok(());
+        }
         self.moving().go_to(generation)
     }
 
@@ -123,7 +127,9 @@ impl Controller {
     /// The same.
     pub fn restart(&mut self) -> Result<()> {
         let (rule, grid) = (self.universe().rule(), self.universe().grid());
-        self.moving().restart()?;
+        if !self.player.is_at_first() {
+            self.moving().restart()?;
+        }
         self.set_rule(rule, grid)
     }
 
@@ -151,12 +157,15 @@ impl Controller {
     pub(super) fn moving(&mut self) -> &mut Player {
         if self.changes.ends_in_edit() {
             match self.copy() {
-                Ok(board) => self.changes.push(Change::Left(board)),
+                Ok(board) => self.changes.undo.push(Change::Left(board)),
                 // The edits cannot be undone in any other generation.
                 Err(_) => self.changes.undo.retain(|change| matches!(change, Change::Left(_))),
             }
         }
-        self.changes.redo.clear();
+        // Another board can be brought back in any generation.
+        if self.changes.redo.last().is_some_and(Change::is_edit) {
+            self.changes.redo.clear();
+        }
         self.note_change();
         &mut self.player
     }
@@ -201,13 +210,31 @@ impl Controller {
             }
         }
         let (mut universe, origin) = loaded?;
-        universe.set_max_memory(self.universe().options().get_max_memory().unwrap_or(u64::MAX))?;
+        universe.set_max_memory(self.max_memory())?;
         let position = Position::first(universe, start);
         let mut board = Box::new(KeptBoard { position, origin, number: self.revision + 1 });
         self.swap(&mut board);
         self.changes.push(Change::Left(board));
         self.note_change();
         Ok(())
+    }
+
+    /// Goes on from a later generation of the same run, as it was saved. A restart still leads to this
+    /// board, but no step back does. A board that is not later is ignored.
+    ///
+    /// # Errors
+    /// Those of [`Start::load`]. The board then stays.
+    pub fn resume(&mut self, later: &Start) -> Result<()> {
+        let mut later = later.load_with(&self.spare_options())?.0;
+        if later.generation() > self.universe().generation() {
+            later.set_max_memory(self.max_memory())?;
+            self.moving().skip_to(later);
+        }
+        Ok(())
+    }
+
+    pub(super) fn max_memory(&self) -> u64 {
+        self.universe().options().get_max_memory().unwrap_or(u64::MAX)
     }
 
     /// Starts again from a new soup under the same rule, and returns its seed. If the start was a

@@ -57,6 +57,19 @@ impl Controller {
         self.edit(Rect { x, y, ..live }, |universe| Ok(universe.paste(pattern, Paste::at(x, y))?))
     }
 
+    /// Like [`paste`](Self::paste), but it first kills the cells of the rectangle that the pattern came from.
+    ///
+    /// # Errors
+    /// The same.
+    pub fn relocate(&mut self, from: Rect, pattern: &Universe, (x, y): (i64, i64)) -> Result<()> {
+        let from = from.intersection(self.universe().grid().extent());
+        let Some((from, live)) = from.zip(pattern.bounding_box()) else { return Ok(()) };
+        self.edit(from.union(Rect { x, y, ..live }), |universe| {
+            universe.clear_rect(from)?;
+            Ok(universe.paste(pattern, Paste::at(x, y))?)
+        })
+    }
+
     /// Turns or mirrors a rectangle about its middle, and returns where it then is. Four quarter turns
     /// bring it back.
     ///
@@ -118,7 +131,7 @@ impl Controller {
             moved.paste(old, Paste::at(live.x, live.y))?;
         }
         moved.set_generation(old.generation());
-        moved.set_max_memory(old.options().get_max_memory().unwrap_or(u64::MAX))?;
+        moved.set_max_memory(self.max_memory())?;
         let before = self.copy()?;
         *self.player.edit()? = moved;
         self.changes.push(Change::Edited(before));

@@ -1,5 +1,7 @@
 //! Copies of earlier generations, from which any later one can be computed again.
 
+use std::sync::Arc;
+
 use bitlife_core::Universe;
 
 /// The limits on the number of copies and on their total size.
@@ -14,9 +16,9 @@ pub(super) struct History {
     pub(super) reserved: u64,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Keyframe {
-    universe: Universe,
+    universe: Arc<Universe>,
     /// The generation of the first edit after this copy. Stepping the copy reproduces only the
     /// generations before it.
     edited_at: Option<u64>,
@@ -32,7 +34,7 @@ impl History {
         let may_fit = used <= if universe.as_tree().is_some() { spare } else { room };
         if may_fit && self.copies.last().is_none_or(|last| last.universe.generation() < now) {
             let copy = universe.try_clone().ok().filter(|copy| copy.memory_used() <= room);
-            self.copies.extend(copy.map(|universe| Keyframe { universe, edited_at: None }));
+            self.copies.extend(copy.map(|it| Keyframe { universe: it.into(), edited_at: None }));
         }
         self.trim(universe);
     }
@@ -57,8 +59,13 @@ impl History {
         }
     }
 
-    pub(super) fn clear(&mut self) {
-        self.copies.clear();
+    /// The copies that are worth keeping with a board that is put aside: the first, the last, and those
+    /// that hold edits.
+    pub(super) fn essentials(&self) -> Self {
+        let holds_edit = |index: usize| self.copies[index - 1].edited_at.is_some();
+        let kept = (0..self.copies.len())
+            .filter(|&index| index == 0 || index + 1 == self.copies.len() || holds_edit(index));
+        Self { copies: kept.map(|index| self.copies[index].clone()).collect(), reserved: 0 }
     }
 
     pub(super) fn bytes(&self) -> u64 {
@@ -86,7 +93,7 @@ impl History {
     /// The latest copy from which stepping reproduces `generation`.
     pub(super) fn leading_to(&self, generation: u64) -> Option<&Universe> {
         let frame = self.copies.iter().rfind(|frame| frame.universe.generation() <= generation)?;
-        frame.edited_at.is_none_or(|edit| generation < edit).then_some(&frame.universe)
+        frame.edited_at.is_none_or(|edit| generation < edit).then_some(&*frame.universe)
     }
 
     /// Drops the copies and the edits that came after `generation`.

@@ -73,15 +73,25 @@ pub(super) struct Position {
     first: u64,
     /// Whether it may differ from what the start leads to.
     is_edited: bool,
+    /// Its history, while it is put aside.
+    past: History,
 }
 
 impl Position {
     pub(super) fn first(universe: Universe, start: Start) -> Self {
-        Self { first: universe.generation(), universe, start, is_edited: false }
+        Self {
+            first: universe.generation(),
+            universe,
+            start,
+            is_edited: false,
+            past: History::default(),
+        }
     }
 
     pub(super) fn bytes(&self) -> u64 {
-        self.universe.memory_used() + self.start.inputs().map(Input::bytes_in_memory).sum::<u64>()
+        self.universe.memory_used()
+            + self.past.bytes()
+            + self.start.inputs().map(Input::bytes_in_memory).sum::<u64>()
     }
 }
 
@@ -225,6 +235,25 @@ impl Player {
         })
     }
 
+    /// Whether there is nothing to go back to.
+    pub(super) fn is_at_first(&self) -> bool {
+        self.universe().generation() == self.position.first && !self.has_pending_steps()
+    }
+
+    /// The board that a [restart](Self::restart) leads to, if it has a copy of that.
+    pub fn first_board(&self) -> Option<&Universe> {
+        let (now, first) = (self.universe(), self.position.first);
+        if now.generation() == first { Some(now) } else { self.history.leading_to(first) }
+    }
+
+    /// Goes on from a later board, and knows nothing of the generations in between.
+    pub(super) fn skip_to(&mut self, later: Universe) {
+        let next = self.take_over().generation() + 1;
+        self.history.note_edit(next);
+        (self.position.universe, self.position.is_edited) = (later, true);
+        self.until_keyframe = Duration::ZERO;
+    }
+
     /// The start and the seed of [`Controller::new_soup`](crate::Controller::new_soup).
     pub(super) fn next_soup(&self, area: Rect) -> (Start, u64) {
         let (grid, rule) = (self.universe().grid(), self.universe().rule());
@@ -274,18 +303,20 @@ impl Player {
         Ok(Position {
             universe: self.universe().try_clone()?,
             start: self.start().clone(),
+            past: self.history.essentials(),
             ..self.position
         })
     }
 
     /// Exchanges its position for another.
     pub(super) fn swap(&mut self, other: &mut Position) {
+        self.position.past = self.history.essentials();
         std::mem::swap(&mut self.position, other);
         self.begin_anew();
     }
 
     fn begin_anew(&mut self) {
-        self.history.clear();
+        self.history = std::mem::take(&mut self.position.past);
         self.after_jump(0);
         self.until_keyframe = Duration::ZERO;
     }

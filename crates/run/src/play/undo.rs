@@ -65,7 +65,7 @@ impl Patch {
 }
 
 impl Change {
-    fn is_edit(&self) -> bool {
+    pub(super) fn is_edit(&self) -> bool {
         !matches!(self, Self::Left(_))
     }
 

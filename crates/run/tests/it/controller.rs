@@ -187,3 +187,30 @@ fn an_excerpt_has_the_boards_cells_for_as_long_as_it_says() {
         }
     }
 }
+
+#[test]
+fn a_board_that_undo_brings_back_still_goes_back_to_what_was_drawn() {
+    let grid = Grid::torus(40, 40).unwrap();
+    let (mut controller, mut seen) =
+        (controller(Start::empty(grid, None), &Options::new()), Vec::new());
+    for generation in 0..9 {
+        if generation % 4 == 0 {
+            controller.begin_stroke((0, generation), Pen::Toggle).unwrap();
+            controller.draw_to((6, generation)).unwrap();
+        }
+        seen.push(state(&mut controller));
+        controller.step();
+    }
+    controller.caught_up().unwrap();
+    controller.load(soup(grid, 1), &|| false).unwrap();
+    let other = state(&mut controller);
+    controller.undo().unwrap();
+    for expected in seen[3..].iter().rev() {
+        controller.step_back().unwrap();
+        assert_eq!(state(&mut controller), *expected);
+    }
+    controller.restart().unwrap();
+    assert_eq!(state(&mut controller), seen[0]);
+    controller.redo().unwrap();
+    assert_eq!(state(&mut controller), other);
+}

@@ -95,13 +95,23 @@ pub(crate) enum Command {
     Copy(Option<Area>),
     /// Takes up the payload's pattern, to be placed later, and replies with its picture.
     Hold(File),
+    /// The same for the cells of an area, which stay there until they are placed.
+    Lift(Area),
     TurnHeld(Text<Orientation>),
-    Place(Point),
+    Place {
+        at: Point,
+        /// The area that was lifted.
+        from: Option<Area>,
+    },
 
     Open(File),
     Soup(NewSoup),
     Empty(NewBoard),
     Save(Text<Format>),
+    /// Replies with a snapshot for the browser to store.
+    Keep(Moment),
+    /// Goes on from the payload, a snapshot of a later generation.
+    Resume,
     SavePicture {
         theme: Text<Theme>,
         lines: Lines,
@@ -148,16 +158,25 @@ pub(crate) enum When {
 
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
+pub(crate) enum Moment {
+    First,
+    Present,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub(crate) enum Lines {
     Shown,
     Hidden,
 }
 
 /// How to read a payload. The options are those of the command line.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Default, Deserialize)]
 pub(crate) struct File {
     /// Text without one may also be a pattern's name.
     pub(crate) name: Option<String>,
+    /// What to call such text.
+    pub(crate) label: Option<String>,
     pub(crate) rule: Option<Text<RuleText>>,
     pub(crate) format: Option<Text<Format>>,
     pub(crate) size: Option<(Text<NonZeroU64>, Text<NonZeroU64>)>,

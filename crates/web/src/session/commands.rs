@@ -12,7 +12,7 @@ use super::{Link, Reply, Session, TabId, files, objects};
 use crate::error::{Error, Result};
 use crate::protocol::message;
 use crate::protocol::picture::Blocks;
-use crate::protocol::request::{Command, NewBoard, NewSoup};
+use crate::protocol::request::{Command, File, NewBoard, NewSoup};
 use crate::protocol::text::{Area, RuleText, Text};
 
 /// The picture of a held pattern has at most this many blocks to a side.
@@ -30,7 +30,9 @@ impl Session {
         link: &dyn Link,
     ) -> Result<Reply> {
         let (controller, tab) = (&mut self.controller, self.tabs.entry(id).or_default());
-        let work = Work { link, tab: id, reported: Instant::now().into() };
+        // The user has not asked for what the browser keeps, and so hears nothing of it.
+        let reported = (!matches!(command, Command::Keep(_))).then(Instant::now);
+        let work = Work { link, tab: id, reported: reported.into() };
         let stopped = &|| link.is_stopped(id);
         match command {
             Command::Next => tab.note_drawn(),
@@ -86,8 +88,17 @@ impl Session {
                 let turned = turn(tab.held.as_ref().ok_or(Error::NoCells)?, how)?;
                 return describe(tab.held.insert(turned));
             }
-            Command::Place(at) => {
-                controller.paste(tab.held.as_ref().ok_or(Error::NoCells)?, at.cell())?;
+            Command::Lift(area) => {
+                controller.pause();
+                tab.held = None;
+                return describe(tab.held.insert(controller.copy_of(area.rect())?));
+            }
+            Command::Place { at, from } => {
+                let held = tab.held.as_ref().ok_or(Error::NoCells)?;
+                match from {
+                    Some(from) => controller.relocate(from.rect(), held, at.cell())?,
+                    None => controller.paste(held, at.cell())?,
+                }
                 tab.held = None;
             }
 
@@ -97,12 +108,17 @@ impl Session {
             }
             Command::Empty(board) => {
                 controller.load(
-                    Start::empty(grid_of(&board)?, Some(controller.universe().rule())),
+                    Start::empty(
+                        grid_of(&board)?,
+                        Some(controller.universe().rule().with_literal_b0()),
+                    ),
                     stopped,
                 )?;
                 controller.pause();
             }
             Command::Save(Text(format)) => return files::save(controller, format, &work),
+            Command::Keep(moment) => return files::keep(controller, moment, &work),
+            Command::Resume => controller.resume(&files::start(File::default(), payload))?,
             Command::SavePicture { theme: Text(theme), lines } => {
                 let camera = tab.camera().ok_or(Error::OutOfView)?;
                 return files::save_picture(controller, camera, (theme, lines), &work);
@@ -128,7 +144,7 @@ impl Session {
 pub(super) struct Work<'a> {
     link: &'a dyn Link,
     tab: TabId,
-    reported: Cell<Instant>,
+    reported: Cell<Option<Instant>>,
 }
 
 /// What a report of progress counts.
@@ -149,8 +165,8 @@ impl Work<'_> {
     }
 
     pub(super) fn report(&self, done: u64, unit: Unit) {
-        if self.reported.get().elapsed() >= PROGRESS_INTERVAL {
-            self.reported.set(Instant::now());
+        if self.reported.get().is_some_and(|last| last.elapsed() >= PROGRESS_INTERVAL) {
+            self.reported.set(Some(Instant::now()));
             let progress = json!({ "type": "progress", "done": Text(done), "unit": unit });
             self.link.send(self.tab, message(&progress, Vec::new()));
         }
@@ -161,13 +177,18 @@ fn grid_of(
     &NewBoard { width: Text(width), height: Text(height), topology }: &NewBoard,
 ) -> Result<Grid> {
     // A soup on the infinite plane has the same limit on its size as any other.
-    let finite = if topology == Topology::Infinite { Topology::Torus } else { topology };
+    let finite = if topology == Topology::Infinite { Topology::Bounded } else { topology };
     Ok(Grid::new(finite, width.get(), height.get())?.with_topology(topology)?)
 }
 
 fn soup_start(NewSoup { board, density, seed }: &NewSoup, present: &Universe) -> Result<Start> {
     let (grid, area) = (grid_of(board)?, Rect::centered(board.width.0.get(), board.height.0.get()));
-    Ok(Start::soup(Soup::new(seed.0).with_density(*density)?, area, grid, present.rule()))
+    Ok(Start::soup(
+        Soup::new(seed.0).with_density(*density)?,
+        area,
+        grid,
+        present.rule().with_literal_b0(),
+    ))
 }
 
 fn turn(pattern: &Universe, how: Orientation) -> Result<Universe> {

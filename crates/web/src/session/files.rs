@@ -13,11 +13,15 @@ use super::Reply;
 use super::commands::{Unit, Work};
 use crate::error::{Error, Result};
 use crate::protocol::picture::Blocks;
-use crate::protocol::request::{File, Lines};
+use crate::protocol::request::{File, Lines, Moment};
 use crate::protocol::text::{RuleText, Text};
 
 const MAX_FILE_BYTES: u64 = 1 << 30;
 const MAX_CLIPBOARD_BYTES: u64 = 16 << 20;
+const MAX_KEPT_BYTES: u64 = 64 << 20;
+
+/// A file of this size can be saved whatever the memory limit leaves.
+const SMALL_FILE_BYTES: u64 = 4 << 20;
 
 /// Longer text is no pattern's name.
 const MAX_NAME_BYTES: usize = 2000;
@@ -34,7 +38,7 @@ pub(super) fn start(file: File, bytes: Vec<u8>) -> Start {
     reader = file.alive.into_iter().fold(reader, Reader::alive);
     let may_be_name = file.name.is_none() && bytes.len() <= MAX_NAME_BYTES;
     let named = may_be_name.then(|| Input::named(String::from_utf8_lossy(&bytes).trim())).flatten();
-    let name = file.name.unwrap_or("pasted text".into());
+    let name = file.name.or(file.label).unwrap_or("pasted text".into());
     Start::file(named.unwrap_or(Input::Bytes(name, Arc::new(bytes))), reader)
 }
 
@@ -59,6 +63,21 @@ pub(super) fn save(controller: &mut Controller, format: Format, work: &Work<'_>)
     let mut reply = out.finish(written, &Caveat::of_cells(format, universe))?;
     reply.value["generation"] = json!(Text(universe.generation()));
     Ok(reply)
+}
+
+/// A snapshot, or nothing if there is no copy of the first board.
+pub(super) fn keep(controller: &Controller, moment: Moment, work: &Work<'_>) -> Result<Reply> {
+    let board = match moment {
+        Moment::First => controller.player().first_board(),
+        Moment::Present => Some(controller.universe()),
+    };
+    let Some(board) = board else { return Ok(Reply::default()) };
+    let mut out =
+        Download::new(MAX_KEPT_BYTES, ("the browser's storage", "save it as a file"), work)?;
+    let written = Writer::new(Format::Snapshot)
+        .comments(&controller.origin().comments)
+        .write(board, &mut out);
+    out.finish(written, &[])
 }
 
 /// The cells that the camera shows, as a PNG.
@@ -107,8 +126,10 @@ impl<'a> Download<'a> {
     }
 
     fn of_file(controller: &Controller, work: &'a Work<'a>) -> Result<Self> {
-        let words = ("a download in this memory", "a snapshot is the smallest format");
-        Self::new(MAX_FILE_BYTES.min(controller.spare_memory()), words, work)
+        let room = controller.spare_memory().max(SMALL_FILE_BYTES);
+        let what =
+            if room < MAX_FILE_BYTES { "a download within the memory limit" } else { "a download" };
+        Self::new(room.min(MAX_FILE_BYTES), (what, "no format is smaller than a snapshot"), work)
     }
 
     fn finish(self, written: bitlife_io::Result<()>, caveats: &[Caveat]) -> Result<Reply> {

@@ -123,7 +123,7 @@ fn a_bad_request_gets_its_cause_and_changes_nothing() {
         (json!({ "soup": board("9000") }), "", "memory"),
         (json!({ "open": { "name": "a.rle" } }), "x = 1, y = 1\n?!", "a.rle"),
         (json!({ "open": { "name": "a.rle" } }), &full, "memory"),
-        (json!({ "place": { "x": "0", "y": "0" } }), "", "no live cells"),
+        (json!({ "place": { "at": { "x": "0", "y": "0" } } }), "", "no live cells"),
     ];
     for (command, payload, cause) in cases {
         let message = page.failure(command, payload.as_bytes());
@@ -171,6 +171,18 @@ fn a_files_name_is_only_a_label() {
     page.ask(json!({ "open": { "name": path } }), b"x = 3, y = 1\n3o!");
     assert!(page.rle().ends_with(b"3o!\n"));
     assert!(page.failure(json!({ "open": {} }), path.as_bytes()).contains("pasted text"));
+}
+
+#[test]
+fn a_new_soup_runs_b0_as_written_after_a_board_that_emulated_it() {
+    let soup = json!({ "soup": { "width": "21", "height": "21", "topology": "torus", "density": 0.5, "seed": "1" } });
+    let [after_plane, after_torus] = ["B013/S23", "B013/S23:T9,9"].map(|rule| {
+        let mut page = Page::new(64, &Options::new());
+        page.ask(json!({ "open": { "rule": rule } }), b"block");
+        [soup.clone(), json!("step")].into_iter().for_each(|command| _ = page.ask(command, b""));
+        page.ask(json!({ "save": "cells" }), b"").payload
+    });
+    assert_eq!(after_plane, after_torus);
 }
 
 #[test]
