@@ -3,7 +3,6 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
 
-use bitlife_core::GateSet;
 use pollster::block_on;
 use wgpu::{AdapterInfo, Backends, BufferUsages, DeviceType};
 
@@ -22,6 +21,14 @@ const HARDWARE: [DeviceType; 4] =
 /// Makers' numbers on the PCI bus.
 const AMD: u32 = 0x1002;
 const NVIDIA: u32 = 0x10de;
+
+/// Who made a card, as far as the first kernel depends on it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Make {
+    Amd,
+    Nvidia,
+    Other,
+}
 
 /// An open device. Clones share it.
 #[derive(Clone, Debug)]
@@ -117,16 +124,12 @@ impl Gpu {
         message.starts_with("Error in Device::poll")
     }
 
-    /// The gates that it is likely to run fastest. AMD's compiler needs a quarter more instructions
-    /// for gates of three inputs.
-    pub(crate) fn gates(&self) -> GateSet {
-        if self.info.vendor == AMD { GateSet::TwoInputs } else { GateSet::ThreeInputs }
-    }
-
-    /// The registers that an invocation can have. Apple's and Intel's cards allow half of what the
-    /// others do.
-    pub(crate) fn registers(&self) -> usize {
-        if [AMD, NVIDIA].contains(&self.info.vendor) { 255 } else { 128 }
+    pub(crate) fn make(&self) -> Make {
+        match self.info.vendor {
+            AMD => Make::Amd,
+            NVIDIA => Make::Nvidia,
+            _ => Make::Other,
+        }
     }
 
     pub(crate) fn check(&self) -> Result<()> {

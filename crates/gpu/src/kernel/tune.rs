@@ -7,6 +7,7 @@ use bitlife_core::GateSet;
 use super::Tuning;
 use super::cache::Kernels;
 use super::generation::Generation;
+use crate::adapter::Make;
 use crate::error::Result;
 use crate::layout::{HALO, STRIP_CELLS, StripLayout};
 use crate::storage::Storage;
@@ -33,7 +34,7 @@ const SPARE_DIVISOR: usize = 4;
 const CARD_INVOCATIONS: u32 = 1 << 15;
 
 const LEAST_STRIP_ROWS: u32 = 8;
-const MOST_STRIP_ROWS: u32 = 512;
+const MOST_STRIP_ROWS: u32 = 2048;
 
 /// What each choice may be. They are settled one after another.
 const CHOICES: [fn(Tuning) -> Vec<Tuning>; 5] = [
@@ -45,7 +46,9 @@ const CHOICES: [fn(Tuning) -> Vec<Tuning>; 5] = [
 ];
 
 fn strip_heights(best: Tuning) -> Vec<Tuning> {
-    [16, 32, 64, 96, 128, 192, 256, 384, 512].map(|strip_rows| Tuning { strip_rows, ..best }).into()
+    [16, 32, 64, 96, 128, 192, 256, 384, 512, 1024]
+        .map(|strip_rows| Tuning { strip_rows, ..best })
+        .into()
 }
 
 fn is_sensible(kernels: &mut Kernels, tuning: Tuning) -> bool {
@@ -54,14 +57,25 @@ fn is_sensible(kernels: &mut Kernels, tuning: Tuning) -> bool {
 
 /// The kernel that a board starts with.
 pub(crate) fn guess(kernels: &mut Kernels, storage: &Storage) -> Tuning {
-    let (gates, strip_rows) = (storage.queue.gpu.gates(), strip_rows(storage.layout));
-    let deep = |depth| Tuning { depth, strip_rows, workgroup: 64, gates };
-    let depth = first_depth(&kernels.generations(gates)[0], storage.queue.gpu.registers());
-    deep(depth)
+    let make = storage.queue.gpu.make();
+    // AMD's compiler needs a quarter more instructions for gates of three inputs.
+    let gates = if make == Make::Amd { GateSet::TwoInputs } else { GateSet::ThreeInputs };
+    Tuning {
+        depth: first_depth(&kernels.generations(gates)[0], make),
+        strip_rows: strip_rows(storage.layout),
+        workgroup: if make == Make::Nvidia { 256 } else { 64 },
+        gates,
+    }
 }
 
-/// The deepest pass that is unlikely to spill registers. Only tuning tries deeper ones.
-fn first_depth(generation: &Generation, registers: usize) -> u32 {
+/// The deepest pass that is unlikely to spill registers. On an H100 the deepest wins even if it spills.
+fn first_depth(generation: &Generation, make: Make) -> u32 {
+    let registers = match make {
+        Make::Nvidia => usize::MAX,
+        Make::Amd => 255,
+        // Apple's and Intel's.
+        Make::Other => 128,
+    };
     let fits = |&depth: &u32| {
         generation.operations() * depth as usize <= MOST_OPERATIONS
             && WORKING_REGISTERS + generation.kept_signals() * depth as usize
@@ -137,9 +151,10 @@ mod tests {
     fn the_first_kernel_keeps_fewer_signals_where_there_are_fewer_registers() {
         let depths = |rule: &str| {
             let netlist = Netlist::new(rule.parse().unwrap(), 0, GateSet::ThreeInputs);
-            [255, 128].map(|registers| first_depth(&Generation::new(&netlist), registers))
+            [Make::Nvidia, Make::Amd, Make::Other]
+                .map(|make| first_depth(&Generation::new(&netlist), make))
         };
         // Each generation keeps 20 signals under Conway's rule, and 8 under tlife.
-        assert_eq!([depths("Life"), depths("B3/S2-i34q")], [[4, 2], [8, 4]]);
+        assert_eq!([depths("Life"), depths("B3/S2-i34q")], [[8, 4, 2], [8, 8, 4]]);
     }
 }

@@ -26,12 +26,23 @@ fn on_board(cells: vec4u, columns: vec4u, row: u32) -> vec4u {
     return cells & columns & vec4(select(0u, 0xffffffffu, job.top + row < job.height));
 }
 
-// A strip with the cells beside it. Beyond a rim they are another row's, which does no harm.
-fn load(index: u32) -> vec4u {
-    let west = old_cells[max(index, 1u) - 1u] >> vec4(OWN_BITS);
-    let east = old_cells[index + 1u] << vec4(OWN_BITS);
+// A strip and those beside it, as they are stored. Beyond a rim they are another row's, which does no harm.
+struct Strips {
+    west: vec4u,
+    own: vec4u,
+    east: vec4u,
+}
+
+fn load(index: u32) -> Strips {
+    return Strips(old_cells[max(index, 1u) - 1u], old_cells[index], old_cells[index + 1u]);
+}
+
+// The middle strip, with the nearest cells of the others in its outer bits.
+fn joined(strips: Strips) -> vec4u {
+    let west = strips.west >> vec4(OWN_BITS);
+    let east = strips.east << vec4(OWN_BITS);
     let beside = west ^ ((west ^ east) & vec4(0xffff0000u));
-    return beside ^ ((beside ^ old_cells[index]) & vec4(OWN));
+    return beside ^ ((beside ^ strips.own) & vec4(OWN));
 }
 
 // Where the buffer has the cells of a row, which may be above the top of a torus.
@@ -51,13 +62,20 @@ fn run(id: u32) {
     let rows = min(job.strip_rows, HALO + job.rows - first);
     let columns = board_columns(strip, job.width);
     var source = stored_row(first - DEPTH);
+    // A card has room for few invocations of this size, too few to hide the wait for memory. So each pair of
+    // rows is loaded a turn early, and not touched until then. The pair after the last is never used.
+    var next_upper = load(source * job.strips + strip);
+    source = stored_row_after(source);
+    var next_lower = load(source * job.strips + strip);
     // KEPT
     for (var y = first - DEPTH; y < first + rows + DEPTH; y += 2u) {
         let index = y * job.strips + strip;
-        var upper = on_board(load(source * job.strips + strip), columns, y);
+        var upper = on_board(joined(next_upper), columns, y);
+        var lower = on_board(joined(next_lower), columns, y + 1u);
         source = stored_row_after(source);
-        var lower = on_board(load(source * job.strips + strip), columns, y + 1u);
+        next_upper = load(source * job.strips + strip);
         source = stored_row_after(source);
+        next_lower = load(source * job.strips + strip);
         // GENERATIONS
         let written = y - DEPTH - first;
         if written < rows {
