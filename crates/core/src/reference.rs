@@ -161,6 +161,8 @@ pub(crate) fn seeded(cases: u32) -> ProptestConfig {
         max_shrink_iters: 200,
         ..ProptestConfig::default()
     };
+    // WebAssembly has one thread for all the tests.
+    let cases = if cfg!(target_family = "wasm") { cases.div_ceil(3) } else { cases };
     // Setting proptest's own variables makes a longer run with other cases.
     if std::env::var_os("PROPTEST_CASES").is_some() {
         config

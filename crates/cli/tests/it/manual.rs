@@ -6,14 +6,16 @@
 //! | command | check |
 //! |---|---|
 //! | `bitlife view` | it starts in a pseudo-terminal, and quits on `q` |
+//! | `bitlife view --web` | it prints an address, or finds too little memory |
 //! | `bitlife` with `--mpi` or `--gpu` | its arguments parse |
-//! | `bitlife` in a block marked `sh slow`, with `--web`, or through `cargo run` | it starts, with too little memory to finish |
+//! | `bitlife` in a block marked `sh slow`, or through `cargo run` | it starts, with too little memory to finish |
 //! | `cargo` and `pip` | the folders, features and examples that they name exist |
 //! | `sudo`, `rustup`, `ssh`, `python3` | none, since they are not bitlife |
 //!
 //! The Rust blocks are doctests of `bitlife-benches`, and the Python package tests the Python ones.
 
 use std::fs;
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
 use crate::harness::{BINARY, Dir};
@@ -108,7 +110,9 @@ fn check_deferred(dir: &Dir, command: &str) {
         check_start(dir, arguments);
     } else if program != "bitlife" {
         check_names(arguments);
-    } else if arguments.starts_with("view") && !arguments.contains("--web") {
+    } else if arguments.contains("--web") {
+        check_serving(dir, arguments);
+    } else if arguments.starts_with("view") {
         let mut terminal = Pty::spawn(dir, &format!("exec \"$0\" {arguments}"));
         terminal.wait_until(vt100::Screen::alternate_screen);
         terminal.press("q");
@@ -123,6 +127,15 @@ fn check_deferred(dir: &Dir, command: &str) {
 /// Memory is the last thing to be checked, so this error shows that all else was accepted.
 fn check_start(dir: &Dir, arguments: &str) {
     dir.run(&format!("{arguments} --max-memory 1K")).expect(1).says("memory");
+}
+
+fn check_serving(dir: &Dir, arguments: &str) {
+    let mut running = dir.spawn(&format!("{arguments} --no-open --port 0 --max-memory 1M"));
+    let first_line = BufReader::new(running.child().stdout.as_mut().unwrap()).lines().next();
+    match first_line {
+        Some(address) => assert!(address.unwrap().starts_with("http://127.0.0.1:")),
+        None => _ = running.wait().expect(1).says("memory"),
+    }
 }
 
 /// The parser reads from left to right, so it reaches `--help` only if all before it was valid.
