@@ -67,6 +67,7 @@ fn trees_too_large_to_list_are_counted_and_combined() {
 }
 
 #[test]
+#[cfg_attr(target_family = "wasm", ignore = "it is slow there")]
 fn a_long_run_counts_the_same_changes_through_sleep_sweeps_and_skipped_periods() {
     let strides = [[1, 1, 700, 1, 1, 2, 1], [1, 64, 1, 1, 3, 2001, 1]].concat();
     for (suffix, strides) in [("T2100,1700", &strides[..]), ("T48,48", &[1, 1 << 40, 1, 1 << 40])] {

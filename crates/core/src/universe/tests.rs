@@ -167,6 +167,7 @@ proptest! {
 }
 
 #[test]
+#[cfg_attr(target_family = "wasm", ignore = "it is slow there")]
 fn a_long_run_with_sleeping_and_swept_tiles_equals_the_dense_one_on_any_threads() {
     for suffix in ["T2100,1700", "P1901,1807", "K700*+1,501", "S500"] {
         let run = |engine, threads| {

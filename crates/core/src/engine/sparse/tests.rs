@@ -91,7 +91,7 @@ proptest! {
     }
 
     #[test]
-    #[cfg_attr(target_family = "wasm", ignore = "it takes minutes there")]
+    #[cfg_attr(target_family = "wasm", ignore = "it is slow there")]
     fn a_long_run_of_sweeps_equals_single_steps(
         world in finite_world((1500..2600i64, 1500..4000i64)), rule in any_rule(), seed: u64,
         threads in 1..5usize, steps in [2..5u64, 4..140u64, 4..40u64],

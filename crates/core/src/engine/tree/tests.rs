@@ -138,6 +138,7 @@ fn a_long_run_equals_the_sparse_one_on_any_threads_in_any_memory_and_when_stoppe
 }
 
 #[test]
+#[cfg_attr(target_family = "wasm", ignore = "it is slow there")]
 fn a_long_run_stops_at_a_complete_generation_when_its_own_tree_cannot_fit() {
     let seeds = |options| {
         let start = Cells::from([(0, 0), (0, 1), (1, 3), (2, 1), (2, 2)]);

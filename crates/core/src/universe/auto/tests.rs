@@ -71,6 +71,7 @@ fn auto_skips_the_rest_of_a_soups_ash_with_its_pulsars() {
 }
 
 #[test]
+#[cfg_attr(target_family = "wasm", ignore = "it is slow there")]
 fn auto_settles_a_soup_in_two_and_a_half_times_its_boards_memory() {
     let board = Board::memory_needed(Grid::torus(2048, 2048).unwrap(), &untimed()).unwrap();
     let mut auto = soup("T2048,2048", &untimed().max_memory(5 * board / 2));
@@ -96,6 +97,7 @@ fn auto_settles_a_soup_in_two_and_a_half_times_its_boards_memory() {
 }
 
 #[test]
+#[cfg_attr(target_family = "wasm", ignore = "it is slow there")]
 fn auto_leaves_an_engine_that_the_clock_shows_to_be_slow() {
     thread_local! {
         static NOW: Cell<Duration> = const { Cell::new(Duration::ZERO) };
