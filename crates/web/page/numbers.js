@@ -59,7 +59,7 @@ export const rectOf = (area) => ({ ...cellOf(area), width: BigInt(area.width), h
  * @param {bigint} least
  * @param {bigint} most
  */
-export const clamp = (value, least, most) => (value < least ? least : value > most ? most : value);
+const clamp = (value, least, most) => (value < least ? least : value > most ? most : value);
 
 /**
  * The nearest cell of a rectangle.

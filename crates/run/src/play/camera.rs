@@ -92,28 +92,22 @@ impl Camera {
         Self { center: (0, 0), scale: enlarged(1), window, fitted: None, most_fitted_pixels }
     }
 
-    /// A camera with the [first view](Self::show_first) of a board.
+    /// The first view of a board: all of a small one, and otherwise its live cells. If those are
+    /// crowded, as in a soup, it zooms in until single cells are visible.
     pub fn initial(board: &dyn Source, window: (u32, u32)) -> Self {
-        let mut camera = Self::new(window, MAX_FITTED_PIXELS_PER_CELL);
-        camera.show_first(board);
-        camera
-    }
-
-    /// Shows all of a small board, and otherwise its live cells. If those are crowded, as in a soup,
-    /// it zooms in until single cells are visible.
-    pub fn show_first(&mut self, board: &dyn Source) {
         let bounds = board.grid().bounds();
         let small_board = bounds.filter(|board| board.width.max(board.height) <= SMALL_BOARD);
         let cells =
             small_board.or_else(|| board.bounding_box()).or(bounds).unwrap_or(Rect::centered(1, 1));
-        self.fit(cells);
-        let is_large = cells.width > self.window.0.into() && cells.height > self.window.1.into();
+        let mut camera = Self::fitting(cells, window);
+        let is_large = cells.width > window.0.into() && cells.height > window.1.into();
         if is_large
             && exact_population(board)
                 > u128::from(cells.width) * u128::from(cells.height) / CROWDED_CELLS_PER_LIVE
         {
-            self.zoom_to_cells(1);
+            camera.zoom_to_cells(1);
         }
+        camera
     }
 
     /// Shows these cells, also when the window changes, until the camera is moved.

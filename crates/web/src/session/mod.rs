@@ -113,7 +113,6 @@ impl Session {
         Request { id, command, payload }: Request,
         link: &dyn Link,
     ) {
-        self.tabs.entry(tab).or_default();
         if !matches!(command, Ok(Command::Next | Command::Move { .. })) {
             // The user may be going back on purpose.
             self.tabs.values_mut().for_each(|tab| tab.ahead = None);
