@@ -57,9 +57,9 @@ const watch = (page) =>
   }, WATCH_MS);
 
 /**
- * The milliseconds from an arrow key to the drawing of the session's picture of the new place.
+ * The milliseconds from an arrow key, or else a drag, to the drawing of the session's picture of the new place.
  * @param {Page} page
- * @param {string} key
+ * @param {string | null} key
  */
 const latency = (page, key) =>
   page.evaluate(async (key) => {
@@ -68,7 +68,12 @@ const latency = (page, key) =>
     /** @type {typeof import("../page/camera.js")} */
     const { camera } = await import(new URL("camera.js", location.href).href);
     const began = performance.now();
-    document.dispatchEvent(new KeyboardEvent("keydown", { key }));
+    if (key) document.dispatchEvent(new KeyboardEvent("keydown", { key }));
+    const sign = camera.at.x > 0n ? 1 : -1;
+    for (const [index, type] of key ? [] : ["pointerdown", "pointermove", "pointerup"].entries()) {
+      const place = { pointerId: 1, clientX: 900 + sign * 90 * Math.min(index, 1), clientY: 500 };
+      document.getElementById("board")?.dispatchEvent(new PointerEvent(type, place));
+    }
     const wanted = `${camera.at.x}`;
     await new Promise((resolve) => on("picture", (picture) => picture.camera.at.x === wanted && resolve(null)));
     await new Promise(requestAnimationFrame);
@@ -91,13 +96,16 @@ async function frames() {
     await withPage(await served("--random", `${side}`, "--engine", "dense"), keys, async (page) => {
       const { frames, generations } = await watch(page);
       const waits = [];
+      const drags = [];
       for (let i = 0; i < 15; i++) {
         waits.push(await latency(page, i % 2 ? "ArrowLeft" : "ArrowRight"));
+        await sleep(100 + 13 * i);
+        drags.push(await latency(page, null));
         await sleep(100 + 13 * i);
       }
       const view = `${side}², ${keys.includes("b") ? "whole" : "close"}, ${keys.includes("m") ? "full speed" : "32 a second"}`;
       console.log(
-        `${view}: ${frames.toFixed(1)} frames/s, ${generations.toFixed(0)} generations/s, ${spread(waits)} ms from a key`,
+        `${view}: ${frames.toFixed(1)} frames/s, ${generations.toFixed(0)} generations/s, ${spread(waits)} ms from a key, ${spread(drags)} from a drag`,
       );
     });
   }
